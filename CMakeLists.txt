@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.20)
+project(Yonder VERSION 0.1.0 LANGUAGES C)
+
+option(YONDER_TESTS "Build the tests" OFF)
+option(YONDER_STRICT "Treat warnings as errors" OFF)
+set(YONDER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g") # our assertions are cheap, and stay on
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE XXH_INLINE_ALL)
+add_compile_options(
+    -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
+    -Wmissing-prototypes -Wvla -Wundef -Wwrite-strings $<$<BOOL:${YONDER_STRICT}>:-Werror>)
+if(YONDER_SANITIZE)
+    add_compile_options(-fsanitize=${YONDER_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer -O1)
+    add_link_options(-fsanitize=${YONDER_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET
+                  sqlite3 libzstd libdeflate libxxhash spng inih cglm)
+pkg_check_modules(GL_LIBRARIES REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf jansson)
+find_file(YONDER_FONT DejaVuSansMono.ttf REQUIRED
+          PATHS /usr/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
+
+function(find_sources variable)
+    list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c" OUTPUT_VARIABLE patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Everything from blocks to draw lists. It knows no GL and no window.
+find_sources(core_sources base terrain luanti sources mesh view)
+add_library(yonder_core STATIC ${core_sources})
+target_include_directories(yonder_core PUBLIC src)
+target_link_libraries(yonder_core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)
+
+include(cmake/shaders.cmake)
+find_sources(render_sources render)
+embed_shaders(shader_sources)
+add_library(yonder_render STATIC ${render_sources} ${shader_sources})
+target_link_libraries(yonder_render PUBLIC yonder_core PkgConfig::GL_LIBRARIES)
+
+find_sources(app_sources app)
+add_executable(yonder ${app_sources})
+target_compile_definitions(yonder PRIVATE YD_VERSION="${PROJECT_VERSION}"
+                                          YD_FONT_PATH="${YONDER_FONT}")
+target_link_libraries(yonder PRIVATE yonder_render PkgConfig::APP_LIBRARIES)
+
+if(YONDER_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

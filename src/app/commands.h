@@ -1,0 +1,12 @@
+/* commands.h: what each command does. There is a file for each. */
+#ifndef YD_COMMANDS_H
+#define YD_COMMANDS_H
+
+#include "app/options.h"
+
+bool yd_run_demo(const yd_options *options, yd_error *error);
+bool yd_run_view(const yd_options *options, yd_error *error);
+bool yd_run_render(const yd_options *options, yd_error *error);
+bool yd_run_index(const yd_options *options, yd_error *error);
+
+#endif

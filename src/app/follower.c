@@ -1,0 +1,117 @@
+#include "app/follower.h"
+
+#include "base/numbers.h"
+
+#include <pthread.h>
+#include <time.h>
+
+static const double LEAST_PAUSE_S = 1;
+static const double PAUSE_PER_SECOND_OF_WORK = 4; /* a busy server's world never stops changing */
+
+struct yd_follower {
+    yd_source *source;
+    pthread_t thread;
+    atomic_bool stopping;
+    pthread_mutex_t mutex; /* guards `changes` */
+    pthread_cond_t stop;
+    yd_changes changes;
+};
+
+static bool keep_going(void *listener, size_t done, size_t total) {
+    (void)done;
+    (void)total;
+    return !((yd_follower *)listener)->stopping;
+}
+
+/* False once it is time to stop. */
+static bool pause_for(yd_follower *follower, double seconds) {
+    double until_s = yd_now_s() + seconds;
+    struct timespec until = {(time_t)until_s, (long)(1e9 * fmod(until_s, 1))};
+    pthread_mutex_lock(&follower->mutex);
+    while (!follower->stopping &&
+           pthread_cond_clockwait(&follower->stop, &follower->mutex, CLOCK_MONOTONIC, &until) == 0) {
+    }
+    pthread_mutex_unlock(&follower->mutex);
+    return !follower->stopping;
+}
+
+static void publish(yd_follower *follower, const yd_changes *changes) {
+    if (changes->keys.count == 0 && !changes->unlisted) {
+        return;
+    }
+    yd_terrain_forget(yd_source_terrain(follower->source));
+    pthread_mutex_lock(&follower->mutex);
+    follower->changes.unlisted |= changes->unlisted;
+    for (size_t i = 0; i < changes->keys.count; i++) {
+        YD_PUSH(follower->changes.keys, changes->keys.items[i]);
+    }
+    pthread_mutex_unlock(&follower->mutex);
+}
+
+static void *follow(void *argument) {
+    yd_follower *follower = argument;
+    bool failing = false;
+    for (double worked_s = 0;
+         pause_for(follower, fmax(LEAST_PAUSE_S, PAUSE_PER_SECOND_OF_WORK * worked_s));) {
+        yd_changes changes = {0};
+        yd_pyramid_desc desc = {.threads = 1, .progress = {keep_going, follower}, .changes = &changes};
+        yd_error error;
+        double start_s = yd_now_s();
+        bool ok = yd_source_refresh(follower->source, &desc, &error);
+        worked_s = yd_now_s() - start_s;
+        if (!ok && !failing && !follower->stopping) {
+            yd_log("%s; showing the world as it was", error.message);
+        }
+        failing = !ok;
+        publish(follower, &changes);
+        free(changes.keys.items);
+    }
+    return NULL;
+}
+
+static void release(yd_follower *follower) {
+    pthread_mutex_destroy(&follower->mutex);
+    pthread_cond_destroy(&follower->stop);
+    free(follower->changes.keys.items);
+    free(follower);
+}
+
+yd_follower *yd_follower_create(yd_source *source, yd_error *error) {
+    yd_follower *follower = YD_NEW(yd_follower, 1);
+    follower->source = source;
+    pthread_mutex_init(&follower->mutex, NULL);
+    pthread_cond_init(&follower->stop, NULL);
+    int cause = pthread_create(&follower->thread, NULL, follow, follower);
+    if (cause) {
+        yd_error_set(error, "cannot start a thread: %s", strerror(cause));
+        release(follower);
+        return NULL;
+    }
+    return follower;
+}
+
+void yd_follower_destroy(yd_follower *follower) {
+    if (!follower) {
+        return;
+    }
+    pthread_mutex_lock(&follower->mutex);
+    follower->stopping = true;
+    pthread_cond_signal(&follower->stop);
+    pthread_mutex_unlock(&follower->mutex);
+    pthread_join(follower->thread, NULL);
+    release(follower);
+}
+
+void yd_follower_apply(yd_follower *follower, yd_scene *scene) {
+    pthread_mutex_lock(&follower->mutex);
+    yd_changes *changes = &follower->changes;
+    if (changes->unlisted) {
+        yd_scene_invalidate_all(scene);
+    }
+    for (size_t i = 0; i < changes->keys.count; i++) {
+        yd_scene_invalidate(scene, changes->keys.items[i]);
+    }
+    changes->keys.count = 0;
+    changes->unlisted = false;
+    pthread_mutex_unlock(&follower->mutex);
+}

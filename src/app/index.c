@@ -1,0 +1,25 @@
+#include "app/commands.h"
+#include "app/open.h"
+#include "app/stats.h"
+
+#include <inttypes.h>
+
+bool yd_run_index(const yd_options *options, yd_error *error) {
+    unsigned holds = 0;
+    yd_source *source = yd_open_source(options, &holds, error);
+    if (!source) {
+        return false;
+    }
+    if (holds & YD_HOLDS_MATTER) {
+        yd_log("%s: up to date; read %" PRIu64 " mapblocks, and the cache takes %.1f MiB",
+               options->source, yd_source_block_counts(source).read,
+               (double)yd_source_cache_bytes(source) / YD_MIB);
+    } else {
+        yd_error note;
+        yd_explain_emptiness(options, holds, &note);
+        yd_log("%s", note.message);
+    }
+    bool ok = yd_stats_write_source(source, options->stats_path, error);
+    yd_source_close(source);
+    return ok;
+}

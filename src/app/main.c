@@ -1,0 +1,46 @@
+#include "app/commands.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+enum { EXIT_WRONG_CALL = 2 };
+
+static bool run(const yd_options *options, yd_error *error) {
+    switch (options->command) {
+    case YD_DEMO:
+        return yd_run_demo(options, error);
+    case YD_VIEW:
+        return yd_run_view(options, error);
+    case YD_RENDER:
+        return yd_run_render(options, error);
+    default:
+        return yd_run_index(options, error);
+    }
+}
+
+int main(int count, char **arguments) {
+    yd_options options;
+    yd_error error = {0};
+    if (!yd_options_parse(count, arguments, &options, &error)) {
+        yd_log("%s; see yonder --help", error.message);
+        return EXIT_WRONG_CALL;
+    }
+    if (options.help) {
+        yd_options_print_help(options.command, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (options.version) {
+        printf("yonder %s\n", YD_VERSION);
+        return EXIT_SUCCESS;
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails a write, like a full disk */
+    bool ok = run(&options, &error);
+    if (!ok && error.cache_damaged) {
+        yd_log("%s; starting again", error.message);
+        ok = run(&options, &error);
+    }
+    if (!ok) {
+        yd_log("%s", error.message);
+    }
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

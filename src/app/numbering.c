@@ -1,0 +1,41 @@
+#include "app/numbering.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { MAX_WIDTH_DIGITS = 2 };
+
+/* The % of the first %d or %04d, or NULL. */
+static const char *find_marker(const char *pattern) {
+    for (const char *at = strchr(pattern, '%'); at; at = strchr(at + 1, '%')) {
+        size_t digits = strspn(at + 1, "0123456789");
+        if (digits <= MAX_WIDTH_DIGITS && at[1 + digits] == 'd') {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+bool yd_name_is_numbered(const char *pattern) { return pattern && find_marker(pattern); }
+
+char *yd_name_with_number(const char *pattern, int number) {
+    const char *marker = find_marker(pattern);
+    if (!marker) {
+        return yd_format("%s", pattern);
+    }
+    char *letter = NULL;
+    int width = (int)strtol(marker + 1, &letter, 10);
+    return yd_format("%.*s%0*d%s", (int)(marker - pattern), pattern, width, number, letter + 1);
+}
+
+char *yd_name_unused(const char *pattern) {
+    for (int number = 1;; number++) {
+        char *name = yd_name_with_number(pattern, number);
+        if (!yd_path_exists(name)) {
+            return name;
+        }
+        free(name);
+    }
+}

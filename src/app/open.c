@@ -1,0 +1,53 @@
+#include "app/open.h"
+
+#include "app/progress_bar.h"
+#include "luanti/mapblock.h"
+
+#include <inttypes.h>
+
+size_t yd_section_budget_bytes(const yd_options *options) {
+    /* Sections are only needed while their neighbours are meshed, so a few hundred are plenty. */
+    size_t share = (size_t)options->memory_mib * YD_MIB / 4;
+    return share < 32 * YD_MIB ? share : 32 * YD_MIB;
+}
+
+static bool refresh(yd_source *source, const yd_options *options, yd_error *error) {
+    yd_progress_bar bar = yd_progress_bar_start(options->source ? "Indexing" : "Making the scene");
+    yd_pyramid_desc desc = {.threads = options->threads, .progress = {yd_progress_bar_report, &bar}};
+    bool ok = yd_source_refresh(source, &desc, error);
+    yd_progress_bar_end(&bar);
+    yd_block_counts counts = yd_source_block_counts(source);
+    if (ok && counts.damaged > 0) {
+        yd_log("%s: skipped %" PRIu64 " of %" PRIu64
+               " mapblocks, which are damaged or not of versions %d to %d",
+               options->source, counts.damaged, counts.read, YD_BLOCK_OLDEST_VERSION,
+               YD_BLOCK_NEWEST_VERSION);
+    }
+    return ok;
+}
+
+yd_source *yd_open_source(const yd_options *options, unsigned *holds, yd_error *error) {
+    yd_source_desc desc = {
+        .path = options->source,
+        .cache_folder = options->cache_folder,
+        .budget_bytes = yd_section_budget_bytes(options),
+    };
+    yd_source *source = yd_source_open(&desc, error);
+    if (source && refresh(source, options, error) &&
+        yd_terrain_holds(yd_source_terrain(source), holds, error)) {
+        return source;
+    }
+    yd_source_close(source);
+    return NULL;
+}
+
+bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error) {
+    if (holds != 0) {
+        return yd_fail(error, "%s: the world holds only air, so there is nothing to draw; build or "
+                              "generate something in it first",
+                       options->source);
+    }
+    return yd_fail(error, "%s: the map is empty: it has no mapblock that is generated and can be "
+                          "read; play in the world first",
+                   options->source);
+}

@@ -1,0 +1,17 @@
+/* open.h: the first step of every command: opens the source and brings its cache up to date. */
+#ifndef YD_OPEN_H
+#define YD_OPEN_H
+
+#include "app/options.h"
+#include "sources/source.h"
+
+/* Shows progress, and tells of damaged blocks. Sets `holds` to what the whole world holds. */
+yd_source *yd_open_source(const yd_options *options, unsigned *holds, yd_error *error);
+
+/* The part of --memory that is for sections. The rest is for meshes. */
+size_t yd_section_budget_bytes(const yd_options *options);
+
+/* Says why a source that holds no matter has nothing to draw. Always false. */
+bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* options.h: the command line. */
+#ifndef YD_OPTIONS_H
+#define YD_OPTIONS_H
+
+#include "base/error.h"
+#include "view/camera.h"
+
+#include <stdio.h>
+
+/* Each is a bit, so that an option can name the commands that it is for. */
+typedef enum yd_command {
+    YD_NO_COMMAND = 0,
+    YD_DEMO = 1,
+    YD_VIEW = 2,
+    YD_RENDER = 4,
+    YD_INDEX = 8,
+} yd_command;
+
+/* Text is borrowed from the arguments, and is NULL if it was not given. */
+typedef struct yd_options {
+    yd_command command;
+    const char *source;
+    const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;
+    yd_camera camera;
+    bool has_eye, has_yaw, has_pitch;
+    double far_nodes, detail_pixels, hours;
+    int memory_mib;
+    int frames;  /* 0 if not given */
+    int threads; /* at least 1 */
+    bool no_wait, help, version;
+    double started_s; /* when the program did */
+} yd_options;
+
+/* False for a wrong call. */
+bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd_error *error);
+
+/* Of one command, or of them all. */
+void yd_options_print_help(yd_command command, FILE *file);
+
+#endif

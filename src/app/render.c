@@ -1,0 +1,83 @@
+#include "app/commands.h"
+#include "app/numbering.h"
+#include "app/progress_bar.h"
+#include "app/stats.h"
+#include "render/headless.h"
+
+enum { PATH_FRAMES_PER_SECOND = 30 };
+
+typedef bool image_writer(const yd_image *image, const char *path, yd_error *error);
+
+/* A numbered name gets every frame, and any other gets the last. */
+static bool is_due(const char *pattern, bool last) {
+    return pattern && (last || yd_name_is_numbered(pattern));
+}
+
+static bool write_numbered(image_writer *write, const yd_image *image, const char *pattern,
+                           int number, yd_error *error) {
+    char *path = yd_name_with_number(pattern, number);
+    bool ok = write(image, path, error);
+    free(path);
+    return ok;
+}
+
+static bool draw_frame(yd_viewer *viewer, int number, int count, yd_error *error) {
+    const yd_options *options = viewer->options;
+    bool picture_due = is_due(options->picture_path, number == count - 1);
+    bool depth_due = is_due(options->depth_path, number == count - 1);
+    if (viewer->path.count > 0) {
+        viewer->view.settings.camera.pose = yd_viewer_pose_of_frame(viewer, number, count);
+    }
+    if (!picture_due && !depth_due) {
+        return yd_viewer_draw(viewer, error);
+    }
+    if ((!options->no_wait && !yd_viewer_complete(viewer, error)) ||
+        !yd_viewer_draw(viewer, error)) {
+        return false;
+    }
+    yd_image image = yd_renderer_read(viewer->renderer, depth_due);
+    bool ok = (!picture_due ||
+               write_numbered(yd_image_write_png, &image, options->picture_path, number, error)) &&
+              (!depth_due ||
+               write_numbered(yd_image_write_pfm, &image, options->depth_path, number, error));
+    yd_image_destroy(&image);
+    return ok;
+}
+
+static int frame_count(const yd_viewer *viewer) {
+    if (viewer->options->frames > 0) {
+        return viewer->options->frames;
+    }
+    double seconds = viewer->path.count > 0 ? yd_path_duration_s(&viewer->path) : 0;
+    return 1 + (int)round(seconds * PATH_FRAMES_PER_SECOND);
+}
+
+static bool draw_frames(yd_viewer *viewer, yd_error *error) {
+    int count = frame_count(viewer);
+    /* Drivers compile shaders at their first use, which is no part of a frame's time. */
+    bool warm_up = viewer->options->frames > 0 && viewer->options->stats_path;
+    bool ok = yd_viewer_complete(viewer, error) && (!warm_up || yd_viewer_draw(viewer, error));
+    viewer->keep_timings = true;
+    yd_progress_bar bar = yd_progress_bar_start("Drawing");
+    for (int number = 0; ok && number < count; number++) {
+        ok = draw_frame(viewer, number, count, error);
+        if (count > 1) {
+            yd_progress_bar_report(&bar, (size_t)number + 1, (size_t)count);
+        }
+    }
+    yd_progress_bar_end(&bar);
+    return ok;
+}
+
+bool yd_run_render(const yd_options *options, yd_error *error) {
+    yd_viewer viewer;
+    yd_headless *context = yd_viewer_open(&viewer, options, error) ? yd_headless_create(error) : NULL;
+    bool ok = context && yd_viewer_start(&viewer, true, error) && draw_frames(&viewer, error) &&
+              yd_stats_write_viewer(&viewer, options->stats_path, error);
+    if (ok && viewer.view.quad_count == 0) {
+        yd_log("no terrain is in view; leave out --eye to start where there is some");
+    }
+    yd_viewer_close(&viewer);
+    yd_headless_destroy(context);
+    return ok;
+}

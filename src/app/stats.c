@@ -1,0 +1,86 @@
+#include "app/stats.h"
+
+#include "base/files.h"
+#include "base/numbers.h"
+#include "view/survey.h"
+
+#include <jansson.h>
+
+static void set_count(json_t *object, const char *key, uint64_t count) {
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static void set_number(json_t *object, const char *key, double number) {
+    json_object_set_new(object, key, json_real(number));
+}
+
+static json_t *describe_source(const yd_source *source) {
+    json_t *stats = yd_must(json_object());
+    yd_block_counts counts = yd_source_block_counts(source);
+    set_count(stats, "blocks_read", counts.read);
+    set_count(stats, "blocks_damaged", counts.damaged);
+    set_count(stats, "cache_bytes", yd_source_cache_bytes(source));
+    return stats;
+}
+
+static json_t *describe_levels(const yd_survey *survey) {
+    json_t *levels = json_array();
+    for (int level = 0; level < YD_LEVEL_COUNT; level++) {
+        const yd_level_survey *found = &survey->levels[level];
+        json_t *entry = json_object();
+        set_count(entry, "cell", 1U << level);
+        set_count(entry, "sections", found->sections);
+        set_count(entry, "faces", found->faces);
+        set_count(entry, "quads", found->quads);
+        set_count(entry, "partial", found->partial_quads);
+        set_number(entry, "build_ms", found->build_ms);
+        json_array_append_new(levels, entry);
+    }
+    return levels;
+}
+
+static double quantile_of(yd_timings *timings, double fraction) {
+    return yd_quantile(timings->items, timings->count, fraction);
+}
+
+static bool write_json(FILE *file, const void *content) {
+    return json_dumpf(content, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0 &&
+           fputc('\n', file) != EOF;
+}
+
+static bool write_and_release(json_t *stats, const char *path, yd_error *error) {
+    bool ok = yd_write_file(path, write_json, stats, error);
+    json_decref(stats);
+    return ok;
+}
+
+bool yd_stats_write_source(const yd_source *source, const char *path, yd_error *error) {
+    return !path || write_and_release(describe_source(source), path, error);
+}
+
+bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error) {
+    if (!path) {
+        return true;
+    }
+    const yd_view *view = &viewer->view;
+    const yd_pose *pose = &view->settings.camera.pose;
+    yd_survey survey = yd_view_survey(view);
+    json_t *stats = describe_source(viewer->source);
+    set_number(stats, "complete_s", viewer->complete_s);
+    set_number(stats, "frame_ms_median", quantile_of(&viewer->frame_ms, 0.5));
+    set_number(stats, "frame_ms_p99", quantile_of(&viewer->frame_ms, 0.99));
+    set_number(stats, "main_ms_median", quantile_of(&viewer->main_ms, 0.5));
+    set_number(stats, "main_ms_p99", quantile_of(&viewer->main_ms, 0.99));
+    set_count(stats, "quads_drawn", view->quad_count);
+    set_count(stats, "draw_calls", view->draws.count);
+    set_count(stats, "sections_occluded", 0); /* nothing is culled by occlusion */
+    json_object_set_new(stats, "levels", describe_levels(&survey));
+    set_number(stats, "far_extent", survey.far_extent);
+    set_number(stats, "far_reach", survey.far_reach);
+    set_count(stats, "bytes_received", 0); /* no source is a server */
+    set_count(stats, "mesh_bytes", viewer->scene->bytes);
+    json_object_set_new(stats, "eye", json_pack("[fff]", pose->eye[0], pose->eye[1], pose->eye[2]));
+    set_number(stats, "yaw", pose->yaw);
+    set_number(stats, "pitch", pose->pitch);
+    return write_and_release(stats, path, error);
+}

@@ -1,0 +1,12 @@
+/* stats.h: writes --stats. Both do nothing if `path` is NULL. */
+#ifndef YD_STATS_H
+#define YD_STATS_H
+
+#include "app/viewer.h"
+
+bool yd_stats_write_source(const yd_source *source, const char *path, yd_error *error);
+
+/* Those of the source, and those of the last frame. Sorts the viewer's timings. */
+bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error);
+
+#endif

@@ -1,0 +1,122 @@
+#include "app/viewer.h"
+
+#include "app/open.h"
+#include "base/numbers.h"
+#include "view/viewpoint.h"
+
+static bool place_camera(yd_viewer *viewer, yd_error *error) {
+    const yd_options *options = viewer->options;
+    yd_pose *pose = &viewer->view.settings.camera.pose;
+    if (viewer->path.count > 0) {
+        *pose = yd_path_pose(&viewer->path, 0);
+        return true;
+    }
+    if (options->has_eye) {
+        return true;
+    }
+    bool ok = yd_find_viewpoint(yd_source_terrain(viewer->source), options->has_yaw, pose, error);
+    if (options->has_pitch) {
+        pose->pitch = options->camera.pose.pitch;
+    }
+    return ok;
+}
+
+bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *error) {
+    *viewer = (yd_viewer){.options = options, .hours = options->hours};
+    viewer->view.settings = (yd_view_settings){
+        .camera = options->camera,
+        .far_nodes = options->far_nodes,
+        .detail_pixels = options->detail_pixels,
+        .moving = options->camera_path != NULL,
+    };
+    if (options->camera_path && !yd_path_load(options->camera_path, &viewer->path, error)) {
+        return false;
+    }
+    viewer->source = yd_open_source(options, &viewer->holds, error);
+    if (!viewer->source) {
+        return false;
+    }
+    if (!(viewer->holds & YD_HOLDS_MATTER)) {
+        return yd_explain_emptiness(options, viewer->holds, error);
+    }
+    return place_camera(viewer, error);
+}
+
+bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
+    const yd_options *options = viewer->options;
+    size_t budget = (size_t)options->memory_mib * YD_MIB - yd_section_budget_bytes(options);
+    size_t most = yd_renderer_max_scene_bytes();
+    yd_scene_desc desc = {
+        .terrain = yd_source_terrain(viewer->source),
+        .threads = options->threads,
+        .budget_bytes = budget < most ? budget : most,
+        .unlit = !(viewer->holds & YD_HOLDS_SUNLIGHT),
+    };
+    viewer->scene = yd_scene_create(&desc, error);
+    viewer->renderer = viewer->scene ? yd_renderer_create(offscreen, error) : NULL;
+    return viewer->renderer != NULL;
+}
+
+void yd_viewer_close(yd_viewer *viewer) {
+    yd_renderer_destroy(viewer->renderer);
+    yd_view_destroy(&viewer->view);
+    yd_scene_destroy(viewer->scene);
+    yd_source_close(viewer->source);
+    free(viewer->path.items);
+    free(viewer->frame_ms.items);
+    free(viewer->main_ms.items);
+    *viewer = (yd_viewer){0};
+}
+
+static void bind_new_looks(yd_viewer *viewer) {
+    int count = yd_names_count(yd_source_names(viewer->source));
+    while (viewer->names_with_looks < count) {
+        uint16_t name = (uint16_t)++viewer->names_with_looks;
+        yd_renderer_set_look(viewer->renderer, name, yd_source_look(viewer->source, name));
+    }
+}
+
+static bool update(yd_viewer *viewer, yd_error *error) {
+    if (!yd_scene_begin_frame(viewer->scene, error)) {
+        return false;
+    }
+    yd_view_update(&viewer->view, viewer->scene);
+    yd_scene_end_frame(viewer->scene);
+    yd_renderer_upload(viewer->renderer, viewer->scene);
+    bind_new_looks(viewer);
+    if (viewer->complete_s == 0 && viewer->view.waiting_in_view == 0) {
+        viewer->complete_s = yd_now_s() - viewer->options->started_s;
+    }
+    return true;
+}
+
+bool yd_viewer_complete(yd_viewer *viewer, yd_error *error) {
+    while (update(viewer, error)) {
+        if (viewer->view.waiting_around == 0) {
+            return true;
+        }
+        yd_scene_wait(viewer->scene);
+    }
+    return false;
+}
+
+bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) {
+    double start_s = yd_now_s();
+    if (!update(viewer, error) ||
+        !yd_renderer_prepare(viewer->renderer, &viewer->view, viewer->hours, error)) {
+        return false;
+    }
+    double prepared_s = yd_now_s();
+    bool ok = yd_renderer_draw(viewer->renderer, error);
+    viewer->last_frame_ms = 1000 * (yd_now_s() - start_s);
+    if (viewer->keep_timings) {
+        YD_PUSH(viewer->frame_ms, viewer->last_frame_ms);
+        YD_PUSH(viewer->main_ms, 1000 * (prepared_s - start_s));
+    }
+    return ok;
+}
+
+yd_pose yd_viewer_pose_of_frame(const yd_viewer *viewer, int number, int count) {
+    double fraction = count > 1 ? (double)number / (count - 1) : 0;
+    return yd_path_pose(&viewer->path, fraction * yd_path_duration_s(&viewer->path));
+}

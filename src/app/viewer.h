@@ -1,0 +1,48 @@
+/* viewer.h: one view of a source and all that it takes to draw it, for a window or a picture. */
+#ifndef YD_VIEWER_H
+#define YD_VIEWER_H
+
+#include "app/options.h"
+#include "render/renderer.h"
+#include "sources/source.h"
+#include "view/path.h"
+
+typedef YD_ARRAY(double) yd_timings;
+
+/* All zeroes is closed. */
+typedef struct yd_viewer {
+    const yd_options *options;
+    yd_source *source;
+    unsigned holds; /* what the source does */
+    yd_path path;   /* empty unless --path was given */
+    yd_scene *scene;
+    yd_view view; /* the caller moves its camera */
+    yd_renderer *renderer;
+    double hours;
+    int names_with_looks;
+
+    double complete_s; /* 0 until the view first is */
+    double last_frame_ms;
+    bool keep_timings;
+    yd_timings frame_ms, main_ms;
+} yd_viewer;
+
+/* Opens the source and places the camera. Needs no GL. Borrows the options. */
+bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *error);
+
+/* Makes ready to draw, with the GL context that is current. */
+bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error);
+
+/* While the context is still current. */
+void yd_viewer_close(yd_viewer *viewer);
+
+/* Loads, without drawing, until nothing is waiting: in view, or for a moving camera, all around. */
+bool yd_viewer_complete(yd_viewer *viewer, yd_error *error);
+
+/* One whole frame, with whatever has loaded: select, cull, draw, and wait for the GPU. */
+bool yd_viewer_draw(yd_viewer *viewer, yd_error *error);
+
+/* Where frame `number` of `count` is, when they are spread evenly along the path. */
+yd_pose yd_viewer_pose_of_frame(const yd_viewer *viewer, int number, int count);
+
+#endif

@@ -1,0 +1,67 @@
+#include "base/jobs.h"
+
+#include "base/numbers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+typedef struct crew {
+    const yd_jobs *jobs;
+    atomic_size_t next_job;
+    atomic_int next_worker;
+    atomic_bool failed;
+    yd_error *error;
+} crew;
+
+int yd_thread_count(int wanted) {
+    cpu_set_t allowed;
+    if (wanted == 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        wanted = CPU_COUNT(&allowed);
+    }
+    return yd_clamp(wanted, 1, YD_MAX_THREADS);
+}
+
+static bool run_one(const yd_jobs *jobs, int worker, size_t job, yd_error *error) {
+    const yd_progress *progress = &jobs->progress;
+    if (worker == 0 && progress->report &&
+        !progress->report(progress->listener, job, jobs->count)) {
+        return yd_fail(error, "cancelled");
+    }
+    return jobs->run(jobs->context, worker, job, error);
+}
+
+static void work(crew *team, int worker) {
+    while (!team->failed) {
+        size_t job = team->next_job++;
+        if (job >= team->jobs->count) {
+            return;
+        }
+        yd_error error;
+        if (!run_one(team->jobs, worker, job, &error) && !atomic_exchange(&team->failed, true)) {
+            *team->error = error;
+        }
+    }
+}
+
+static void *helper_main(void *argument) {
+    crew *team = argument;
+    work(team, team->next_worker++);
+    return NULL;
+}
+
+bool yd_jobs_run(const yd_jobs *jobs, yd_error *error) {
+    crew team = {.jobs = jobs, .next_worker = 1, .error = error};
+    pthread_t helpers[YD_MAX_THREADS];
+    int started = 0;
+    /* If a thread cannot be had, the others do its share. */
+    while (started + 1 < jobs->threads && (size_t)started + 1 < jobs->count &&
+           pthread_create(&helpers[started], NULL, helper_main, &team) == 0) {
+        started++;
+    }
+    work(&team, 0);
+    for (int i = 0; i < started; i++) {
+        pthread_join(helpers[i], NULL);
+    }
+    return !team.failed;
+}

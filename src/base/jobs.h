@@ -1,0 +1,33 @@
+/* jobs.h: runs numbered jobs on several threads. */
+#ifndef YD_JOBS_H
+#define YD_JOBS_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum { YD_MAX_THREADS = 256 };
+
+/* `wanted`, or if that is 0, the number of cores that this process may use. */
+int yd_thread_count(int wanted);
+
+/* Hears, on the thread that began the work, how far it has come. Returning false cancels it. */
+typedef struct yd_progress {
+    bool (*report)(void *listener, size_t done, size_t total); /* may be NULL */
+    void *listener;
+} yd_progress;
+
+typedef struct yd_jobs {
+    size_t count;
+    int threads; /* at least 1 */
+    /* `worker` is below `threads`, and no two jobs run with the same one at once. */
+    bool (*run)(void *context, int worker, size_t job, yd_error *error);
+    void *context;
+    yd_progress progress;
+} yd_jobs;
+
+/* Starts the jobs in order and waits for them; the caller is worker 0. After a failure no more
+ * are started, and `error` is that of the first to fail. */
+bool yd_jobs_run(const yd_jobs *jobs, yd_error *error);
+
+#endif

@@ -1,0 +1,38 @@
+/* numbers.h: the few bits of arithmetic that C leaves out. */
+#ifndef YD_NUMBERS_H
+#define YD_NUMBERS_H
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+static inline int yd_min(int a, int b) { return a < b ? a : b; }
+static inline int yd_max(int a, int b) { return a > b ? a : b; }
+static inline int yd_clamp(int value, int low, int high) {
+    return yd_min(yd_max(value, low), high);
+}
+
+static inline double yd_radians(double degrees) { return degrees * (M_PI / 180); }
+static inline double yd_degrees(double radians) { return radians * (180 / M_PI); }
+
+/* Clears the lowest set bit of `*bits`, which must not be 0, and returns its position. */
+static inline int yd_take_bit(uint32_t *bits) {
+    int position = __builtin_ctz(*bits);
+    *bits &= *bits - 1;
+    return position;
+}
+
+/* Scatters the bits of `value`: the finaliser of SplitMix64 (Steele, Lea and Flood, 2014). */
+static inline uint64_t yd_scatter(uint64_t value) {
+    value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9U;
+    value = (value ^ (value >> 27)) * 0x94D049BB133111EBU;
+    return value ^ (value >> 31);
+}
+
+/* Sorts `values` and returns the one `fraction` of the way up, or 0 if there are none. */
+double yd_quantile(double *values, size_t count, double fraction);
+
+/* Seconds on a clock that never goes back. */
+double yd_now_s(void);
+
+#endif

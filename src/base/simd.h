@@ -1,0 +1,58 @@
+/* simd.h: rows of 32 cells as vectors, through the compiler's vector extensions. */
+#ifndef YD_SIMD_H
+#define YD_SIMD_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* Compiles a function once for each instruction set, and picks one when the program loads.
+ * ThreadSanitizer is not yet running at that point, and crashes on it. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define YD_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define YD_VECTORISED
+#endif
+
+/* For helpers of such a function, which must be compiled into each of its versions. */
+#define YD_INLINE static inline __attribute__((always_inline))
+
+/* These may lie at any address, and may alias anything. */
+typedef uint8_t yd_u8x16 __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint8_t yd_u8x32 __attribute__((vector_size(32), aligned(1), may_alias));
+typedef uint16_t yd_u16x16 __attribute__((vector_size(32), aligned(1), may_alias));
+typedef uint64_t yd_u64x2 __attribute__((vector_size(16), aligned(1), may_alias));
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are numbered from the low end");
+
+/* Bit i is the top bit of lane i. */
+YD_INLINE uint32_t yd_top_bits(yd_u8x16 lanes) {
+#ifdef __SSE2__
+    typedef char signed_lanes __attribute__((vector_size(16)));
+    return (uint32_t)__builtin_ia32_pmovmskb128((signed_lanes)lanes);
+#else
+    yd_u64x2 gathered = ((yd_u64x2)lanes & 0x8080808080808080U) * 0x0002040810204081U >> 56;
+    return (uint32_t)(gathered[0] | gathered[1] << 8);
+#endif
+}
+
+/* Bit i is set where a[i] differs from b[i], for 32 bytes. */
+YD_INLINE uint32_t yd_differences_u8(const uint8_t *a, const uint8_t *b) {
+    uint32_t same = 0;
+    for (int at = 0; at < 32; at += 16) {
+        same |= yd_top_bits((yd_u8x16)(*(const yd_u8x16 *)&a[at] == *(const yd_u8x16 *)&b[at]))
+                << at;
+    }
+    return ~same;
+}
+
+/* The same, for 32 words. */
+YD_INLINE uint32_t yd_differences_u16(const uint16_t *a, const uint16_t *b) {
+    uint32_t same = 0;
+    for (int at = 0; at < 32; at += 16) {
+        yd_u16x16 equal = (yd_u16x16)(*(const yd_u16x16 *)&a[at] == *(const yd_u16x16 *)&b[at]);
+        same |= yd_top_bits(__builtin_convertvector(equal, yd_u8x16)) << at;
+    }
+    return ~same;
+}
+
+#endif

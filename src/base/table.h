@@ -1,0 +1,27 @@
+/* table.h: a hash table from non-zero 64-bit keys to pointers. All zeroes is an empty table.
+ * Threads: one at a time. */
+#ifndef YD_TABLE_H
+#define YD_TABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct yd_table_entry {
+    uint64_t key; /* 0 in an unused entry */
+    void *value;
+} yd_table_entry;
+
+typedef struct yd_table {
+    yd_table_entry *entries; /* to visit every key, walk all `capacity` of them */
+    size_t count, capacity;
+} yd_table;
+
+/* Empties the table and releases its memory, but not that of its values. */
+void yd_table_clear(yd_table *table);
+
+void *yd_table_get(const yd_table *table, uint64_t key); /* NULL if absent */
+void yd_table_put(yd_table *table, uint64_t key, void *value);
+void yd_table_remove(yd_table *table, uint64_t key);
+
+#endif

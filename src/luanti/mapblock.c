@@ -1,0 +1,225 @@
+/* The layouts, from Luanti's doc/world_format.md and src/mapblock.cpp, as far as drawing needs:
+ *
+ *     25 to 28   u8 version, u8 flags, [27+: u16 lighting], u8 2, u8 2, zlib nodes, zlib metadata,
+ *                objects, u32 timestamp, names
+ *     29         u8 version, zstd(u8 flags, u16 lighting, u32 timestamp, names, u8 2, u8 2, nodes)
+ *
+ *     nodes      4096 u16 ids, 4096 param1, 4096 param2
+ *     objects    u8 version, u16 count, each u8 type, 3 s32, string
+ *     names      u8 0, u16 count, each u16 id, string
+ */
+#include "luanti/mapblock.h"
+
+#include "base/memory.h"
+#include "base/simd.h"
+
+#include <libdeflate.h>
+#include <zstd.h>
+
+enum {
+    NOT_GENERATED = 0x08,
+    NODE_BYTES = 4 * YD_BLOCK_NODES,
+    MAX_NAME_BYTES = 255,
+    /* Room for all that precedes the metadata in version 29. */
+    UNPACKED_BYTES = 16 + YD_BLOCK_NODES * (4 + MAX_NAME_BYTES) + NODE_BYTES,
+    UNLISTED = 0xFFFF,
+};
+
+struct yd_block_decoder {
+    ZSTD_DCtx *zstd;
+    struct libdeflate_decompressor *zlib;
+    yd_bytes metadata;
+    uint16_t listed_ids[YD_BLOCK_NODES];
+    yd_string names[YD_BLOCK_NODES];
+    uint16_t place_of_id[1 << 16]; /* UNLISTED between blocks */
+    uint16_t nodes[YD_BLOCK_NODES];
+    uint8_t unpacked[UNPACKED_BYTES];
+};
+
+yd_block_decoder *yd_block_decoder_create(void) {
+    yd_block_decoder *decoder = YD_NEW(yd_block_decoder, 1);
+    decoder->zstd = yd_must(ZSTD_createDCtx());
+    decoder->zlib = yd_must(libdeflate_alloc_decompressor());
+    memset(decoder->place_of_id, 0xFF, sizeof decoder->place_of_id);
+    return decoder;
+}
+
+void yd_block_decoder_destroy(yd_block_decoder *decoder) {
+    if (decoder) {
+        ZSTD_freeDCtx(decoder->zstd);
+        libdeflate_free_decompressor(decoder->zlib);
+        free(decoder->metadata.items);
+        free(decoder);
+    }
+}
+
+static void expect_u8(yd_reader *reader, uint8_t value) {
+    if (yd_read_u8(reader) != value) {
+        reader->failed = true;
+    }
+}
+
+static void expect_widths(yd_reader *reader) {
+    expect_u8(reader, 2); /* of an id */
+    expect_u8(reader, 2); /* of the two params */
+}
+
+static void read_names(yd_block_decoder *decoder, yd_reader *reader, yd_mapblock *block) {
+    expect_u8(reader, 0);
+    block->name_count = yd_read_u16(reader);
+    reader->failed |= block->name_count > YD_BLOCK_NODES;
+    for (int i = 0; i < block->name_count && !reader->failed; i++) {
+        decoder->listed_ids[i] = yd_read_u16(reader);
+        decoder->names[i] = yd_read_string(reader);
+        reader->failed |= decoder->names[i].length > MAX_NAME_BYTES;
+    }
+}
+
+/* Swaps the ids into our byte order, and returns whether all are below `limit`. */
+YD_VECTORISED static bool load_ids(const uint8_t *stored, uint16_t *ids, uint16_t limit) {
+    yd_u16x16 beyond = {0};
+    for (size_t node = 0; node < YD_BLOCK_NODES; node += 16) {
+        yd_u16x16 swapped = *(const yd_u16x16 *)&stored[2 * node];
+        yd_u16x16 id = swapped << 8 | swapped >> 8;
+        beyond |= (yd_u16x16)(id >= limit);
+        *(yd_u16x16 *)&ids[node] = id;
+    }
+    return yd_top_bits(__builtin_convertvector(beyond, yd_u8x16)) == 0;
+}
+
+/* Luanti numbers a block's names from 0 without gaps, though it lists them in any order. If they
+ * are so numbered, this sorts them by id, and the nodes need no renumbering. */
+static bool sort_names_by_id(yd_block_decoder *decoder, int count) {
+    uint16_t *ids = decoder->listed_ids;
+    for (int i = 0; i < count; i++) {
+        while (ids[i] != i) {
+            int home = ids[i];
+            if (home >= count || ids[home] == home) {
+                return false;
+            }
+            yd_string name = decoder->names[home];
+            decoder->names[home] = decoder->names[i];
+            decoder->names[i] = name;
+            ids[i] = ids[home];
+            ids[home] = (uint16_t)home;
+        }
+    }
+    return true;
+}
+
+static bool renumber_nodes(yd_block_decoder *decoder, int count) {
+    for (int i = 0; i < count; i++) {
+        decoder->place_of_id[decoder->listed_ids[i]] = (uint16_t)i;
+    }
+    bool all_listed = true;
+    for (int node = 0; node < YD_BLOCK_NODES; node++) {
+        decoder->nodes[node] = decoder->place_of_id[decoder->nodes[node]];
+        all_listed &= decoder->nodes[node] != UNLISTED;
+    }
+    for (int i = 0; i < count; i++) {
+        decoder->place_of_id[decoder->listed_ids[i]] = UNLISTED;
+    }
+    return all_listed;
+}
+
+static bool finish_nodes(yd_block_decoder *decoder, const uint8_t *planes, yd_mapblock *block) {
+    block->names = decoder->names;
+    block->nodes = decoder->nodes;
+    block->param1 = planes + (size_t)2 * YD_BLOCK_NODES;
+    block->param2 = block->param1 + YD_BLOCK_NODES;
+    bool all_below = load_ids(planes, decoder->nodes, (uint16_t)block->name_count);
+    if (sort_names_by_id(decoder, block->name_count)) {
+        return all_below;
+    }
+    return renumber_nodes(decoder, block->name_count);
+}
+
+/* Unpacks the frame, or as much of it as matters: what is cut off can only be metadata. */
+static bool unpack_frame(yd_block_decoder *decoder, yd_reader *reader) {
+    ZSTD_inBuffer in = {reader->next, reader->left, 0};
+    ZSTD_outBuffer out = {decoder->unpacked, sizeof decoder->unpacked, 0};
+    ZSTD_DCtx_reset(decoder->zstd, ZSTD_reset_session_only);
+    size_t unfinished = ZSTD_decompressStream(decoder->zstd, &out, &in);
+    *reader = yd_reader_over(decoder->unpacked, out.pos);
+    return unfinished == 0 || (!ZSTD_isError(unfinished) && out.pos == out.size);
+}
+
+static bool decode_zstd(yd_block_decoder *decoder, yd_reader *reader, yd_mapblock *block) {
+    if (!unpack_frame(decoder, reader)) {
+        return false;
+    }
+    block->generated = !(yd_read_u8(reader) & NOT_GENERATED);
+    if (!block->generated) {
+        return true;
+    }
+    yd_read_bytes(reader, 2 + 4); /* lighting_complete, timestamp */
+    read_names(decoder, reader, block);
+    expect_widths(reader);
+    const uint8_t *planes = yd_read_bytes(reader, NODE_BYTES);
+    return planes && finish_nodes(decoder, planes, block);
+}
+
+/* Inflates one zlib stream, and moves the reader to where it ends. With `size` NULL, the stream
+ * must fill the room exactly. */
+static enum libdeflate_result inflate(yd_block_decoder *decoder, yd_reader *reader, void *out,
+                                      size_t room, size_t *size) {
+    size_t consumed = 0;
+    enum libdeflate_result result = libdeflate_zlib_decompress_ex(
+        decoder->zlib, reader->next, reader->left, out, room, &consumed, size);
+    if (result == LIBDEFLATE_SUCCESS) {
+        yd_read_bytes(reader, consumed);
+    }
+    return result;
+}
+
+/* The stream gives no length, so the only way past it is through it. */
+static bool skip_metadata(yd_block_decoder *decoder, yd_reader *reader) {
+    enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
+    for (size_t room = 64 << 10;
+         room <= YD_BLOCK_MAX_BYTES && result == LIBDEFLATE_INSUFFICIENT_SPACE; room *= 4) {
+        YD_RESERVE(decoder->metadata, room);
+        result = inflate(decoder, reader, decoder->metadata.items, room, &decoder->metadata.count);
+    }
+    return result == LIBDEFLATE_SUCCESS;
+}
+
+static void skip_objects(yd_reader *reader) {
+    yd_read_u8(reader);
+    for (int left = yd_read_u16(reader); left > 0 && !reader->failed; left--) {
+        yd_read_bytes(reader, 1 + 3 * 4);
+        yd_read_string(reader);
+    }
+}
+
+static bool decode_zlib(yd_block_decoder *decoder, yd_reader *reader, int version,
+                        yd_mapblock *block) {
+    block->generated = !(yd_read_u8(reader) & NOT_GENERATED);
+    yd_read_bytes(reader, version >= 27 ? 2 : 0); /* lighting_complete */
+    expect_widths(reader);
+    if (reader->failed ||
+        inflate(decoder, reader, decoder->unpacked, NODE_BYTES, NULL) != LIBDEFLATE_SUCCESS) {
+        return false;
+    }
+    if (!block->generated) {
+        return true;
+    }
+    if (!skip_metadata(decoder, reader)) {
+        return false;
+    }
+    skip_objects(reader);
+    yd_read_bytes(reader, 4); /* timestamp */
+    read_names(decoder, reader, block);
+    return !reader->failed && finish_nodes(decoder, decoder->unpacked, block);
+}
+
+bool yd_block_decode(yd_block_decoder *decoder, const uint8_t *data, size_t size,
+                     yd_mapblock *block) {
+    *block = (yd_mapblock){0};
+    yd_reader reader = yd_reader_over(data, size);
+    int version = yd_read_u8(&reader);
+    if (version < YD_BLOCK_OLDEST_VERSION || version > YD_BLOCK_NEWEST_VERSION) {
+        return false;
+    }
+    return version == 29 ? decode_zstd(decoder, &reader, block)
+                         : decode_zlib(decoder, &reader, version, block);
+}

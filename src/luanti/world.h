@@ -1,0 +1,16 @@
+/* world.h: finds the files of a Luanti world. */
+#ifndef YD_WORLD_H
+#define YD_WORLD_H
+
+#include "base/error.h"
+
+typedef struct yd_world {
+    char *folder;   /* absolute */
+    char *map_path; /* absolute, with no links */
+} yd_world;
+
+/* `path` is a world's folder or its map.sqlite. Whatever the result, destroy `world` afterwards. */
+bool yd_world_find(const char *path, yd_world *world, yd_error *error);
+void yd_world_destroy(yd_world *world);
+
+#endif

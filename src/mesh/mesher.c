@@ -1,0 +1,349 @@
+/* Bit masks, a row of 32 cells to a word, pick out the few cells that may have a face on a side.
+ * Only those are looked at: each of their boxes is clipped by the boxes in front of it, and what
+ * is left goes to the merger. */
+#include "mesh/mesher.h"
+
+#include "base/numbers.h"
+#include "base/simd.h"
+#include "mesh/merge.h"
+#include "mesh/shape.h"
+
+enum { WIDTH = YD_SECTION_WIDTH, LAST = WIDTH - 1, MAX_PALETTE = 1 << 16 };
+
+/* Bit x of each is set if that cell of the row has the trait. */
+typedef struct row_masks {
+    uint32_t unknown, matter, full, flooded, narrow, layered;
+} row_masks;
+
+/* A cell, as the mesher sees it. */
+typedef struct occupant {
+    const yd_shape *shape;
+    uint8_t light;
+} occupant;
+
+struct yd_mesher {
+    yd_mesh_input input;
+    yd_shape shapes[MAX_PALETTE][2]; /* by palette index, then by whether the cell is sealed */
+    uint8_t traits[MAX_PALETTE];     /* when it is not */
+    row_masks rows[YD_SECTION_ROWS];
+    uint32_t candidates[WIDTH][WIDTH]; /* by plane and stack; bits run along the run axis */
+    yd_merger mergers[YD_GROUP_KINDS];
+    YD_ARRAY(yd_quad) quads;
+};
+
+yd_mesher *yd_mesher_create(void) { return YD_NEW(yd_mesher, 1); }
+
+void yd_mesher_destroy(yd_mesher *mesher) {
+    if (mesher) {
+        for (int kind = 0; kind < YD_GROUP_KINDS; kind++) {
+            free(mesher->mergers[kind].merged.items);
+        }
+        free(mesher->quads.items);
+        free(mesher);
+    }
+}
+
+/* Cells */
+
+static bool seals_darkness(const yd_mesh_input *input) { return !input->interior && !input->unlit; }
+
+static yd_shape shape_for(const yd_mesh_input *input, const yd_cell *cell, bool dark) {
+    yd_shape shape = yd_shape_of(cell, input->level, input->interior);
+    bool open = !(shape.traits & (YD_SHAPE_FULL | YD_SHAPE_UNKNOWN));
+    return dark && open && seals_darkness(input) ? yd_shape_sealed(cell, input->level) : shape;
+}
+
+static uint8_t light_for(const yd_mesh_input *input, const yd_shape *shape, uint8_t stored) {
+    bool assumed = input->unlit || shape->traits & YD_SHAPE_UNKNOWN;
+    return assumed ? stored | YD_SUNLIGHT : stored;
+}
+
+YD_INLINE occupant occupant_of(const yd_mesher *mesher, int cell) {
+    const yd_section *section = mesher->input.section;
+    uint8_t light = *yd_section_lights(section, cell);
+    const yd_shape *shape = &mesher->shapes[*yd_section_indices(section, cell)][light == 0];
+    return (occupant){shape, light_for(&mesher->input, shape, light)};
+}
+
+/* Remembers the last shape made for a neighbour's cell, since the next is usually the same. */
+typedef struct shape_memo {
+    const yd_cell *cell;
+    bool dark;
+    yd_shape shape;
+} shape_memo;
+
+YD_INLINE occupant occupant_beyond(const yd_mesher *mesher, int side, int cell, shape_memo *memo) {
+    static const yd_cell unknown = {0};
+    const yd_section *section = mesher->input.neighbours[side];
+    int across = cell - yd_side_sign(side) * LAST * yd_cell_stride(yd_side_axis(side));
+    const yd_cell *beyond = section ? yd_section_cell(section, across) : &unknown;
+    uint8_t light = section ? *yd_section_lights(section, across) : 0;
+    if (memo->cell != beyond || memo->dark != (light == 0)) {
+        *memo = (shape_memo){beyond, light == 0, shape_for(&mesher->input, beyond, light == 0)};
+    }
+    return (occupant){&memo->shape, light_for(&mesher->input, &memo->shape, light)};
+}
+
+static void prepare_shapes(yd_mesher *mesher) {
+    const yd_section *section = mesher->input.section;
+    for (int index = 0; index < section->palette_size; index++) {
+        mesher->shapes[index][0] = shape_for(&mesher->input, &section->palette[index], false);
+        mesher->shapes[index][1] = shape_for(&mesher->input, &section->palette[index], true);
+        mesher->traits[index] = mesher->shapes[index][0].traits;
+    }
+}
+
+/* Masks */
+
+YD_INLINE uint32_t cells_with(const uint8_t traits[WIDTH], uint8_t trait) {
+    static const uint8_t none[WIDTH] = {0};
+    yd_u8x32 masked = *(const yd_u8x32 *)traits & trait;
+    return yd_differences_u8((const uint8_t *)&masked, none);
+}
+
+YD_INLINE void seal_row(row_masks *row, const uint8_t *lights) {
+    uint32_t sealed = ~cells_with(lights, 0xFF) & ~row->unknown;
+    row->matter |= sealed;
+    row->full |= sealed;
+    row->narrow &= ~sealed;
+    row->layered &= ~sealed;
+}
+
+YD_VECTORISED static void build_masks(yd_mesher *mesher) {
+    const yd_section *section = mesher->input.section;
+    const uint16_t *last_indices = NULL;
+    row_masks masks = {0};
+    for (int row = 0; row < YD_SECTION_ROWS; row++) {
+        const uint16_t *indices = yd_section_indices(section, row * WIDTH);
+        if (!last_indices || yd_differences_u16(indices, last_indices)) {
+            uint8_t traits[WIDTH];
+            for (int x = 0; x < WIDTH; x++) {
+                traits[x] = mesher->traits[indices[x]];
+            }
+            masks = (row_masks){
+                cells_with(traits, YD_SHAPE_UNKNOWN), cells_with(traits, YD_SHAPE_MATTER),
+                cells_with(traits, YD_SHAPE_FULL),    cells_with(traits, YD_SHAPE_FLOODED),
+                cells_with(traits, YD_SHAPE_NARROW),  cells_with(traits, YD_SHAPE_LAYERED),
+            };
+            last_indices = indices;
+        }
+        mesher->rows[row] = masks;
+        if (seals_darkness(&mesher->input)) {
+            seal_row(&mesher->rows[row], yd_section_lights(section, row * WIDTH));
+        }
+    }
+}
+
+/* The masks of the cells in front of a row. Those beyond the border count as open, so that every
+ * cell on the border is looked at, for the sake of the cuts. */
+YD_INLINE row_masks masks_in_front(const yd_mesher *mesher, int side, int y, int z) {
+    int sign = yd_side_sign(side);
+    y += yd_side_axis(side) == YD_Y ? sign : 0;
+    z += yd_side_axis(side) == YD_Z ? sign : 0;
+    if (y < 0 || y > LAST || z < 0 || z > LAST) {
+        return (row_masks){0};
+    }
+    row_masks front = mesher->rows[yd_row_at(y, z)];
+    if (side == YD_WEST) {
+        return (row_masks){
+            .unknown = front.unknown << 1, .full = front.full << 1, .flooded = front.flooded << 1};
+    }
+    if (side == YD_EAST) {
+        return (row_masks){
+            .unknown = front.unknown >> 1, .full = front.full >> 1, .flooded = front.flooded >> 1};
+    }
+    return front;
+}
+
+YD_INLINE void find_candidates(yd_mesher *mesher, int side) {
+    int axis = yd_side_axis(side);
+    memset(mesher->candidates, 0, sizeof mesher->candidates);
+    for (int y = 0; y < WIDTH; y++) {
+        for (int z = 0; z < WIDTH; z++) {
+            const row_masks *own = &mesher->rows[yd_row_at(y, z)];
+            row_masks front = masks_in_front(mesher, side, y, z);
+            uint32_t hidden = front.full | (front.flooded & own->flooded);
+            hidden |= side == YD_UP ? 0 : front.unknown;
+            uint32_t cells = (own->matter & ~hidden) | (axis == YD_Y ? own->layered : own->narrow);
+            if (axis == YD_Y) {
+                mesher->candidates[y][z] = cells;
+            } else if (axis == YD_Z) {
+                mesher->candidates[z][y] = cells;
+            }
+            while (axis == YD_X && cells) {
+                mesher->candidates[yd_take_bit(&cells)][y] |= 1U << z;
+            }
+        }
+    }
+}
+
+/* Faces */
+
+/* Where a cell is, along a side's three axes and in the units of a quad. */
+typedef struct placement {
+    int plane, start, bottom;
+    int depth, height; /* the cell's size along the side's axis and along the stack */
+} placement;
+
+YD_INLINE void emit(yd_merger *merger, const placement *at, int side, const yd_part *part,
+                    int bottom, int top, uint8_t light) {
+    int axis = yd_side_axis(side);
+    yd_face face = {
+        .plane = (uint16_t)(at->plane + (side & 1 ? part->high[axis] : part->low[axis])),
+        .start = (uint16_t)(at->start + part->low[yd_run_axis(side)]),
+        .end = (uint16_t)(at->start + part->high[yd_run_axis(side)]),
+        .bottom = (uint16_t)(at->bottom + bottom),
+        .top = (uint16_t)(at->bottom + top),
+        .name = part->name,
+        .light = light,
+    };
+    yd_merger_add(merger, &face, at->start);
+}
+
+/* Emits the face of `part`, less what the parts of `cover` hide: those that begin at `plane` and
+ * are at least as wide. They are in order along the stack, or else only one can begin there. */
+YD_INLINE void emit_clipped(yd_merger *merger, const placement *at, int side, const yd_part *part,
+                            const yd_shape *cover, int plane, uint8_t light) {
+    int axis = yd_side_axis(side);
+    int run = yd_run_axis(side);
+    int stack = yd_stack_axis(side);
+    int bottom = part->low[stack];
+    int top = part->high[stack];
+    for (int i = 0; i < cover->part_count; i++) {
+        const yd_part *other = &cover->parts[i];
+        bool hides = (side & 1 ? other->low[axis] : other->high[axis]) == plane &&
+                     other->low[run] <= part->low[run] && other->high[run] >= part->high[run] &&
+                     (part->clear || !other->clear);
+        if (axis == YD_Y) { /* a top is kept whole, since a piece of one merges with nothing */
+            hides = hides && other->low[stack] <= bottom && other->high[stack] >= top;
+        }
+        if (hides && other->high[stack] > bottom && other->low[stack] < top) {
+            if (other->low[stack] > bottom) {
+                emit(merger, at, side, part, bottom, other->low[stack], light);
+            }
+            bottom = other->high[stack];
+        }
+    }
+    if (bottom < top) {
+        emit(merger, at, side, part, bottom, top, light);
+    }
+}
+
+YD_INLINE void emit_cut(yd_mesher *mesher, const placement *at, int side, const yd_part *part,
+                        uint8_t light) {
+    yd_part cut = *part;
+    cut.name = light ? part->name : 0;
+    int stack = yd_stack_axis(side);
+    yd_merger *merger = &mesher->mergers[light ? YD_LIT_CUT : YD_DARK_CUT];
+    emit(merger, at, side, &cut, cut.low[stack], cut.high[stack], light);
+}
+
+YD_INLINE void emit_cell(yd_mesher *mesher, const placement *at, int side, occupant own,
+                         occupant front, bool on_border) {
+    int axis = yd_side_axis(side);
+    yd_merger *surface = &mesher->mergers[YD_SURFACE];
+    /* Walls and a floor around the known world would be false. Tops are drawn, since a server
+     * never sends the empty blocks above them. */
+    bool faces_nothing = front.shape->traits & YD_SHAPE_UNKNOWN && side != YD_UP;
+    for (int i = 0; i < own.shape->part_count; i++) {
+        const yd_part *part = &own.shape->parts[i];
+        int plane = side & 1 ? part->high[axis] : part->low[axis];
+        int edge = side & 1 ? at->depth : 0;
+        if (plane != edge) {
+            emit_clipped(surface, at, side, part, own.shape, plane, own.light);
+        } else if (!faces_nothing) {
+            emit_clipped(surface, at, side, part, front.shape, at->depth - edge, front.light);
+            if (on_border && front.shape->part_count > 0) {
+                emit_cut(mesher, at, side, part, front.light);
+            }
+        }
+    }
+}
+
+YD_INLINE void emit_plane(yd_mesher *mesher, int side, int plane) {
+    int axis = yd_side_axis(side);
+    int cell_nodes = 1 << mesher->input.level;
+    placement at = {
+        .depth = axis == YD_Y ? cell_nodes : YD_QUARTERS,
+        .height = axis == YD_Y ? YD_QUARTERS : cell_nodes,
+    };
+    at.plane = plane * at.depth;
+    bool on_border = plane == (side & 1 ? LAST : 0);
+    int step = yd_side_sign(side) * yd_cell_stride(axis);
+    shape_memo memo = {0};
+    for (int stack = 0; stack < WIDTH; stack++) {
+        uint32_t cells = mesher->candidates[plane][stack];
+        if (cells == 0) {
+            continue;
+        }
+        at.bottom = stack * at.height;
+        int row_start = plane * yd_cell_stride(axis) + stack * yd_cell_stride(yd_stack_axis(side));
+        while (cells) {
+            int along = yd_take_bit(&cells);
+            int cell = row_start + along * yd_cell_stride(yd_run_axis(side));
+            at.start = along * YD_QUARTERS;
+            occupant front = on_border ? occupant_beyond(mesher, side, cell, &memo)
+                                       : occupant_of(mesher, cell + step);
+            emit_cell(mesher, &at, side, occupant_of(mesher, cell), front, on_border);
+        }
+        for (int kind = 0; kind < (on_border ? YD_GROUP_KINDS : 1); kind++) {
+            yd_merger_end_row(&mesher->mergers[kind]);
+        }
+    }
+}
+
+/* Planes go from the side's own end, which is front to back for anyone who can see them. */
+YD_INLINE void emit_side(yd_mesher *mesher, int side) {
+    find_candidates(mesher, side);
+    for (int i = 0; i < WIDTH; i++) {
+        emit_plane(mesher, side, side & 1 ? LAST - i : i);
+    }
+}
+
+/* The mesh */
+
+static void measure_surface(yd_mesh *mesh, const yd_quad *quads, size_t count, int level) {
+    for (size_t i = 0; i < count; i++) {
+        yd_box box = yd_quad_box(&quads[i]);
+        yd_box *bounds = &mesh->surface_bounds;
+        if (mesh->surface_quads++ == 0) {
+            *bounds = box;
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            bounds->low[axis] = yd_min(bounds->low[axis], box.low[axis]);
+            bounds->high[axis] = yd_max(bounds->high[axis], box.high[axis]);
+        }
+        bool off_grid = (box.low[YD_Y] | box.high[YD_Y]) & ((1 << level) - 1);
+        mesh->partial_quads += off_grid && yd_side_axis(quads[i].side) != YD_Y;
+    }
+}
+
+static void collect_side(yd_mesher *mesher, int side, yd_mesh *mesh) {
+    mesh->faces += (uint32_t)mesher->mergers[YD_SURFACE].face_count;
+    for (int kind = 0; kind < YD_GROUP_KINDS; kind++) {
+        size_t count = mesher->mergers[kind].merged.count;
+        YD_RESERVE(mesher->quads, mesher->quads.count + count);
+        yd_quad *quads = mesher->quads.items + mesher->quads.count;
+        yd_merger_take(&mesher->mergers[kind], side, quads);
+        if (kind == YD_SURFACE) {
+            measure_surface(mesh, quads, count, mesher->input.level);
+        }
+        mesher->quads.count += count;
+        mesh->first[yd_group_of(side, kind) + 1] = (uint32_t)mesher->quads.count;
+    }
+}
+
+const yd_quad *yd_mesher_run(yd_mesher *mesher, const yd_mesh_input *input, yd_mesh *mesh) {
+    *mesh = (yd_mesh){0};
+    mesher->input = *input;
+    mesher->quads.count = 0;
+    prepare_shapes(mesher);
+    build_masks(mesher);
+    /* Unrolled so that each side gets its own code, with its axes as constants. */
+#pragma GCC unroll 6
+    for (int side = 0; side < YD_SIDES; side++) {
+        emit_side(mesher, side);
+        collect_side(mesher, side, mesh);
+    }
+    return mesher->quads.items;
+}

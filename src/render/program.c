@@ -1,0 +1,33 @@
+#include "render/program.h"
+
+static bool attach(GLuint program, GLenum stage, const char *source, char *log, GLsizei log_size) {
+    GLuint shader = glCreateShader(stage);
+    GLint compiled = GL_FALSE;
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, log_size, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader); /* it lives on with the program */
+    return compiled;
+}
+
+GLuint yd_program_link(const char *label, const char *vertex_source, const char *fragment_source,
+                       yd_error *error) {
+    char log[512] = "";
+    GLint linked = GL_FALSE;
+    GLuint program = glCreateProgram();
+    glObjectLabel(GL_PROGRAM, program, -1, label);
+    if (attach(program, GL_VERTEX_SHADER, vertex_source, log, sizeof log) &&
+        attach(program, GL_FRAGMENT_SHADER, fragment_source, log, sizeof log)) {
+        glLinkProgram(program);
+        glGetProgramiv(program, GL_LINK_STATUS, &linked);
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+    }
+    if (!linked) {
+        glDeleteProgram(program);
+        yd_error_set(error, "the graphics driver refused the %s shader: %s", label, log);
+        return 0;
+    }
+    return program;
+}

@@ -1,0 +1,34 @@
+/* source.h: opens what the user named, and keeps its layer of the pyramid up to date. */
+#ifndef YD_SOURCE_H
+#define YD_SOURCE_H
+
+#include "sources/world_feed.h"
+#include "terrain/look.h"
+#include "terrain/terrain.h"
+
+typedef struct yd_source yd_source;
+
+typedef struct yd_source_desc {
+    const char *path;         /* a world folder or a map.sqlite; NULL is the built-in scene */
+    const char *cache_folder; /* NULL is $XDG_CACHE_HOME/yonder */
+    size_t budget_bytes;      /* for sections in memory */
+} yd_source_desc;
+
+/* The terrain is whatever was cached until the first refresh. */
+yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error);
+void yd_source_close(yd_source *source);
+
+/* Rebuilds what has changed. One thread at a time, though others may be reading the terrain. */
+bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error *error);
+
+/* These live as long as the source. */
+yd_terrain *yd_source_terrain(const yd_source *source);
+const yd_names *yd_source_names(const yd_source *source);
+
+yd_look yd_source_look(const yd_source *source, uint16_t name);
+
+/* Summed over its refreshes. */
+yd_block_counts yd_source_block_counts(const yd_source *source);
+uint64_t yd_source_cache_bytes(const yd_source *source);
+
+#endif

@@ -1,0 +1,16 @@
+/* world_feed.h: fills a layer from a Luanti world's map. */
+#ifndef YD_WORLD_FEED_H
+#define YD_WORLD_FEED_H
+
+#include "terrain/pyramid.h"
+
+typedef struct yd_block_counts {
+    uint64_t read;    /* taken from the map to be decoded: those of sections that changed */
+    uint64_t damaged; /* of those */
+} yd_block_counts;
+
+/* Brings `layer` up to date with the map, and adds to `counts`. `map_path` is absolute. */
+bool yd_world_feed_update(const char *map_path, yd_cache *layer, yd_names *names,
+                          const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error);
+
+#endif

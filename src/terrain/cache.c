@@ -1,0 +1,316 @@
+#include "terrain/cache.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sqlite3.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum {
+    /* Raise this with any change to what is stored: the codec, reduction, or names' classes. */
+    FORMAT_VERSION = 1,
+    COMMIT_BYTES = 8 << 20, /* what a kill can lose, and about the most that the log grows to */
+    BUSY_TIMEOUT_MS = 60000,
+};
+
+struct yd_batch_record {
+    uint64_t key;
+    size_t end; /* in the batch's values */
+};
+
+enum { GET, PUT, REMOVE, LIST, STATEMENT_COUNT };
+
+static const char *const statement_texts[STATEMENT_COUNT] = {
+    [GET] = "SELECT checksum, value FROM records WHERE key = ?",
+    [PUT] = "REPLACE INTO records (key, checksum, value) VALUES (?, ?, ?)",
+    [REMOVE] = "DELETE FROM records WHERE key = ?",
+    [LIST] = "SELECT key FROM records WHERE key BETWEEN ? AND ?",
+};
+
+/* The key is not the rowid, so that records are appended and fill their pages, in whatever order
+ * they come. Large pages waste less at their ends. */
+static const char set_up[] = "PRAGMA page_size = 32768;"
+                             "PRAGMA journal_mode = WAL;"
+                             "BEGIN IMMEDIATE;"
+                             "CREATE TABLE IF NOT EXISTS records ("
+                             "  key INTEGER NOT NULL UNIQUE, checksum INTEGER, value BLOB);"
+                             "PRAGMA user_version = %d;"
+                             "COMMIT";
+
+struct yd_cache {
+    char *path; /* NULL in memory */
+    int lock_file;
+    pthread_mutex_t mutex; /* guards the rest */
+    sqlite3 *db;
+    sqlite3_stmt *statements[STATEMENT_COUNT];
+    size_t uncommitted_bytes;
+    int data_version;
+};
+
+static const char *const file_suffixes[] = {"", "-wal", "-shm"};
+
+static const char *name_of(const yd_cache *cache) { return cache->path ? cache->path : "the cache"; }
+
+static void remove_files(const yd_cache *cache) {
+    for (size_t i = 0; cache->path && i < YD_COUNT(file_suffixes); i++) {
+        char *path = yd_format("%s%s", cache->path, file_suffixes[i]);
+        unlink(path);
+        free(path);
+    }
+}
+
+bool yd_cache_condemn(yd_cache *cache, yd_error *error) {
+    remove_files(cache);
+    yd_error_set(error, "%s: the cache was damaged, and has been discarded", name_of(cache));
+    error->cache_damaged = true;
+    return false;
+}
+
+static bool check(yd_cache *cache, int status, yd_error *error) {
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) {
+        return true;
+    }
+    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR) {
+        return yd_cache_condemn(cache, error); /* the last: our SQL does not fit its tables */
+    }
+    return yd_fail(error, "%s: cannot use the cache: %s; make room, or choose another with --cache",
+                   name_of(cache), sqlite3_errstr(status));
+}
+
+static bool execute(yd_cache *cache, const char *sql, yd_error *error) {
+    return check(cache, sqlite3_exec(cache->db, sql, NULL, NULL, NULL), error);
+}
+
+static bool read_number(yd_cache *cache, const char *sql, int *number, yd_error *error) {
+    sqlite3_stmt *query = NULL;
+    int status = sqlite3_prepare_v2(cache->db, sql, -1, &query, NULL);
+    if (status == SQLITE_OK) {
+        status = sqlite3_step(query);
+        *number = sqlite3_column_int(query, 0);
+    }
+    sqlite3_finalize(query);
+    return check(cache, status, error);
+}
+
+static bool lock(yd_cache *cache, yd_error *error) {
+    return !cache->path || flock(cache->lock_file, LOCK_EX) == 0 ||
+           yd_fail(error, "%s: cannot lock the cache: %s", cache->path, strerror(errno));
+}
+
+static void unlock(yd_cache *cache) {
+    if (cache->path) {
+        flock(cache->lock_file, LOCK_UN);
+    }
+}
+
+static bool create_tables(yd_cache *cache, yd_error *error) {
+    char *sql = yd_format(set_up, FORMAT_VERSION);
+    bool ok = lock(cache, error) && execute(cache, sql, error);
+    unlock(cache);
+    free(sql);
+    return ok;
+}
+
+static bool connect_database(yd_cache *cache, yd_error *error) {
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    const char *path = cache->path ? cache->path : ":memory:";
+    int version = 0;
+    if (!check(cache, sqlite3_open_v2(path, &cache->db, flags, NULL), error) ||
+        !check(cache, sqlite3_busy_timeout(cache->db, BUSY_TIMEOUT_MS), error) ||
+        !read_number(cache, "PRAGMA user_version", &version, error) ||
+        !execute(cache, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 128", error) ||
+        (version == 0 && !create_tables(cache, error))) {
+        return false;
+    }
+    if (version != 0 && version != FORMAT_VERSION) {
+        return yd_cache_condemn(cache, error);
+    }
+    for (int i = 0; i < STATEMENT_COUNT; i++) {
+        int status =
+            sqlite3_prepare_v2(cache->db, statement_texts[i], -1, &cache->statements[i], NULL);
+        if (!check(cache, status, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void disconnect_database(yd_cache *cache) {
+    for (int i = 0; i < STATEMENT_COUNT; i++) {
+        sqlite3_finalize(cache->statements[i]);
+        cache->statements[i] = NULL;
+    }
+    sqlite3_close(cache->db);
+    cache->db = NULL;
+}
+
+static bool open_lock_file(yd_cache *cache, yd_error *error) {
+    char *path = yd_format("%s-lock", cache->path);
+    cache->lock_file = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+    bool ok = cache->lock_file >= 0 ||
+              yd_fail(error, "%s: cannot use the cache: %s; choose another with --cache", path,
+                      strerror(errno));
+    free(path);
+    return ok;
+}
+
+yd_cache *yd_cache_open(const char *path, yd_error *error) {
+    yd_cache *cache = YD_NEW(yd_cache, 1);
+    cache->path = path ? yd_format("%s", path) : NULL;
+    cache->lock_file = -1;
+    pthread_mutex_init(&cache->mutex, NULL);
+    bool ok = (!path || open_lock_file(cache, error)) && connect_database(cache, error);
+    if (!ok && error->cache_damaged) {
+        disconnect_database(cache);
+        ok = connect_database(cache, error);
+    }
+    if (!ok) {
+        yd_cache_close(cache);
+        return NULL;
+    }
+    return cache;
+}
+
+void yd_cache_close(yd_cache *cache) {
+    if (!cache) {
+        return;
+    }
+    disconnect_database(cache);
+    if (cache->lock_file >= 0) {
+        close(cache->lock_file);
+    }
+    pthread_mutex_destroy(&cache->mutex);
+    free(cache->path);
+    free(cache);
+}
+
+uint64_t yd_cache_bytes_on_disk(const yd_cache *cache) {
+    return cache->path ? yd_file_size(cache->path) : 0; /* the log is empty once writing ends */
+}
+
+bool yd_cache_written_elsewhere(yd_cache *cache) {
+    pthread_mutex_lock(&cache->mutex);
+    int before = cache->data_version;
+    yd_error ignored; /* the next read will meet it too */
+    read_number(cache, "PRAGMA data_version", &cache->data_version, &ignored);
+    bool written = cache->data_version != before;
+    pthread_mutex_unlock(&cache->mutex);
+    return written;
+}
+
+static sqlite3_int64 checksum(uint64_t key, const uint8_t *value, size_t size) {
+    return (sqlite3_int64)XXH3_64bits_withSeed(value, size, key);
+}
+
+bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *error) {
+    value->count = 0;
+    sqlite3_int64 expected = 0;
+    pthread_mutex_lock(&cache->mutex);
+    sqlite3_stmt *get = cache->statements[GET];
+    sqlite3_bind_int64(get, 1, (sqlite3_int64)key);
+    int status = sqlite3_step(get);
+    if (status == SQLITE_ROW) {
+        expected = sqlite3_column_int64(get, 0);
+        const void *stored = sqlite3_column_blob(get, 1);
+        yd_bytes_append(value, stored, (size_t)sqlite3_column_bytes(get, 1));
+    }
+    sqlite3_reset(get);
+    pthread_mutex_unlock(&cache->mutex);
+    if (status == SQLITE_ROW && checksum(key, value->items, value->count) != expected) {
+        status = SQLITE_CORRUPT;
+    }
+    return check(cache, status, error);
+}
+
+bool yd_cache_list(yd_cache *cache, uint64_t first, uint64_t last, yd_record_keys *keys,
+                   yd_error *error) {
+    pthread_mutex_lock(&cache->mutex);
+    sqlite3_stmt *list = cache->statements[LIST];
+    sqlite3_bind_int64(list, 1, (sqlite3_int64)first);
+    sqlite3_bind_int64(list, 2, (sqlite3_int64)last);
+    int status;
+    while ((status = sqlite3_step(list)) == SQLITE_ROW) {
+        YD_PUSH(*keys, (uint64_t)sqlite3_column_int64(list, 0));
+    }
+    sqlite3_reset(list);
+    pthread_mutex_unlock(&cache->mutex);
+    return check(cache, status, error);
+}
+
+void yd_batch_add(yd_batch *batch, uint64_t key) {
+    YD_PUSH(batch->records, (struct yd_batch_record){key, batch->values.count});
+}
+
+void yd_batch_destroy(yd_batch *batch) {
+    free(batch->values.items);
+    free(batch->records.items);
+    *batch = (yd_batch){0};
+}
+
+static bool put_record(yd_cache *cache, uint64_t key, const uint8_t *value, size_t size,
+                       yd_error *error) {
+    sqlite3_stmt *statement = cache->statements[size ? PUT : REMOVE];
+    sqlite3_bind_int64(statement, 1, (sqlite3_int64)key);
+    if (size) {
+        sqlite3_bind_int64(statement, 2, checksum(key, value, size));
+        sqlite3_bind_blob64(statement, 3, value, size, SQLITE_STATIC);
+    }
+    int status = sqlite3_step(statement);
+    sqlite3_reset(statement);
+    return check(cache, status, error);
+}
+
+static bool in_transaction(const yd_cache *cache) { return !sqlite3_get_autocommit(cache->db); }
+
+static void roll_back(yd_cache *cache) {
+    if (in_transaction(cache)) {
+        sqlite3_exec(cache->db, "ROLLBACK", NULL, NULL, NULL);
+    }
+}
+
+static bool commit(yd_cache *cache, yd_error *error) {
+    cache->uncommitted_bytes = 0;
+    return !in_transaction(cache) || execute(cache, "COMMIT", error);
+}
+
+bool yd_cache_begin_writing(yd_cache *cache, yd_error *error) { return lock(cache, error); }
+
+bool yd_cache_put(yd_cache *cache, yd_batch *batch, yd_error *error) {
+    YD_RESERVE(batch->values, 1);
+    pthread_mutex_lock(&cache->mutex);
+    bool ok = in_transaction(cache) || execute(cache, "BEGIN IMMEDIATE", error);
+    size_t start = 0;
+    for (size_t i = 0; ok && i < batch->records.count; i++) {
+        const struct yd_batch_record *record = &batch->records.items[i];
+        ok = put_record(cache, record->key, batch->values.items + start, record->end - start, error);
+        start = record->end;
+    }
+    cache->uncommitted_bytes += start;
+    ok = ok && (cache->uncommitted_bytes < COMMIT_BYTES || commit(cache, error));
+    if (!ok) {
+        roll_back(cache);
+    }
+    pthread_mutex_unlock(&cache->mutex);
+    batch->values.count = batch->records.count = 0;
+    return ok;
+}
+
+bool yd_cache_commit(yd_cache *cache, yd_error *error) {
+    pthread_mutex_lock(&cache->mutex);
+    bool ok = commit(cache, error);
+    pthread_mutex_unlock(&cache->mutex);
+    return ok;
+}
+
+void yd_cache_end_writing(yd_cache *cache) {
+    pthread_mutex_lock(&cache->mutex);
+    roll_back(cache);
+    sqlite3_wal_checkpoint_v2(cache->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    pthread_mutex_unlock(&cache->mutex);
+    unlock(cache);
+}

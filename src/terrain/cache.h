@@ -1,0 +1,51 @@
+/* cache.h: checksummed records in an SQLite file. Nothing in it is precious: a file of another
+ * format version, or a damaged one, is thrown away and made again.
+ * Threads: any number at once. Processes: any number may read while one writes. */
+#ifndef YD_CACHE_H
+#define YD_CACHE_H
+
+#include "base/memory.h"
+
+typedef struct yd_cache yd_cache;
+
+/* Makes the file if need be. With a NULL path the cache lives in memory. */
+yd_cache *yd_cache_open(const char *path, yd_error *error);
+void yd_cache_close(yd_cache *cache);
+
+uint64_t yd_cache_bytes_on_disk(const yd_cache *cache);
+
+/* True if another process has written to the cache since the last call. */
+bool yd_cache_written_elsewhere(yd_cache *cache);
+
+/* Replaces `value` with the record, or empties it if there is none. */
+bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *error);
+
+typedef YD_ARRAY(uint64_t) yd_record_keys;
+
+/* Appends the keys from `first` to `last` that have records. */
+bool yd_cache_list(yd_cache *cache, uint64_t first, uint64_t last, yd_record_keys *keys,
+                   yd_error *error);
+
+/* For a caller that finds nonsense in a record: discards the file and fails, as on a bad checksum.
+ */
+bool yd_cache_condemn(yd_cache *cache, yd_error *error);
+
+/* Records that are stored together or not at all. All zeroes is an empty batch. */
+typedef struct yd_batch {
+    yd_bytes values; /* append a value here, then call yd_batch_add */
+    YD_ARRAY(struct yd_batch_record) records;
+} yd_batch;
+
+/* Makes a record of the bytes appended since the last one. With none, it removes the key. */
+void yd_batch_add(yd_batch *batch, uint64_t key);
+void yd_batch_destroy(yd_batch *batch);
+
+/* Waits for any other process that is writing. Batches may be put until writing ends. */
+bool yd_cache_begin_writing(yd_cache *cache, yd_error *error);
+bool yd_cache_put(yd_cache *cache, yd_batch *batch, yd_error *error); /* empties the batch */
+bool yd_cache_commit(yd_cache *cache, yd_error *error);
+
+/* Batches are committed now and then as they come. Any that were not are lost. */
+void yd_cache_end_writing(yd_cache *cache);
+
+#endif

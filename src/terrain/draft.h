@@ -1,0 +1,37 @@
+/* draft.h: a section while it is being written.
+ * Threads: a draft serves one thread at a time, so give each worker its own. */
+#ifndef YD_DRAFT_H
+#define YD_DRAFT_H
+
+#include "terrain/section.h"
+
+enum {
+    YD_UNKNOWN_INDEX = 0,
+    YD_DRAFT_MAX_PALETTE = 65535, /* more than the cells, since some entries fall out of use */
+};
+
+typedef struct yd_draft {
+    uint16_t indices[YD_SECTION_CELLS]; /* write these two directly */
+    uint8_t lights[YD_SECTION_CELLS];
+    int palette_size;
+    yd_cell palette[YD_DRAFT_MAX_PALETTE];
+    uint32_t slot_of[YD_DRAFT_MAX_PALETTE]; /* lets the hash table be emptied entry by entry */
+    uint16_t slots[1 << 17];                /* hash table of palette indices; 0 is free */
+} yd_draft;
+
+yd_draft *yd_draft_create(void);
+void yd_draft_destroy(yd_draft *draft);
+
+/* Makes every cell unknown. */
+void yd_draft_clear(yd_draft *draft);
+
+/* The index of `cell` in the palette, to which it is added if need be. */
+uint16_t yd_draft_intern(yd_draft *draft, const yd_cell *cell);
+
+/* What the draft's own cells hold, as YD_HOLDS_ bits. */
+uint8_t yd_draft_holds(const yd_draft *draft);
+
+/* A copy of the draft as a new section, or NULL if nothing in it is known. */
+const yd_section *yd_draft_finish(const yd_draft *draft, yd_summary summary);
+
+#endif

@@ -1,0 +1,26 @@
+/* layer.h: one source's own sparse pyramid, kept in a cache. A section may be written at any
+ * level, with or without children. */
+#ifndef YD_LAYER_H
+#define YD_LAYER_H
+
+#include "terrain/cache.h"
+#include "terrain/codec.h"
+
+/* What one thread needs to read and write layers. */
+typedef struct yd_layer_access {
+    yd_codec *codec;
+    yd_bytes record;
+    yd_batch batch; /* sections staged for yd_cache_put */
+} yd_layer_access;
+
+yd_layer_access yd_layer_access_create(yd_names *names);
+void yd_layer_access_destroy(yd_layer_access *access);
+
+/* Gives the caller a new section, or NULL if the layer has none there. */
+bool yd_layer_read(yd_cache *layer, yd_layer_access *access, yd_key key, const yd_section **section,
+                   yd_error *error);
+
+/* Adds the section to the access's batch. NULL removes what was there. */
+void yd_layer_stage(yd_layer_access *access, yd_key key, const yd_section *section);
+
+#endif

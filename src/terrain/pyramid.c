@@ -1,0 +1,275 @@
+/* Beside its sections, a layer that follows a feed holds two kinds of record:
+ *
+ *     STAMP_KEY                    the stamp of the feed that it matches; absent during an update
+ *     FINGERPRINTS | cluster key   the fingerprints that the cluster's sections were built from
+ */
+#include "terrain/pyramid.h"
+
+#include "terrain/reduce.h"
+
+static const uint64_t STAMP_KEY = 1;
+static const uint64_t FINGERPRINTS = (uint64_t)1 << 56;
+
+typedef struct worker_state {
+    int number;
+    yd_layer_access access;
+    yd_draft *draft;
+    yd_reducer *reducer;
+    uint64_t stored[YD_CLUSTER_SECTIONS], current[YD_CLUSTER_SECTIONS]; /* fingerprints */
+    yd_keys changed;
+} worker_state;
+
+typedef struct update {
+    yd_cache *layer;
+    const yd_feed *feed;
+    const yd_pyramid_desc *desc;
+    bool interrupted; /* the last update did not finish, so the levels above clusters are suspect */
+    worker_state *workers;
+    yd_keys jobs;
+    bool *job_changed;
+} update;
+
+typedef struct outcome {
+    bool changed;
+    const yd_section *section; /* if it changed */
+} outcome;
+
+static void stage(const update *work, worker_state *worker, yd_key key, const yd_section *section) {
+    yd_layer_stage(&worker->access, key, section);
+    if (work->desc->changes) {
+        YD_PUSH(worker->changed, key);
+    }
+}
+
+/* Reduces `children` and releases them. Those that have not changed are read from the layer. */
+static bool reduce_children(const update *work, worker_state *worker, yd_key key,
+                            const outcome children[YD_OCTANTS], outcome *result, yd_error *error) {
+    const yd_section *sections[YD_OCTANTS];
+    bool ok = true;
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        sections[octant] = children[octant].section;
+        if (ok && !children[octant].changed) {
+            ok = yd_layer_read(work->layer, &worker->access, yd_key_child(key, octant),
+                               &sections[octant], error);
+        }
+    }
+    if (ok) {
+        *result = (outcome){true, yd_reducer_run(worker->reducer, sections, key.level)};
+        stage(work, worker, key, result->section);
+    }
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        yd_section_release(sections[octant]);
+    }
+    return ok;
+}
+
+static bool rebuild_finest(const update *work, worker_state *worker, yd_key key, outcome *result,
+                           yd_error *error) {
+    int slot = yd_cluster_slot(key);
+    result->changed = worker->current[slot] != worker->stored[slot];
+    if (result->changed && worker->current[slot] != 0) {
+        yd_draft *draft = worker->draft;
+        yd_draft_clear(draft);
+        if (!work->feed->fill(work->feed->context, worker->number, key, draft, error)) {
+            return false;
+        }
+        result->section = yd_draft_finish(draft, (yd_summary){.holds = yd_draft_holds(draft)});
+    }
+    if (result->changed) {
+        stage(work, worker, key, result->section);
+    }
+    return true;
+}
+
+/* Rebuilds what has changed at and below `key`, within the cluster just surveyed. */
+static bool rebuild(const update *work, worker_state *worker, yd_key key, outcome *result,
+                    yd_error *error) {
+    if (key.level == 0) {
+        return rebuild_finest(work, worker, key, result, error);
+    }
+    outcome children[YD_OCTANTS] = {0};
+    bool ok = true;
+    bool changed = false;
+    for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
+        ok = rebuild(work, worker, yd_key_child(key, octant), &children[octant], error);
+        changed |= children[octant].changed;
+    }
+    if (ok && changed) {
+        return reduce_children(work, worker, key, children, result, error);
+    }
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        yd_section_release(children[octant].section);
+    }
+    return ok;
+}
+
+/* Reads a record of a known size, or zeroes if there is none. */
+static bool get_fixed(yd_cache *layer, uint64_t key, void *value, size_t size, yd_error *error) {
+    yd_bytes record = {0};
+    bool ok = yd_cache_get(layer, key, &record, error);
+    memset(value, 0, size);
+    if (ok && record.count == size) {
+        memcpy(value, record.items, size);
+    }
+    free(record.items);
+    return ok;
+}
+
+static bool update_cluster(void *context, int number, size_t job, yd_error *error) {
+    update *work = context;
+    worker_state *worker = &work->workers[number];
+    yd_key cluster = work->jobs.items[job];
+    uint64_t record = FINGERPRINTS | yd_key_pack(cluster);
+    outcome result = {0};
+    memset(worker->current, 0, sizeof worker->current);
+    if (!get_fixed(work->layer, record, worker->stored, sizeof worker->stored, error) ||
+        !work->feed->survey(work->feed->context, number, cluster, worker->current, error) ||
+        !rebuild(work, worker, cluster, &result, error)) {
+        return false;
+    }
+    yd_section_release(result.section);
+    work->job_changed[job] = result.changed || work->interrupted;
+    if (!result.changed) {
+        return true;
+    }
+    /* Kept even when all are 0, so that an interrupted update still finds the cluster. */
+    yd_batch *batch = &worker->access.batch;
+    yd_bytes_append(&batch->values, worker->current, sizeof worker->current);
+    yd_batch_add(batch, record);
+    return yd_cache_put(work->layer, batch, error);
+}
+
+static bool update_from_children(void *context, int number, size_t job, yd_error *error) {
+    update *work = context;
+    worker_state *worker = &work->workers[number];
+    const outcome stored[YD_OCTANTS] = {0};
+    outcome result = {0};
+    work->job_changed[job] = true;
+    bool ok = reduce_children(work, worker, work->jobs.items[job], stored, &result, error);
+    yd_section_release(result.section);
+    return ok && yd_cache_put(work->layer, &worker->access.batch, error);
+}
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = yd_key_pack(*(const yd_key *)left);
+    uint64_t b = yd_key_pack(*(const yd_key *)right);
+    return (a > b) - (a < b);
+}
+
+/* Makes a job of each key, in an order that keeps neighbours together, and empties `keys`. */
+static void set_jobs(update *work, yd_table *keys) {
+    work->jobs.count = 0;
+    YD_RESERVE(work->jobs, keys->count);
+    for (size_t i = 0; i < keys->capacity; i++) {
+        if (keys->entries[i].key) {
+            YD_PUSH(work->jobs, yd_key_unpack(keys->entries[i].key));
+        }
+    }
+    yd_table_clear(keys);
+    qsort(work->jobs.items, work->jobs.count, sizeof(yd_key), compare_keys);
+    free(work->job_changed);
+    work->job_changed = YD_NEW(bool, work->jobs.count + 1);
+}
+
+/* Those in the feed, and those that were in it and may have gone. */
+static bool list_clusters(const update *work, yd_table *clusters, yd_error *error) {
+    yd_record_keys stored = {0};
+    bool ok = work->feed->list(work->feed->context, clusters, error) &&
+              yd_cache_list(work->layer, FINGERPRINTS, 2 * FINGERPRINTS - 1, &stored, error);
+    for (size_t i = 0; i < stored.count; i++) {
+        yd_table_put(clusters, stored.items[i] - FINGERPRINTS, NULL);
+    }
+    free(stored.items);
+    return ok;
+}
+
+static bool update_levels(update *work, yd_error *error) {
+    yd_table stale = {0};
+    bool ok = list_clusters(work, &stale, error);
+    for (int level = YD_CLUSTER_LEVEL; ok && level <= YD_TOP_LEVEL; level++) {
+        set_jobs(work, &stale);
+        yd_jobs jobs = {work->jobs.count, work->desc->threads, update_from_children, work, {0}};
+        if (level == YD_CLUSTER_LEVEL) {
+            jobs.run = update_cluster;
+            jobs.progress = work->desc->progress;
+        }
+        ok = yd_jobs_run(&jobs, error);
+        for (size_t job = 0; job < work->jobs.count; job++) {
+            if (work->job_changed[job]) {
+                yd_table_put(&stale, yd_key_pack(yd_key_parent(work->jobs.items[job])), NULL);
+            }
+        }
+    }
+    yd_table_clear(&stale);
+    return ok;
+}
+
+/* A stamp of 0 removes it. */
+static bool commit_stamp(yd_cache *layer, uint64_t stamp, yd_error *error) {
+    yd_batch batch = {0};
+    yd_bytes_append(&batch.values, &stamp, stamp ? sizeof stamp : 0);
+    yd_batch_add(&batch, STAMP_KEY);
+    bool ok = yd_cache_put(layer, &batch, error) && yd_cache_commit(layer, error);
+    yd_batch_destroy(&batch);
+    return ok;
+}
+
+static void retire_worker(worker_state *worker, yd_changes *changes) {
+    for (size_t i = 0; i < worker->changed.count; i++) {
+        YD_PUSH(changes->keys, worker->changed.items[i]);
+    }
+    free(worker->changed.items);
+    yd_layer_access_destroy(&worker->access);
+    yd_draft_destroy(worker->draft);
+    yd_reducer_destroy(worker->reducer);
+}
+
+static bool run_update(update *work, yd_names *names, uint64_t stamp, yd_error *error) {
+    int threads = work->desc->threads;
+    work->workers = YD_NEW(worker_state, (size_t)threads);
+    for (int i = 0; i < threads; i++) {
+        work->workers[i].number = i;
+        work->workers[i].access = yd_layer_access_create(names);
+        work->workers[i].draft = yd_draft_create();
+        work->workers[i].reducer = yd_reducer_create();
+    }
+    bool ok = commit_stamp(work->layer, 0, error) && update_levels(work, error) &&
+              commit_stamp(work->layer, stamp, error);
+    for (int i = 0; i < threads; i++) {
+        retire_worker(&work->workers[i], work->desc->changes);
+    }
+    free(work->workers);
+    free(work->jobs.items);
+    free(work->job_changed);
+    return ok;
+}
+
+static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed, const yd_pyramid_desc *desc, yd_error *error) {
+    uint64_t stamp = feed->stamp | 1;
+    uint64_t stored = 0;
+    if (!get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error)) {
+        return false;
+    }
+    if (stored == stamp) {
+        return true;
+    }
+    /* Whoever we had to wait for may have done the work. */
+    bool ok = yd_cache_begin_writing(layer, error) &&
+              get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error);
+    if (ok && stored != stamp) {
+        update work = {.layer = layer, .feed = feed, .desc = desc, .interrupted = stored == 0};
+        ok = run_update(&work, names, stamp, error);
+    }
+    yd_cache_end_writing(layer);
+    return ok;
+}
+
+bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
+                       const yd_pyramid_desc *desc, yd_error *error) {
+    bool ok = catch_up(layer, names, feed, desc, error);
+    bool disturbed = yd_cache_written_elsewhere(layer);
+    if (desc->changes) {
+        desc->changes->unlisted |= disturbed;
+    }
+    return ok;
+}

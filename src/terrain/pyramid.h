@@ -1,0 +1,48 @@
+/* pyramid.h: brings every level of a layer up to date with a feed of nodes.
+ * Work goes cluster by cluster, so memory does not follow the size of the world, and only sections
+ * whose fingerprints changed are rebuilt, with those above them. A kill loses only recent work. */
+#ifndef YD_PYRAMID_H
+#define YD_PYRAMID_H
+
+#include "base/jobs.h"
+#include "base/table.h"
+#include "terrain/draft.h"
+#include "terrain/layer.h"
+
+/* A cluster is the space of one level 2 section: 4 × 4 × 4 sections of level 0. */
+enum { YD_CLUSTER_LEVEL = 2, YD_CLUSTER_SECTIONS = 64 };
+
+/* Which of its cluster's sections a level 0 section is. */
+static inline int yd_cluster_slot(yd_key key) {
+    return (key.at[YD_X] & 3) | (key.at[YD_Y] & 3) << 2 | (key.at[YD_Z] & 3) << 4;
+}
+
+/* Where nodes come from. Calls with different `worker` numbers come at the same time. */
+typedef struct yd_feed {
+    void *context;
+    /* Differs whenever anything in the feed may. While it stays the same, nothing is called. */
+    uint64_t stamp;
+    /* Puts the packed key of each cluster that may hold nodes. */
+    bool (*list)(void *context, yd_table *clusters, yd_error *error);
+    /* Sets each section's fingerprint, by slot, and leaves at 0 those that are not there. */
+    bool (*survey)(void *context, int worker, yd_key cluster, uint64_t *fingerprints,
+                   yd_error *error);
+    /* Writes into a cleared draft one section of the cluster that this worker surveyed last. */
+    bool (*fill)(void *context, int worker, yd_key section, yd_draft *draft, yd_error *error);
+} yd_feed;
+
+typedef struct yd_changes {
+    yd_keys keys;  /* of the sections that were written or removed */
+    bool unlisted; /* another process has written to the layer too, so anything may have changed */
+} yd_changes;
+
+typedef struct yd_pyramid_desc {
+    int threads; /* at least 1 */
+    yd_progress progress;
+    yd_changes *changes; /* added to, if not NULL */
+} yd_pyramid_desc;
+
+bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
+                       const yd_pyramid_desc *desc, yd_error *error);
+
+#endif

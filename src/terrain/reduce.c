@@ -1,0 +1,207 @@
+/* yd_reduce_cell is slow, so this calls it as seldom as it can. Vector comparisons find the groups
+ * of eight equal cells, which are most of them, and a memo remembers the others: a world has few
+ * ways of arranging eight nodes. */
+#include "terrain/reduce.h"
+
+#include "base/numbers.h"
+#include "base/simd.h"
+#include "terrain/draft.h"
+#include "terrain/reduce_cell.h"
+
+#include <xxhash.h>
+
+enum { HALF_WIDTH = YD_SECTION_WIDTH / 2, MEMO_SIZE = 1 << 14, NOT_YET = 0xFFFF };
+
+typedef struct memo {
+    uint64_t group_hash;
+    yd_cell cell;
+    uint32_t run;   /* `index` holds during this run of the reducer */
+    uint16_t index; /* of the cell in the draft */
+} memo;
+
+typedef struct change {
+    uint16_t cell, index;
+} change;
+
+struct yd_reducer {
+    yd_draft *draft;
+    uint32_t run;
+    const yd_section *child;
+    int child_cell_nodes;
+    uint64_t hashes[YD_DRAFT_MAX_PALETTE];  /* of each entry in the child's palette */
+    uint16_t doubled[YD_DRAFT_MAX_PALETTE]; /* what eight of that entry make, or NOT_YET */
+    bool has_ledge[YD_DRAFT_MAX_PALETTE];   /* for each entry in the draft's palette */
+    change changes[YD_SECTION_CELLS];
+    memo memos[MEMO_SIZE];
+};
+
+yd_reducer *yd_reducer_create(void) {
+    yd_reducer *reducer = YD_NEW(yd_reducer, 1);
+    reducer->draft = yd_draft_create();
+    return reducer;
+}
+
+void yd_reducer_destroy(yd_reducer *reducer) {
+    if (reducer) {
+        yd_draft_destroy(reducer->draft);
+        free(reducer);
+    }
+}
+
+/* The four rows of the child that make one half row of the parent, numbered y + 2z. */
+typedef struct row_bundle {
+    const uint16_t *indices[4];
+    const uint8_t *lights[4];
+} row_bundle;
+
+YD_INLINE uint16_t reduce_group(yd_reducer *reducer, const row_bundle *rows, int x) {
+    yd_group group = {.size = reducer->child_cell_nodes};
+    group.dark = (unsigned)((rows->lights[0][x] == 0) | (rows->lights[0][x + 1] == 0) << 1 |
+                            (rows->lights[2][x] == 0) << 2 | (rows->lights[2][x + 1] == 0) << 3);
+    uint64_t hash = (uint64_t)group.size << 4 | group.dark;
+#pragma GCC unroll 8
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        uint16_t index = rows->indices[octant >> 1][x + (octant & 1)];
+        hash += reducer->hashes[index] * (yd_scatter((uint64_t)octant + 1) | 1);
+    }
+    memo *known = &reducer->memos[yd_scatter(hash) % MEMO_SIZE];
+    if (known->group_hash != hash) {
+        for (int octant = 0; octant < YD_OCTANTS; octant++) {
+            uint16_t index = rows->indices[octant >> 1][x + (octant & 1)];
+            group.cells[octant] = &reducer->child->palette[index];
+        }
+        *known = (memo){.group_hash = hash, .cell = yd_reduce_cell(&group)};
+    }
+    if (known->run != reducer->run) {
+        known->run = reducer->run;
+        known->index = yd_draft_intern(reducer->draft, &known->cell);
+    }
+    return known->index;
+}
+
+/* True if eight of this cell give the same whatever their light. */
+static bool ignores_light(const yd_cell *cell, int size) {
+    return cell->ground_top == 0 || cell->ground_top == size;
+}
+
+YD_INLINE void reduce_shapes(yd_reducer *reducer, const row_bundle *rows, uint16_t *out) {
+    const uint16_t *first = rows->indices[0];
+    uint32_t mixed = yd_differences_u16(first, rows->indices[1]) |
+                     yd_differences_u16(first, rows->indices[2]) |
+                     yd_differences_u16(first, rows->indices[3]);
+    uint32_t steps = yd_differences_u16(first, first - 1) & ~1U; /* [-1] is within the section */
+    uint16_t doubled = reducer->doubled[first[0]];
+    if ((mixed | steps) == 0 && doubled != NOT_YET) {
+        *(yd_u16x16 *)out = (yd_u16x16){0} + doubled;
+        return;
+    }
+    mixed |= steps & 0xAAAAAAAAU; /* steps within a pair */
+    for (int x = 0; x < YD_SECTION_WIDTH; x += 2) {
+        bool equal = (mixed >> x & 3) == 0;
+        uint16_t index = reducer->doubled[first[x]];
+        if (!equal || index == NOT_YET) {
+            index = reduce_group(reducer, rows, x);
+            if (equal &&
+                ignores_light(&reducer->child->palette[first[x]], reducer->child_cell_nodes)) {
+                reducer->doubled[first[x]] = index;
+            }
+        }
+        out[x / 2] = index;
+    }
+}
+
+/* A coarse cell has the brightest day light and the brightest night light found in it. So it is
+ * dark only if all of it is, which is what lets the mesher leave it out. */
+YD_INLINE void reduce_lights(const row_bundle *rows, uint8_t *out) {
+    yd_u16x16 result = {0};
+    for (int shift = 0; shift <= 4; shift += 4) {
+        yd_u16x16 brightest = {0};
+#pragma GCC unroll 8
+        for (int octant = 0; octant < YD_OCTANTS; octant++) {
+            yd_u16x16 pairs = *(const yd_u16x16 *)rows->lights[octant >> 1];
+            yd_u16x16 light = pairs >> (shift + 8 * (octant & 1)) & 15;
+            yd_u16x16 brighter = (yd_u16x16)(light > brightest);
+            brightest = (light & brighter) | (brightest & ~brighter);
+        }
+        result |= brightest << shift;
+    }
+    *(yd_u8x16 *)out = __builtin_convertvector(result, yd_u8x16);
+}
+
+YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *child, int octant) {
+    reducer->child = child;
+    for (int index = 0; index < child->palette_size; index++) {
+        reducer->hashes[index] = XXH3_64bits(&child->palette[index], sizeof(yd_cell));
+        reducer->doubled[index] = NOT_YET;
+    }
+    int corner = yd_octant_first_cell(octant);
+    for (int y = 0; y < HALF_WIDTH; y++) {
+        for (int z = 0; z < HALF_WIDTH; z++) {
+            row_bundle rows;
+            for (int row = 0; row < 4; row++) {
+                int cell = yd_cell_at(0, 2 * y + (row & 1), 2 * z + (row >> 1));
+                rows.indices[row] = yd_section_indices(child, cell);
+                rows.lights[row] = yd_section_lights(child, cell);
+            }
+            int out = corner + yd_cell_at(0, y, z);
+            reduce_shapes(reducer, &rows, &reducer->draft->indices[out]);
+            reduce_lights(&rows, &reducer->draft->lights[out]);
+        }
+    }
+}
+
+static bool ledge_leans(const yd_draft *draft, int cell) {
+    static const yd_side around[] = {YD_WEST, YD_EAST, YD_SOUTH, YD_NORTH};
+    for (size_t i = 0; i < YD_COUNT(around); i++) {
+        int side = (int)around[i];
+        int axis = yd_side_axis(side);
+        int beyond = yd_cell_coordinate(cell, axis) + yd_side_sign(side);
+        if (beyond < 0 || beyond >= YD_SECTION_WIDTH) {
+            continue;
+        }
+        int neighbour = cell + yd_side_sign(side) * yd_cell_stride(axis);
+        if (yd_ledge_leans_on(&draft->palette[draft->indices[cell]], side,
+                              &draft->palette[draft->indices[neighbour]])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Every ledge is judged before any is changed, or a wall would thicken from one end to the other. */
+static void settle_ledges(yd_reducer *reducer) {
+    yd_draft *draft = reducer->draft;
+    bool any = false;
+    for (int index = 0; index < draft->palette_size; index++) {
+        reducer->has_ledge[index] = yd_cell_has_ledge(&draft->palette[index]);
+        any |= reducer->has_ledge[index];
+    }
+    int count = 0;
+    for (int cell = 0; any && cell < YD_SECTION_CELLS; cell++) {
+        if (reducer->has_ledge[draft->indices[cell]] && ledge_leans(draft, cell)) {
+            yd_cell settled = yd_ledge_settle(&draft->palette[draft->indices[cell]]);
+            reducer->changes[count++] = (change){(uint16_t)cell, yd_draft_intern(draft, &settled)};
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        draft->indices[reducer->changes[i].cell] = reducer->changes[i].index;
+    }
+}
+
+const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
+                                 int level) {
+    yd_draft_clear(reducer->draft);
+    reducer->run++;
+    reducer->child_cell_nodes = 1 << (level - 1);
+    yd_summary summary = {0};
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        const yd_section *child = children[octant];
+        if (child) {
+            reduce_child(reducer, child, octant);
+            summary.holds |= child->summary.holds;
+            summary.children |= (uint8_t)(yd_summary_is_drawn(child->summary) << octant);
+        }
+    }
+    settle_ledges(reducer);
+    return yd_draft_finish(reducer->draft, summary);
+}

@@ -1,0 +1,366 @@
+/* Each pair of stacked cells becomes a column, and the four columns then decide the ground, the
+ * liquid and the span. Where a height is clamped by the cell, the result is one of the columns'
+ * heights and not their mean, since only then do stacked cells agree and leave no slit. */
+#include "terrain/reduce_cell.h"
+
+#include "base/numbers.h"
+
+enum {
+    COLUMNS = 4,
+    MAX_PIECES = 4 * COLUMNS, /* two spans, loose ground and a ledge each */
+    HALF_COVERAGE = 112,      /* a half, less what rounding takes over several levels */
+};
+
+typedef struct column {
+    int place; /* x + 2z */
+    int ground_top, liquid_top;
+    yd_material ground, liquid;
+} column;
+
+/* Something that is to become part of the span. */
+typedef struct piece {
+    int place;
+    int bottom, top;
+    int low[2], high[2]; /* along x and z, in eighths of the coarse cell */
+    int coverage;        /* of its column */
+    yd_material material;
+    bool leafy;
+} piece;
+
+typedef struct reduction {
+    int size; /* of a fine cell */
+    int column_count, piece_count;
+    column columns[COLUMNS]; /* the known ones, lowest ground first */
+    piece pieces[MAX_PIECES];
+} reduction;
+
+/* Voting. A tie goes to whichever was named first, so no result depends on ids. */
+
+typedef struct ballot {
+    int count;
+    yd_material materials[MAX_PIECES];
+    int votes[MAX_PIECES];
+} ballot;
+
+static void vote(ballot *box, yd_material material, int weight) {
+    int at = 0;
+    while (at < box->count && yd_material_name(box->materials[at]) != yd_material_name(material)) {
+        at++;
+    }
+    if (at == box->count) {
+        box->materials[at] = material;
+        box->votes[box->count++] = 0;
+    }
+    box->votes[at] += weight;
+}
+
+static yd_material winner(const ballot *box) {
+    int best = 0;
+    for (int at = 1; at < box->count; at++) {
+        best = box->votes[at] > box->votes[best] ? at : best;
+    }
+    return box->count ? box->materials[best] : 0;
+}
+
+/* Columns */
+
+static void add_span(reduction *work, int place, int floor, const yd_cell *cell) {
+    if (cell->coverage == 0) {
+        return;
+    }
+    piece *added = &work->pieces[work->piece_count++];
+    *added = (piece){
+        .place = place,
+        .bottom = floor + cell->span_bottom,
+        .top = floor + cell->span_top,
+        .coverage = cell->coverage,
+        .material = cell->span,
+        .leafy = cell->flags & YD_CELL_LEAFY,
+    };
+    for (int i = 0; i < 2; i++) {
+        int start = (place >> i & 1) * YD_QUARTERS;
+        added->low[i] = start + yd_extent_low(cell->footprint[i]);
+        added->high[i] = start + yd_extent_high(cell->footprint[i]);
+    }
+}
+
+static void add_slab(reduction *work, int place, int bottom, int top, yd_material material) {
+    yd_cell slab = {
+        .span = material,
+        .span_top = (uint16_t)(top - bottom),
+        .coverage = YD_FULL_COVERAGE,
+        .footprint = {YD_WHOLE_EXTENT, YD_WHOLE_EXTENT},
+    };
+    add_span(work, place, bottom, &slab);
+}
+
+static void insert_column(reduction *work, column added) {
+    int at = work->column_count++;
+    for (; at > 0 && work->columns[at - 1].ground_top > added.ground_top; at--) {
+        work->columns[at] = work->columns[at - 1];
+    }
+    work->columns[at] = added;
+}
+
+static void stack_column(reduction *work, int place, const yd_cell *lower, const yd_cell *upper,
+                         bool lower_is_dark) {
+    int size = work->size;
+    column stacked = {place, lower->ground_top, lower->liquid_top, lower->ground, lower->liquid};
+    /* A cave, or the unknown, under the ground must not turn that ground into a bridge. */
+    bool supported = lower->ground_top == size || lower_is_dark || !yd_cell_known(lower);
+    if (upper->ground_top > 0 && supported) {
+        stacked.ground_top = size + upper->ground_top;
+        stacked.ground = upper->ground;
+    } else {
+        add_span(work, place, 0, lower);
+        if (upper->ground_top > 0) {
+            add_slab(work, place, size, size + upper->ground_top, upper->ground);
+        }
+    }
+    add_span(work, place, size, upper);
+    if (upper->liquid_top > 0) {
+        stacked.liquid_top = size + upper->liquid_top;
+        stacked.liquid = upper->liquid;
+    }
+    insert_column(work, stacked);
+}
+
+/* Ground */
+
+static bool any_leaves(const reduction *work) {
+    for (int i = 0; i < work->piece_count; i++) {
+        if (work->pieces[i].leafy) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What a viewer would see: the tops of the columns up to `height`. A column that ends within the
+ * cell is surely bare, and outweighs one that may go on above. */
+static yd_material top_material(const reduction *work, int height) {
+    ballot box;
+    box.count = 0;
+    for (int i = 0; i < work->column_count && work->columns[i].ground_top <= height; i++) {
+        const column *voter = &work->columns[i];
+        if (voter->ground_top > 0) {
+            bool bare = voter->ground_top < 2 * work->size && voter->liquid_top == 0;
+            vote(&box, voter->ground, bare ? 3 : 2);
+        }
+    }
+    return winner(&box);
+}
+
+static void reduce_ground(reduction *work, yd_cell *cell) {
+    int count = work->column_count;
+    int lower_middle = work->columns[(count - 1) / 2].ground_top;
+    int upper_middle = work->columns[count / 2].ground_top;
+    int highest = work->columns[count - 1].ground_top;
+    bool gentle =
+        lower_middle > 0 && highest < 2 * work->size && highest - lower_middle <= work->size;
+    int height = lower_middle;
+    int voters_up_to = highest;
+    if (gentle) {
+        height = (lower_middle + upper_middle + 1) / 2;
+    } else if (any_leaves(work)) { /* the crown needs the span */
+        height = upper_middle;
+    } else {
+        voters_up_to = height;
+        for (int i = count / 2; i < count; i++) {
+            const column *ledge = &work->columns[i];
+            if (ledge->ground_top > height) {
+                add_slab(work, ledge->place, height, ledge->ground_top, ledge->ground);
+            }
+        }
+    }
+    cell->ground_top = (uint16_t)height;
+    cell->ground = height > 0 ? top_material(work, voters_up_to) : 0;
+}
+
+/* Liquid stands at the level that half of the columns reach. */
+static void reduce_liquid(const reduction *work, yd_cell *cell) {
+    for (int i = 0; i < work->column_count; i++) {
+        const column *candidate = &work->columns[i];
+        if (candidate->liquid_top <= yd_max(cell->liquid_top, cell->ground_top)) {
+            continue;
+        }
+        int reaching = 0;
+        for (int j = 0; j < work->column_count; j++) {
+            reaching += work->columns[j].liquid_top >= candidate->liquid_top;
+        }
+        if (2 * reaching >= work->column_count) {
+            cell->liquid_top = (uint16_t)candidate->liquid_top;
+            cell->liquid = candidate->liquid;
+        }
+    }
+}
+
+/* The span */
+
+static int volume_of(const piece *part) { return part->coverage * (part->top - part->bottom); }
+
+static void drop_buried_pieces(reduction *work, int ground_top) {
+    int kept = 0;
+    for (int i = 0; i < work->piece_count; i++) {
+        piece part = work->pieces[i];
+        part.bottom = yd_max(part.bottom, ground_top);
+        if (part.top > part.bottom) {
+            work->pieces[kept++] = part;
+        }
+    }
+    work->piece_count = kept;
+}
+
+/* Grows `whole`, which is nothing while its coverage is 0, to take in `part`. */
+static void enclose(piece *whole, const piece *part) {
+    if (whole->coverage == 0) {
+        *whole = *part;
+        return;
+    }
+    whole->bottom = yd_min(whole->bottom, part->bottom);
+    whole->top = yd_max(whole->top, part->top);
+    whole->coverage = yd_max(whole->coverage, part->coverage);
+    for (int i = 0; i < 2; i++) {
+        whole->low[i] = yd_min(whole->low[i], part->low[i]);
+        whole->high[i] = yd_max(whole->high[i], part->high[i]);
+    }
+}
+
+/* A crown keeps the heights that half of its leaves reach, so that stray ones do not swell it. */
+static void trim_crown(piece *crown, const piece by_place[COLUMNS], int total_coverage) {
+    int bottom = crown->top;
+    int top = crown->bottom;
+    for (int i = 0; i < COLUMNS; i++) {
+        int as_high = 0;
+        int as_low = 0;
+        for (int j = 0; j < COLUMNS; j++) {
+            as_high += by_place[j].top >= by_place[i].top ? by_place[j].coverage : 0;
+            as_low += by_place[j].bottom <= by_place[i].bottom ? by_place[j].coverage : 0;
+        }
+        if (by_place[i].coverage && 2 * as_high >= total_coverage) {
+            top = yd_max(top, by_place[i].top);
+        }
+        if (by_place[i].coverage && 2 * as_low >= total_coverage) {
+            bottom = yd_min(bottom, by_place[i].bottom);
+        }
+    }
+    crown->bottom = bottom;
+    crown->top = top;
+}
+
+/* Poles far apart would enclose mostly air. The largest then stands for them all. */
+static void thin_out(piece *whole, const reduction *work, int total_coverage) {
+    int area = (whole->high[0] - whole->low[0]) * (whole->high[1] - whole->low[1]);
+    int covered = total_coverage * YD_QUARTERS * YD_QUARTERS / YD_FULL_COVERAGE;
+    if (6 * covered >= area) {
+        return;
+    }
+    const piece *largest = &work->pieces[0];
+    for (int i = 1; i < work->piece_count; i++) {
+        largest = volume_of(&work->pieces[i]) > volume_of(largest) ? &work->pieces[i] : largest;
+    }
+    memcpy(whole->low, largest->low, sizeof whole->low);
+    memcpy(whole->high, largest->high, sizeof whole->high);
+}
+
+/* The span's material goes by volume, and what is on top of its column counts double. */
+static yd_material span_material(const reduction *work, const piece by_place[COLUMNS]) {
+    ballot box;
+    box.count = 0;
+    for (int i = 0; i < work->piece_count; i++) {
+        const piece *part = &work->pieces[i];
+        int weight = part->top == by_place[part->place].top ? 2 : 1;
+        vote(&box, part->material, weight * volume_of(part));
+    }
+    return winner(&box);
+}
+
+static void reduce_span(const reduction *work, yd_cell *cell) {
+    piece whole = {0};
+    piece by_place[COLUMNS] = {0};
+    int leafiness = 0;
+    for (int i = 0; i < work->piece_count; i++) {
+        const piece *part = &work->pieces[i];
+        enclose(&whole, part);
+        enclose(&by_place[part->place], part);
+        leafiness += part->leafy ? volume_of(part) : -volume_of(part);
+    }
+    int total_coverage = 0;
+    for (int place = 0; place < COLUMNS; place++) {
+        total_coverage += by_place[place].coverage;
+    }
+    cell->coverage = (uint8_t)((total_coverage + 1) / COLUMNS);
+    if (cell->coverage == 0) {
+        return;
+    }
+    if (leafiness >= 0) {
+        cell->flags |= YD_CELL_LEAFY;
+        trim_crown(&whole, by_place, total_coverage);
+    }
+    thin_out(&whole, work, total_coverage);
+    cell->span = span_material(work, by_place);
+    cell->span_bottom = (uint16_t)whole.bottom;
+    cell->span_top = (uint16_t)whole.top;
+    for (int i = 0; i < 2; i++) {
+        cell->footprint[i] = yd_extent(whole.low[i] / 2, (whole.high[i] + 1) / 2);
+    }
+}
+
+yd_cell yd_reduce_cell(const yd_group *group) {
+    reduction work;
+    work.size = group->size;
+    work.column_count = work.piece_count = 0;
+    for (int place = 0; place < COLUMNS; place++) {
+        int octant = (place & 1) | (place & 2) << 1;
+        const yd_cell *lower = group->cells[octant];
+        const yd_cell *upper = group->cells[octant | 1 << YD_Y];
+        if (yd_cell_known(lower) || yd_cell_known(upper)) {
+            stack_column(&work, place, lower, upper, group->dark >> place & 1);
+        }
+    }
+    if (work.column_count == 0) {
+        return (yd_cell){0};
+    }
+    yd_cell cell = {.flags = YD_CELL_KNOWN};
+    reduce_ground(&work, &cell);
+    reduce_liquid(&work, &cell);
+    drop_buried_pieces(&work, cell.ground_top);
+    if (work.piece_count > 0) {
+        reduce_span(&work, &cell);
+    }
+    bool as_good_as_ground =
+        yd_cell_has_ledge(&cell) && yd_cell_span_is_wide(&cell) && cell.coverage >= HALF_COVERAGE;
+    return as_good_as_ground ? yd_ledge_settle(&cell) : cell;
+}
+
+/* Ledges */
+
+bool yd_cell_has_ledge(const yd_cell *cell) {
+    return cell->coverage && !(cell->flags & YD_CELL_LEAFY) &&
+           cell->span_bottom == cell->ground_top;
+}
+
+bool yd_ledge_leans_on(const yd_cell *cell, int side, const yd_cell *neighbour) {
+    uint8_t extent = cell->footprint[yd_side_axis(side) == YD_Z];
+    bool touches =
+        yd_side_sign(side) > 0 ? yd_extent_high(extent) == YD_QUARTERS : yd_extent_low(extent) == 0;
+    /* The corner of a slope may have nothing beside it but larger ledges. */
+    bool larger_ledge = cell->coverage < HALF_COVERAGE && neighbour->coverage >= HALF_COVERAGE &&
+                        yd_cell_has_ledge(neighbour);
+    int support = larger_ledge ? neighbour->span_top : neighbour->ground_top;
+    return touches && 2 * support >= cell->span_bottom + cell->span_top;
+}
+
+yd_cell yd_ledge_settle(const yd_cell *cell) {
+    bool widens = cell->coverage >= HALF_COVERAGE;
+    yd_cell settled = {
+        .ground = widens ? cell->span : cell->ground,
+        .ground_top = widens ? cell->span_top : cell->ground_top,
+        .flags = YD_CELL_KNOWN,
+    };
+    if (cell->liquid_top > settled.ground_top) {
+        settled.liquid = cell->liquid;
+        settled.liquid_top = cell->liquid_top;
+    }
+    return settled;
+}

@@ -1,0 +1,174 @@
+#include "terrain/terrain.h"
+
+#include "base/table.h"
+#include "terrain/draft.h"
+
+#include <pthread.h>
+#include <sys/queue.h>
+
+typedef struct remembered {
+    TAILQ_ENTRY(remembered) by_use;
+    uint64_t key;
+    const yd_section *section; /* may be NULL: that is worth remembering too */
+} remembered;
+
+struct yd_terrain {
+    yd_terrain_desc desc;
+    pthread_mutex_t mutex; /* guards the rest */
+    yd_table by_key;
+    TAILQ_HEAD(, remembered) by_use; /* the longest unused first */
+    size_t bytes;
+    uint64_t era; /* counts calls to yd_terrain_forget */
+};
+
+struct yd_terrain_reader {
+    yd_terrain *terrain;
+    yd_layer_access access;
+    yd_draft *draft;
+};
+
+yd_terrain *yd_terrain_create(const yd_terrain_desc *desc) {
+    yd_terrain *terrain = YD_NEW(yd_terrain, 1);
+    terrain->desc = *desc;
+    pthread_mutex_init(&terrain->mutex, NULL);
+    TAILQ_INIT(&terrain->by_use);
+    return terrain;
+}
+
+static size_t cost_of(const yd_section *section) {
+    return yd_section_bytes(section) + sizeof(remembered) + 2 * sizeof(yd_table_entry);
+}
+
+static void shrink_to(yd_terrain *terrain, size_t bytes) {
+    remembered *oldest = TAILQ_FIRST(&terrain->by_use);
+    while (oldest && terrain->bytes > bytes) {
+        remembered *next = TAILQ_NEXT(oldest, by_use);
+        TAILQ_REMOVE(&terrain->by_use, oldest, by_use);
+        yd_table_remove(&terrain->by_key, oldest->key);
+        terrain->bytes -= cost_of(oldest->section);
+        yd_section_release(oldest->section);
+        free(oldest);
+        oldest = next;
+    }
+}
+
+void yd_terrain_forget(yd_terrain *terrain) {
+    pthread_mutex_lock(&terrain->mutex);
+    shrink_to(terrain, 0);
+    terrain->era++;
+    pthread_mutex_unlock(&terrain->mutex);
+}
+
+void yd_terrain_destroy(yd_terrain *terrain) {
+    if (terrain) {
+        shrink_to(terrain, 0);
+        yd_table_clear(&terrain->by_key);
+        pthread_mutex_destroy(&terrain->mutex);
+        free(terrain);
+    }
+}
+
+yd_terrain_reader *yd_terrain_reader_create(yd_terrain *terrain) {
+    yd_terrain_reader *reader = YD_NEW(yd_terrain_reader, 1);
+    reader->terrain = terrain;
+    reader->access = yd_layer_access_create(terrain->desc.names);
+    reader->draft = yd_draft_create();
+    return reader;
+}
+
+void yd_terrain_reader_destroy(yd_terrain_reader *reader) {
+    if (reader) {
+        yd_layer_access_destroy(&reader->access);
+        yd_draft_destroy(reader->draft);
+        free(reader);
+    }
+}
+
+static bool recall(yd_terrain *terrain, yd_key key, const yd_section **section, uint64_t *era) {
+    pthread_mutex_lock(&terrain->mutex);
+    remembered *found = yd_table_get(&terrain->by_key, yd_key_pack(key));
+    if (found) {
+        TAILQ_REMOVE(&terrain->by_use, found, by_use);
+        TAILQ_INSERT_TAIL(&terrain->by_use, found, by_use);
+        *section = yd_section_retain(found->section);
+    }
+    *era = terrain->era;
+    pthread_mutex_unlock(&terrain->mutex);
+    return found != NULL;
+}
+
+/* A section that was read in an earlier era may already be out of date, and is not kept. */
+static void remember(yd_terrain *terrain, yd_key key, const yd_section *section, uint64_t era) {
+    pthread_mutex_lock(&terrain->mutex);
+    if (era == terrain->era && !yd_table_get(&terrain->by_key, yd_key_pack(key))) {
+        remembered *added = YD_NEW(remembered, 1);
+        added->key = yd_key_pack(key);
+        added->section = yd_section_retain(section);
+        yd_table_put(&terrain->by_key, added->key, added);
+        TAILQ_INSERT_TAIL(&terrain->by_use, added, by_use);
+        terrain->bytes += cost_of(section);
+        shrink_to(terrain, terrain->desc.budget_bytes);
+    }
+    pthread_mutex_unlock(&terrain->mutex);
+}
+
+/* A new section with the cells of `over`, and those of `under` where `over` is unknown. */
+static const yd_section *compose(yd_draft *draft, const yd_section *over, const yd_section *under) {
+    if (!over || !under) {
+        return yd_section_retain(over ? over : under);
+    }
+    yd_draft_clear(draft);
+    for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
+        const yd_section *source = yd_cell_known(yd_section_cell(over, cell)) ? over : under;
+        draft->indices[cell] = yd_draft_intern(draft, yd_section_cell(source, cell));
+        draft->lights[cell] = *yd_section_lights(source, cell);
+    }
+    yd_summary both = {over->summary.holds | under->summary.holds,
+                       over->summary.children | under->summary.children};
+    return yd_draft_finish(draft, both);
+}
+
+static bool read_layers(yd_terrain_reader *reader, yd_key key, const yd_section **section,
+                        yd_error *error) {
+    yd_cache *const *layers = reader->terrain->desc.layers;
+    for (int i = 0; i < YD_MAX_LAYERS && layers[i]; i++) {
+        const yd_section *over = *section;
+        const yd_section *under = NULL;
+        bool ok = yd_layer_read(layers[i], &reader->access, key, &under, error);
+        *section = ok ? compose(reader->draft, over, under) : NULL;
+        yd_section_release(over);
+        yd_section_release(under);
+        if (!ok) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool yd_terrain_read(yd_terrain_reader *reader, yd_key key, const yd_section **section,
+                     yd_error *error) {
+    uint64_t era = 0;
+    *section = NULL;
+    if (recall(reader->terrain, key, section, &era)) {
+        return true;
+    }
+    if (!read_layers(reader, key, section, error)) {
+        return false;
+    }
+    remember(reader->terrain, key, *section, era);
+    return true;
+}
+
+bool yd_terrain_holds(yd_terrain *terrain, unsigned *holds, yd_error *error) {
+    yd_terrain_reader *reader = yd_terrain_reader_create(terrain);
+    bool ok = true;
+    *holds = 0;
+    for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
+        const yd_section *root = NULL;
+        ok = yd_terrain_read(reader, yd_key_root(octant), &root, error);
+        *holds |= root ? root->summary.holds : 0;
+        yd_section_release(root);
+    }
+    yd_terrain_reader_destroy(reader);
+    return ok;
+}

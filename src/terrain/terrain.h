@@ -1,0 +1,37 @@
+/* terrain.h: the one pyramid that every output reads. It composes layers cell by cell, so that
+ * what one does not know falls through to the next, and keeps recent sections in memory.
+ * Threads: any number may read at once, each through a reader of its own. */
+#ifndef YD_TERRAIN_H
+#define YD_TERRAIN_H
+
+#include "terrain/layer.h"
+
+enum { YD_MAX_LAYERS = 4 };
+
+typedef struct yd_terrain yd_terrain;
+typedef struct yd_terrain_reader yd_terrain_reader;
+
+typedef struct yd_terrain_desc {
+    yd_names *names;
+    yd_cache *layers[YD_MAX_LAYERS]; /* the most trusted first, up to the first NULL */
+    size_t budget_bytes;             /* for sections in memory */
+} yd_terrain_desc;
+
+/* Borrows the names and the layers for as long as the terrain lives. */
+yd_terrain *yd_terrain_create(const yd_terrain_desc *desc);
+void yd_terrain_destroy(yd_terrain *terrain);
+
+/* To be called once a layer has changed: forgets the sections in memory. */
+void yd_terrain_forget(yd_terrain *terrain);
+
+yd_terrain_reader *yd_terrain_reader_create(yd_terrain *terrain);
+void yd_terrain_reader_destroy(yd_terrain_reader *reader);
+
+/* Gives the caller a reference to the section, or NULL if nothing there is known. */
+bool yd_terrain_read(yd_terrain_reader *reader, yd_key key, const yd_section **section,
+                     yd_error *error);
+
+/* What the whole world holds, as YD_HOLDS_ bits. */
+bool yd_terrain_holds(yd_terrain *terrain, unsigned *holds, yd_error *error);
+
+#endif

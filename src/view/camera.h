@@ -1,0 +1,36 @@
+/* camera.h: where the eye is and what it sees. The axes are Luanti's, and so left-handed: Y is up,
+ * +X is on the right of someone who faces +Z, and node n reaches from n - 0.5 to n + 0.5. */
+#ifndef YD_CAMERA_H
+#define YD_CAMERA_H
+
+#include <cglm/cglm.h>
+
+#define YD_NEAR_NODES 0.02F
+#define YD_MAX_COORDINATE 100000 /* of an eye, along each axis */
+
+typedef struct yd_pose {
+    double eye[3];
+    double yaw;   /* degrees: 0 faces +Z, and 90 faces -X */
+    double pitch; /* degrees: positive looks up */
+} yd_pose;
+
+typedef struct yd_camera {
+    yd_pose pose;
+    double fov; /* vertical, in degrees */
+    int width, height;
+} yd_camera;
+
+typedef struct yd_basis {
+    vec3 right, up, ahead;
+} yd_basis;
+
+yd_basis yd_pose_basis(const yd_pose *pose);
+
+/* How many pixels wide a node appears from a distance of one node. */
+double yd_camera_focal_pixels(const yd_camera *camera);
+
+/* From positions relative to the eye into clip space. Depth is reversed and has no far plane: it
+ * is YD_NEAR_NODES over the distance ahead, which a float keeps precise at any range. */
+void yd_camera_matrix(const yd_camera *camera, mat4 matrix);
+
+#endif

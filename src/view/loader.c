@@ -1,0 +1,230 @@
+#include "view/loader.h"
+
+#include "base/numbers.h"
+#include "base/table.h"
+
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    MAX_WAITING_BYTES = 4 << 20, /* of deliveries that have not been taken */
+    WORKER_NICENESS = 5,         /* a late frame shows more than a late section */
+};
+
+struct yd_loader {
+    yd_terrain *terrain;
+    bool unlit;
+    YD_ARRAY(pthread_t) threads;
+
+    pthread_mutex_t mutex; /* guards the rest */
+    pthread_cond_t work_arrived, work_done;
+    yd_orders orders; /* the most urgent last */
+    yd_table started; /* orders from when they are started until they are taken */
+    YD_ARRAY(yd_delivery) deliveries;
+    size_t next_delivery, waiting_bytes;
+    int busy_workers;
+    bool stopping, failed;
+    yd_error error;
+};
+
+typedef struct worker {
+    yd_terrain_reader *reader;
+    yd_mesher *mesher;
+    yd_error error;
+} worker;
+
+static uint64_t identity_of(const yd_order *order) {
+    return yd_key_pack(order->key) << 2 | order->kind;
+}
+
+static size_t bytes_of(const yd_delivery *delivery) {
+    return sizeof *delivery + yd_mesh_quad_count(&delivery->mesh) * sizeof(yd_quad);
+}
+
+static bool build_mesh(const yd_loader *loader, worker *self, const yd_section *section,
+                       yd_delivery *delivery) {
+    yd_mesh_input input = {
+        .level = delivery->order.key.level,
+        .section = section,
+        .interior = delivery->order.kind == YD_ORDER_INTERIOR,
+        .unlit = loader->unlit,
+    };
+    bool ok = true;
+    for (int side = 0; ok && side < YD_SIDES; side++) {
+        ok = yd_terrain_read(self->reader, yd_key_neighbour(delivery->order.key, side),
+                             &input.neighbours[side], &self->error);
+    }
+    if (ok) {
+        const yd_quad *quads = yd_mesher_run(self->mesher, &input, &delivery->mesh);
+        size_t count = yd_mesh_quad_count(&delivery->mesh);
+        delivery->quads = memcpy(YD_NEW(yd_quad, count + 1), quads, count * sizeof *quads);
+        delivery->summary = section->summary;
+    }
+    for (int side = 0; side < YD_SIDES; side++) {
+        yd_section_release(input.neighbours[side]);
+    }
+    return ok;
+}
+
+static bool fulfil(const yd_loader *loader, worker *self, yd_delivery *delivery) {
+    double start_s = yd_now_s();
+    const yd_section *section = NULL;
+    bool ok = yd_terrain_read(self->reader, delivery->order.key, &section, &self->error);
+    if (delivery->order.kind == YD_ORDER_CELLS) {
+        delivery->section = section;
+    } else if (section) {
+        ok = build_mesh(loader, self, section, delivery);
+        yd_section_release(section);
+    }
+    delivery->build_ms = (float)(1000 * (yd_now_s() - start_s));
+    return ok;
+}
+
+static bool can_start(const yd_loader *loader) {
+    return loader->orders.count > 0 && loader->waiting_bytes < MAX_WAITING_BYTES && !loader->failed;
+}
+
+/* Called with the mutex held, and lets go of it while it works. */
+static void work_on_next_order(yd_loader *loader, worker *self) {
+    yd_delivery delivery = {.order = loader->orders.items[--loader->orders.count]};
+    yd_table_put(&loader->started, identity_of(&delivery.order), loader);
+    loader->busy_workers++;
+    pthread_mutex_unlock(&loader->mutex);
+    bool ok = fulfil(loader, self, &delivery);
+    pthread_mutex_lock(&loader->mutex);
+    loader->busy_workers--;
+    if (ok) {
+        YD_PUSH(loader->deliveries, delivery);
+        loader->waiting_bytes += bytes_of(&delivery);
+    } else if (!loader->failed) {
+        loader->failed = true;
+        loader->error = self->error;
+    }
+}
+
+static void *worker_main(void *argument) {
+    yd_loader *loader = argument;
+    worker self = {.reader = yd_terrain_reader_create(loader->terrain), .mesher = yd_mesher_create()};
+    /* On Linux this is for the one thread. */
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + WORKER_NICENESS);
+    pthread_mutex_lock(&loader->mutex);
+    while (!loader->stopping) {
+        if (can_start(loader)) {
+            work_on_next_order(loader, &self);
+        } else {
+            pthread_cond_signal(&loader->work_done);
+            pthread_cond_wait(&loader->work_arrived, &loader->mutex);
+        }
+    }
+    pthread_mutex_unlock(&loader->mutex);
+    yd_terrain_reader_destroy(self.reader);
+    yd_mesher_destroy(self.mesher);
+    return NULL;
+}
+
+yd_loader *yd_loader_create(yd_terrain *terrain, int threads, bool unlit, yd_error *error) {
+    yd_loader *loader = YD_NEW(yd_loader, 1);
+    loader->terrain = terrain;
+    loader->unlit = unlit;
+    pthread_mutex_init(&loader->mutex, NULL);
+    pthread_cond_init(&loader->work_arrived, NULL);
+    pthread_cond_init(&loader->work_done, NULL);
+    for (int i = 0; i < threads; i++) {
+        pthread_t thread;
+        int cause = pthread_create(&thread, NULL, worker_main, loader);
+        if (cause) {
+            yd_error_set(error, "cannot start a thread: %s; try fewer --threads", strerror(cause));
+            yd_loader_destroy(loader);
+            return NULL;
+        }
+        YD_PUSH(loader->threads, thread);
+    }
+    return loader;
+}
+
+void yd_loader_destroy(yd_loader *loader) {
+    if (!loader) {
+        return;
+    }
+    pthread_mutex_lock(&loader->mutex);
+    loader->stopping = true;
+    pthread_cond_broadcast(&loader->work_arrived);
+    pthread_mutex_unlock(&loader->mutex);
+    for (size_t i = 0; i < loader->threads.count; i++) {
+        pthread_join(loader->threads.items[i], NULL);
+    }
+    for (yd_delivery delivery; yd_loader_take(loader, &delivery);) {
+        yd_section_release(delivery.section);
+        free(delivery.quads);
+    }
+    pthread_mutex_destroy(&loader->mutex);
+    pthread_cond_destroy(&loader->work_arrived);
+    pthread_cond_destroy(&loader->work_done);
+    yd_table_clear(&loader->started);
+    free(loader->threads.items);
+    free(loader->orders.items);
+    free(loader->deliveries.items);
+    free(loader);
+}
+
+static int compare_urgency(const void *left, const void *right) {
+    float a = ((const yd_order *)left)->urgency;
+    float b = ((const yd_order *)right)->urgency;
+    return (a > b) - (a < b);
+}
+
+void yd_loader_set_orders(yd_loader *loader, yd_orders *orders) {
+    if (orders->count > 0) {
+        qsort(orders->items, orders->count, sizeof *orders->items, compare_urgency);
+    }
+    pthread_mutex_lock(&loader->mutex);
+    yd_orders replaced = loader->orders;
+    loader->orders = *orders;
+    loader->orders.count = 0;
+    for (size_t i = 0; i < orders->count; i++) {
+        if (!yd_table_get(&loader->started, identity_of(&orders->items[i]))) {
+            loader->orders.items[loader->orders.count++] = orders->items[i];
+        }
+    }
+    bool wake = can_start(loader);
+    pthread_mutex_unlock(&loader->mutex);
+    if (wake) {
+        pthread_cond_broadcast(&loader->work_arrived);
+    }
+    *orders = replaced;
+    orders->count = 0;
+}
+
+bool yd_loader_take(yd_loader *loader, yd_delivery *delivery) {
+    pthread_mutex_lock(&loader->mutex);
+    bool any = loader->next_delivery < loader->deliveries.count;
+    if (any) {
+        *delivery = loader->deliveries.items[loader->next_delivery++];
+        loader->waiting_bytes -= bytes_of(delivery);
+        yd_table_remove(&loader->started, identity_of(&delivery->order));
+    }
+    if (loader->next_delivery == loader->deliveries.count) {
+        loader->next_delivery = loader->deliveries.count = 0;
+    }
+    pthread_mutex_unlock(&loader->mutex);
+    return any;
+}
+
+void yd_loader_wait(yd_loader *loader) {
+    pthread_mutex_lock(&loader->mutex);
+    while (loader->busy_workers > 0 || can_start(loader)) {
+        pthread_cond_wait(&loader->work_done, &loader->mutex);
+    }
+    pthread_mutex_unlock(&loader->mutex);
+}
+
+bool yd_loader_check(yd_loader *loader, yd_error *error) {
+    pthread_mutex_lock(&loader->mutex);
+    bool failed = loader->failed;
+    if (failed) {
+        *error = loader->error;
+    }
+    pthread_mutex_unlock(&loader->mutex);
+    return !failed;
+}

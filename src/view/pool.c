@@ -1,0 +1,62 @@
+#include "view/pool.h"
+
+#include <string.h>
+
+static uint32_t end_of(yd_range range) { return range.first + range.count; }
+
+static void remove_gap(yd_pool *pool, size_t at) {
+    yd_range *gap = &pool->gaps.items[at];
+    memmove(gap, gap + 1, (--pool->gaps.count - at) * sizeof *gap);
+}
+
+static void insert_gap(yd_pool *pool, size_t at, yd_range range) {
+    YD_RESERVE(pool->gaps, pool->gaps.count + 1);
+    yd_range *gap = &pool->gaps.items[at];
+    memmove(gap + 1, gap, (pool->gaps.count++ - at) * sizeof *gap);
+    *gap = range;
+}
+
+yd_range yd_pool_take(yd_pool *pool, uint32_t count) {
+    for (size_t at = 0; at < pool->gaps.count; at++) {
+        yd_range *gap = &pool->gaps.items[at];
+        if (gap->count >= count) {
+            yd_range taken = {gap->first, count};
+            *gap = (yd_range){gap->first + count, gap->count - count};
+            if (gap->count == 0) {
+                remove_gap(pool, at);
+            }
+            return taken;
+        }
+    }
+    pool->top += count;
+    return (yd_range){pool->top - count, count};
+}
+
+void yd_pool_give_back(yd_pool *pool, yd_range range) {
+    if (range.count == 0) {
+        return;
+    }
+    size_t at = 0;
+    while (at < pool->gaps.count && pool->gaps.items[at].first < range.first) {
+        at++;
+    }
+    if (at < pool->gaps.count && pool->gaps.items[at].first == end_of(range)) {
+        range.count += pool->gaps.items[at].count;
+        remove_gap(pool, at);
+    }
+    if (at > 0 && end_of(pool->gaps.items[at - 1]) == range.first) {
+        at--;
+        range = (yd_range){pool->gaps.items[at].first, pool->gaps.items[at].count + range.count};
+        remove_gap(pool, at);
+    }
+    if (end_of(range) == pool->top) {
+        pool->top = range.first;
+    } else {
+        insert_gap(pool, at, range);
+    }
+}
+
+void yd_pool_destroy(yd_pool *pool) {
+    free(pool->gaps.items);
+    *pool = (yd_pool){0};
+}

@@ -1,0 +1,233 @@
+#include "view/scene.h"
+
+#include <float.h>
+
+enum {
+    UPLOAD_BYTES_PER_FRAME = 2 << 20,
+    MAX_LENT_SECTIONS = 8,
+};
+
+/* What `cells` points to. */
+typedef struct lent_cells {
+    const yd_section *section;
+    uint32_t revision;
+} lent_cells;
+
+/* Tiles */
+
+static yd_tile *add_tile(yd_scene *scene, yd_key key) {
+    yd_tile *tile = YD_NEW(yd_tile, 1);
+    tile->key = key;
+    tile->revision = scene->revision;
+    yd_table_put(&scene->tiles, yd_key_pack(key), tile);
+    scene->bytes += sizeof *tile;
+    return tile;
+}
+
+static void drop_mesh(yd_scene *scene, yd_tile_mesh *mesh) {
+    yd_pool_give_back(&scene->pool, mesh->range);
+    scene->bytes -= mesh->range.count * sizeof(yd_quad);
+    *mesh = (yd_tile_mesh){0};
+}
+
+static void remove_tile(yd_scene *scene, yd_tile **link) {
+    yd_tile *tile = *link;
+    if (!tile) {
+        return;
+    }
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        remove_tile(scene, &tile->children[octant]);
+    }
+    for (size_t kind = 0; kind < YD_COUNT(tile->meshes); kind++) {
+        drop_mesh(scene, &tile->meshes[kind]);
+    }
+    yd_table_remove(&scene->tiles, yd_key_pack(tile->key));
+    scene->bytes -= sizeof *tile;
+    free(tile);
+    *link = NULL;
+}
+
+yd_tile *yd_scene_find(const yd_scene *scene, yd_key key) {
+    return yd_table_get(&scene->tiles, yd_key_pack(key));
+}
+
+void yd_scene_open(yd_scene *scene, yd_tile *tile) {
+    tile->used_frame = scene->frame;
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        if (!(tile->summary.children >> octant & 1)) {
+            remove_tile(scene, &tile->children[octant]);
+        } else if (!tile->children[octant]) {
+            tile->children[octant] = add_tile(scene, yd_key_child(tile->key, octant));
+        }
+    }
+}
+
+uint64_t yd_scene_begin_selection(yd_scene *scene) { return ++scene->selections; }
+
+/* Orders and deliveries */
+
+void yd_scene_order(yd_scene *scene, const yd_tile *tile, yd_order_kind kind, float urgency) {
+    YD_PUSH(scene->orders, (yd_order){tile->key, kind, scene->revision, urgency});
+}
+
+bool yd_scene_cells(yd_scene *scene, yd_key key, const yd_section **section) {
+    const lent_cells *lent = yd_table_get(&scene->cells, yd_key_pack(key));
+    if (!lent || lent->revision != scene->revision) {
+        YD_PUSH(scene->orders, (yd_order){key, YD_ORDER_CELLS, scene->revision, FLT_MAX});
+        return false;
+    }
+    *section = lent->section;
+    return true;
+}
+
+static void forget_cells(yd_scene *scene) {
+    for (size_t i = 0; i < scene->cells.capacity; i++) {
+        lent_cells *lent = scene->cells.entries[i].value;
+        if (lent) {
+            yd_section_release(lent->section);
+            free(lent);
+        }
+    }
+    yd_table_clear(&scene->cells);
+}
+
+static void accept_cells(yd_scene *scene, const yd_delivery *delivery) {
+    uint64_t key = yd_key_pack(delivery->order.key);
+    if (scene->cells.count >= MAX_LENT_SECTIONS || yd_table_get(&scene->cells, key)) {
+        forget_cells(scene);
+    }
+    lent_cells *lent = YD_NEW(lent_cells, 1);
+    *lent = (lent_cells){delivery->section, delivery->order.revision};
+    yd_table_put(&scene->cells, key, lent);
+}
+
+static void accept_mesh(yd_scene *scene, const yd_delivery *delivery) {
+    yd_tile *tile = yd_scene_find(scene, delivery->order.key);
+    if (!tile) {
+        free(delivery->quads);
+        return;
+    }
+    yd_tile_mesh *mesh = &tile->meshes[delivery->order.kind];
+    drop_mesh(scene, mesh);
+    *mesh = (yd_tile_mesh){
+        .ready = true,
+        .revision = delivery->order.revision,
+        .range = yd_pool_take(&scene->pool, yd_mesh_quad_count(&delivery->mesh)),
+        .mesh = delivery->mesh,
+        .build_ms = delivery->build_ms,
+    };
+    tile->summary = delivery->summary;
+    scene->bytes += mesh->range.count * sizeof(yd_quad);
+    YD_PUSH(scene->uploads, (yd_upload){mesh->range, delivery->quads});
+}
+
+static void forget_uploads(yd_scene *scene) {
+    for (size_t i = 0; i < scene->uploads.count; i++) {
+        free(scene->uploads.items[i].quads);
+    }
+    scene->uploads.count = 0;
+}
+
+bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
+    scene->frame++;
+    forget_uploads(scene);
+    yd_delivery delivery;
+    size_t bytes = 0;
+    while (bytes < UPLOAD_BYTES_PER_FRAME && yd_loader_take(scene->loader, &delivery)) {
+        bytes += yd_mesh_quad_count(&delivery.mesh) * sizeof(yd_quad);
+        if (delivery.order.kind == YD_ORDER_CELLS) {
+            accept_cells(scene, &delivery);
+        } else {
+            accept_mesh(scene, &delivery);
+        }
+    }
+    return yd_loader_check(scene->loader, error);
+}
+
+/* Making room */
+
+/* Removes the children of each tile that has not been opened since `frame`. */
+static void close_unused(yd_scene *scene, yd_tile *tile, uint64_t frame) {
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        if (tile->used_frame < frame) {
+            remove_tile(scene, &tile->children[octant]);
+        } else if (tile->children[octant]) {
+            close_unused(scene, tile->children[octant], frame);
+        }
+    }
+}
+
+/* The longest unused go first: each pass spares a quarter as many frames as the one before. */
+static void make_room(yd_scene *scene) {
+    for (uint64_t age = scene->frame / 4; scene->bytes > scene->desc.budget_bytes; age /= 4) {
+        for (int octant = 0; octant < YD_OCTANTS; octant++) {
+            close_unused(scene, scene->roots[octant], scene->frame - age);
+        }
+        if (age == 0) {
+            break;
+        }
+    }
+}
+
+void yd_scene_end_frame(yd_scene *scene) {
+    yd_loader_set_orders(scene->loader, &scene->orders);
+    make_room(scene);
+}
+
+void yd_scene_wait(yd_scene *scene) { yd_loader_wait(scene->loader); }
+
+/* Changes */
+
+void yd_scene_invalidate(yd_scene *scene, yd_key key) {
+    scene->revision++;
+    for (int side = -1; side < YD_SIDES; side++) {
+        yd_tile *tile = yd_scene_find(scene, side < 0 ? key : yd_key_neighbour(key, side));
+        if (tile) {
+            tile->revision = scene->revision;
+        }
+    }
+}
+
+void yd_scene_invalidate_all(yd_scene *scene) {
+    scene->revision++;
+    for (size_t i = 0; i < scene->tiles.capacity; i++) {
+        yd_tile *tile = scene->tiles.entries[i].value;
+        if (tile) {
+            tile->revision = scene->revision;
+        }
+    }
+}
+
+/* The scene */
+
+yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error) {
+    yd_loader *loader = yd_loader_create(desc->terrain, desc->threads, desc->unlit, error);
+    if (!loader) {
+        return NULL;
+    }
+    yd_scene *scene = YD_NEW(yd_scene, 1);
+    scene->desc = *desc;
+    scene->loader = loader;
+    scene->frame = 1; /* so that a tile's 0 means never */
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        scene->roots[octant] = add_tile(scene, yd_key_root(octant));
+    }
+    return scene;
+}
+
+void yd_scene_destroy(yd_scene *scene) {
+    if (!scene) {
+        return;
+    }
+    yd_loader_destroy(scene->loader);
+    for (size_t i = 0; i < scene->tiles.capacity; i++) {
+        free(scene->tiles.entries[i].value);
+    }
+    forget_cells(scene);
+    forget_uploads(scene);
+    yd_table_clear(&scene->tiles);
+    yd_pool_destroy(&scene->pool);
+    free(scene->uploads.items);
+    free(scene->orders.items);
+    free(scene);
+}

@@ -1,0 +1,113 @@
+/* scene.h: the meshes that are loaded, as an octree of tiles, with the pool that holds their quads
+ * and the loader that makes them. Any number of views may share one.
+ *
+ * A frame is: yd_scene_begin_frame, yd_view_update for each view, yd_scene_end_frame. The renderer
+ * then copies the scene's uploads and draws each view.
+ *
+ * Threads: all calls come from one, and none of them reads the disk, decodes or meshes. */
+#ifndef YD_SCENE_H
+#define YD_SCENE_H
+
+#include "base/table.h"
+#include "view/loader.h"
+#include "view/pool.h"
+
+typedef struct yd_tile_mesh {
+    bool ready;
+    uint32_t revision; /* of the scene when this was ordered */
+    yd_range range;    /* in the pool */
+    yd_mesh mesh;
+    float build_ms;
+} yd_tile_mesh;
+
+/* A section's place in the tree. A tile keeps its mesh for as long as it has children, so there is
+ * always something to draw in their place. */
+typedef struct yd_tile {
+    yd_key key;
+    yd_summary summary; /* once a mesh has arrived */
+    struct yd_tile *children[YD_OCTANTS];
+    yd_tile_mesh meshes[2]; /* by yd_order_kind */
+    uint32_t revision;      /* of the scene when its terrain last changed */
+    uint64_t used_frame;    /* the last in which a view needed its children */
+    uint64_t split_frame;   /* the last in which a view drew them in its place */
+
+    /* What the view that is being updated chose; out of date unless `selection` is that view's. */
+    uint64_t selection;
+    const yd_tile_mesh *drawn; /* NULL if it is split */
+} yd_tile;
+
+static inline bool yd_tile_is_ready(const yd_tile *tile) {
+    return tile->meshes[YD_ORDER_SEALED].ready || tile->meshes[YD_ORDER_INTERIOR].ready;
+}
+
+static inline bool yd_tile_is_current(const yd_tile *tile, const yd_tile_mesh *mesh) {
+    return mesh->ready && mesh->revision >= tile->revision;
+}
+
+/* Quads that the renderer must copy into its buffer before it draws. */
+typedef struct yd_upload {
+    yd_range range;
+    yd_quad *quads;
+} yd_upload;
+
+typedef struct yd_scene_desc {
+    yd_terrain *terrain; /* borrowed */
+    int threads;
+    size_t budget_bytes; /* for tiles and their quads */
+    bool unlit;          /* the world holds no sunlight, so its light is not to be trusted */
+} yd_scene_desc;
+
+/* Views and the renderer read the fields. Only scene.c changes them. */
+typedef struct yd_scene {
+    yd_scene_desc desc;
+    uint64_t frame;
+    size_t bytes;
+    yd_tile *roots[YD_OCTANTS];
+    yd_pool pool;
+    YD_ARRAY(yd_upload) uploads; /* of this frame */
+
+    yd_loader *loader;
+    yd_orders orders;
+    yd_table tiles;      /* by packed key */
+    yd_table cells;      /* the few sections that views have asked for, likewise */
+    uint32_t revision;   /* goes up with every change to the terrain */
+    uint64_t selections; /* how many have been made */
+} yd_scene;
+
+yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error);
+void yd_scene_destroy(yd_scene *scene);
+
+/* Takes in as many finished meshes as one frame should upload. Fails if the loader has. */
+bool yd_scene_begin_frame(yd_scene *scene, yd_error *error);
+
+/* Passes this frame's orders to the loader, and makes room if the budget is spent. */
+void yd_scene_end_frame(yd_scene *scene);
+
+/* Blocks until the loader has done all that it can with those orders. */
+void yd_scene_wait(yd_scene *scene);
+
+/* Marks the meshes that show this section as out of date. They are drawn until replaced. */
+void yd_scene_invalidate(yd_scene *scene, yd_key key);
+void yd_scene_invalidate_all(yd_scene *scene);
+
+/* For views */
+
+/* A number that no tile's `selection` has yet. */
+uint64_t yd_scene_begin_selection(yd_scene *scene);
+
+yd_tile *yd_scene_find(const yd_scene *scene, yd_key key); /* NULL if it is not in the tree */
+
+/* Gives the tile the children that its summary names, and keeps them for this frame. */
+void yd_scene_open(yd_scene *scene, yd_tile *tile);
+
+/* Asks, for this frame only, for a mesh. */
+void yd_scene_order(yd_scene *scene, const yd_tile *tile, yd_order_kind kind, float urgency);
+
+/* Lends a section's cells until the frame ends, or asks for them and returns false. */
+bool yd_scene_cells(yd_scene *scene, yd_key key, const yd_section **section);
+
+static inline size_t yd_tile_bytes(const yd_tile_mesh *mesh) {
+    return sizeof(yd_tile) + mesh->range.count * sizeof(yd_quad);
+}
+
+#endif
