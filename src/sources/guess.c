@@ -6,13 +6,18 @@
 #include <strings.h>
 #include <xxhash.h>
 
-/* Words are runs of letters: "default:dry_grass_3" has "default", "dry" and "grass". */
+/* Words are runs of letters: "default:dry_grass_3" has "default", "dry" and "grass". A `word` that
+ * starts with '*' also finds the longer words that end in it. */
 static bool has_word(yd_string text, const char *word, size_t length) {
+    bool ending = word[0] == '*';
+    word += ending;
+    length -= ending;
     for (size_t start = 0, end = 0; start < text.length; start = ++end) {
         while (end < text.length && isalpha((unsigned char)text.text[end])) {
             end++;
         }
-        if (end - start == length && strncasecmp(&text.text[start], word, length) == 0) {
+        bool fits = ending ? end - start >= length : end - start == length;
+        if (fits && strncasecmp(&text.text[end - length], word, length) == 0) {
             return true;
         }
     }
@@ -55,12 +60,12 @@ yd_class yd_guess_class(yd_string name) {
         const char *pattern;
         yd_class kind;
     } rules[] = {
-        {"leaves leaf needles foliage", YD_LEAVES},
-        {"sapling", YD_PLANT},
-        {"dirt block stone sand soil path slab stair wood planks tree trunk pot with", YD_SOLID},
+        {"*leaves *leaf *needles foliage", YD_LEAVES},
+        {"*sapling", YD_PLANT},
+        {"*dirt *block *stone *sand soil path slab stair *wood planks *tree trunk pot with", YD_SOLID},
         {"water+source water+flowing lava+source lava+flowing oil+source oil+flowing flowing",
          YD_LIQUID},
-        {"grass tallgrass junglegrass fern shrub deadbush papyrus reeds rush sedge flower vine "
+        {"*grass fern *shrub deadbush papyrus reeds rush sedge *flower vine "
          "vines apple wheat cotton waterlily firefly butterfly",
          YD_PLANT},
     };
@@ -86,10 +91,10 @@ typedef struct colour_rule {
 } colour_rule;
 
 static const colour_rule leaf_rules[] = {
-    {"pine spruce fir needles", {{44, 82, 52}, YD_FOLIAGE}},
+    {"pine spruce spruceleaves fir needles", {{44, 82, 52}, YD_FOLIAGE}},
     {"jungle jungleleaves mangrove", {{44, 98, 34}, YD_FOLIAGE}},
-    {"aspen birch", {{108, 146, 56}, YD_FOLIAGE}},
-    {"acacia", {{112, 138, 58}, YD_FOLIAGE}},
+    {"aspen birch birchleaves", {{108, 146, 56}, YD_FOLIAGE}},
+    {"acacia acacialeaves", {{112, 138, 58}, YD_FOLIAGE}},
     {"cherry sakura", {{232, 170, 194}, YD_FOLIAGE}},
     {"frost", {{130, 190, 210}, YD_FOLIAGE}},
     {"orange autumn red", {{190, 104, 40}, YD_FOLIAGE}},
@@ -133,20 +138,20 @@ static const colour_rule solid_rules[] = {
     {"magenta", {{196, 52, 140}, YD_MATT}},
     {"pink", {{236, 146, 166}, YD_MATT}},
     {"brown", {{102, 64, 34}, YD_MATT}},
-    {"sand sandstone sandstonebrick", {{216, 204, 154}, YD_MATT}},
+    {"*sand *sandstone sandstonebrick", {{216, 204, 154}, YD_MATT}},
     {"dry+dirt", {{146, 110, 72}, YD_MATT}},
     {"dirt soil mud humus peat path", {{112, 80, 52}, YD_MATT}},
     {"gravel", {{130, 124, 120}, YD_MATT}},
     {"clay", {{170, 170, 176}, YD_MATT}},
     {"obsidian obsidianbrick coalblock basalt bedrock asphalt", {{36, 34, 42}, YD_MATT}},
     {"glass pane window", {{196, 220, 230}, YD_MATT}},
-    {"aspen+tree birchtree", {{202, 198, 180}, YD_MATT}},
-    {"tree jungletree sprucetree trunk log stem bark root", {{94, 72, 48}, YD_MATT}},
+    {"aspen+tree birch+tree birchtree", {{202, 198, 180}, YD_MATT}},
+    {"*tree trunk log stem bark root", {{94, 72, 48}, YD_MATT}},
     {"junglewood", {{96, 64, 38}, YD_MATT}},
-    {"wood plank planks fence door chest ladder bookshelf sign gate", {{166, 128, 78}, YD_MATT}},
-    {"stone cobble mossycobble stonebrick rock andesite deepslate furnace",
+    {"*wood plank planks fence door chest ladder bookshelf sign gate", {{166, 128, 78}, YD_MATT}},
+    {"*stone *cobble *stonebrick rock andesite deepslate furnace",
      {{124, 121, 118}, YD_MATT}},
-    {"brick netherrack granite", {{150, 82, 66}, YD_MATT}},
+    {"*brick netherrack granite", {{150, 82, 66}, YD_MATT}},
     {"straw hay thatch", {{206, 178, 86}, YD_MATT}},
     {"gold goldblock mese", {{226, 200, 62}, YD_MATT}},
     {"copper copperblock bronze bronzeblock", {{188, 122, 72}, YD_MATT}},
