@@ -27,7 +27,7 @@ typedef struct yd_options {
     int memory_mib;
     int frames;  /* 0 if not given */
     int threads; /* at least 1 */
-    bool no_wait, help, version;
+    bool no_occlusion, no_wait, help, version;
     double started_s; /* when the program did */
 } yd_options;
 

@@ -21,20 +21,10 @@ static bool write_numbered(image_writer *write, const yd_image *image, const cha
     return ok;
 }
 
-static bool draw_frame(yd_viewer *viewer, int number, int count, yd_error *error) {
+static bool write_frame(const yd_viewer *viewer, int number, bool last, yd_error *error) {
     const yd_options *options = viewer->options;
-    bool picture_due = is_due(options->picture_path, number == count - 1);
-    bool depth_due = is_due(options->depth_path, number == count - 1);
-    if (viewer->path.count > 0) {
-        viewer->view.settings.camera.pose = yd_viewer_pose_of_frame(viewer, number, count);
-    }
-    if (!picture_due && !depth_due) {
-        return yd_viewer_draw(viewer, error);
-    }
-    if ((!options->no_wait && !yd_viewer_complete(viewer, error)) ||
-        !yd_viewer_draw(viewer, error)) {
-        return false;
-    }
+    bool picture_due = is_due(options->picture_path, last);
+    bool depth_due = is_due(options->depth_path, last);
     yd_image image = yd_renderer_read(viewer->renderer, depth_due);
     bool ok = (!picture_due ||
                write_numbered(yd_image_write_png, &image, options->picture_path, number, error)) &&
@@ -42,6 +32,30 @@ static bool draw_frame(yd_viewer *viewer, int number, int count, yd_error *error
                write_numbered(yd_image_write_pfm, &image, options->depth_path, number, error));
     yd_image_destroy(&image);
     return ok;
+}
+
+/* True if frames are to be timed as a window would draw them, whichever are then written. */
+static bool is_timing(const yd_options *options) {
+    return options->stats_path && (options->frames > 0 || options->camera_path);
+}
+
+static bool draw_frame(yd_viewer *viewer, int number, int count, yd_error *error) {
+    const yd_options *options = viewer->options;
+    bool last = number == count - 1;
+    bool due = is_due(options->picture_path, last) || is_due(options->depth_path, last);
+    bool still = due && !options->no_wait;
+    if (viewer->path.count > 0) {
+        viewer->view.settings.camera.pose = yd_viewer_pose_of_frame(viewer, number, count);
+    }
+    viewer->keep_timings = true;
+    if (!still || is_timing(options)) {
+        if (!yd_viewer_draw(viewer, error)) {
+            return false;
+        }
+        viewer->keep_timings = false;
+    }
+    return (!still || yd_viewer_draw_still(viewer, error)) &&
+           (!due || write_frame(viewer, number, last, error));
 }
 
 static int frame_count(const yd_viewer *viewer) {
@@ -55,9 +69,8 @@ static int frame_count(const yd_viewer *viewer) {
 static bool draw_frames(yd_viewer *viewer, yd_error *error) {
     int count = frame_count(viewer);
     /* Drivers compile shaders at their first use, which is no part of a frame's time. */
-    bool warm_up = viewer->options->frames > 0 && viewer->options->stats_path;
-    bool ok = yd_viewer_complete(viewer, error) && (!warm_up || yd_viewer_draw(viewer, error));
-    viewer->keep_timings = true;
+    bool ok = yd_viewer_complete(viewer, error) &&
+              (!is_timing(viewer->options) || yd_viewer_draw(viewer, error));
     yd_progress_bar bar = yd_progress_bar_start("Drawing");
     for (int number = 0; ok && number < count; number++) {
         ok = draw_frame(viewer, number, count, error);

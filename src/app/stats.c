@@ -71,9 +71,9 @@ bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error)
     set_number(stats, "frame_ms_p99", quantile_of(&viewer->frame_ms, 0.99));
     set_number(stats, "main_ms_median", quantile_of(&viewer->main_ms, 0.5));
     set_number(stats, "main_ms_p99", quantile_of(&viewer->main_ms, 0.99));
-    set_count(stats, "quads_drawn", view->quad_count);
-    set_count(stats, "draw_calls", view->draws.count);
-    set_count(stats, "sections_occluded", 0); /* nothing is culled by occlusion */
+    set_count(stats, "quads_drawn", viewer->counts.quads);
+    set_count(stats, "draw_calls", viewer->counts.draws);
+    set_count(stats, "sections_occluded", viewer->counts.sections_occluded);
     json_object_set_new(stats, "levels", describe_levels(&survey));
     set_number(stats, "far_extent", survey.far_extent);
     set_number(stats, "far_reach", survey.far_reach);

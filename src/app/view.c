@@ -45,7 +45,7 @@ static char *describe(const flight *state) {
                      "%.1f ms  %zu quads  %.0f nodes/s%s\n"
                      "%s",
                      pose->eye[0], pose->eye[1], pose->eye[2], pose->yaw, pose->pitch, minutes / 60,
-                     minutes % 60, viewer->last_frame_ms, viewer->view.quad_count,
+                     minutes % 60, viewer->last_frame_ms, yd_renderer_counts(viewer->renderer).quads,
                      state->controls.speed, viewer->view.waiting_in_view ? "  loading" : "",
                      yd_now_s() < state->notice_ends_s ? state->notice.message : "F1 for help");
 }

@@ -100,20 +100,30 @@ bool yd_viewer_complete(yd_viewer *viewer, yd_error *error) {
     return false;
 }
 
-bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) {
+static bool draw(yd_viewer *viewer, bool occlusion, yd_error *error) {
+    yd_frame_desc desc = {.hours = viewer->hours, .occlusion = occlusion};
     double start_s = yd_now_s();
     if (!update(viewer, error) ||
-        !yd_renderer_prepare(viewer->renderer, &viewer->view, viewer->hours, error)) {
+        !yd_renderer_prepare(viewer->renderer, &viewer->view, desc, error)) {
         return false;
     }
     double prepared_s = yd_now_s();
     bool ok = yd_renderer_draw(viewer->renderer, error);
     viewer->last_frame_ms = 1000 * (yd_now_s() - start_s);
-    if (viewer->keep_timings) {
+    if (ok && viewer->keep_timings) {
+        viewer->counts = yd_renderer_counts(viewer->renderer);
         YD_PUSH(viewer->frame_ms, viewer->last_frame_ms);
         YD_PUSH(viewer->main_ms, 1000 * (prepared_s - start_s));
     }
     return ok;
+}
+
+bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) {
+    return draw(viewer, !viewer->options->no_occlusion, error);
+}
+
+bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error) {
+    return yd_viewer_complete(viewer, error) && draw(viewer, false, error);
 }
 
 yd_pose yd_viewer_pose_of_frame(const yd_viewer *viewer, int number, int count) {

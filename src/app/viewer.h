@@ -25,6 +25,7 @@ typedef struct yd_viewer {
     double last_frame_ms;
     bool keep_timings;
     yd_timings frame_ms, main_ms;
+    yd_draw_counts counts; /* of the last frame that was timed */
 } yd_viewer;
 
 /* Opens the source and places the camera. Needs no GL. Borrows the options. */
@@ -41,6 +42,10 @@ bool yd_viewer_complete(yd_viewer *viewer, yd_error *error);
 
 /* One whole frame, with whatever has loaded: select, cull, draw, and wait for the GPU. */
 bool yd_viewer_draw(yd_viewer *viewer, yd_error *error);
+
+/* Completes the view and draws it in a way that does not depend on the frames before, so that the
+ * same camera always gives the same picture. */
+bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error);
 
 /* Where frame `number` of `count` is, when they are spread evenly along the path. */
 yd_pose yd_viewer_pose_of_frame(const yd_viewer *viewer, int number, int count);

@@ -1,6 +1,9 @@
 #include "render/program.h"
 
 static bool attach(GLuint program, GLenum stage, const char *source, char *log, GLsizei log_size) {
+    if (!source) {
+        return true;
+    }
     GLuint shader = glCreateShader(stage);
     GLint compiled = GL_FALSE;
     glShaderSource(shader, 1, &source, NULL);
@@ -12,14 +15,14 @@ static bool attach(GLuint program, GLenum stage, const char *source, char *log, 
     return compiled;
 }
 
-GLuint yd_program_link(const char *label, const char *vertex_source, const char *fragment_source,
-                       yd_error *error) {
+GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *error) {
     char log[512] = "";
     GLint linked = GL_FALSE;
     GLuint program = glCreateProgram();
     glObjectLabel(GL_PROGRAM, program, -1, label);
-    if (attach(program, GL_VERTEX_SHADER, vertex_source, log, sizeof log) &&
-        attach(program, GL_FRAGMENT_SHADER, fragment_source, log, sizeof log)) {
+    if (attach(program, GL_VERTEX_SHADER, sources.vertex, log, sizeof log) &&
+        attach(program, GL_FRAGMENT_SHADER, sources.fragment, log, sizeof log) &&
+ attach(program, GL_COMPUTE_SHADER, sources.compute, log, sizeof log)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(program, sizeof log, NULL, log);

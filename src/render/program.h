@@ -7,10 +7,15 @@
 #include <epoxy/gl.h>
 
 extern const char yd_terrain_vert[], yd_terrain_frag[];
-extern const char yd_screen_vert[], yd_shade_frag[], yd_overlay_frag[];
+extern const char yd_screen_vert[], yd_shade_frag[], yd_overlay_frag[], yd_farthest_frag[];
+extern const char yd_recall_comp[], yd_retest_comp[];
+
+/* Either the first two, or the third. */
+typedef struct yd_program_desc {
+    const char *vertex, *fragment, *compute;
+} yd_program_desc;
 
 /* 0 on failure. */
-GLuint yd_program_link(const char *label, const char *vertex_source, const char *fragment_source,
-                       yd_error *error);
+GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *error);
 
 #endif

@@ -1,22 +1,23 @@
-/* quad_buffer.h: the scene's pool of quads on the GPU, and the draws that are made from it. */
+/* quad_buffer.h: a GL buffer of packed quads, which shaders read as a texture: llvmpipe does that
+ * far faster than it reads a storage buffer. All zeroes is an empty one. */
 #ifndef YD_QUAD_BUFFER_H
 #define YD_QUAD_BUFFER_H
 
-#include "view/view.h"
+#include "mesh/quad.h"
 
-typedef struct yd_quad_buffer yd_quad_buffer;
+#include <epoxy/gl.h>
 
-yd_quad_buffer *yd_quad_buffer_create(void);
-void yd_quad_buffer_destroy(yd_quad_buffer *buffer);
+typedef struct yd_quad_buffer {
+    GLuint buffer, texture;
+    size_t capacity;
+} yd_quad_buffer;
 
 /* The most that the driver can hold in one. */
-size_t yd_quad_buffer_max_bytes(void);
+size_t yd_quad_buffer_max_quads(void);
 
-/* Copies in the uploads of the scene's frame. No frame may be skipped. */
-void yd_quad_buffer_upload(yd_quad_buffer *buffer, const yd_scene *scene);
+/* Makes room for `count` quads in all, and keeps those that are there. */
+void yd_quad_buffer_reserve(yd_quad_buffer *quads, size_t count);
 
-/* The first turns a view's draws into commands, and the second runs them, in one call. */
-void yd_quad_buffer_set_draws(yd_quad_buffer *buffer, const yd_view *view);
-void yd_quad_buffer_draw(const yd_quad_buffer *buffer);
+void yd_quad_buffer_destroy(yd_quad_buffer *quads);
 
 #endif

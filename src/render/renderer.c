@@ -3,9 +3,8 @@
 #include "base/numbers.h"
 #include "render/daylight.h"
 #include "render/program.h"
-#include "render/quad_buffer.h"
 
-_Static_assert(sizeof(struct yd_frame_block) == 64 + 11 * 16, "std140 adds no padding to these");
+_Static_assert(sizeof(struct yd_frame_block) == 64 + 12 * 16, "std140 adds no padding to these");
 _Static_assert(YD_FINISH_FOLIAGE == YD_FOLIAGE && YD_FINISH_WATER == YD_WATER &&
                    YD_FINISH_GLOWING == YD_GLOWING,
                "the shader knows the finishes");
@@ -22,7 +21,12 @@ struct yd_renderer {
     GLuint targets[TARGET_COUNT];
     GLuint terrain_framebuffer, picture_framebuffer; /* the second is 0 for a window */
     GLuint no_vertices, uniforms, look_texture;
-    yd_quad_buffer *quads;
+    yd_quad_buffer pool;
+    yd_draw_list list;
+    GLuint command_buffer;   /* for frames with no occlusion culling */
+    yd_occlusion *occlusion; /* made when it is first wanted */
+    bool culling;            /* in this frame */
+    size_t quads_listed;
     struct yd_frame_block frame;
     yd_look looks[YD_LOOKS_WIDTH * YD_LOOKS_WIDTH];
     char first_gl_error[256];
@@ -40,12 +44,12 @@ static void GLAPIENTRY note_gl_message(GLenum source, GLenum type, GLuint id, GL
     }
 }
 
-static GLuint create_texture(const char *label, GLenum format, int width, int height) {
+static GLuint create_texture(const char *label, GLenum format, int levels, int width, int height) {
     GLuint texture = 0;
     glCreateTextures(GL_TEXTURE_2D, 1, &texture);
     glObjectLabel(GL_TEXTURE, texture, -1, label);
-    glTextureStorage2D(texture, 1, format, width, height);
-    glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTextureStorage2D(texture, levels, format, width, height);
+    glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
     glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     return texture;
 }
@@ -60,18 +64,19 @@ yd_renderer *yd_renderer_create(bool offscreen, yd_error *error) {
     glDebugMessageCallback(note_gl_message, renderer);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
 
-    renderer->terrain_program = yd_program_link("terrain", yd_terrain_vert, yd_terrain_frag, error);
-    renderer->shade_program = yd_program_link("shade", yd_screen_vert, yd_shade_frag, error);
+    renderer->terrain_program = yd_program_link("terrain", (yd_program_desc){.vertex = yd_terrain_vert, .fragment = yd_terrain_frag}, error);
+    renderer->shade_program = yd_program_link("shade", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_shade_frag}, error);
     if (!renderer->terrain_program || !renderer->shade_program) {
         yd_renderer_destroy(renderer);
         return NULL;
     }
-    renderer->quads = yd_quad_buffer_create();
+    renderer->list = yd_draw_list_create();
+    glCreateBuffers(1, &renderer->command_buffer);
     glCreateVertexArrays(1, &renderer->no_vertices);
     glCreateBuffers(1, &renderer->uniforms);
     glCreateFramebuffers(1, &renderer->terrain_framebuffer);
     glCreateFramebuffers(offscreen, &renderer->picture_framebuffer);
-    renderer->look_texture = create_texture("looks", GL_SRGB8_ALPHA8, YD_LOOKS_WIDTH, YD_LOOKS_WIDTH);
+    renderer->look_texture = create_texture("looks", GL_SRGB8_ALPHA8, 1, YD_LOOKS_WIDTH, YD_LOOKS_WIDTH);
     yd_renderer_set_look(renderer, 0, (yd_look){{64, 62, 60}, YD_MATT}); /* what closes a cave */
     return renderer;
 }
@@ -81,7 +86,10 @@ void yd_renderer_destroy(yd_renderer *renderer) {
         return;
     }
     glDebugMessageCallback(NULL, NULL);
-    yd_quad_buffer_destroy(renderer->quads);
+    yd_occlusion_destroy(renderer->occlusion);
+    yd_draw_list_destroy(&renderer->list);
+    yd_quad_buffer_destroy(&renderer->pool);
+    glDeleteBuffers(1, &renderer->command_buffer);
     glDeleteProgram(renderer->terrain_program);
     glDeleteProgram(renderer->shade_program);
     glDeleteFramebuffers(1, &renderer->terrain_framebuffer);
@@ -94,7 +102,7 @@ void yd_renderer_destroy(yd_renderer *renderer) {
 }
 
 /* Less a quarter, for the gaps in the pool and for what arrives before room is made. */
-size_t yd_renderer_max_scene_bytes(void) { return yd_quad_buffer_max_bytes() / 4 * 3; }
+size_t yd_renderer_max_scene_bytes(void) { return yd_quad_buffer_max_quads() * sizeof(yd_quad) / 4 * 3; }
 
 void yd_renderer_set_look(yd_renderer *renderer, uint16_t name, yd_look look) {
     renderer->looks[name] = look;
@@ -103,7 +111,12 @@ void yd_renderer_set_look(yd_renderer *renderer, uint16_t name, yd_look look) {
 }
 
 void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene) {
-    yd_quad_buffer_upload(renderer->quads, scene);
+    for (size_t i = 0; i < scene->uploads.count; i++) {
+        const yd_upload *upload = &scene->uploads.items[i];
+        yd_quad_buffer_reserve(&renderer->pool, (size_t)upload->range.first + upload->range.count);
+        glNamedBufferSubData(renderer->pool.buffer, (GLintptr)(upload->range.first * sizeof(yd_quad)),
+                             (GLsizeiptr)(upload->range.count * sizeof(yd_quad)), upload->quads);
+    }
 }
 
 static bool resize(yd_renderer *renderer, int width, int height, yd_error *error) {
@@ -117,13 +130,16 @@ static bool resize(yd_renderer *renderer, int width, int height, yd_error *error
     renderer->height = height;
     GLuint *targets = renderer->targets;
     glDeleteTextures(TARGET_COUNT, targets);
-    targets[SURFACES] = create_texture("surfaces", GL_R32UI, width, height);
-    targets[DEPTHS] = create_texture("depths", GL_DEPTH_COMPONENT32F, width, height);
+    targets[SURFACES] = create_texture("surfaces", GL_R32UI, 1, width, height);
+    int step = 1 << (YD_DEPTH_LEVELS - 1);
+    targets[DEPTHS] = create_texture("depths", GL_DEPTH_COMPONENT32F, YD_DEPTH_LEVELS,
+                                     (width + step - 1) / step * step, (height + step - 1) / step * step);
+    glClearTexImage(targets[DEPTHS], 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     GLuint terrain = renderer->terrain_framebuffer;
     glNamedFramebufferTexture(terrain, GL_COLOR_ATTACHMENT0, targets[SURFACES], 0);
     glNamedFramebufferTexture(terrain, GL_DEPTH_ATTACHMENT, targets[DEPTHS], 0);
     if (renderer->offscreen) {
-        targets[PICTURE] = create_texture("picture", GL_RGBA8, width, height);
+        targets[PICTURE] = create_texture("picture", GL_RGBA8, 1, width, height);
         glNamedFramebufferTexture(renderer->picture_framebuffer, GL_COLOR_ATTACHMENT0,
                                   targets[PICTURE], 0);
     }
@@ -141,6 +157,8 @@ static void describe_camera(const yd_camera *camera, struct yd_frame_block *fram
     glm_vec3_muladds(frame->ray_per_y, -0.5F * (float)camera->height, frame->ray_at_origin);
     frame->ray_at_origin[3] = YD_NEAR_NODES;
     frame->ray_per_x[3] = pixel;
+    frame->screen[0] = (float)camera->width;
+    frame->screen[1] = (float)camera->height;
     for (int axis = 0; axis < 3; axis++) {
         frame->eye_in_pattern[axis] = (float)fmod(camera->pose.eye[axis] + 0.5, YD_PATTERN_NODES);
     }
@@ -154,7 +172,25 @@ static void describe_liquid(const yd_look *look, struct yd_frame_block *frame) {
     frame->liquid_colour[3] = 1;
 }
 
-bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, double hours,
+static bool prepare_draws(yd_renderer *renderer, const yd_view *view, bool occlusion,
+                          yd_error *error) {
+    yd_draw_list_set(&renderer->list, view);
+    renderer->quads_listed = view->quad_count;
+    renderer->culling = occlusion && view->quad_count > 0;
+    if (!renderer->culling) {
+        yd_draw_list_write_commands(&renderer->list, renderer->command_buffer, false);
+        return true;
+    }
+    if (!renderer->occlusion) {
+        renderer->occlusion = yd_occlusion_create(error);
+    }
+    if (renderer->occlusion) {
+        yd_occlusion_prepare(renderer->occlusion, &renderer->list, view->quad_count);
+    }
+    return renderer->occlusion != NULL;
+}
+
+bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, yd_frame_desc desc,
                          yd_error *error) {
     const yd_camera *camera = &view->settings.camera;
     bool same_size = camera->width == renderer->width && camera->height == renderer->height;
@@ -165,25 +201,42 @@ bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, double hour
     *frame = (struct yd_frame_block){
         .range = {(float)view->settings.far_nodes, 1 / HALF_HAZE_NODES, LEAST_LIGHT}};
     describe_camera(camera, frame);
-    yd_daylight_at(hours, frame);
+    yd_daylight_at(desc.hours, frame);
     if (view->shelter == YD_IN_LIQUID) {
         describe_liquid(&renderer->looks[view->liquid_name], frame);
     }
     glNamedBufferData(renderer->uniforms, sizeof *frame, frame, GL_STREAM_DRAW);
-    yd_quad_buffer_set_draws(renderer->quads, view);
-    return true;
+    return prepare_draws(renderer, view, desc.occlusion, error);
+}
+
+static void aim_at_terrain(const yd_renderer *renderer) {
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->terrain_framebuffer);
+    glViewport(0, 0, renderer->width, renderer->height);
+    glDepthFunc(GL_GREATER);
+    glUseProgram(renderer->terrain_program);
+}
+
+static void draw_phase(const yd_renderer *renderer, yd_phase phase) {
+    yd_occlusion_cull(renderer->occlusion, phase, &renderer->list, &renderer->pool);
+    aim_at_terrain(renderer);
+    yd_occlusion_draw(renderer->occlusion, phase, &renderer->list);
 }
 
 static void draw_terrain(const yd_renderer *renderer) {
     static const float farthest = 0;
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "terrain");
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->terrain_framebuffer);
-    glClearBufferfv(GL_DEPTH, 0, &farthest);
     glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_GREATER);
     glEnable(GL_CULL_FACE);
-    glUseProgram(renderer->terrain_program);
-    yd_quad_buffer_draw(renderer->quads);
+    aim_at_terrain(renderer);
+    glClearBufferfv(GL_DEPTH, 0, &farthest);
+    if (renderer->culling) {
+        draw_phase(renderer, YD_RECALL);
+        yd_occlusion_reduce_depths(renderer->occlusion, renderer->targets[DEPTHS], renderer->width,
+                                   renderer->height);
+        draw_phase(renderer, YD_RETEST);
+    } else {
+        yd_draw_list_run(&renderer->list, renderer->command_buffer, &renderer->pool);
+    }
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_TEST);
     glPopDebugGroup();
@@ -202,7 +255,6 @@ static void shade(const yd_renderer *renderer) {
 }
 
 bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
-    glViewport(0, 0, renderer->width, renderer->height);
     glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, renderer->uniforms);
     draw_terrain(renderer);
     shade(renderer);
@@ -211,6 +263,13 @@ bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
     return code == GL_NO_ERROR ||
            yd_fail(error, "OpenGL error 0x%04X: %s; try a smaller --memory or --size", code,
                    renderer->first_gl_error);
+}
+
+yd_draw_counts yd_renderer_counts(const yd_renderer *renderer) {
+    if (renderer->culling) {
+        return yd_occlusion_count(renderer->occlusion, &renderer->list);
+    }
+    return (yd_draw_counts){.quads = renderer->quads_listed, .draws = renderer->list.draws.count};
 }
 
 static void depths_to_distances(const yd_renderer *renderer, float *depths) {

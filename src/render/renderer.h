@@ -5,6 +5,7 @@
 #define YD_RENDERER_H
 
 #include "base/image.h"
+#include "render/occlusion.h"
 #include "terrain/look.h"
 #include "view/view.h"
 
@@ -22,11 +23,22 @@ void yd_renderer_set_look(yd_renderer *renderer, uint16_t name, yd_look look);
 /* To be called after each of the scene's frames, drawn or not. */
 void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene);
 
-/* Our own share of drawing: commands and uniforms. `hours` is the time of day. */
-bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, double hours, yd_error *error);
+typedef struct yd_frame_desc {
+    double hours; /* the time of day */
+    /* Culling leaves every depth as it was. It changes the order of drawing, though, and so which
+     * quad colours a pixel where two are at exactly the same depth. */
+    bool occlusion;
+} yd_frame_desc;
+
+/* Our own share of drawing: commands and uniforms. */
+bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, yd_frame_desc desc,
+                         yd_error *error);
 
 /* The driver's share. Waits for the GPU, and fails if GL has reported an error. */
 bool yd_renderer_draw(yd_renderer *renderer, yd_error *error);
+
+/* Of the last picture drawn. */
+yd_draw_counts yd_renderer_counts(const yd_renderer *renderer);
 
 /* The last picture drawn. Destroy it with yd_image_destroy. */
 yd_image yd_renderer_read(const yd_renderer *renderer, bool with_depth);

@@ -9,8 +9,20 @@
 #define YD_UNIT_LOOKS 3
 #define YD_UNIT_OVERLAY 4
 
+/* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
+#define YD_BINDING_DRAWS 0
+#define YD_BINDING_COMMANDS 1
+#define YD_BINDING_KEPT 2
+#define YD_BINDING_POOL 3
+
 #define YD_LOCATION_PLACEMENT 0 /* the attribute of a draw, and the uniform of the overlay */
+
+/* A spare bit in a quad's last word: it was hidden when it was last tested. */
+#define YD_QUAD_HIDDEN 0x80000000U
+
+/* The depth texture has this many levels, and a size that halves evenly down to the last. */
+#define YD_DEPTH_LEVELS 5
 
 /* The table of looks is a square texture, in rows, by name id. Alpha is a yd_finish. */
 #define YD_LOOKS_WIDTH 256
@@ -34,6 +46,7 @@ YD_UNIFORM_BLOCK(yd_frame_block) {
     vec4 ray_at_origin; /* a pixel's ray is this, plus the next two times its x and y; w: near */
     vec4 ray_per_x;     /* w: the width of a pixel at a distance of one node */
     vec4 ray_per_y;
+    vec4 screen; /* its width and height in pixels */
     vec4 eye_in_pattern;
     vec4 to_sun; /* or at night, to the moon */
     vec4 sun_colour;

@@ -1,0 +1,91 @@
+#include "render/draw_list.h"
+
+#include "render/shared.h"
+
+enum {
+    CORNERS = 4,
+    MAX_DRAW_QUADS = 4096, /* one work group culls a draw, and 16-bit indices number its corners */
+    /* llvmpipe sets triangles up on this thread, and its other threads fill them only after a
+     * flush. Flushing this often keeps both at work. */
+    QUADS_PER_FLUSH = 60000,
+};
+
+_Static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
+
+static GLuint create_indices(void) {
+    static const uint16_t two_triangles[YD_QUAD_INDICES] = {0, 1, 2, 2, 1, 3};
+    uint16_t indices[MAX_DRAW_QUADS * YD_QUAD_INDICES];
+    for (size_t i = 0; i < YD_COUNT(indices); i++) {
+        indices[i] = (uint16_t)(i / YD_QUAD_INDICES * CORNERS + two_triangles[i % YD_QUAD_INDICES]);
+    }
+    GLuint buffer = 0;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferStorage(buffer, sizeof indices, indices, 0);
+    return buffer;
+}
+
+yd_draw_list yd_draw_list_create(void) {
+    yd_draw_list list = {.indices = create_indices()};
+    glCreateBuffers(1, &list.draw_buffer);
+    glCreateVertexArrays(1, &list.vertex_array);
+    GLuint array = list.vertex_array;
+    glVertexArrayElementBuffer(array, list.indices);
+    glVertexArrayVertexBuffer(array, 0, list.draw_buffer, 0, sizeof(yd_draw));
+    glVertexArrayBindingDivisor(array, 0, 1);
+    glVertexArrayAttribFormat(array, YD_LOCATION_PLACEMENT, 4, GL_FLOAT, GL_FALSE, 0);
+    glVertexArrayAttribBinding(array, YD_LOCATION_PLACEMENT, 0);
+    glEnableVertexArrayAttrib(array, YD_LOCATION_PLACEMENT);
+    return list;
+}
+
+void yd_draw_list_destroy(yd_draw_list *list) {
+    glDeleteVertexArrays(1, &list->vertex_array);
+    glDeleteBuffers(1, &list->draw_buffer);
+    glDeleteBuffers(1, &list->indices);
+    free(list->draws.items);
+    free(list->commands.items);
+    *list = (yd_draw_list){0};
+}
+
+void yd_draw_list_set(yd_draw_list *list, const yd_view *view) {
+    list->draws.count = 0;
+    for (size_t i = 0; i < view->draws.count; i++) {
+        yd_draw part = view->draws.items[i];
+        for (uint32_t left = part.quads.count; left > 0; left -= part.quads.count) {
+            part.quads.count = left < MAX_DRAW_QUADS ? left : MAX_DRAW_QUADS;
+            YD_PUSH(list->draws, part);
+            part.quads.first += part.quads.count;
+        }
+    }
+    glNamedBufferData(list->draw_buffer, (GLsizeiptr)(list->draws.count * sizeof(yd_draw)),
+                      list->draws.items, GL_STREAM_DRAW);
+}
+
+void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled) {
+    list->commands.count = 0;
+    uint32_t quads_before = 0;
+    for (size_t i = 0; i < list->draws.count; i++) {
+        yd_range all = list->draws.items[i].quads;
+        yd_range drawn = to_be_filled ? (yd_range){quads_before, 0} : all;
+        YD_PUSH(list->commands, (yd_draw_command){drawn.count * YD_QUAD_INDICES, 1, 0,
+                                                  (GLint)(drawn.first * CORNERS), (GLuint)i});
+        quads_before += all.count;
+    }
+    glNamedBufferData(buffer, (GLsizeiptr)(list->commands.count * sizeof(yd_draw_command)),
+                      list->commands.items, GL_STREAM_DRAW);
+}
+
+void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads) {
+    glBindVertexArray(list->vertex_array);
+    glBindTextureUnit(YD_UNIT_QUADS, quads->texture);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
+    for (size_t first = 0, end = 0; first < list->draws.count; first = end) {
+        for (size_t count = 0; end < list->draws.count && count < QUADS_PER_FLUSH; end++) {
+            count += list->draws.items[end].quads.count;
+        }
+        const void *offset = (const void *)(first * sizeof(yd_draw_command)); /* NOLINT: GL's way */
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, offset, (GLsizei)(end - first),
+                                    0);
+        glFlush();
+    }
+}

@@ -1,0 +1,36 @@
+/* draw_list.h: a view's draws on the GPU, for multi-draw-indirect. */
+#ifndef YD_DRAW_LIST_H
+#define YD_DRAW_LIST_H
+
+#include "render/quad_buffer.h"
+#include "view/view.h"
+
+/* The layout is GL's: DrawElementsIndirectCommand. */
+typedef struct yd_draw_command {
+    GLuint index_count, instance_count, first_index;
+    GLint base_vertex;
+    GLuint base_instance; /* picks the draw's placement */
+} yd_draw_command;
+
+enum { YD_QUAD_INDICES = 6 };
+
+typedef struct yd_draw_list {
+    YD_ARRAY(yd_draw) draws; /* the view's, with the long ones cut up */
+    GLuint draw_buffer;      /* a copy of those */
+    YD_ARRAY(yd_draw_command) commands;
+    GLuint indices, vertex_array;
+} yd_draw_list;
+
+yd_draw_list yd_draw_list_create(void);
+void yd_draw_list_destroy(yd_draw_list *list);
+
+void yd_draw_list_set(yd_draw_list *list, const yd_view *view);
+
+/* Fills `buffer` with a command for each draw. They draw from the pool; or if `to_be_filled`, they
+ * draw nothing yet, and each has room for all of its quads, end to end in another buffer. */
+void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled);
+
+/* Runs the commands in `buffer` with the program and the framebuffer that are bound. */
+void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads);
+
+#endif

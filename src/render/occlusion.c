@@ -1,0 +1,122 @@
+#include "render/occlusion.h"
+
+#include "render/program.h"
+#include "render/shared.h"
+
+enum { MAX_GROUPS_ACROSS = 65535 }; /* the least that GL allows along one axis of a dispatch */
+
+struct yd_occlusion {
+    GLuint programs[YD_PHASES], command_buffers[YD_PHASES];
+    GLuint farthest_program, framebuffer, no_vertices;
+    yd_quad_buffer kept;
+};
+
+yd_occlusion *yd_occlusion_create(yd_error *error) {
+    yd_occlusion *occlusion = YD_NEW(yd_occlusion, 1);
+    occlusion->programs[YD_RECALL] =
+        yd_program_link("recall", (yd_program_desc){.compute = yd_recall_comp}, error);
+    occlusion->programs[YD_RETEST] =
+        yd_program_link("retest", (yd_program_desc){.compute = yd_retest_comp}, error);
+    occlusion->farthest_program = yd_program_link(
+        "farthest", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_farthest_frag}, error);
+    if (!occlusion->programs[YD_RECALL] || !occlusion->programs[YD_RETEST] ||
+        !occlusion->farthest_program) {
+        yd_occlusion_destroy(occlusion);
+        return NULL;
+    }
+    glCreateBuffers(YD_PHASES, occlusion->command_buffers);
+    glCreateVertexArrays(1, &occlusion->no_vertices);
+    glCreateFramebuffers(1, &occlusion->framebuffer);
+    return occlusion;
+}
+
+void yd_occlusion_destroy(yd_occlusion *occlusion) {
+    if (!occlusion) {
+        return;
+    }
+    for (int phase = 0; phase < YD_PHASES; phase++) {
+        glDeleteProgram(occlusion->programs[phase]);
+    }
+    glDeleteProgram(occlusion->farthest_program);
+    glDeleteBuffers(YD_PHASES, occlusion->command_buffers);
+    glDeleteVertexArrays(1, &occlusion->no_vertices);
+    glDeleteFramebuffers(1, &occlusion->framebuffer);
+    yd_quad_buffer_destroy(&occlusion->kept);
+    free(occlusion);
+}
+
+void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count) {
+    yd_quad_buffer_reserve(&occlusion->kept, quad_count);
+    for (int phase = 0; phase < YD_PHASES; phase++) {
+        yd_draw_list_write_commands(list, occlusion->command_buffers[phase], true);
+    }
+}
+
+static void show_levels(GLuint depths, int first, int last) {
+    glTextureParameteri(depths, GL_TEXTURE_BASE_LEVEL, first);
+    glTextureParameteri(depths, GL_TEXTURE_MAX_LEVEL, last);
+}
+
+void yd_occlusion_reduce_depths(const yd_occlusion *occlusion, GLuint depths, int width,
+                                int height) {
+    glBindFramebuffer(GL_FRAMEBUFFER, occlusion->framebuffer);
+    glUseProgram(occlusion->farthest_program);
+    glBindVertexArray(occlusion->no_vertices);
+    glBindTextureUnit(YD_UNIT_DEPTHS, depths);
+    glDepthFunc(GL_ALWAYS);
+    for (int level = 1; level < YD_DEPTH_LEVELS; level++) {
+        show_levels(depths, level - 1, level - 1); /* the level being drawn must not be readable */
+        glNamedFramebufferTexture(occlusion->framebuffer, GL_DEPTH_ATTACHMENT, depths, level);
+        glViewport(0, 0, ((width - 1) >> level) + 1, ((height - 1) >> level) + 1);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    show_levels(depths, 0, YD_DEPTH_LEVELS - 1);
+}
+
+void yd_occlusion_cull(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,
+                       const yd_quad_buffer *pool) {
+    GLuint groups = (GLuint)list->draws.count;
+    GLuint rows = groups / MAX_GROUPS_ACROSS + 1;
+    glUseProgram(occlusion->programs[phase]);
+    glBindTextureUnit(YD_UNIT_QUADS, pool->texture);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_DRAWS, list->draw_buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_COMMANDS,
+                     occlusion->command_buffers[phase]);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_KEPT, occlusion->kept.buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_POOL, pool->buffer);
+    glDispatchCompute((groups + rows - 1) / rows, rows, 1);
+    glMemoryBarrier(GL_COMMAND_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
+                    GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
+void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list) {
+    yd_draw_list_run(list, occlusion->command_buffers[phase], &occlusion->kept);
+}
+
+static bool same_section(const yd_draw *a, const yd_draw *b) {
+    return a->origin[0] == b->origin[0] && a->origin[1] == b->origin[1] &&
+           a->origin[2] == b->origin[2];
+}
+
+yd_draw_counts yd_occlusion_count(const yd_occlusion *occlusion, const yd_draw_list *list) {
+    size_t count = list->draws.count;
+    yd_draw_command *commands = YD_NEW(yd_draw_command, YD_PHASES * count + 1);
+    for (size_t phase = 0; phase < YD_PHASES; phase++) {
+        glGetNamedBufferSubData(occlusion->command_buffers[phase], 0,
+                                (GLsizeiptr)(count * sizeof *commands), commands + phase * count);
+    }
+    yd_draw_counts counts = {0};
+    size_t quads_before_section = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t phase = 0; phase < YD_PHASES; phase++) {
+            counts.quads += commands[phase * count + i].index_count / YD_QUAD_INDICES;
+            counts.draws += commands[phase * count + i].index_count > 0;
+        }
+        if (i + 1 == count || !same_section(&list->draws.items[i], &list->draws.items[i + 1])) {
+            counts.sections_occluded += counts.quads == quads_before_section;
+            quads_before_section = counts.quads;
+        }
+    }
+    free(commands);
+    return counts;
+}

@@ -1,0 +1,40 @@
+/* occlusion.h: culls hidden quads one by one, on the GPU, in two phases (after Haar and Aaltonen,
+ * "GPU-Driven Rendering Pipelines", 2015):
+ *
+ *  1. Draw the quads that were not hidden in the last frame.
+ *  2. Test every quad against the depth that they left, and draw those that have come into sight.
+ *
+ * The last frame only decides the order, so nothing is ever missing or late. In a forest most quads
+ * are hidden by the next tree, which no test of whole sections would find. */
+#ifndef YD_OCCLUSION_H
+#define YD_OCCLUSION_H
+
+#include "render/draw_list.h"
+
+typedef enum yd_phase { YD_RECALL, YD_RETEST } yd_phase;
+enum { YD_PHASES = 2 };
+
+typedef struct yd_occlusion yd_occlusion;
+
+yd_occlusion *yd_occlusion_create(yd_error *error);
+void yd_occlusion_destroy(yd_occlusion *occlusion);
+
+/* Once a frame, when the list has been set. */
+void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count);
+
+/* Between the phases: fills the coarser levels of `depths` from its first. */
+void yd_occlusion_reduce_depths(const yd_occlusion *occlusion, GLuint depths, int width, int height);
+
+/* The first picks a phase's quads from the pool, and the second draws them. */
+void yd_occlusion_cull(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,
+                       const yd_quad_buffer *pool);
+void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list);
+
+typedef struct yd_draw_counts {
+    size_t quads, draws, sections_occluded;
+} yd_draw_counts;
+
+/* Reads back what the last frame drew. */
+yd_draw_counts yd_occlusion_count(const yd_occlusion *occlusion, const yd_draw_list *list);
+
+#endif
