@@ -1,5 +1,6 @@
 #include "app/commands.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -33,6 +34,12 @@ int main(int count, char **arguments) {
         printf("yonder %s\n", YD_VERSION);
         return EXIT_SUCCESS;
     }
+#ifdef M_TRIM_THRESHOLD
+    /* Sections, and llvmpipe's bins, come and go by the megabyte. Handing each back to the kernel
+     * at once costs a tenth of an index, and of a frame, in page faults. */
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails a write, like a full disk */
     bool ok = run(&options, &error);
     if (!ok && error.cache_damaged) {

@@ -27,10 +27,21 @@ void *yd_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
     return yd_must(reallocarray(items, *capacity, item_size));
 }
 
-void yd_bytes_append(yd_bytes *bytes, const void *data, size_t size) {
+uint8_t *yd_bytes_extend(yd_bytes *bytes, size_t size) {
     YD_RESERVE(*bytes, bytes->count + size);
+    bytes->count += size;
+    return bytes->items + bytes->count - size;
+}
+
+void yd_bytes_append(yd_bytes *bytes, const void *data, size_t size) {
+    uint8_t *room = yd_bytes_extend(bytes, size);
     if (size > 0) {
-        memcpy(bytes->items + bytes->count, data, size);
-        bytes->count += size;
+        memcpy(room, data, size);
     }
+}
+
+void yd_bytes_append_u16(yd_bytes *bytes, size_t value) {
+    uint8_t *room = yd_bytes_extend(bytes, 2);
+    room[0] = (uint8_t)(value >> 8);
+    room[1] = (uint8_t)value;
 }

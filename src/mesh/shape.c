@@ -1,10 +1,7 @@
 #include "mesh/shape.h"
 
 enum {
-    /* Leaves that cover this much of a cell are drawn across all of it: crowns close up when seen
-     * from the side, and whole cells merge into far fewer quads. */
-    DENSE_LEAVES = 80,
-    SPARSE_LEAVES = 20, /* fewer are not drawn */
+    SPARSE_LEAVES = 20, /* fewer are not drawn; at level 1, nor is any single stray leaf */
     FINEST_SOLID = 3,   /* a pole one node wide, in a cell of eight */
 };
 
@@ -23,13 +20,13 @@ static void add_span(yd_shape *shape, const yd_cell *cell, int level) {
     bool leafy = cell->flags & YD_CELL_LEAFY;
     int least = FINEST_SOLID;
     if (leafy) {
-        least = level <= 1 ? DENSE_LEAVES : SPARSE_LEAVES;
+        least = level <= 1 ? YD_DENSE_LEAVES : SPARSE_LEAVES;
     }
     if (cell->coverage < least) {
         return;
     }
     yd_part *span = add_part(shape, cell->span_bottom, cell->span_top, cell->span);
-    if (yd_cell_span_is_wide(cell) || (leafy && cell->coverage >= DENSE_LEAVES)) {
+    if (yd_cell_span_is_wide(cell)) {
         return;
     }
     shape->traits |= YD_SHAPE_NARROW;

@@ -134,7 +134,6 @@ static bool resize(yd_renderer *renderer, int width, int height, yd_error *error
     int step = 1 << (YD_DEPTH_LEVELS - 1);
     targets[DEPTHS] = create_texture("depths", GL_DEPTH_COMPONENT32F, YD_DEPTH_LEVELS,
                                      (width + step - 1) / step * step, (height + step - 1) / step * step);
-    glClearTexImage(targets[DEPTHS], 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     GLuint terrain = renderer->terrain_framebuffer;
     glNamedFramebufferTexture(terrain, GL_COLOR_ATTACHMENT0, targets[SURFACES], 0);
     glNamedFramebufferTexture(terrain, GL_DEPTH_ATTACHMENT, targets[DEPTHS], 0);

@@ -5,7 +5,7 @@
 #include "luanti/mapblock.h"
 #include "sources/guess.h"
 
-enum { UNIFORM_MEMOS = 256, CLASS_OF_IGNORE = YD_SOLID + 1 };
+enum { UNIFORM_MEMOS = 256, VARIANT_MEMOS = 64, CLASS_OF_IGNORE = YD_SOLID + 1 };
 
 /* Most of a world is sky and border, whose blocks are the same few strings of bytes. */
 typedef struct uniform_block {
@@ -13,6 +13,12 @@ typedef struct uniform_block {
     yd_cell cell;
     uint8_t light;
 } uniform_block;
+
+/* Where the draft has one of the block's nodes with a param2 other than 0. */
+typedef struct variant {
+    uint16_t node, index;
+    uint8_t param2;
+} variant;
 
 struct yd_converter {
     yd_names *names;
@@ -77,6 +83,7 @@ YD_VECTORISED static void fill_uniform(const uniform_block *block, int corner, y
 YD_VECTORISED static void fill_nodes(yd_converter *converter, const yd_mapblock *block, int corner,
                                      yd_draft *draft) {
     const uint16_t *plain = converter->plain_indices;
+    variant variants[VARIANT_MEMOS] = {0};
     for (int node = 0; node < YD_BLOCK_NODES; node += YD_BLOCK_WIDTH) {
         int cell = cell_of_row(corner, node / YD_BLOCK_WIDTH);
         const uint16_t *nodes = &block->nodes[node];
@@ -95,9 +102,13 @@ YD_VECTORISED static void fill_nodes(yd_converter *converter, const yd_mapblock 
         uint32_t varied = yd_top_bits((yd_u8x16)(*(const yd_u8x16 *)&block->param2[node] != 0));
         while (varied) {
             int x = yd_take_bit(&varied);
-            yd_cell shape =
-                cell_of(converter, converter->name_ids[nodes[x]], block->param2[node + x]);
-            indices[x] = yd_draft_intern(draft, &shape);
+            uint8_t param2 = block->param2[node + x];
+            variant *memo = &variants[(nodes[x] * 5U + param2) % VARIANT_MEMOS];
+            if (memo->node != nodes[x] || memo->param2 != param2) {
+                yd_cell shape = cell_of(converter, converter->name_ids[nodes[x]], param2);
+                *memo = (variant){nodes[x], yd_draft_intern(draft, &shape), param2};
+            }
+            indices[x] = memo->index;
         }
         *(yd_u8x16 *)&draft->lights[cell] = *(const yd_u8x16 *)&block->param1[node];
     }
@@ -134,15 +145,29 @@ yd_conversion yd_converter_run(yd_converter *converter, const yd_stored_block *b
     return YD_CONVERTED;
 }
 
+static void open_column(yd_draft *draft, int x, int z) {
+    for (int y = YD_SECTION_WIDTH - 1; y >= 0; y--) {
+        int cell = yd_cell_at(x, y, z);
+        const yd_cell *shape = &draft->palette[draft->indices[cell]];
+        if (draft->lights[cell] != 0 || shape->ground_top || shape->liquid_top) {
+            return;
+        }
+        if (!yd_cell_known(shape)) {
+            y -= y % YD_BLOCK_WIDTH; /* the rest of its block is unknown too */
+        } else if (!shape->coverage) {
+            draft->lights[cell] = 1;
+        }
+    }
+}
+
 void yd_draft_open_unroofed(yd_draft *draft) {
-    int top_layer = yd_cell_at(0, YD_SECTION_WIDTH - 1, 0);
-    for (int top = top_layer; top < YD_SECTION_CELLS; top++) {
-        for (int cell = top; cell >= 0 && draft->lights[cell] == 0; cell -= yd_cell_stride(YD_Y)) {
-            const yd_cell *shape = &draft->palette[draft->indices[cell]];
-            if (shape->ground_top || shape->liquid_top) {
-                break;
-            }
-            draft->lights[cell] = yd_cell_known(shape) && !shape->coverage;
+    const uint8_t *top_layer = &draft->lights[yd_cell_at(0, YD_SECTION_WIDTH - 1, 0)];
+    if (draft->palette_size == 1 || !memchr(top_layer, 0, YD_SECTION_ROWS)) {
+        return;
+    }
+    for (int z = 0; z < YD_SECTION_WIDTH; z++) {
+        for (int x = 0; x < YD_SECTION_WIDTH; x++) {
+            open_column(draft, x, z);
         }
     }
 }

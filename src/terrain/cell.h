@@ -33,7 +33,13 @@ enum {
     YD_CELL_LEAFY = 2, /* the span is mostly leaves */
 };
 
-enum { YD_FULL_COVERAGE = 255, YD_QUARTERS = 4 };
+enum {
+    YD_QUARTERS = 4,
+    YD_FULL_COVERAGE = 255,
+    /* Leaves that cover this much of a cell spread across all of it: crowns close up when seen
+     * from the side, and whole cells merge into far fewer quads. */
+    YD_DENSE_LEAVES = 80,
+};
 
 /* All zeroes is unknown. Absent parts are all zeroes too, so cells compare as bytes. */
 typedef struct yd_cell {

@@ -3,30 +3,24 @@
  *     u8 holds, u8 children                            the summary
  *     u16 count, each u16 length + bytes               names, numbered from 1 in order of use
  *     u16 count, then 24 planes of that many bytes     the palette, in order of use
- *     u16 count, lengths, low bytes, [high bytes]      runs of indices; high bytes past 256 entries
- *     u16 count, lengths, lights                       runs of light
+ *     runs of indices                                  see runs.c
+ *     u8 light, runs of light                          as differences from the layer below
  *
- * Plane n holds byte n of each yd_cell, with its names renumbered. A length is one byte, and one
- * less than the run. Runs halve the time that zstd takes, and its output shrinks by a sixth. */
+ * Plane n holds byte n of each yd_cell, with its names renumbered. */
 #include "terrain/codec.h"
 
-#include "base/numbers.h"
 #include "base/simd.h"
+#include "terrain/runs.h"
 
 #include <zstd.h>
 
 enum {
-    MAX_RUN = 256,
-    ZSTD_LEVEL = 1,
+    LIGHT_VALUES = 256,
+    ZSTD_LEVEL = 2,
     /* Each cell different, with three names of its own, as far as there are names. */
     MAX_PLAIN_BYTES = 16 + YD_MAX_NAMES * (2 + YD_MAX_NAME_BYTES) +
-                      YD_SECTION_CELLS * ((int)sizeof(yd_cell) + 5),
+                      YD_SECTION_CELLS * ((int)sizeof(yd_cell) + 8),
 };
-
-typedef struct runs {
-    int count;
-    uint16_t starts[YD_SECTION_CELLS + 1]; /* with the end of the last run after them */
-} runs;
 
 /* Numbers values from 1, in the order in which they are first seen. */
 typedef struct numbering {
@@ -40,9 +34,10 @@ struct yd_codec {
     ZSTD_CCtx *compressor;
     ZSTD_DCtx *decompressor;
     yd_bytes plain;
-    runs index_runs, light_runs;
+    yd_runs index_runs, light_runs;
     numbering used_cells, used_names;
     yd_cell palette[YD_SECTION_CELLS];
+    uint8_t light_changes[1 + YD_SECTION_CELLS];
 };
 
 yd_codec *yd_codec_create(yd_names *names) {
@@ -78,54 +73,6 @@ static void forget_numbers(numbering *numbers) {
     }
 }
 
-/* Starts a run at each bit of `changes`, and another wherever one would grow too long. */
-YD_INLINE void start_runs(runs *found, int first_cell, uint32_t changes) {
-    changes |= first_cell % MAX_RUN == 0;
-    int count = found->count;
-    while (changes) {
-        found->starts[count++] = (uint16_t)(first_cell + yd_take_bit(&changes));
-    }
-    found->count = count;
-}
-
-YD_VECTORISED static void find_runs(const yd_section *section, runs *of_index, runs *of_light) {
-    of_index->count = of_light->count = 0;
-    for (int cell = 0; cell < YD_SECTION_CELLS; cell += YD_SECTION_WIDTH) {
-        uint32_t index_changes = 0;
-        uint32_t light_changes = 0;
-        if (!yd_section_is_uniform(section)) {
-            /* Each plane follows something else in the section's memory, so [-1] can be read. */
-            const uint16_t *indices = &section->indices[cell];
-            const uint8_t *lights = &section->lights[cell];
-            index_changes = yd_differences_u16(indices, indices - 1);
-            light_changes = yd_differences_u8(lights, lights - 1);
-        }
-        start_runs(of_index, cell, index_changes);
-        start_runs(of_light, cell, light_changes);
-    }
-    of_index->starts[of_index->count] = of_light->starts[of_light->count] = YD_SECTION_CELLS;
-}
-
-static uint8_t *extend(yd_bytes *bytes, size_t size) {
-    YD_RESERVE(*bytes, bytes->count + size);
-    bytes->count += size;
-    return bytes->items + bytes->count - size;
-}
-
-static void put_u16(yd_bytes *bytes, size_t value) {
-    uint8_t both[2] = {(uint8_t)(value >> 8), (uint8_t)value};
-    yd_bytes_append(bytes, both, sizeof both);
-}
-
-static void put_lengths(yd_bytes *bytes, const runs *found) {
-    int count = found->count;
-    put_u16(bytes, (size_t)count);
-    uint8_t *restrict lengths = extend(bytes, (size_t)count);
-    for (int run = 0; run < count; run++) {
-        lengths[run] = (uint8_t)(found->starts[run + 1] - found->starts[run] - 1);
-    }
-}
-
 static yd_material number_material(numbering *names, yd_material material) {
     if (material == 0) {
         return 0;
@@ -136,7 +83,8 @@ static yd_material number_material(numbering *names, yd_material material) {
 
 static void gather_palette(yd_codec *codec, const yd_section *section) {
     for (int run = 0; run < codec->index_runs.count; run++) {
-        number(&codec->used_cells, *yd_section_indices(section, codec->index_runs.starts[run]));
+        uint16_t *index = &codec->index_runs.values[run];
+        *index = (uint16_t)(number(&codec->used_cells, *index) - 1);
     }
     for (int entry = 0; entry < codec->used_cells.count; entry++) {
         yd_cell *cell = &codec->palette[entry];
@@ -148,18 +96,18 @@ static void gather_palette(yd_codec *codec, const yd_section *section) {
 }
 
 static void put_names(yd_codec *codec) {
-    put_u16(&codec->plain, (size_t)codec->used_names.count);
+    yd_bytes_append_u16(&codec->plain, (size_t)codec->used_names.count);
     for (int used = 1; used <= codec->used_names.count; used++) {
         yd_string name = yd_names_text(codec->names, codec->used_names.value_of[used]);
-        put_u16(&codec->plain, name.length);
+        yd_bytes_append_u16(&codec->plain, name.length);
         yd_bytes_append(&codec->plain, name.text, name.length);
     }
 }
 
 static void put_palette(yd_codec *codec) {
     size_t count = (size_t)codec->used_cells.count;
-    put_u16(&codec->plain, count);
-    uint8_t *planes = extend(&codec->plain, count * sizeof(yd_cell));
+    yd_bytes_append_u16(&codec->plain, count);
+    uint8_t *planes = yd_bytes_extend(&codec->plain, count * sizeof(yd_cell));
     for (size_t entry = 0; entry < count; entry++) {
         const uint8_t *bytes = (const uint8_t *)&codec->palette[entry];
         for (size_t plane = 0; plane < sizeof(yd_cell); plane++) {
@@ -168,39 +116,32 @@ static void put_palette(yd_codec *codec) {
     }
 }
 
-static int index_bytes(int palette_size) { return palette_size > 256 ? 2 : 1; }
-
-static void put_indices(yd_codec *codec, const yd_section *section) {
-    const runs *found = &codec->index_runs;
-    put_lengths(&codec->plain, found);
-    for (int byte = 0; byte < index_bytes(codec->used_cells.count); byte++) {
-        uint8_t *restrict values = extend(&codec->plain, (size_t)found->count);
-        for (int run = 0; run < found->count; run++) {
-            uint16_t index = *yd_section_indices(section, found->starts[run]);
-            values[run] = (uint8_t)((codec->used_cells.number_of[index] - 1) >> (8 * byte));
+/* Light mostly goes straight down, so each cell is stored as an XOR with the one below it. Those of
+ * the lowest layer go by the very first. */
+YD_VECTORISED static void subtract_layers(const uint8_t *lights, int cells, uint8_t *changes) {
+    for (int cell = 0; cell < cells; cell += YD_SECTION_WIDTH) {
+        yd_u8x32 below = (yd_u8x32){0} + lights[0];
+        if (cell >= YD_SECTION_ROWS) {
+            below = *(const yd_u8x32 *)&lights[cell - YD_SECTION_ROWS];
         }
-    }
-}
-
-static void put_lights(yd_codec *codec, const yd_section *section) {
-    const runs *found = &codec->light_runs;
-    put_lengths(&codec->plain, found);
-    uint8_t *restrict values = extend(&codec->plain, (size_t)found->count);
-    for (int run = 0; run < found->count; run++) {
-        values[run] = *yd_section_lights(section, found->starts[run]);
+        *(yd_u8x32 *)&changes[cell] = *(const yd_u8x32 *)&lights[cell] ^ below;
     }
 }
 
 void yd_codec_encode(yd_codec *codec, const yd_section *section, yd_bytes *out) {
-    find_runs(section, &codec->index_runs, &codec->light_runs);
+    int cells = section->cell_mask + 1;
+    subtract_layers(section->lights, cells, codec->light_changes + 1);
+    yd_runs_find_u16(section->indices, cells, &codec->index_runs);
+    yd_runs_find_u8(codec->light_changes + 1, cells, &codec->light_runs);
     gather_palette(codec, section);
     codec->plain.count = 0;
     YD_PUSH(codec->plain, section->summary.holds);
     YD_PUSH(codec->plain, section->summary.children);
     put_names(codec);
     put_palette(codec);
-    put_indices(codec, section);
-    put_lights(codec, section);
+    yd_runs_write(&codec->index_runs, codec->used_cells.count, &codec->plain);
+    YD_PUSH(codec->plain, section->lights[0]);
+    yd_runs_write(&codec->light_runs, LIGHT_VALUES, &codec->plain);
     forget_numbers(&codec->used_cells);
     forget_numbers(&codec->used_names);
 
@@ -213,67 +154,6 @@ void yd_codec_encode(yd_codec *codec, const yd_section *section, yd_bytes *out) 
 }
 
 /* Decoding */
-
-typedef struct stored_runs {
-    int count;
-    const uint8_t *lengths, *low, *high; /* `high` may be NULL */
-} stored_runs;
-
-static stored_runs read_runs(yd_reader *reader, int value_bytes) {
-    stored_runs stored = {.count = yd_read_u16(reader)};
-    stored.lengths = yd_read_bytes(reader, (size_t)stored.count);
-    stored.low = yd_read_bytes(reader, (size_t)stored.count);
-    stored.high = value_bytes == 2 ? yd_read_bytes(reader, (size_t)stored.count) : NULL;
-    int cells = stored.count;
-    for (int run = 0; run < stored.count && !reader->failed; run++) {
-        cells += stored.lengths[run];
-    }
-    reader->failed |= cells != YD_SECTION_CELLS;
-    return stored;
-}
-
-static uint16_t run_value(const stored_runs *stored, int run) {
-    return (uint16_t)(stored->low[run] | (stored->high ? stored->high[run] << 8 : 0));
-}
-
-static bool holds_one_value(const stored_runs *stored) {
-    return !stored->high && memcmp(stored->low, stored->low + 1, (size_t)stored->count - 1) == 0;
-}
-
-/* These two write whole vectors, and each run overwrites what the last one spilled. */
-
-YD_VECTORISED static bool expand_indices(const stored_runs *stored, yd_section *section) {
-    int cells = section->cell_mask + 1;
-    for (int run = 0, cell = 0; cell < cells; run++) {
-        uint16_t index = run_value(stored, run);
-        int end = yd_min(cell + stored->lengths[run] + 1, cells);
-        if (index >= section->palette_size) {
-            return false;
-        }
-        for (; cell < end && cell + 16 <= cells; cell += 16) {
-            *(yd_u16x16 *)&section->indices[cell] = (yd_u16x16){0} + index;
-        }
-        for (; cell < end; cell++) {
-            section->indices[cell] = index;
-        }
-        cell = end;
-    }
-    return true;
-}
-
-YD_VECTORISED static void expand_lights(const stored_runs *stored, yd_section *section) {
-    int cells = section->cell_mask + 1;
-    for (int run = 0, cell = 0; cell < cells; run++) {
-        uint8_t light = stored->low[run];
-        int end = yd_min(cell + stored->lengths[run] + 1, cells);
-        if (end - cell <= 32 && cell + 32 <= cells) {
-            *(yd_u8x32 *)&section->lights[cell] = (yd_u8x32){0} + light;
-        } else {
-            memset(&section->lights[cell], light, (size_t)(end - cell));
-        }
-        cell = end;
-    }
-}
 
 /* Leaves the ids of the stored names in used_names.value_of, and returns how many there are. */
 static int read_names(yd_codec *codec, yd_reader *reader) {
@@ -325,6 +205,16 @@ static bool restore_palette(const yd_codec *codec, const uint8_t *planes, int na
     return true;
 }
 
+YD_VECTORISED static void add_layers(uint8_t first, int cells, uint8_t *lights) {
+    for (int cell = 0; cell < cells; cell += YD_SECTION_WIDTH) {
+        yd_u8x32 below = (yd_u8x32){0} + first;
+        if (cell >= YD_SECTION_ROWS) {
+            below = *(const yd_u8x32 *)&lights[cell - YD_SECTION_ROWS];
+        }
+        *(yd_u8x32 *)&lights[cell] ^= below;
+    }
+}
+
 static bool decompress(yd_codec *codec, const uint8_t *data, size_t size) {
     unsigned long long plain_size = ZSTD_getFrameContentSize(data, size);
     if (plain_size > MAX_PLAIN_BYTES) { /* as are its values for "unknown" and "error" */
@@ -347,20 +237,23 @@ const yd_section *yd_codec_decode(yd_codec *codec, const uint8_t *data, size_t s
     int name_count = read_names(codec, &reader);
     int palette_size = yd_read_u16(&reader);
     const uint8_t *planes = yd_read_bytes(&reader, (size_t)palette_size * sizeof(yd_cell));
-    stored_runs indices = read_runs(&reader, index_bytes(palette_size));
-    stored_runs lights = read_runs(&reader, 1);
+    yd_runs_read(&reader, palette_size, &codec->index_runs);
+    uint8_t first_light = yd_read_u8(&reader);
+    yd_runs_read(&reader, LIGHT_VALUES, &codec->light_runs);
     if (reader.failed || (level == 0 && summary.children)) {
         return NULL;
     }
 
-    bool uniform = holds_one_value(&indices) && holds_one_value(&lights);
+    bool uniform = codec->index_runs.count == 1 && codec->light_runs.count == 1;
     yd_section *section = yd_section_create(palette_size, uniform);
     section->summary = summary;
-    if (!restore_palette(codec, planes, name_count, level, section) ||
-        !expand_indices(&indices, section)) {
+    if (!restore_palette(codec, planes, name_count, level, section)) {
         yd_section_release(section);
         return NULL;
     }
-    expand_lights(&lights, section);
+    int cells = section->cell_mask + 1;
+    yd_runs_expand_u16(&codec->index_runs, section->indices, cells);
+    yd_runs_expand_u8(&codec->light_runs, section->lights, cells);
+    add_layers(first_light, cells, section->lights);
     return section;
 }

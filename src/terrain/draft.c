@@ -40,33 +40,6 @@ uint16_t yd_draft_intern(yd_draft *draft, const yd_cell *cell) {
     return index;
 }
 
-YD_VECTORISED static uint8_t light_held(const yd_draft *draft) {
-    yd_u16x16 held = {0};
-    for (int cell = 0; cell < YD_SECTION_CELLS; cell += 16) {
-        yd_u16x16 known = (yd_u16x16)(*(const yd_u16x16 *)&draft->indices[cell] != 0);
-        yd_u16x16 light = __builtin_convertvector(*(const yd_u8x16 *)&draft->lights[cell], yd_u16x16);
-        yd_u16x16 dark = (yd_u16x16)(light == 0);
-        yd_u16x16 sunlit = (yd_u16x16)((light & 15) == YD_SUNLIGHT);
-        held |= known & ((dark & YD_HOLDS_DARKNESS) | (~dark & YD_HOLDS_LIGHT) |
-                         (sunlit & YD_HOLDS_SUNLIGHT));
-    }
-    uint8_t holds = 0;
-    for (int lane = 0; lane < 16; lane++) {
-        holds |= (uint8_t)held[lane];
-    }
-    return holds;
-}
-
-uint8_t yd_draft_holds(const yd_draft *draft) {
-    uint8_t holds = light_held(draft);
-    for (int index = 1; index < draft->palette_size; index++) {
-        if (yd_cell_has_matter(&draft->palette[index])) {
-            return holds | YD_HOLDS_MATTER;
-        }
-    }
-    return holds;
-}
-
 /* A plane holds one value if it equals itself moved along by one. */
 static bool is_uniform(const yd_draft *draft) {
     return memcmp(draft->indices, draft->indices + 1,
@@ -74,16 +47,52 @@ static bool is_uniform(const yd_draft *draft) {
            memcmp(draft->lights, draft->lights + 1, sizeof draft->lights - 1) == 0;
 }
 
-const yd_section *yd_draft_finish(const yd_draft *draft, yd_summary summary) {
-    bool uniform = is_uniform(draft);
-    if (uniform && draft->indices[0] == YD_UNKNOWN_INDEX) {
+static yd_section *copy_of(const yd_draft *draft) {
+    if (draft->palette_size == 1) {
         return NULL;
     }
-    yd_section *section = yd_section_create(draft->palette_size, uniform);
+    yd_section *section = yd_section_create(draft->palette_size, is_uniform(draft));
     size_t cells = (size_t)section->cell_mask + 1;
-    section->summary = summary;
     memcpy(section->palette, draft->palette, (size_t)draft->palette_size * sizeof(yd_cell));
     memcpy(section->indices, draft->indices, cells * sizeof *section->indices);
     memcpy(section->lights, draft->lights, cells);
+    return section;
+}
+
+YD_VECTORISED static uint8_t light_held(const yd_section *section) {
+    static const uint16_t unknown[YD_SECTION_WIDTH] = {YD_UNKNOWN_INDEX};
+    static const uint8_t none[YD_SECTION_WIDTH] = {0};
+    uint32_t dark = 0;
+    uint32_t lit = 0;
+    uint32_t sunlit = 0;
+    for (int cell = 0; cell <= section->cell_mask; cell += YD_SECTION_WIDTH) {
+        uint32_t known = yd_differences_u16(&section->indices[cell], unknown);
+        uint32_t some_light = yd_differences_u8(&section->lights[cell], none);
+        yd_u8x32 short_of_sun = ~*(const yd_u8x32 *)&section->lights[cell] & YD_SUNLIGHT;
+        dark |= known & ~some_light;
+        lit |= known & some_light;
+        sunlit |= known & ~yd_differences_u8((const uint8_t *)&short_of_sun, none);
+    }
+    return (uint8_t)((dark ? YD_HOLDS_DARKNESS : 0) | (lit ? YD_HOLDS_LIGHT : 0) |
+                     (sunlit ? YD_HOLDS_SUNLIGHT : 0));
+}
+
+const yd_section *yd_draft_finish_leaf(const yd_draft *draft) {
+    yd_section *section = copy_of(draft);
+    if (!section) {
+        return NULL;
+    }
+    section->summary.holds = light_held(section);
+    for (int index = 1; index < section->palette_size; index++) {
+        section->summary.holds |= yd_cell_has_matter(&section->palette[index]) ? YD_HOLDS_MATTER : 0;
+    }
+    return section;
+}
+
+const yd_section *yd_draft_finish(const yd_draft *draft, yd_summary summary) {
+    yd_section *section = copy_of(draft);
+    if (section) {
+        section->summary = summary;
+    }
     return section;
 }

@@ -73,7 +73,7 @@ static bool rebuild_finest(const update *work, worker_state *worker, yd_key key,
         if (!work->feed->fill(work->feed->context, worker->number, key, draft, error)) {
             return false;
         }
-        result->section = yd_draft_finish(draft, (yd_summary){.holds = yd_draft_holds(draft)});
+        result->section = yd_draft_finish_leaf(draft);
     }
     if (result->changed) {
         stage(work, worker, key, result->section);

@@ -14,7 +14,6 @@ enum { HALF_WIDTH = YD_SECTION_WIDTH / 2, MEMO_SIZE = 1 << 14, NOT_YET = 0xFFFF 
 
 typedef struct memo {
     uint64_t group_hash;
-    yd_cell cell;
     uint32_t run;   /* `index` holds during this run of the reducer */
     uint16_t index; /* of the cell in the draft */
 } memo;
@@ -33,6 +32,7 @@ struct yd_reducer {
     bool has_ledge[YD_DRAFT_MAX_PALETTE];   /* for each entry in the draft's palette */
     change changes[YD_SECTION_CELLS];
     memo memos[MEMO_SIZE];
+    yd_cell memo_cells[MEMO_SIZE]; /* apart, since they are seldom needed and would fill the cache */
 };
 
 yd_reducer *yd_reducer_create(void) {
@@ -54,6 +54,17 @@ typedef struct row_bundle {
     const uint8_t *lights[4];
 } row_bundle;
 
+YD_INLINE row_bundle bundle_at(const yd_section *section, int y, int z) {
+    row_bundle rows;
+#pragma GCC unroll 4
+    for (int row = 0; row < 4; row++) {
+        int cell = yd_cell_at(0, y + (row & 1), z + (row >> 1));
+        rows.indices[row] = yd_section_indices(section, cell);
+        rows.lights[row] = yd_section_lights(section, cell);
+    }
+    return rows;
+}
+
 YD_INLINE uint16_t reduce_group(yd_reducer *reducer, const row_bundle *rows, int x) {
     yd_group group = {.size = reducer->child_cell_nodes};
     group.dark = (unsigned)((rows->lights[0][x] == 0) | (rows->lights[0][x + 1] == 0) << 1 |
@@ -64,17 +75,19 @@ YD_INLINE uint16_t reduce_group(yd_reducer *reducer, const row_bundle *rows, int
         uint16_t index = rows->indices[octant >> 1][x + (octant & 1)];
         hash += reducer->hashes[index] * (yd_scatter((uint64_t)octant + 1) | 1);
     }
-    memo *known = &reducer->memos[yd_scatter(hash) % MEMO_SIZE];
+    size_t slot = (hash * 0x9E3779B97F4A7C15U >> 32) % MEMO_SIZE;
+    memo *known = &reducer->memos[slot];
     if (known->group_hash != hash) {
         for (int octant = 0; octant < YD_OCTANTS; octant++) {
             uint16_t index = rows->indices[octant >> 1][x + (octant & 1)];
             group.cells[octant] = &reducer->child->palette[index];
         }
-        *known = (memo){.group_hash = hash, .cell = yd_reduce_cell(&group)};
+        *known = (memo){.group_hash = hash};
+        reducer->memo_cells[slot] = yd_reduce_cell(&group);
     }
     if (known->run != reducer->run) {
         known->run = reducer->run;
-        known->index = yd_draft_intern(reducer->draft, &known->cell);
+        known->index = yd_draft_intern(reducer->draft, &reducer->memo_cells[slot]);
     }
     return known->index;
 }
@@ -84,48 +97,56 @@ static bool ignores_light(const yd_cell *cell, int size) {
     return cell->ground_top == 0 || cell->ground_top == size;
 }
 
-YD_INLINE void reduce_shapes(yd_reducer *reducer, const row_bundle *rows, uint16_t *out) {
+/* Bit 2i is set where group i is not eight of the same cell. */
+YD_INLINE uint32_t mixed_groups(const row_bundle *rows) {
     const uint16_t *first = rows->indices[0];
-    uint32_t mixed = yd_differences_u16(first, rows->indices[1]) |
-                     yd_differences_u16(first, rows->indices[2]) |
-                     yd_differences_u16(first, rows->indices[3]);
-    uint32_t steps = yd_differences_u16(first, first - 1) & ~1U; /* [-1] is within the section */
-    uint16_t doubled = reducer->doubled[first[0]];
-    if ((mixed | steps) == 0 && doubled != NOT_YET) {
-        *(yd_u16x16 *)out = (yd_u16x16){0} + doubled;
-        return;
+    uint32_t uneven = yd_differences_u16(first, rows->indices[1]) |
+                      yd_differences_u16(first, rows->indices[2]) |
+                      yd_differences_u16(first, rows->indices[3]);
+    uint32_t steps = yd_differences_u16(first, first - 1); /* [-1] is within the section */
+    return (uneven | (uneven | steps) >> 1) & 0x55555555U;
+}
+
+YD_INLINE void reduce_shapes(yd_reducer *reducer, const row_bundle *rows, uint16_t *restrict out) {
+    const uint16_t *first = rows->indices[0];
+    uint32_t mixed = mixed_groups(rows);
+#pragma GCC unroll 16
+    for (size_t group = 0; group < HALF_WIDTH; group++) {
+        out[group] = reducer->doubled[first[2 * group]];
     }
-    mixed |= steps & 0xAAAAAAAAU; /* steps within a pair */
-    for (int x = 0; x < YD_SECTION_WIDTH; x += 2) {
-        bool equal = (mixed >> x & 3) == 0;
-        uint16_t index = reducer->doubled[first[x]];
-        if (!equal || index == NOT_YET) {
-            index = reduce_group(reducer, rows, x);
-            if (equal &&
-                ignores_light(&reducer->child->palette[first[x]], reducer->child_cell_nodes)) {
-                reducer->doubled[first[x]] = index;
-            }
+    yd_u16x16 not_yet = (yd_u16x16)(*(const yd_u16x16 *)out == NOT_YET);
+    uint32_t unseen = yd_top_bits(__builtin_convertvector(not_yet, yd_u8x16));
+    for (uint32_t left = mixed; left;) {
+        int x = yd_take_bit(&left);
+        out[x / 2] = reduce_group(reducer, rows, x);
+        unseen &= ~(1U << x / 2);
+    }
+    while (unseen) {
+        int x = 2 * yd_take_bit(&unseen);
+        out[x / 2] = reduce_group(reducer, rows, x);
+        if (ignores_light(&reducer->child->palette[first[x]], reducer->child_cell_nodes)) {
+            reducer->doubled[first[x]] = out[x / 2];
         }
-        out[x / 2] = index;
     }
 }
 
+YD_INLINE uint8_t brighter(uint8_t a, uint8_t b) { return a > b ? a : b; }
+
 /* A coarse cell has the brightest day light and the brightest night light found in it. So it is
  * dark only if all of it is, which is what lets the mesher leave it out. */
-YD_INLINE void reduce_lights(const row_bundle *rows, uint8_t *out) {
-    yd_u16x16 result = {0};
-    for (int shift = 0; shift <= 4; shift += 4) {
-        yd_u16x16 brightest = {0};
-#pragma GCC unroll 8
-        for (int octant = 0; octant < YD_OCTANTS; octant++) {
-            yd_u16x16 pairs = *(const yd_u16x16 *)rows->lights[octant >> 1];
-            yd_u16x16 light = pairs >> (shift + 8 * (octant & 1)) & 15;
-            yd_u16x16 brighter = (yd_u16x16)(light > brightest);
-            brightest = (light & brighter) | (brightest & ~brighter);
+YD_INLINE void reduce_lights(const row_bundle *rows, uint8_t *restrict out) {
+    uint8_t day[YD_SECTION_WIDTH] = {0};
+    uint8_t night[YD_SECTION_WIDTH] = {0};
+#pragma GCC unroll 4
+    for (int row = 0; row < 4; row++) {
+        for (int x = 0; x < YD_SECTION_WIDTH; x++) {
+            day[x] = brighter(day[x], rows->lights[row][x] & 0x0F);
+            night[x] = brighter(night[x], rows->lights[row][x] & 0xF0);
         }
-        result |= brightest << shift;
     }
-    *(yd_u8x16 *)out = __builtin_convertvector(result, yd_u8x16);
+    for (size_t x = 0; x < HALF_WIDTH; x++) {
+        out[x] = brighter(day[2 * x], day[2 * x + 1]) | brighter(night[2 * x], night[2 * x + 1]);
+    }
 }
 
 YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *child, int octant) {
@@ -135,17 +156,19 @@ YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *ch
         reducer->doubled[index] = NOT_YET;
     }
     int corner = yd_octant_first_cell(octant);
+    uint16_t *indices = &reducer->draft->indices[corner];
+    uint8_t *lights = &reducer->draft->lights[corner];
     for (int y = 0; y < HALF_WIDTH; y++) {
         for (int z = 0; z < HALF_WIDTH; z++) {
-            row_bundle rows;
-            for (int row = 0; row < 4; row++) {
-                int cell = yd_cell_at(0, 2 * y + (row & 1), 2 * z + (row >> 1));
-                rows.indices[row] = yd_section_indices(child, cell);
-                rows.lights[row] = yd_section_lights(child, cell);
+            int out = yd_cell_at(0, y, z);
+            if (out > 0 && yd_section_is_uniform(child)) {
+                memcpy(&indices[out], indices, HALF_WIDTH * sizeof *indices);
+                memcpy(&lights[out], lights, HALF_WIDTH);
+                continue;
             }
-            int out = corner + yd_cell_at(0, y, z);
-            reduce_shapes(reducer, &rows, &reducer->draft->indices[out]);
-            reduce_lights(&rows, &reducer->draft->lights[out]);
+            row_bundle rows = bundle_at(child, 2 * y, 2 * z);
+            reduce_shapes(reducer, &rows, &indices[out]);
+            reduce_lights(&rows, &lights[out]);
         }
     }
 }

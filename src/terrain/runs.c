@@ -1,0 +1,146 @@
+/* Runs are stored as:
+ *
+ *     u16 count, a token for each run      echo : 1 | length - 1 : 7
+ *     u16 count, a u16 for each long run   its length - 1, if the token had no room and says 127
+ *     u16 count, low bytes, [high bytes]   the values of runs that are no echo; high past 256
+ *
+ * An echo has the value of the run before last, as most do: air, leaves, air, leaves. */
+#include "terrain/runs.h"
+
+#include "base/simd.h"
+
+#include <assert.h>
+
+enum { ECHO = 0x80, LONG_RUN = 0x7F };
+
+/* Starts a run at each bit of `changes`. Several are written at a time, wanted or not, since a
+ * loop over the bits would be mispredicted in every row. */
+YD_INLINE uint16_t *start_runs(uint16_t *starts, int first_cell, uint64_t changes) {
+    uint16_t *end = starts + __builtin_popcountll(changes);
+    while (changes) {
+#pragma GCC unroll 4
+        for (int i = 0; i < YD_RUNS_SLACK; i++) {
+            *starts++ = (uint16_t)(first_cell + __builtin_ctzll(changes | (uint64_t)1 << 32));
+            changes &= changes - 1;
+        }
+    }
+    return end;
+}
+
+/* One of `bytes` and `words` is the plane, and the other is NULL. */
+YD_INLINE void find(const uint8_t *bytes, const uint16_t *words, int cells, yd_runs *runs) {
+    uint16_t *end = runs->starts;
+    for (int cell = 0; cell < cells; cell += YD_SECTION_WIDTH) {
+        uint32_t changes = bytes ? yd_differences_u8(&bytes[cell], &bytes[cell - 1])
+                                 : yd_differences_u16(&words[cell], &words[cell - 1]);
+        end = start_runs(end, cell, changes | (cell == 0));
+    }
+    *end = YD_SECTION_CELLS;
+    runs->count = (int)(end - runs->starts);
+    for (int run = 0; run < runs->count; run++) {
+        runs->values[run] = bytes ? bytes[runs->starts[run]] : words[runs->starts[run]];
+    }
+}
+
+YD_VECTORISED void yd_runs_find_u8(const uint8_t *plane, int cells, yd_runs *runs) {
+    assert(plane);
+    find(plane, NULL, cells, runs);
+}
+
+YD_VECTORISED void yd_runs_find_u16(const uint16_t *plane, int cells, yd_runs *runs) {
+    find(NULL, plane, cells, runs);
+}
+
+/* These two write whole vectors where there is room. The next run overwrites what one spills. */
+
+YD_VECTORISED void yd_runs_expand_u16(const yd_runs *runs, uint16_t *plane, int cells) {
+    for (int run = 0; run < runs->count; run++) {
+        int cell = runs->starts[run];
+        int end = runs->starts[run + 1] < cells ? runs->starts[run + 1] : cells;
+        for (; cell < end && cell + 16 <= cells; cell += 16) {
+            *(yd_u16x16 *)&plane[cell] = (yd_u16x16){0} + runs->values[run];
+        }
+        for (; cell < end; cell++) {
+            plane[cell] = runs->values[run];
+        }
+    }
+}
+
+YD_VECTORISED void yd_runs_expand_u8(const yd_runs *runs, uint8_t *plane, int cells) {
+    for (int run = 0; run < runs->count; run++) {
+        int cell = runs->starts[run];
+        int end = runs->starts[run + 1] < cells ? runs->starts[run + 1] : cells;
+        if (end - cell <= 32 && cell + 32 <= cells) {
+            *(yd_u8x32 *)&plane[cell] = (yd_u8x32){0} + (uint8_t)runs->values[run];
+        } else {
+            memset(&plane[cell], runs->values[run], (size_t)(end - cell));
+        }
+    }
+}
+
+static int value_bytes(int limit) { return limit > 256 ? 2 : 1; }
+
+void yd_runs_write(const yd_runs *runs, int limit, yd_bytes *out) {
+    uint16_t long_lengths[YD_SECTION_CELLS / LONG_RUN + 1];
+    uint16_t spelled[YD_SECTION_CELLS];
+    size_t long_count = 0;
+    size_t spelled_count = 0;
+    yd_bytes_append_u16(out, (size_t)runs->count);
+    uint8_t *restrict tokens = yd_bytes_extend(out, (size_t)runs->count);
+    for (int run = 0; run < runs->count; run++) {
+        int length = runs->starts[run + 1] - runs->starts[run] - 1;
+        bool echo = run >= 2 && runs->values[run] == runs->values[run - 2];
+        tokens[run] = (uint8_t)(echo * ECHO | (length < LONG_RUN ? length : LONG_RUN));
+        long_lengths[long_count] = (uint16_t)length; /* and kept only if the count moves on */
+        long_count += length >= LONG_RUN;
+        spelled[spelled_count] = runs->values[run];
+        spelled_count += !echo;
+    }
+    yd_bytes_append_u16(out, long_count);
+    for (size_t i = 0; i < long_count; i++) {
+        yd_bytes_append_u16(out, long_lengths[i]);
+    }
+    yd_bytes_append_u16(out, spelled_count);
+    for (int byte = 0; byte < value_bytes(limit); byte++) {
+        uint8_t *restrict plane = yd_bytes_extend(out, spelled_count);
+        for (size_t i = 0; i < spelled_count; i++) {
+            plane[i] = (uint8_t)(spelled[i] >> (8 * byte));
+        }
+    }
+}
+
+/* The next list of values of `size` bytes each, as a reader of its own. */
+static yd_reader read_list(yd_reader *reader, size_t size) {
+    size_t bytes = yd_read_u16(reader) * size;
+    const uint8_t *list = yd_read_bytes(reader, bytes);
+    return yd_reader_over(list, list ? bytes : 0);
+}
+
+void yd_runs_read(yd_reader *reader, int limit, yd_runs *runs) {
+    yd_reader tokens = read_list(reader, 1);
+    yd_reader long_lengths = read_list(reader, 2);
+    yd_reader low = read_list(reader, 1);
+    bool wide = value_bytes(limit) == 2;
+    const uint8_t *high_bytes = wide ? yd_read_bytes(reader, low.left) : NULL;
+    yd_reader high = yd_reader_over(high_bytes, high_bytes ? low.left : 0);
+
+    int cell = 0;
+    int run = 0;
+    bool sound = true;
+    for (; tokens.left > 0 && cell < YD_SECTION_CELLS; run++) {
+        uint8_t token = yd_read_u8(&tokens);
+        int length = token & LONG_RUN;
+        int value = token & ECHO && run >= 2 ? runs->values[run - 2] : -1;
+        if (value < 0) {
+            value = yd_read_u8(&low);
+            value |= wide ? yd_read_u8(&high) << 8 : 0;
+        }
+        runs->starts[run] = (uint16_t)cell;
+        runs->values[run] = (uint16_t)value;
+        cell += 1 + (length == LONG_RUN ? yd_read_u16(&long_lengths) : length);
+        sound &= value < limit;
+    }
+    runs->count = run;
+    runs->starts[run] = YD_SECTION_CELLS;
+    reader->failed |= !sound || cell != YD_SECTION_CELLS || low.failed || long_lengths.failed;
+}
