@@ -1,8 +1,7 @@
 #include "mesh/shape.h"
 
 enum {
-    SPARSE_LEAVES = 20, /* fewer are not drawn; at level 1, nor is any single stray leaf */
-    FINEST_SOLID = 3,   /* a pole one node wide, in a cell of eight */
+    LEAST_COVERAGE = 3, /* a pole one node wide in a cell of eight: half a pixel at most */
 };
 
 static yd_part *add_part(yd_shape *shape, int bottom, int top, yd_material material) {
@@ -16,13 +15,8 @@ static yd_part *add_part(yd_shape *shape, int bottom, int top, yd_material mater
     return part;
 }
 
-static void add_span(yd_shape *shape, const yd_cell *cell, int level) {
-    bool leafy = cell->flags & YD_CELL_LEAFY;
-    int least = FINEST_SOLID;
-    if (leafy) {
-        least = level <= 1 ? YD_DENSE_LEAVES : SPARSE_LEAVES;
-    }
-    if (cell->coverage < least) {
+static void add_span(yd_shape *shape, const yd_cell *cell) {
+    if (cell->coverage < LEAST_COVERAGE) {
         return;
     }
     yd_part *span = add_part(shape, cell->span_bottom, cell->span_top, cell->span);
@@ -78,7 +72,7 @@ yd_shape yd_shape_of(const yd_cell *cell, int level, bool clear_liquid) {
         surface = cell->liquid_top;
     }
     int parts_below = shape.part_count;
-    add_span(&shape, cell, level);
+    add_span(&shape, cell);
     if (shape.part_count > parts_below) {
         lift_span(&shape, surface);
     }

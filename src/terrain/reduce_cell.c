@@ -1,6 +1,9 @@
 /* Each pair of stacked cells becomes a column, and the four columns then decide the ground, the
- * liquid and the span. Where a height is clamped by the cell, the result is one of the columns'
- * heights and not their mean, since only then do stacked cells agree and leave no slit. */
+ * liquid and the span.
+ *
+ * The result encloses what it stands for. Rounding to the nearest would be truer on average, but
+ * whatever it wears away lets the sky through overhangs and skylines that were closed. The
+ * exceptions are too thin to close anything: a trunk inside its crown's cell, and stray poles. */
 #include "terrain/reduce_cell.h"
 
 #include "base/numbers.h"
@@ -9,6 +12,7 @@ enum {
     COLUMNS = 4,
     MAX_PIECES = 4 * COLUMNS, /* two spans, loose ground and a ledge each */
     HALF_COVERAGE = 112,      /* a half, less what rounding takes over several levels */
+    LEAST_CLEARING = 4,       /* nodes under a crown that are worth losing its trunk for */
 };
 
 typedef struct column {
@@ -154,43 +158,31 @@ static yd_material top_material(const reduction *work, int height) {
 static void reduce_ground(reduction *work, yd_cell *cell) {
     int count = work->column_count;
     int lower_middle = work->columns[(count - 1) / 2].ground_top;
-    int upper_middle = work->columns[count / 2].ground_top;
     int highest = work->columns[count - 1].ground_top;
+    /* At the floor or the ceiling, a small step may be the end of something tall. */
     bool gentle =
         lower_middle > 0 && highest < 2 * work->size && highest - lower_middle <= work->size;
-    int height = lower_middle;
-    int voters_up_to = highest;
-    if (gentle) {
-        height = (lower_middle + upper_middle + 1) / 2;
-    } else if (any_leaves(work)) { /* the crown needs the span */
-        height = upper_middle;
-    } else {
-        voters_up_to = height;
-        for (int i = count / 2; i < count; i++) {
-            const column *ledge = &work->columns[i];
-            if (ledge->ground_top > height) {
-                add_slab(work, ledge->place, height, ledge->ground_top, ledge->ground);
-            }
+    int height = gentle ? highest : lower_middle;
+    if (!gentle && any_leaves(work)) { /* the span is taken, and has room only for a trunk */
+        int upper_middle = work->columns[count / 2].ground_top;
+        height = 2 * (highest - upper_middle) < work->size ? highest : upper_middle;
+    }
+    for (int i = 0; i < count; i++) {
+        const column *ledge = &work->columns[i];
+        if (ledge->ground_top > height) {
+            add_slab(work, ledge->place, height, ledge->ground_top, ledge->ground);
         }
     }
     cell->ground_top = (uint16_t)height;
-    cell->ground = height > 0 ? top_material(work, voters_up_to) : 0;
+    cell->ground = top_material(work, height);
 }
 
-/* Liquid stands at the level that half of the columns reach. */
 static void reduce_liquid(const reduction *work, yd_cell *cell) {
     for (int i = 0; i < work->column_count; i++) {
-        const column *candidate = &work->columns[i];
-        if (candidate->liquid_top <= yd_max(cell->liquid_top, cell->ground_top)) {
-            continue;
-        }
-        int reaching = 0;
-        for (int j = 0; j < work->column_count; j++) {
-            reaching += work->columns[j].liquid_top >= candidate->liquid_top;
-        }
-        if (2 * reaching >= work->column_count) {
-            cell->liquid_top = (uint16_t)candidate->liquid_top;
-            cell->liquid = candidate->liquid;
+        const column *wet = &work->columns[i];
+        if (wet->liquid_top > yd_max(cell->liquid_top, cell->ground_top)) {
+            cell->liquid_top = (uint16_t)wet->liquid_top;
+            cell->liquid = wet->liquid;
         }
     }
 }
@@ -226,26 +218,22 @@ static void enclose(piece *whole, const piece *part) {
     }
 }
 
-/* A crown keeps the heights that half of its leaves reach, so that stray ones do not swell it. */
-static void trim_crown(piece *crown, const piece by_place[COLUMNS], int total_coverage) {
-    int bottom = crown->top;
-    int top = crown->bottom;
-    for (int i = 0; i < COLUMNS; i++) {
-        int as_high = 0;
-        int as_low = 0;
-        for (int j = 0; j < COLUMNS; j++) {
-            as_high += by_place[j].top >= by_place[i].top ? by_place[j].coverage : 0;
-            as_low += by_place[j].bottom <= by_place[i].bottom ? by_place[j].coverage : 0;
-        }
-        if (by_place[i].coverage && 2 * as_high >= total_coverage) {
-            top = yd_max(top, by_place[i].top);
-        }
-        if (by_place[i].coverage && 2 * as_low >= total_coverage) {
-            bottom = yd_min(bottom, by_place[i].bottom);
+/* A crown starts at its lowest leaves. Taking in its trunk would fuse it with the ground. */
+static void lift_crown(piece *crown, const reduction *work) {
+    int lowest_leaves = crown->top;
+    for (int i = 0; i < work->piece_count; i++) {
+        if (work->pieces[i].leafy) {
+            lowest_leaves = yd_min(lowest_leaves, work->pieces[i].bottom);
         }
     }
-    crown->bottom = bottom;
-    crown->top = top;
+    int coverage_below = 0;
+    for (int i = 0; i < work->piece_count; i++) {
+        coverage_below += work->pieces[i].bottom < lowest_leaves ? work->pieces[i].coverage : 0;
+    }
+    bool only_a_trunk = coverage_below <= YD_FULL_COVERAGE;
+    if (only_a_trunk && lowest_leaves - crown->bottom >= LEAST_CLEARING) {
+        crown->bottom = lowest_leaves;
+    }
 }
 
 /* Poles far apart would enclose mostly air. The largest then stands for them all. */
@@ -295,7 +283,7 @@ static void reduce_span(const reduction *work, yd_cell *cell) {
     }
     if (leafiness >= 0) {
         cell->flags |= YD_CELL_LEAFY;
-        trim_crown(&whole, by_place, total_coverage);
+        lift_crown(&whole, work);
     }
     thin_out(&whole, work, total_coverage);
     cell->span = span_material(work, by_place);
@@ -353,10 +341,10 @@ bool yd_ledge_leans_on(const yd_cell *cell, int side, const yd_cell *neighbour) 
 }
 
 yd_cell yd_ledge_settle(const yd_cell *cell) {
-    bool widens = cell->coverage >= HALF_COVERAGE;
+    bool shows = cell->coverage >= HALF_COVERAGE || cell->ground_top == 0;
     yd_cell settled = {
-        .ground = widens ? cell->span : cell->ground,
-        .ground_top = widens ? cell->span_top : cell->ground_top,
+        .ground = shows ? cell->span : cell->ground,
+        .ground_top = cell->span_top,
         .flags = YD_CELL_KNOWN,
     };
     if (cell->liquid_top > settled.ground_top) {

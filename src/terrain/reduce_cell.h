@@ -21,7 +21,7 @@ bool yd_cell_has_ledge(const yd_cell *cell);
 /* True if the ledge rests against `neighbour`, the cell on that side of it. */
 bool yd_ledge_leans_on(const yd_cell *cell, int side, const yd_cell *neighbour);
 
-/* The cell with its ledge rounded off: to the full width, or to nothing. */
+/* The cell with its ground raised to the top of the ledge. */
 yd_cell yd_ledge_settle(const yd_cell *cell);
 
 #endif
