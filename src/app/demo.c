@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static const yd_pose best_view = {{-420, 110, -760}, -25, -9};
+static const yd_pose best_view = {{-10, 80, -860}, 14, -6};
 
 bool yd_run_demo(const yd_options *options, yd_error *error) {
     yd_options demo = *options;

@@ -9,7 +9,7 @@ _Static_assert(YD_FINISH_FOLIAGE == YD_FOLIAGE && YD_FINISH_WATER == YD_WATER &&
                    YD_FINISH_GLOWING == YD_GLOWING,
                "the shader knows the finishes");
 
-static const float HALF_HAZE_NODES = 3600; /* the air hides half of what is this far away */
+static const float HAZE_NODES = 2600; /* the air hides over half of what is this far away */
 static const float LEAST_LIGHT = 0.035F;   /* enough to make out the walls of a cave */
 
 enum { SURFACES, DEPTHS, PICTURE, TARGET_COUNT };
@@ -198,7 +198,7 @@ bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, yd_frame_de
     }
     struct yd_frame_block *frame = &renderer->frame;
     *frame = (struct yd_frame_block){
-        .range = {(float)view->settings.far_nodes, 1 / HALF_HAZE_NODES, LEAST_LIGHT}};
+        .range = {(float)view->settings.far_nodes, 1 / HAZE_NODES, LEAST_LIGHT}};
     describe_camera(camera, frame);
     yd_daylight_at(desc.hours, frame);
     if (view->shelter == YD_IN_LIQUID) {

@@ -144,30 +144,3 @@ yd_conversion yd_converter_run(yd_converter *converter, const yd_stored_block *b
     }
     return YD_CONVERTED;
 }
-
-static void open_column(yd_draft *draft, int x, int z) {
-    for (int y = YD_SECTION_WIDTH - 1; y >= 0; y--) {
-        int cell = yd_cell_at(x, y, z);
-        const yd_cell *shape = &draft->palette[draft->indices[cell]];
-        if (draft->lights[cell] != 0 || shape->ground_top || shape->liquid_top) {
-            return;
-        }
-        if (!yd_cell_known(shape)) {
-            y -= y % YD_BLOCK_WIDTH; /* the rest of its block is unknown too */
-        } else if (!shape->coverage) {
-            draft->lights[cell] = 1;
-        }
-    }
-}
-
-void yd_draft_open_unroofed(yd_draft *draft) {
-    const uint8_t *top_layer = &draft->lights[yd_cell_at(0, YD_SECTION_WIDTH - 1, 0)];
-    if (draft->palette_size == 1 || !memchr(top_layer, 0, YD_SECTION_ROWS)) {
-        return;
-    }
-    for (int z = 0; z < YD_SECTION_WIDTH; z++) {
-        for (int x = 0; x < YD_SECTION_WIDTH; x++) {
-            open_column(draft, x, z);
-        }
-    }
-}

@@ -24,8 +24,4 @@ typedef enum yd_conversion { YD_CONVERTED, YD_DAMAGED, YD_TOO_MANY_NAMES } yd_co
 yd_conversion yd_converter_run(yd_converter *converter, const yd_stored_block *block, int octant,
                                yd_draft *draft);
 
-/* For a section above y = 0. Air with no light is left out of meshes as a cave. Where no roof
- * covers it, the light is more likely missing than absent, so this gives it the least there is. */
-void yd_draft_open_unroofed(yd_draft *draft);
-
 #endif

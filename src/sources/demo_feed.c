@@ -5,12 +5,12 @@
 
 enum {
     CLUSTER_NODES = YD_SECTION_WIDTH << YD_CLUSTER_LEVEL,
-    RADIUS_CLUSTERS = 12,
+    RADIUS_CLUSTERS = 10,
     MARGIN = 8, /* columns around a cluster, for slopes and for trees that reach in */
     FIELD_WIDTH = CLUSTER_NODES + 2 * MARGIN,
     SEA_LEVEL = 8,
-    TREE_LINE = 105,
-    SNOW_LINE = 150,
+    TREE_LINE = 90,
+    SNOW_LINE = 125,
     HIGHEST = 2 * CLUSTER_NODES - 1,
     TREE_PLOT = 7, /* each square of this width may grow one tree */
     TALLEST_TREE = 16,
@@ -67,16 +67,16 @@ static double noise(double x, double z, double size, int salt) {
 
 static int ground_height(int x, int z) {
     double from_centre = sqrt((double)x * x + (double)z * z) / (RADIUS_CLUSTERS * CLUSTER_NODES);
-    double land = 0.72 - 1.25 * from_centre * from_centre + 0.55 * noise(x, z, 520, 1) +
-                  0.22 * noise(z, x, 190, 2);
+    double land = 0.5 - 1.3 * pow(from_centre, 4) + 0.8 * noise(x, z, 380, 1) +
+                  0.25 * noise(z, x, 140, 2) + 0.07 * noise(x, z, 50, 15);
     if (land < -0.3) {
         return 0;
     }
-    double ridges = 1 - fabs(noise(x, z, 330, 3) + 0.4 * noise(z, x, 130, 4));
-    double upland = fmax(0, land - 0.35);
-    double height = SEA_LEVEL + 34 * land + 250 * upland * upland * ridges * fabs(ridges) +
+    double ridges = 1 - fabs(noise(x, z, 260, 3) + 0.4 * noise(z, x, 90, 4));
+    double upland = fmax(0, land - 0.4);
+    double height = SEA_LEVEL + 30 * land + 230 * upland * sqrt(upland) * ridges * fabs(ridges) +
                     (2 + 16 * upland) * (noise(x, z, 47, 5) + 0.35 * noise(z, x, 17, 6));
-    return yd_clamp((int)height, 0, HIGHEST);
+    return yd_max(0, (int)(HIGHEST * tanh(height / HIGHEST)));
 }
 
 static int height_at(const field *ground, int x, int z) {

@@ -91,8 +91,8 @@ typedef struct colour_rule {
 } colour_rule;
 
 static const colour_rule leaf_rules[] = {
-    {"pine spruce spruceleaves fir needles", {{44, 82, 52}, YD_FOLIAGE}},
-    {"jungle jungleleaves mangrove", {{44, 98, 34}, YD_FOLIAGE}},
+    {"pine spruce spruceleaves fir needles", {{52, 92, 54}, YD_FOLIAGE}},
+    {"jungle jungleleaves mangrove", {{54, 108, 38}, YD_FOLIAGE}},
     {"aspen birch birchleaves", {{108, 146, 56}, YD_FOLIAGE}},
     {"acacia acacialeaves", {{112, 138, 58}, YD_FOLIAGE}},
     {"cherry sakura", {{232, 170, 194}, YD_FOLIAGE}},
@@ -111,7 +111,7 @@ static const colour_rule liquid_rules[] = {
 static const colour_rule solid_rules[] = {
     {"torch lantern meselamp glowstone lamp+on lightstone+on mese+light fire flame",
      {{255, 214, 130}, YD_GLOWING}},
-    {"snow snowblock", {{236, 240, 248}, YD_MATT}},
+    {"snow snowblock", {{226, 231, 240}, YD_MATT}},
     {"ice", {{164, 198, 236}, YD_MATT}},
     {"dry+grass", {{174, 156, 78}, YD_MATT}},
     {"rainforest+litter", {{78, 70, 34}, YD_MATT}},

@@ -6,6 +6,7 @@
 #include "luanti/map.h"
 #include "luanti/mapblock.h"
 #include "sources/blocks.h"
+#include "sources/caves.h"
 
 #include <xxhash.h>
 
@@ -117,9 +118,7 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
         worker->counts.read++;
         worker->counts.damaged += result == YD_DAMAGED;
     }
-    if (section.at[YD_Y] >= 0) {
-        yd_draft_open_unroofed(draft);
-    }
+    yd_open_false_caves(draft, section);
     return true;
 }
 

@@ -2,6 +2,22 @@
 
 #include "view/bounds.h"
 
+/* Coarser cells than these can be partly unknown, and their cuts would stand out into the void. */
+enum { COARSEST_BURIED_LEVEL = 4 };
+
+bool yd_tile_is_buried(const yd_tile *tile, const yd_tile_mesh *mesh) {
+    if (tile->summary.holds & YD_HOLDS_LIGHT || tile->key.level > COARSEST_BURIED_LEVEL) {
+        return false;
+    }
+    const uint32_t *first = mesh->mesh.first;
+    for (int side = 0; side < YD_SIDES; side++) {
+        if (first[yd_group_of(side, YD_SURFACE)] != first[yd_group_of(side, YD_DARK_CUT)]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The tile that this selection chose or split at `key`, or else the coarser one that it chose or
  * split around it. */
 static const yd_tile *selected_around(const yd_scene *scene, yd_key key) {

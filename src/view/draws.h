@@ -7,9 +7,7 @@
 
 void yd_view_list_draws(yd_view *view, const yd_scene *scene, vec4 frustum[6]);
 
-/* True if a sealed mesh of the tile is solid throughout, at this level and every finer one. */
-static inline bool yd_tile_is_buried(const yd_tile *tile, const yd_tile_mesh *mesh) {
-    return !(tile->summary.holds & YD_HOLDS_LIGHT) && mesh->mesh.surface_quads == 0;
-}
+/* True if a sealed mesh of the tile shows nothing, at this level or any finer one. */
+bool yd_tile_is_buried(const yd_tile *tile, const yd_tile_mesh *mesh);
 
 #endif

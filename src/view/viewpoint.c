@@ -1,7 +1,6 @@
-/* The search zooms in level by level. At each it takes a height map of the 96 × 96 cells around
- * the busiest place found so far, and stops once the terrain fills that map well enough to be seen
- * in it. The camera then stands back from the middle of it, on the side that gives the longest
- * view. */
+/* The search first goes down the pyramid to the most varied sunlit section that it can find. It
+ * then zooms in on a height map of that place, until the terrain fills the map well enough to be
+ * seen in it. The camera stands back from the busiest part, on the side that shows the most. */
 #include "view/viewpoint.h"
 
 #include "base/numbers.h"
@@ -12,6 +11,7 @@ enum {
     WIDEST_LEVEL = 4,                 /* no view is planned from a coarser map than this */
     ENOUGH_COLUMNS = 1200,
     HEADINGS = 8,
+    SHORTLIST = 12, /* sections of each level whose children are looked at */
 };
 
 typedef struct column {
@@ -29,10 +29,63 @@ typedef struct place {
     double at[3]; /* in nodes */
 } place;
 
+static int sun_bonus(const yd_section *section) {
+    return section->summary.holds & YD_HOLDS_SUNLIGHT ? 8 : 1;
+}
+
+typedef struct candidate {
+    yd_key key;
+    uint8_t children;
+    int interest;
+} candidate;
+
+typedef YD_ARRAY(candidate) candidates;
+
+/* Adds the section to `list` if it holds matter, and keeps the most interesting first. */
+static bool consider(yd_terrain_reader *reader, yd_key key, candidates *list, yd_error *error) {
+    const yd_section *section = NULL;
+    bool ok = yd_terrain_read(reader, key, &section, error);
+    if (section && section->summary.holds & YD_HOLDS_MATTER) {
+        candidate added = {key, section->summary.children, section->palette_size * sun_bonus(section)};
+        YD_PUSH(*list, added);
+        size_t at = list->count - 1;
+        for (; at > 0 && list->items[at - 1].interest < added.interest; at--) {
+            list->items[at] = list->items[at - 1];
+        }
+        list->items[at] = added;
+    }
+    yd_section_release(section);
+    return ok;
+}
+
+static bool find_most_varied(yd_terrain_reader *reader, place *found, yd_error *error) {
+    candidates list = {0};
+    bool ok = true;
+    for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
+        ok = consider(reader, yd_key_root(octant), &list, error);
+    }
+    for (int level = YD_TOP_LEVEL; level >= WIDEST_LEVEL && list.count > 0; level--) {
+        for (int axis = 0; axis < 3; axis++) {
+            yd_key best = list.items[0].key;
+            found->at[axis] = yd_key_first_node(best, axis) + 0.5 * yd_key_width_nodes(best);
+        }
+        candidates parents = list;
+        list = (candidates){0};
+        for (size_t i = 0; level > WIDEST_LEVEL && i < parents.count && i < SHORTLIST; i++) {
+            for (uint32_t left = parents.items[i].children; ok && left;) {
+                ok = consider(reader, yd_key_child(parents.items[i].key, yd_take_bit(&left)), &list, error);
+            }
+        }
+        free(parents.items);
+    }
+    free(list.items);
+    return ok;
+}
+
 static void map_section(height_map *map, yd_key key, const yd_section *section) {
     int offset_x = key.at[YD_X] * YD_SECTION_WIDTH - map->first[YD_X];
     int offset_z = key.at[YD_Z] * YD_SECTION_WIDTH - map->first[YD_Z];
-    int sunlit = section->summary.holds & YD_HOLDS_SUNLIGHT ? 8 : 1;
+    int sunlit = sun_bonus(section);
     for (int at = 0; at < YD_SECTION_CELLS; at++) {
         const yd_cell *cell = yd_section_cell(section, at);
         if (yd_cell_has_matter(cell)) {
@@ -167,7 +220,9 @@ static double worth_of(const height_map *map, const yd_pose *pose) {
             }
         }
     }
-    return worth;
+    /* From outside, the world has no sides, and one sees in under its edge. */
+    bool inside = column_at(map, pose->eye[YD_X], pose->eye[YD_Z])->weight > 0;
+    return inside ? 2 * worth : worth;
 }
 
 static yd_pose stand_back(const height_map *map, place target, double radius, double yaw) {
@@ -176,7 +231,7 @@ static yd_pose stand_back(const height_map *map, place target, double radius, do
     yd_pose pose = {.yaw = yaw};
     pose.eye[YD_X] = round(target.at[YD_X] + sin(yd_radians(yaw)) * back);
     pose.eye[YD_Z] = round(target.at[YD_Z] - cos(yd_radians(yaw)) * back);
-    double height = target.at[YD_Y] + fmin(0.6 * back, 80);
+    double height = target.at[YD_Y] + fmin(0.45 * back, 80);
     for (int i = 0; i < 7 * 7; i++) { /* and clear of whatever is close by */
         int east = i % 7 - 3;
         int north = i / 7 - 3;
@@ -192,9 +247,9 @@ static yd_pose stand_back(const height_map *map, place target, double radius, do
 static yd_pose best_pose(const height_map *map, place target, double radius) {
     yd_pose best = {0};
     double most = -1;
-    for (int heading = 0; heading < HEADINGS; heading++) {
-        /* Off the axes, so that two sides of each node show. */
-        yd_pose pose = stand_back(map, target, radius, 20 + heading * 360.0 / HEADINGS);
+    for (int i = 0; i < 2 * HEADINGS; i++) {
+        double yaw = 20 + i % HEADINGS * 360.0 / HEADINGS; /* so that two sides of each node show */
+        yd_pose pose = stand_back(map, target, i < HEADINGS ? radius : 0.6 * radius, yaw);
         double worth = worth_of(map, &pose);
         if (worth > most) {
             most = worth;
@@ -209,12 +264,12 @@ bool yd_find_viewpoint(yd_terrain *terrain, bool keep_yaw, yd_pose *pose, yd_err
     height_map *map = YD_NEW(height_map, 1);
     place target = {{0}};
     tally all = {0};
-    bool ok = true;
-    for (int level = YD_TOP_LEVEL; ok && level >= 0; level--) {
+    bool ok = find_most_varied(reader, &target, error);
+    for (int level = WIDEST_LEVEL; ok && level >= 0; level--) {
         ok = read_map(reader, target, level, map, error);
         all = tally_square(map, 0, 0, MAP_WIDTH);
         target = all.columns > 0 ? busiest_place(map, all.centre) : target;
-        if (level <= WIDEST_LEVEL && all.columns >= ENOUGH_COLUMNS) {
+        if (all.columns >= ENOUGH_COLUMNS) {
             break;
         }
     }

@@ -7,6 +7,7 @@ layout(binding = YD_UNIT_LOOKS) uniform sampler2D looks;
 layout(location = 0) out vec4 colour;
 
 const vec3 LAMP_COLOUR = vec3(1.0, 0.78, 0.5);
+const float THIN_AIR_NODES = 350.0;
 const float LIQUID_SIGHT_NODES = 72.0;
 
 float square(float value) {
@@ -42,8 +43,8 @@ float grain(vec3 position) {
 vec3 light_on(vec3 normal, uint day, uint night) {
     // Only level 15 has a clear view of the sky, which is as near as stored light comes to shadows.
     float sunlit = day == 15u ? 1.0 : 0.3 * brightness(day);
-    float sun = sunlit * max(0.85 * dot(normal, to_sun.xyz) + 0.15, 0.0);
-    float dome = brightness(day) * (0.72 + 0.28 * normal.y + 0.07 * abs(normal.z));
+    float sun = sunlit * max(0.9 * dot(normal, to_sun.xyz) + 0.1, 0.0);
+    float dome = brightness(day) * (0.74 + 0.26 * normal.y + 0.07 * abs(normal.z));
     vec3 lamp = LAMP_COLOUR * brightness(night) * (0.8 + 0.15 * normal.y + 0.06 * abs(normal.z));
     float least = range.z * (1.0 + 0.35 * normal.y + 0.15 * abs(normal.z));
     return max(sun * sun_colour.rgb + dome * sky_light.rgb, lamp) + least;
@@ -77,10 +78,12 @@ vec3 shade(uint surface, vec3 way, float distance) {
 }
 
 // How much of a surface the air hides. At the limit of the view it hides all.
-float haze(float distance, uint surface) {
+float haze(vec3 way, float distance, uint surface) {
     float daylit = (surface >> 16 & 15u) == 0u ? 0.0 : 1.0; // no daylight fills the air of a cave
-    float clear = 1.0 / (1.0 + daylit * distance * range.y);
-    return 1.0 - clear * (1.0 - smoothstep(0.8 * range.x, range.x, distance));
+    float thinning = 1.0 + abs(way.y) * distance / THIN_AIR_NODES; // a steep ray soon leaves it
+    float thickness = daylit * distance * range.y / thinning;
+    float clear = 1.0 / (1.0 + thickness * (0.6 + thickness));
+    return 1.0 - clear * (1.0 - smoothstep(0.85 * range.x, range.x, distance));
 }
 
 vec3 to_srgb(vec3 linear) {
@@ -99,7 +102,7 @@ void main() {
     vec3 seen = sky(way);
     if (distance < range.x) {
         uint surface = texelFetch(surfaces, pixel, 0).r;
-        seen = mix(shade(surface, way, distance), seen, haze(distance, surface));
+        seen = mix(shade(surface, way, distance), seen, haze(way, distance, surface));
     } else {
         seen += sun_disc(way);
     }
