@@ -28,8 +28,8 @@ static bool pause_for(yd_follower *follower, double seconds) {
     double until_s = yd_now_s() + seconds;
     struct timespec until = {(time_t)until_s, (long)(1e9 * fmod(until_s, 1))};
     pthread_mutex_lock(&follower->mutex);
-    while (!follower->stopping &&
-           pthread_cond_clockwait(&follower->stop, &follower->mutex, CLOCK_MONOTONIC, &until) == 0) {
+    while (!follower->stopping && pthread_cond_clockwait(&follower->stop, &follower->mutex,
+                                                         CLOCK_MONOTONIC, &until) == 0) {
     }
     pthread_mutex_unlock(&follower->mutex);
     return !follower->stopping;
@@ -54,7 +54,8 @@ static void *follow(void *argument) {
     for (double worked_s = 0;
          pause_for(follower, fmax(LEAST_PAUSE_S, PAUSE_PER_SECOND_OF_WORK * worked_s));) {
         yd_changes changes = {0};
-        yd_pyramid_desc desc = {.threads = 1, .progress = {keep_going, follower}, .changes = &changes};
+        yd_pyramid_desc desc = {
+            .threads = 1, .progress = {keep_going, follower}, .changes = &changes};
         yd_error error;
         double start_s = yd_now_s();
         bool ok = yd_source_refresh(follower->source, &desc, &error);

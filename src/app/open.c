@@ -13,7 +13,8 @@ size_t yd_section_budget_bytes(const yd_options *options) {
 
 static bool refresh(yd_source *source, const yd_options *options, yd_error *error) {
     yd_progress_bar bar = yd_progress_bar_start(options->source ? "Indexing" : "Making the scene");
-    yd_pyramid_desc desc = {.threads = options->threads, .progress = {yd_progress_bar_report, &bar}};
+    yd_pyramid_desc desc = {.threads = options->threads,
+                            .progress = {yd_progress_bar_report, &bar}};
     bool ok = yd_source_refresh(source, &desc, error);
     yd_progress_bar_end(&bar);
     yd_block_counts counts = yd_source_block_counts(source);
@@ -43,11 +44,13 @@ yd_source *yd_open_source(const yd_options *options, unsigned *holds, yd_error *
 
 bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error) {
     if (holds != 0) {
-        return yd_fail(error, "%s: the world holds only air, so there is nothing to draw; build or "
-                              "generate something in it first",
+        return yd_fail(error,
+                       "%s: the world holds only air, so there is nothing to draw; build or "
+                       "generate something in it first",
                        options->source);
     }
-    return yd_fail(error, "%s: the map is empty: it has no mapblock that is generated and can be "
-                          "read; play in the world first",
+    return yd_fail(error,
+                   "%s: the map is empty: it has no mapblock that is generated and can be "
+                   "read; play in the world first",
                    options->source);
 }

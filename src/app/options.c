@@ -92,7 +92,8 @@ static bool parse_numbers(const option_entry *entry, const char *text, const cha
     for (int i = 0; ok && i < count; i++) {
         ok = rest && yd_parse_number(strsep(&rest, separators), &numbers[i]) &&
              numbers[i] >= entry->least && numbers[i] <= entry->most;
-        ok = ok && (entry->kind == NUMBER || entry->kind == POINT || numbers[i] == floor(numbers[i]));
+        ok = ok &&
+             (entry->kind == NUMBER || entry->kind == POINT || numbers[i] == floor(numbers[i]));
     }
     ok = ok && !rest;
     free(copy);

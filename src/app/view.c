@@ -45,8 +45,9 @@ static char *describe(const flight *state) {
                      "%.1f ms  %zu quads  %.0f nodes/s%s\n"
                      "%s",
                      pose->eye[0], pose->eye[1], pose->eye[2], pose->yaw, pose->pitch, minutes / 60,
-                     minutes % 60, viewer->last_frame_ms, yd_renderer_counts(viewer->renderer).quads,
-                     state->controls.speed, viewer->view.waiting_in_view ? "  loading" : "",
+                     minutes % 60, viewer->last_frame_ms,
+                     yd_renderer_counts(viewer->renderer).quads, state->controls.speed,
+                     viewer->view.waiting_in_view ? "  loading" : "",
                      yd_now_s() < state->notice_ends_s ? state->notice.message : "F1 for help");
 }
 
@@ -57,9 +58,9 @@ static void update_overlay(flight *state) {
     }
     state->overlay_due_s = yd_now_s() + OVERLAY_INTERVAL_S;
     char *figures = controls->overlay_hidden ? NULL : describe(state);
-    char *text = yd_format("%s%s%s", figures ? figures : "",
-                           figures && controls->help_shown ? "\n\n" : "",
-                           controls->help_shown ? yd_controls_help : "");
+    char *text =
+        yd_format("%s%s%s", figures ? figures : "", figures && controls->help_shown ? "\n\n" : "",
+                  controls->help_shown ? yd_controls_help : "");
     yd_window_set_text(state->window, text);
     free(text);
     free(figures);
@@ -121,7 +122,8 @@ static bool take_off(flight *state, const yd_options *options, yd_error *error) 
         return yd_fail(error, "there is no display for a window; yonder render needs none");
     }
     state->viewer.view.settings.moving = true;
-    state->window = yd_window_create("Yonder", options->camera.width, options->camera.height, error);
+    state->window =
+        yd_window_create("Yonder", options->camera.width, options->camera.height, error);
     if (!state->window || !yd_viewer_start(&state->viewer, false, error)) {
         return false;
     }

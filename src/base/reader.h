@@ -36,7 +36,7 @@ static inline uint8_t yd_read_u8(yd_reader *reader) {
 
 static inline uint16_t yd_read_u16(yd_reader *reader) {
     const uint8_t *bytes = yd_read_bytes(reader, 2);
-    return bytes ? (uint16_t)(bytes[0] << 8 | bytes[1]) : 0;
+    return (uint16_t)(bytes ? bytes[0] << 8 | bytes[1] : 0);
 }
 
 /* Text that is borrowed from a buffer, and so has no terminator. */

@@ -37,8 +37,8 @@ static yd_face *find_below(yd_merger *merger, const yd_face *run, int *cursor) {
             *cursor = i + 1;
         } else if (first_cell_of(quad) > first_cell_of(run)) {
             break;
-        } else if (quad->top == run->bottom && quad->start == run->start &&
-                   quad->end == run->end && same_surface(quad, run)) {
+        } else if (quad->top == run->bottom && quad->start == run->start && quad->end == run->end &&
+                   same_surface(quad, run)) {
             return quad;
         }
     }

@@ -244,8 +244,8 @@ YD_INLINE void emit_cell(yd_mesher *mesher, const placement *at, int side, occup
     yd_merger *surface = &mesher->mergers[YD_SURFACE];
     /* Walls and a floor around the known world would be false. Tops are drawn, since a server
      * never sends the empty blocks above them, but not the top of mere darkness. */
-    bool faces_nothing = front.shape->traits & YD_SHAPE_UNKNOWN &&
-                         (side != YD_UP || own.shape->parts[0].name == 0);
+    bool faces_nothing =
+        front.shape->traits & YD_SHAPE_UNKNOWN && (side != YD_UP || own.shape->parts[0].name == 0);
     for (int i = 0; i < own.shape->part_count; i++) {
         const yd_part *part = &own.shape->parts[i];
         int plane = side & 1 ? part->high[axis] : part->low[axis];

@@ -11,7 +11,8 @@
 #include "mesh/quad.h"
 #include "terrain/section.h"
 
-/* Each side's quads are these three groups in a row, so one draw covers the first one, two or all. */
+/* Each side's quads are these three groups in a row, so one draw covers the first one, two or all.
+ */
 typedef enum yd_group_kind {
     YD_SURFACE,
     YD_LIT_CUT,  /* behind cells with light in them: all that a finer neighbour can lay bare */

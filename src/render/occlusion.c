@@ -18,7 +18,8 @@ yd_occlusion *yd_occlusion_create(yd_error *error) {
     occlusion->programs[YD_RETEST] =
         yd_program_link("retest", (yd_program_desc){.compute = yd_retest_comp}, error);
     occlusion->farthest_program = yd_program_link(
-        "farthest", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_farthest_frag}, error);
+        "farthest", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_farthest_frag},
+        error);
     if (!occlusion->programs[YD_RECALL] || !occlusion->programs[YD_RETEST] ||
         !occlusion->farthest_program) {
         yd_occlusion_destroy(occlusion);

@@ -23,7 +23,8 @@ void yd_occlusion_destroy(yd_occlusion *occlusion);
 void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count);
 
 /* Between the phases: fills the coarser levels of `depths` from its first. */
-void yd_occlusion_reduce_depths(const yd_occlusion *occlusion, GLuint depths, int width, int height);
+void yd_occlusion_reduce_depths(const yd_occlusion *occlusion, GLuint depths, int width,
+                                int height);
 
 /* The first picks a phase's quads from the pool, and the second draws them. */
 void yd_occlusion_cull(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,

@@ -12,7 +12,8 @@ struct yd_panel {
 };
 
 yd_panel *yd_panel_create(yd_error *error) {
-    GLuint program = yd_program_link("overlay", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_overlay_frag}, error);
+    GLuint program = yd_program_link(
+        "overlay", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_overlay_frag}, error);
     if (!program) {
         return NULL;
     }

@@ -22,7 +22,7 @@ GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *err
     glObjectLabel(GL_PROGRAM, program, -1, label);
     if (attach(program, GL_VERTEX_SHADER, sources.vertex, log, sizeof log) &&
         attach(program, GL_FRAGMENT_SHADER, sources.fragment, log, sizeof log) &&
- attach(program, GL_COMPUTE_SHADER, sources.compute, log, sizeof log)) {
+        attach(program, GL_COMPUTE_SHADER, sources.compute, log, sizeof log)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(program, sizeof log, NULL, log);

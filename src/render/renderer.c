@@ -9,8 +9,8 @@ _Static_assert(YD_FINISH_FOLIAGE == YD_FOLIAGE && YD_FINISH_WATER == YD_WATER &&
                    YD_FINISH_GLOWING == YD_GLOWING,
                "the shader knows the finishes");
 
-static const float HAZE_NODES = 2600; /* the air hides over half of what is this far away */
-static const float LEAST_LIGHT = 0.035F;   /* enough to make out the walls of a cave */
+static const float HAZE_NODES = 2600;    /* the air hides over half of what is this far away */
+static const float LEAST_LIGHT = 0.035F; /* enough to make out the walls of a cave */
 
 enum { SURFACES, DEPTHS, PICTURE, TARGET_COUNT };
 
@@ -64,8 +64,11 @@ yd_renderer *yd_renderer_create(bool offscreen, yd_error *error) {
     glDebugMessageCallback(note_gl_message, renderer);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
 
-    renderer->terrain_program = yd_program_link("terrain", (yd_program_desc){.vertex = yd_terrain_vert, .fragment = yd_terrain_frag}, error);
-    renderer->shade_program = yd_program_link("shade", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_shade_frag}, error);
+    renderer->terrain_program = yd_program_link(
+        "terrain", (yd_program_desc){.vertex = yd_terrain_vert, .fragment = yd_terrain_frag},
+        error);
+    renderer->shade_program = yd_program_link(
+        "shade", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_shade_frag}, error);
     if (!renderer->terrain_program || !renderer->shade_program) {
         yd_renderer_destroy(renderer);
         return NULL;
@@ -76,7 +79,8 @@ yd_renderer *yd_renderer_create(bool offscreen, yd_error *error) {
     glCreateBuffers(1, &renderer->uniforms);
     glCreateFramebuffers(1, &renderer->terrain_framebuffer);
     glCreateFramebuffers(offscreen, &renderer->picture_framebuffer);
-    renderer->look_texture = create_texture("looks", GL_SRGB8_ALPHA8, 1, YD_LOOKS_WIDTH, YD_LOOKS_WIDTH);
+    renderer->look_texture =
+        create_texture("looks", GL_SRGB8_ALPHA8, 1, YD_LOOKS_WIDTH, YD_LOOKS_WIDTH);
     yd_renderer_set_look(renderer, 0, (yd_look){{64, 62, 60}, YD_MATT}); /* what closes a cave */
     return renderer;
 }
@@ -102,7 +106,9 @@ void yd_renderer_destroy(yd_renderer *renderer) {
 }
 
 /* Less a quarter, for the gaps in the pool and for what arrives before room is made. */
-size_t yd_renderer_max_scene_bytes(void) { return yd_quad_buffer_max_quads() * sizeof(yd_quad) / 4 * 3; }
+size_t yd_renderer_max_scene_bytes(void) {
+    return yd_quad_buffer_max_quads() * sizeof(yd_quad) / 4 * 3;
+}
 
 void yd_renderer_set_look(yd_renderer *renderer, uint16_t name, yd_look look) {
     renderer->looks[name] = look;
@@ -114,7 +120,8 @@ void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene) {
     for (size_t i = 0; i < scene->uploads.count; i++) {
         const yd_upload *upload = &scene->uploads.items[i];
         yd_quad_buffer_reserve(&renderer->pool, (size_t)upload->range.first + upload->range.count);
-        glNamedBufferSubData(renderer->pool.buffer, (GLintptr)(upload->range.first * sizeof(yd_quad)),
+        glNamedBufferSubData(renderer->pool.buffer,
+                             (GLintptr)(upload->range.first * sizeof(yd_quad)),
                              (GLsizeiptr)(upload->range.count * sizeof(yd_quad)), upload->quads);
     }
 }
@@ -132,8 +139,9 @@ static bool resize(yd_renderer *renderer, int width, int height, yd_error *error
     glDeleteTextures(TARGET_COUNT, targets);
     targets[SURFACES] = create_texture("surfaces", GL_R32UI, 1, width, height);
     int step = 1 << (YD_DEPTH_LEVELS - 1);
-    targets[DEPTHS] = create_texture("depths", GL_DEPTH_COMPONENT32F, YD_DEPTH_LEVELS,
-                                     (width + step - 1) / step * step, (height + step - 1) / step * step);
+    targets[DEPTHS] =
+        create_texture("depths", GL_DEPTH_COMPONENT32F, YD_DEPTH_LEVELS,
+                       (width + step - 1) / step * step, (height + step - 1) / step * step);
     GLuint terrain = renderer->terrain_framebuffer;
     glNamedFramebufferTexture(terrain, GL_COLOR_ATTACHMENT0, targets[SURFACES], 0);
     glNamedFramebufferTexture(terrain, GL_DEPTH_ATTACHMENT, targets[DEPTHS], 0);

@@ -17,7 +17,19 @@ enum {
     SHADE = 13, /* the light under a crown */
 };
 
-typedef enum node { AIR, WATER, SAND, GRASS, STONE, SNOW, TRUNK, OAK, BIRCH, PINE, NODE_COUNT } node;
+typedef enum node {
+    AIR,
+    WATER,
+    SAND,
+    GRASS,
+    STONE,
+    SNOW,
+    TRUNK,
+    OAK,
+    BIRCH,
+    PINE,
+    NODE_COUNT
+} node;
 
 static const char *const node_names[NODE_COUNT] = {
     "air",       "demo:water", "demo:sand",   "demo:dirt_with_grass", "demo:stone",
@@ -160,8 +172,10 @@ static void paint_tree_if_any(const canvas *page, const field *ground, int x, in
     }
     int y = height_at(ground, x, z);
     double density = 0.35 + 1.1 * noise(x, z, 150, 10);
-    bool reaches = y + TALLEST_TREE >= page->first[YD_Y] && y < page->first[YD_Y] + YD_SECTION_WIDTH;
-    if (reaches && y < TREE_LINE && surface_at(ground, x, z) == GRASS && chance(x, z, 11) < density) {
+    bool reaches =
+        y + TALLEST_TREE >= page->first[YD_Y] && y < page->first[YD_Y] + YD_SECTION_WIDTH;
+    if (reaches && y < TREE_LINE && surface_at(ground, x, z) == GRASS &&
+        chance(x, z, 11) < density) {
         node broadleaf = chance(x, z, 12) < 0.3 + noise(x, z, 90, 13) ? BIRCH : OAK;
         paint_tree(page, x, y, z, y + 30 * chance(x, z, 14) > 62 ? PINE : broadleaf);
     }

@@ -62,7 +62,8 @@ yd_class yd_guess_class(yd_string name) {
     } rules[] = {
         {"*leaves *leaf *needles foliage", YD_LEAVES},
         {"*sapling", YD_PLANT},
-        {"*dirt *block *stone *sand soil path slab stair *wood planks *tree trunk pot with", YD_SOLID},
+        {"*dirt *block *stone *sand soil path slab stair *wood planks *tree trunk pot with",
+         YD_SOLID},
         {"water+source water+flowing lava+source lava+flowing oil+source oil+flowing flowing",
          YD_LIQUID},
         {"*grass fern *shrub deadbush papyrus reeds rush sedge *flower vine "
@@ -149,8 +150,7 @@ static const colour_rule solid_rules[] = {
     {"*tree trunk log stem bark root", {{94, 72, 48}, YD_MATT}},
     {"junglewood", {{96, 64, 38}, YD_MATT}},
     {"*wood plank planks fence door chest ladder bookshelf sign gate", {{166, 128, 78}, YD_MATT}},
-    {"*stone *cobble *stonebrick rock andesite deepslate furnace",
-     {{124, 121, 118}, YD_MATT}},
+    {"*stone *cobble *stonebrick rock andesite deepslate furnace", {{124, 121, 118}, YD_MATT}},
     {"*brick netherrack granite", {{150, 82, 66}, YD_MATT}},
     {"straw hay thatch", {{206, 178, 86}, YD_MATT}},
     {"gold goldblock mese", {{226, 200, 62}, YD_MATT}},

@@ -155,8 +155,8 @@ bool yd_world_feed_update(const char *map_path, yd_cache *layer, yd_names *names
         bool unlocked = file.journal == YD_MAP_WAL_IDLE || file.journal == YD_MAP_WAL_COPIED;
         uint64_t stamp = file.stamp;
         yd_error ignored;
-        if (!unlocked || attempt == MAX_ATTEMPTS || !yd_map_file_inspect(map_path, &file, &ignored) ||
-            file.stamp == stamp) {
+        if (!unlocked || attempt == MAX_ATTEMPTS ||
+            !yd_map_file_inspect(map_path, &file, &ignored) || file.stamp == stamp) {
             return ok;
         }
     }

@@ -54,7 +54,9 @@ struct yd_cache {
 
 static const char *const file_suffixes[] = {"", "-wal", "-shm"};
 
-static const char *name_of(const yd_cache *cache) { return cache->path ? cache->path : "the cache"; }
+static const char *name_of(const yd_cache *cache) {
+    return cache->path ? cache->path : "the cache";
+}
 
 static void remove_files(const yd_cache *cache) {
     for (size_t i = 0; cache->path && i < YD_COUNT(file_suffixes); i++) {
@@ -287,7 +289,8 @@ bool yd_cache_put(yd_cache *cache, yd_batch *batch, yd_error *error) {
     size_t start = 0;
     for (size_t i = 0; ok && i < batch->records.count; i++) {
         const struct yd_batch_record *record = &batch->records.items[i];
-        ok = put_record(cache, record->key, batch->values.items + start, record->end - start, error);
+        ok =
+            put_record(cache, record->key, batch->values.items + start, record->end - start, error);
         start = record->end;
     }
     cache->uncommitted_bytes += start;

@@ -18,8 +18,8 @@ enum {
     LIGHT_VALUES = 256,
     ZSTD_LEVEL = 2,
     /* Each cell different, with three names of its own, as far as there are names. */
-    MAX_PLAIN_BYTES = 16 + YD_MAX_NAMES * (2 + YD_MAX_NAME_BYTES) +
-                      YD_SECTION_CELLS * ((int)sizeof(yd_cell) + 8),
+    MAX_PLAIN_BYTES =
+        16 + YD_MAX_NAMES * (2 + YD_MAX_NAME_BYTES) + YD_SECTION_CELLS * ((int)sizeof(yd_cell) + 8),
 };
 
 /* Numbers values from 1, in the order in which they are first seen. */

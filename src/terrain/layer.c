@@ -20,7 +20,8 @@ bool yd_layer_read(yd_cache *layer, yd_layer_access *access, yd_key key, const y
     if (access->record.count == 0) {
         return true;
     }
-    *section = yd_codec_decode(access->codec, access->record.items, access->record.count, key.level);
+    *section =
+        yd_codec_decode(access->codec, access->record.items, access->record.count, key.level);
     return *section || yd_cache_condemn(layer, error);
 }
 

@@ -244,7 +244,8 @@ static bool run_update(update *work, yd_names *names, uint64_t stamp, yd_error *
     return ok;
 }
 
-static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed, const yd_pyramid_desc *desc, yd_error *error) {
+static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
+                     const yd_pyramid_desc *desc, yd_error *error) {
     uint64_t stamp = feed->stamp | 1;
     uint64_t stored = 0;
     if (!get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error)) {

@@ -32,7 +32,8 @@ struct yd_reducer {
     bool has_ledge[YD_DRAFT_MAX_PALETTE];   /* for each entry in the draft's palette */
     change changes[YD_SECTION_CELLS];
     memo memos[MEMO_SIZE];
-    yd_cell memo_cells[MEMO_SIZE]; /* apart, since they are seldom needed and would fill the cache */
+    yd_cell
+        memo_cells[MEMO_SIZE]; /* apart, since they are seldom needed and would fill the cache */
 };
 
 yd_reducer *yd_reducer_create(void) {
@@ -191,7 +192,8 @@ static bool ledge_leans(const yd_draft *draft, int cell) {
     return false;
 }
 
-/* Every ledge is judged before any is changed, or a wall would thicken from one end to the other. */
+/* Every ledge is judged before any is changed, or a wall would thicken from one end to the other.
+ */
 static void settle_ledges(yd_reducer *reducer) {
     yd_draft *draft = reducer->draft;
     bool any = false;

@@ -291,7 +291,8 @@ static void reduce_span(const reduction *work, yd_cell *cell) {
     cell->span_top = (uint16_t)whole.top;
     bool spreads = cell->flags & YD_CELL_LEAFY && cell->coverage >= YD_DENSE_LEAVES;
     for (int i = 0; i < 2; i++) {
-        cell->footprint[i] = spreads ? YD_WHOLE_EXTENT : yd_extent(whole.low[i] / 2, (whole.high[i] + 1) / 2);
+        cell->footprint[i] =
+            spreads ? YD_WHOLE_EXTENT : yd_extent(whole.low[i] / 2, (whole.high[i] + 1) / 2);
     }
 }
 

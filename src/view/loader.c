@@ -105,7 +105,8 @@ static void work_on_next_order(yd_loader *loader, worker *self) {
 
 static void *worker_main(void *argument) {
     yd_loader *loader = argument;
-    worker self = {.reader = yd_terrain_reader_create(loader->terrain), .mesher = yd_mesher_create()};
+    worker self = {.reader = yd_terrain_reader_create(loader->terrain),
+                   .mesher = yd_mesher_create()};
     /* On Linux this is for the one thread. */
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + WORKER_NICENESS);
     pthread_mutex_lock(&loader->mutex);

@@ -56,7 +56,8 @@ bool yd_path_load(const char *file, yd_path *path, yd_error *error) {
         return false;
     }
     return path->count > 0 ||
-           yd_fail(error, "%s: the path is empty; write lines of \"seconds x y z yaw pitch\"", file);
+           yd_fail(error, "%s: the path is empty; write lines of \"seconds x y z yaw pitch\"",
+                   file);
 }
 
 double yd_path_duration_s(const yd_path *path) {

@@ -1,4 +1,5 @@
-/* pool.h: hands out ranges of the one big quad buffer, lowest first. All zeroes is an empty pool. */
+/* pool.h: hands out ranges of the one big quad buffer, lowest first. All zeroes is an empty pool.
+ */
 #ifndef YD_POOL_H
 #define YD_POOL_H
 

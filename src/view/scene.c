@@ -146,8 +146,11 @@ bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
 
 /* Making room */
 
-/* Removes the children of each tile that has not been opened since `frame`. */
+/* Removes the children of each tile that has not been opened since `frame`, and spare meshes. */
 static void close_unused(yd_scene *scene, yd_tile *tile, uint64_t frame) {
+    if (yd_tile_is_current(tile, &tile->meshes[tile->wanted])) {
+        drop_mesh(scene, &tile->meshes[!tile->wanted]);
+    }
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         if (tile->used_frame < frame) {
             remove_tile(scene, &tile->children[octant]);

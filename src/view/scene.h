@@ -33,6 +33,7 @@ typedef struct yd_tile {
 
     /* What the view that is being updated chose; out of date unless `selection` is that view's. */
     uint64_t selection;
+    yd_order_kind wanted;
     const yd_tile_mesh *drawn; /* NULL if it is split */
 } yd_tile;
 

@@ -12,7 +12,8 @@ typedef struct yd_level_survey {
 
 typedef struct yd_survey {
     yd_level_survey levels[YD_LEVEL_COUNT];
-    /* Over the eight points of the compass, the lower and upper quartile of how far terrain goes. */
+    /* Over the eight points of the compass, the lower and upper quartile of how far terrain goes.
+     */
     double far_extent, far_reach;
 } yd_survey;
 

@@ -9,7 +9,7 @@
 static const float interior_nodes_in[] = {
     [YD_OUTSIDE_WORLD] = 0, [YD_IN_THE_OPEN] = 48, [YD_UNDER_COVER] = 256, [YD_IN_LIQUID] = 96};
 
-static const float LOOK_AHEAD = 1.2F;   /* children are loaded from this much farther than needed */
+static const float LOOK_AHEAD = 1.2F; /* children are loaded from this much farther than needed */
 static const double PRESSURE_STEP = 1.25; /* in detail_pixels */
 
 enum {
@@ -93,8 +93,8 @@ static bool should_split(selection *walk, const sighting *seen, const yd_tile_me
     if (!tile->summary.children || buried || !(seen->in_view || settings->moving)) {
         return false;
     }
-    float reach = fminf(walk->split_nodes * (float)yd_key_cell_nodes(tile->key),
-                        (float)settings->far_nodes);
+    float reach =
+        fminf(walk->split_nodes * (float)yd_key_cell_nodes(tile->key), (float)settings->far_nodes);
     if (seen->distance >= reach) {
         if (walk->look_ahead && seen->distance < LOOK_AHEAD * reach) {
             gather_children(walk, seen, NEEDED_SOON);
@@ -118,12 +118,12 @@ static void visit(selection *walk, yd_tile *tile, bool parent_in_view) {
     sighting seen = sight(walk, tile, parent_in_view);
     const yd_tile_mesh *mesh = best_mesh(&seen);
     bool split = should_split(walk, &seen, mesh);
-    bool usable = yd_tile_is_current(tile, split ? mesh : &tile->meshes[seen.kind]);
-    if (!usable && (seen.in_view || walk->view->settings.moving)) {
+    if (!yd_tile_is_current(tile, &tile->meshes[seen.kind])) {
         order(walk, &seen, need_of(&seen));
     }
-    walk->needed_bytes += yd_tile_bytes(mesh);
+    walk->needed_bytes += yd_tile_bytes(&tile->meshes[seen.kind]);
     tile->selection = walk->number;
+    tile->wanted = seen.kind;
     tile->drawn = split ? NULL : mesh;
     if (!split) {
         YD_PUSH(walk->view->choices, (yd_choice){tile, seen.in_view});

@@ -44,7 +44,7 @@ typedef struct yd_view {
     size_t waiting_around;       /* those, and the ones that turning on the spot would need */
 
     yd_shelter shelter;
-    float interior_nodes; /* how far out meshes include caves and the ground under liquid */
+    float interior_nodes;     /* how far out meshes include caves and the ground under liquid */
     uint16_t liquid_name;     /* of what the eye is in */
     int memory_pressure;      /* steps by which detail has given way to the scene's budget */
     double pressure_place[3]; /* where the eye was when that last changed */

@@ -21,7 +21,7 @@ typedef struct column {
 
 typedef struct height_map {
     int level;
-    int first[3]; /* in cells */
+    int first[3];                         /* in cells */
     column columns[MAP_WIDTH][MAP_WIDTH]; /* by z and x */
 } height_map;
 
@@ -46,7 +46,8 @@ static bool consider(yd_terrain_reader *reader, yd_key key, candidates *list, yd
     const yd_section *section = NULL;
     bool ok = yd_terrain_read(reader, key, &section, error);
     if (section && section->summary.holds & YD_HOLDS_MATTER) {
-        candidate added = {key, section->summary.children, section->palette_size * sun_bonus(section)};
+        candidate added = {key, section->summary.children,
+                           section->palette_size * sun_bonus(section)};
         YD_PUSH(*list, added);
         size_t at = list->count - 1;
         for (; at > 0 && list->items[at - 1].interest < added.interest; at--) {
@@ -73,7 +74,8 @@ static bool find_most_varied(yd_terrain_reader *reader, place *found, yd_error *
         list = (candidates){0};
         for (size_t i = 0; level > WIDEST_LEVEL && i < parents.count && i < SHORTLIST; i++) {
             for (uint32_t left = parents.items[i].children; ok && left;) {
-                ok = consider(reader, yd_key_child(parents.items[i].key, yd_take_bit(&left)), &list, error);
+                ok = consider(reader, yd_key_child(parents.items[i].key, yd_take_bit(&left)), &list,
+                              error);
             }
         }
         free(parents.items);

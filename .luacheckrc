@@ -1,0 +1,3 @@
+std = "luajit"
+read_globals = {"minetest", "vector"}
+max_line_length = 100

@@ -1,0 +1,35 @@
+# Each target installs the Debian packages that it needs, if they are missing.
+# `make` leaves the program at build/yonder.
+
+JOBS ?= $(shell nproc)
+CHECKED = build/checked
+
+.PHONY: all demo test lint format bench clean
+
+all:
+	@tools/install-packages build
+	@cmake -S . -B build --log-level=WARNING
+	@cmake --build build --parallel $(JOBS) -- --no-print-directory
+
+demo: all
+	build/yonder demo
+
+test: lint
+	@cmake --build $(CHECKED) --parallel $(JOBS) -- --no-print-directory
+	ctest --test-dir $(CHECKED) --parallel $(JOBS) --output-on-failure
+
+lint:
+	@tools/install-packages build test
+	@cmake -S . -B $(CHECKED) --log-level=WARNING -DYONDER_TESTS=ON -DYONDER_STRICT=ON \
+		-DYONDER_SANITIZE=address,undefined
+	tools/lint $(CHECKED)
+
+format:
+	find src tests tools bench -name '*.[ch]' -exec clang-format -i {} +
+
+bench: all
+	@tools/install-packages test bench
+	bench/compare
+
+clean:
+	rm -rf build

@@ -1,0 +1,37 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# Other people's worlds and mapblocks, which are not part of the project. Tests that need them are
+# skipped without them.
+get_filename_component(public_data ${PROJECT_SOURCE_DIR}/../shared/data ABSOLUTE)
+set(YONDER_PUBLIC_DATA ${public_data} CACHE PATH "Folder of public test data")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE YD_PUBLIC_DATA="${YONDER_PUBLIC_DATA}")
+target_link_libraries(test_support PUBLIC yonder_render PkgConfig::CMOCKA)
+
+add_executable(depth-check ../tools/depth_check.c)
+target_link_libraries(depth-check PRIVATE PkgConfig::CORE_LIBRARIES m)
+
+set(world ${CMAKE_CURRENT_BINARY_DIR}/world)
+add_test(NAME make_world COMMAND ${PROJECT_SOURCE_DIR}/tools/make-world ${world} 256 3)
+set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)
+
+set(environment
+    YONDER=$<TARGET_FILE:yonder> DEPTH_CHECK=$<TARGET_FILE:depth-check> WORLD=${world}
+    PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1)
+
+file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)
+foreach(test ${tests})
+    get_filename_component(name ${test} NAME_WE)
+    if(test MATCHES "[.]c$")
+        add_executable(${name} ${test})
+        target_link_libraries(${name} PRIVATE test_support)
+        add_test(NAME ${name} COMMAND ${name})
+    else()
+        add_test(NAME ${name} COMMAND bash ${test})
+        set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED world SKIP_RETURN_CODE 77)
+    endif()
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+endforeach()

@@ -1,0 +1,81 @@
+#include "support/testing.h"
+
+#include "base/files.h"
+#include "base/numbers.h"
+
+#include <ftw.h>
+
+static uint64_t chance_state;
+static char scratch_folder[] = "/tmp/yonder-test-XXXXXX";
+static YD_ARRAY(char *) paths;
+
+_Noreturn void fail_with(const char *message) {
+    fail_msg("%s", message);
+    abort();
+}
+
+void assert_mentions(const char *text, const char *part) {
+    if (!strstr(text, part)) {
+        fail_msg("\"%s\" does not mention \"%s\"", text, part);
+    }
+}
+
+void seed_chance(uint64_t seed) { chance_state = yd_scatter(seed + 1); }
+
+int chance(int limit) { return (int)(yd_scatter(++chance_state) % (uint64_t)limit); }
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+static void clean_up(void) {
+    nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    for (size_t i = 0; i < paths.count; i++) {
+        free(paths.items[i]);
+    }
+    free(paths.items);
+}
+
+static const char *keep(const char *folder, const char *name) {
+    if (paths.count == 0) {
+        assert_non_null(mkdtemp(scratch_folder));
+        atexit(clean_up);
+    }
+    YD_PUSH(paths, yd_format("%s/%s", folder, name));
+    return paths.items[paths.count - 1];
+}
+
+const char *scratch_path(const char *name) { return keep(scratch_folder, name); }
+
+static bool write_text(FILE *file, const void *text) { return fputs(text, file) >= 0; }
+
+const char *scratch_file(const char *name, const char *text) {
+    const char *path = scratch_path(name);
+    yd_error error;
+    assert_ok(yd_write_file(path, write_text, text, &error), error);
+    return path;
+}
+
+yd_bytes load_file(const char *path) {
+    yd_bytes bytes = {0};
+    size_t size = yd_file_size(path);
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        fail_with(path);
+    }
+    assert_int_equal(fread(yd_bytes_extend(&bytes, size), 1, size, file), size);
+    fclose(file);
+    return bytes;
+}
+
+const char *public_path(const char *name) {
+    const char *path = keep(YD_PUBLIC_DATA, name);
+    if (!yd_path_exists(path)) {
+        print_message("skipped: %s is absent\n", path);
+        skip();
+    }
+    return path;
+}

@@ -1,0 +1,37 @@
+/* testing.h: what every test needs: cmocka, seeded chance, scratch files and public data. */
+#ifndef YD_TESTING_H
+#define YD_TESTING_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "base/memory.h"
+
+#include <string.h>
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+
+/* Fails with the error's message. Unlike cmocka's own checks, it is known not to return. */
+#define assert_ok(result, error) ((result) ? (void)0 : fail_with((error).message))
+_Noreturn void fail_with(const char *message);
+
+void assert_mentions(const char *text, const char *part);
+
+/* From 0 up to `limit`. The same seed gives the same numbers. */
+void seed_chance(uint64_t seed);
+int chance(int limit);
+
+/* A path in a folder that is removed when the program ends, and the string with it. */
+const char *scratch_path(const char *name);
+const char *scratch_file(const char *name, const char *text);
+
+yd_bytes load_file(const char *path);
+
+/* A file of the public test data. If that is absent, the test is skipped, and says so. */
+const char *public_path(const char *name);
+
+#endif

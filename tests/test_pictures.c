@@ -1,0 +1,248 @@
+/* Small made-up worlds, through the scene, the view and real GL. */
+#include "render/headless.h"
+#include "render/renderer.h"
+#include "sources/source.h"
+#include "support/maps.h"
+
+enum { WIDTH = 160, HEIGHT = 90, MIDDLE = HEIGHT / 2 * WIDTH + WIDTH / 2 };
+
+typedef struct studio {
+    test_map map;
+    yd_source *source;
+    yd_scene *scene;
+    yd_renderer *renderer;
+    yd_view view;
+} studio;
+
+static yd_error error;
+
+/* Opens a world of the blocks from `first` up to `end`. */
+static studio open_studio(landscape *land, const int first[3], const int end[3], size_t budget) {
+    static int count;
+    char name[32];
+    snprintf(name, sizeof name, "world-%d", count++);
+    studio set = {.map = create_map(scratch_path(name), false)};
+    put_landscape(&set.map, land, first, end);
+    yd_source_desc desc = {scratch_path(name), scratch_path("cache"), 8 * YD_MIB};
+    set.source = yd_source_open(&desc, &error);
+    assert_ok(set.source && yd_source_refresh(set.source, &(yd_pyramid_desc){.threads = 2}, &error),
+              error);
+    unsigned holds = 0;
+    yd_terrain *terrain = yd_source_terrain(set.source);
+    assert_ok(yd_terrain_holds(terrain, &holds, &error), error);
+    set.scene =
+        yd_scene_create(&(yd_scene_desc){terrain, 2, budget, !(holds & YD_HOLDS_SUNLIGHT)}, &error);
+    set.renderer = yd_renderer_create(true, &error);
+    assert_ok(set.scene && set.renderer, error);
+    for (int id = 1; id <= yd_names_count(yd_source_names(set.source)); id++) {
+        yd_renderer_set_look(set.renderer, (uint16_t)id, yd_source_look(set.source, (uint16_t)id));
+    }
+    set.view.settings = (yd_view_settings){.camera = {.fov = 72, .width = WIDTH, .height = HEIGHT},
+                                           .far_nodes = 4000,
+                                           .detail_pixels = 1};
+    return set;
+}
+
+static void close_studio(studio *set) {
+    yd_renderer_destroy(set->renderer);
+    yd_view_destroy(&set->view);
+    yd_scene_destroy(set->scene);
+    yd_source_close(set->source);
+    sqlite3_close(set->map.db);
+}
+
+/* One frame's worth of loading. Returns whether the view was complete. */
+static bool step(studio *set) {
+    assert_ok(yd_scene_begin_frame(set->scene, &error), error);
+    yd_view_update(&set->view, set->scene);
+    yd_scene_end_frame(set->scene);
+    yd_renderer_upload(set->renderer, set->scene);
+    yd_scene_wait(set->scene);
+    return set->view.waiting_around == 0;
+}
+
+static yd_image draw(studio *set, yd_frame_desc desc) {
+    assert_ok(yd_renderer_prepare(set->renderer, &set->view, desc, &error), error);
+    assert_ok(yd_renderer_draw(set->renderer, &error), error);
+    return yd_renderer_read(set->renderer, true);
+}
+
+static yd_image picture_at(studio *set, yd_pose pose, double hours) {
+    set->view.settings.camera.pose = pose;
+    while (!step(set)) {
+    }
+    return draw(set, (yd_frame_desc){.hours = hours});
+}
+
+typedef struct findings {
+    int sky_pixels, green; /* the last, and the depth, of the middle pixel */
+    float depth;
+} findings;
+
+static findings examine(yd_image image) {
+    findings found = {.green = image.rgb[3 * MIDDLE + 1], .depth = image.depth[MIDDLE]};
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        found.sky_pixels += image.depth[i] == 0;
+    }
+    yd_image_destroy(&image);
+    return found;
+}
+
+static findings look(studio *set, yd_pose pose) { return examine(picture_at(set, pose, 12)); }
+
+static studio open_hills(size_t budget) {
+    return open_studio(rolling_hills, (int[]){-12, -2, -12}, (int[]){12, 3, 12}, budget);
+}
+
+/* Each move starts from whatever the last left loaded, and every frame on the way is looked at. */
+TEST(no_seam_opens_between_any_levels_while_loading) {
+    studio set = open_hills(256 * YD_MIB);
+    look(&set, (yd_pose){{0, 5000, 0}, 0, -90});
+    seed_chance(5);
+    int levels_seen = 0;
+    for (int move = 0; move < 24; move++) {
+        set.view.settings.detail_pixels = 1 << chance(5);
+        set.view.settings.camera.pose =
+            (yd_pose){{chance(100) - 50, 66 + chance(10), chance(100) - 50}, chance(360), -89};
+        for (bool complete = false; !complete;) {
+            complete = step(&set);
+            assert_int_equal(examine(draw(&set, (yd_frame_desc){.hours = 12})).sky_pixels, 0);
+            for (size_t i = 0; i < set.view.draws.count; i++) {
+                levels_seen |= (int)set.view.draws.items[i].cell_nodes;
+            }
+        }
+    }
+    assert_int_equal(levels_seen & 15, 15);
+    close_studio(&set);
+}
+
+TEST(occlusion_culls_much_and_changes_no_depth_even_after_a_jump) {
+    studio set = open_hills(256 * YD_MIB);
+    set.view.settings.moving = true;
+    seed_chance(6);
+    for (int move = 0; move < 12; move++) {
+        yd_pose pose = {{chance(200) - 100, 34.3, chance(200) - 100}, chance(360), -chance(20)};
+        yd_image plain = picture_at(&set, pose, 12);
+        for (int frame = 0; frame < 2; frame++) {
+            yd_image culled = draw(&set, (yd_frame_desc){.hours = 12, .occlusion = true});
+            assert_memory_equal(culled.depth, plain.depth, sizeof(float) * WIDTH * HEIGHT);
+            yd_image_destroy(&culled);
+        }
+        assert_in_range(yd_renderer_counts(set.renderer).quads, 1, set.view.quad_count * 2 / 3);
+        yd_image_destroy(&plain);
+    }
+    close_studio(&set);
+}
+
+TEST(past_the_budget_detail_gives_way_and_coverage_does_not) {
+    enum { BUDGET = 300000 };
+    studio set = open_hills(BUDGET);
+    set.view.settings.detail_pixels = 0;
+    for (int x = -40; x <= 40; x += 20) {
+        assert_int_equal(look(&set, (yd_pose){{x, 90, 0}, 0, -90}).sky_pixels, 0);
+        assert_true(set.view.memory_pressure > 0);
+        assert_in_range(set.scene->bytes, BUDGET / 8, BUDGET);
+    }
+    close_studio(&set);
+}
+
+static test_node plain_ground(int x, int y, int z, uint8_t *light) {
+    (void)x, (void)z;
+    *light = y >= 0 ? YD_SUNLIGHT : 0;
+    return y >= 0 ? AIR : GRASS;
+}
+
+static test_node tower(int x, int y, int z, uint8_t *light) {
+    (void)x, (void)y, (void)z;
+    *light = 0;
+    return STONE;
+}
+
+TEST(an_edit_replaces_the_old_mesh_without_a_gap) {
+    studio set = open_studio(plain_ground, (int[]){-6, -1, -6}, (int[]){6, 3, 6}, 64 * YD_MIB);
+    yd_pose above = {{8, 40, 8}, 0, -90};
+    assert_float_equal(look(&set, above).depth, 40.5, 0.01);
+
+    yd_changes changes = {0};
+    put_landscape(&set.map, tower, (int[]){0, 0, 0}, (int[]){1, 1, 1});
+    yd_pyramid_desc desc = {.threads = 1, .changes = &changes};
+    assert_ok(yd_source_refresh(set.source, &desc, &error), error);
+    yd_terrain_forget(yd_source_terrain(set.source));
+    for (size_t i = 0; i < changes.keys.count; i++) {
+        yd_scene_invalidate(set.scene, changes.keys.items[i]);
+    }
+    while (!step(&set)) {
+        assert_int_equal(examine(draw(&set, (yd_frame_desc){.hours = 12})).sky_pixels, 0);
+    }
+    assert_float_equal(look(&set, above).depth, 24.5, 0.01);
+    free(changes.keys.items);
+    close_studio(&set);
+}
+
+static test_node unlit_hills(int x, int y, int z, uint8_t *light) {
+    test_node node = rolling_hills(x, y, z, light);
+    *light = 0;
+    return node;
+}
+
+TEST(a_world_with_no_light_is_drawn_in_daylight) {
+    yd_pose pose = {{30, 150, 30}, 0, -90};
+    findings found[2];
+    for (int unlit = 0; unlit <= 1; unlit++) {
+        studio set = open_studio(unlit ? unlit_hills : rolling_hills, (int[]){0, -2, 0},
+                                 (int[]){4, 4, 4}, 64 * YD_MIB);
+        set.view.settings.detail_pixels = 0.1;
+        found[unlit] = look(&set, pose);
+        close_studio(&set);
+    }
+    assert_float_equal(found[1].depth, found[0].depth, 0.01);
+    assert_true(found[1].green >= found[0].green && found[1].green > 60);
+}
+
+/* A slab in the sky, with a shadow under it that no light reaches, and a lamp on top. */
+static test_node island(int x, int y, int z, uint8_t *light) {
+    bool within = abs(x) < 64 && abs(z) < 64;
+    *light = within && y < 25 ? 0 : YD_SUNLIGHT;
+    *light |= x > 20 && y == 25 ? 0xE0 : 0;
+    return within && y >= 20 && y < 25 ? STONE : AIR;
+}
+
+TEST(no_darkness_hangs_under_an_island_and_lamps_shine_at_night) {
+    studio set = open_studio(island, (int[]){-6, -4, -6}, (int[]){6, 3, 6}, 64 * YD_MIB);
+    set.view.settings.detail_pixels = 0.1;
+    assert_float_equal(look(&set, (yd_pose){{0, 5, -200}, 0, 0}).depth, 0, 0);
+    assert_float_equal(look(&set, (yd_pose){{0, -150, 0}, 0, 90}).depth, 169.5, 0.1);
+    int by_lamp = examine(picture_at(&set, (yd_pose){{40, 90, 0}, 0, -90}, 0)).green;
+    int by_moon = examine(picture_at(&set, (yd_pose){{-40, 90, 0}, 0, -90}, 0)).green;
+    assert_true(by_lamp > 3 * by_moon / 2);
+    close_studio(&set);
+}
+
+TEST(nothing_trembles_at_30000) {
+    studio set =
+        open_studio(plain_ground, (int[]){1870, -1, -1880}, (int[]){1880, 1, -1870}, YD_MIB);
+    for (int nudge = 0; nudge < 5; nudge++) {
+        double height = 2 + 0.001 * nudge;
+        findings found = look(&set, (yd_pose){{30000 + 0.001 * nudge, height, -30000}, 0, -90});
+        assert_int_equal(found.sky_pixels, 0);
+        assert_float_equal(found.depth, (float)(height + 0.5), 0.0003);
+    }
+    close_studio(&set);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_seam_opens_between_any_levels_while_loading),
+        cmocka_unit_test(occlusion_culls_much_and_changes_no_depth_even_after_a_jump),
+        cmocka_unit_test(past_the_budget_detail_gives_way_and_coverage_does_not),
+        cmocka_unit_test(an_edit_replaces_the_old_mesh_without_a_gap),
+        cmocka_unit_test(a_world_with_no_light_is_drawn_in_daylight),
+        cmocka_unit_test(no_darkness_hangs_under_an_island_and_lamps_shine_at_night),
+        cmocka_unit_test(nothing_trembles_at_30000),
+    };
+    yd_headless *context = yd_headless_create(&error);
+    assert_ok(context, error);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    yd_headless_destroy(context);
+    return failures;
+}

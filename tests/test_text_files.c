@@ -1,0 +1,131 @@
+/* colors.txt, camera paths and world.mt, as people save them; and what names are taken for. */
+#include "luanti/world.h"
+#include "sources/colours.h"
+#include "sources/guess.h"
+#include "support/testing.h"
+#include "view/path.h"
+
+static yd_string text(const char *name) { return (yd_string){name, strlen(name)}; }
+
+TEST(colours_read_the_same_however_they_were_saved) {
+    static const char *const files[] = {
+        "a:x 1 2 3\nb:y 4 5 6 128 224\n",
+        "\xEF\xBB\xBF# a comment\r\n\r\na:x 1 2 3 # another\r\nb:y 4 5 6",
+        "a:x\t1\t2\t3\rb:y\t4\t5\t6\r",
+        "\"A:X\",1,2,3,,\n;;;\n  b:y;4;5;6  \n",
+        "a:x 9 9 9\na:x 1 2 3\nb:y 4.0 5 6\n",
+    };
+    for (size_t i = 0; i < YD_COUNT(files); i++) {
+        yd_error error;
+        yd_colours *colours = yd_colours_load(scratch_file("colors.txt", files[i]), &error);
+        assert_ok(colours, error);
+        assert_memory_equal(yd_colours_look(colours, text("a:x")).rgb, "\1\2\3", 3);
+        assert_memory_equal(yd_colours_look(colours, text("b:y")).rgb, "\4\5\6", 3);
+        assert_int_equal(yd_colours_look(colours, text("default:water_source")).finish, YD_WATER);
+        yd_colours_destroy(colours);
+    }
+}
+
+TEST(a_bad_colour_names_its_line) {
+    static const char *const files[] = {"\r\na 1 2 256", "#\na 1 2", "\na 1 2 red", "\ra 1 2 0.5"};
+    for (size_t i = 0; i < YD_COUNT(files); i++) {
+        yd_error error;
+        assert_null(yd_colours_load(scratch_file("colors.txt", files[i]), &error));
+        assert_mentions(error.message, "colors.txt:2: ");
+    }
+}
+
+TEST(a_path_moves_in_straight_lines) {
+    const char *file = scratch_file("path", "Seconds,X,Y,Z,Yaw,Pitch\r\n1,0,10,0,0,0\r\n"
+                                            "3,20,10,-8,720,-40\r\n3,5,5,5,0,0\r\n4,5,5,9,0,0\r\n");
+    yd_path path = {0};
+    yd_error error;
+    assert_ok(yd_path_load(file, &path, &error), error);
+    assert_float_equal(yd_path_duration_s(&path), 3, 0);
+    yd_pose expected[] = {{{10, 10, -4}, 360, -20}, {{5, 5, 7}, 0, 0}, {{5, 5, 9}, 0, 0}};
+    yd_pose found[] = {yd_path_pose(&path, 1), yd_path_pose(&path, 2.5), yd_path_pose(&path, 99)};
+    assert_memory_equal(found, expected, sizeof expected);
+    free(path.items);
+}
+
+TEST(a_bad_path_names_the_cause) {
+    static const char *const cases[][2] = {
+        {"# nothing\n", "empty"},
+        {"0 0 0 0 0 0\n1,5 0 0 0 0 0\n", "path:2: expected"},
+        {"1 0 0 0 0 0\n0 0 0 0 0 0\n", "path:2: time goes backwards"},
+        {"0 0 nan 0 0 0\n", "path:1: y is"},
+        {"0 0 0 0 0 91\n", "path:1: pitch is"},
+    };
+    for (size_t i = 0; i < YD_COUNT(cases); i++) {
+        yd_path path = {0};
+        yd_error error;
+        assert_false(yd_path_load(scratch_file("path", cases[i][0]), &path, &error));
+        assert_mentions(error.message, cases[i][1]);
+        free(path.items);
+    }
+}
+
+static bool find_world(const char *settings, yd_error *error) {
+    scratch_file("map.sqlite", "");
+    scratch_file("world.mt", settings);
+    yd_world world;
+    bool found = yd_world_find(scratch_path(""), &world, error);
+    yd_world_destroy(&world);
+    return found;
+}
+
+TEST(another_backend_is_named_and_its_password_is_not) {
+    yd_error error;
+    assert_true(find_world("gameid = x\r\nplayer_backend = files\r\n", &error));
+    assert_true(find_world("\xEF\xBB\xBF  Backend=SQLite3 \r\n", &error));
+    assert_false(find_world("redis_password = secret\r\n  backend = redis\r\n", &error));
+    assert_mentions(error.message, "\"redis\"");
+    assert_null(strstr(error.message, "secret"));
+}
+
+TEST(names_are_classed_by_their_words) {
+    static const char *const names[][12] = {
+        [YD_EMPTY] = {"air", "vacuum:vacuum", "mcl_core:void", "wielded_light:14"},
+        [YD_PLANT] = {"default:grass_3", "default:junglegrass", "default:dry_shrub", "flowers:rose",
+                      "default:junglesapling", "default:apple", "fireflies:hidden_firefly",
+                      "mcl_flowers:poppy", "default:marram_grass_1",
+                      "moretrees:apple_tree_sapling"},
+        [YD_LIQUID] = {"default:water_source", "default:river_water_flowing",
+                       "mcl_core:lava_source"},
+        [YD_LEAVES] = {"default:leaves", "default:jungleleaves", "default:pine_needles",
+                       "default:blueberry_bush_leaves_with_berries", "mcl_core:spruceleaves"},
+        [YD_SOLID] = {"default:dirt_with_grass", "default:dry_dirt_with_dry_grass", "default:snow",
+                      "moretrees:apple_tree_trunk", "stairs:stair_wood", "default:bush_stem",
+                      "homedecor:chair", "mesecons_hydroturbine:hydro_turbine_off", "", ":"},
+    };
+    for (size_t kind = 0; kind < YD_COUNT(names); kind++) {
+        for (const char *const *name = names[kind]; *name; name++) {
+            if (yd_guess_class(text(*name)) != kind) {
+                fail_msg("%s is not of class %zu", *name, kind);
+            }
+        }
+    }
+}
+
+TEST(guessed_colours_are_plausible) {
+    yd_look grass = yd_guess_look(text("mcl_core:dirt_with_grass"));
+    yd_look water = yd_guess_look(text("nc_terrain:water_source"));
+    yd_look wool = yd_guess_look(text("wool:red"));
+    assert_true(grass.rgb[1] > grass.rgb[0] && grass.rgb[1] > grass.rgb[2]);
+    assert_true(water.rgb[2] > 2 * water.rgb[0]);
+    assert_true(wool.rgb[0] > 2 * wool.rgb[1]);
+    assert_int_equal(yd_guess_look(text("default:lava_source")).finish, YD_GLOWING);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(colours_read_the_same_however_they_were_saved),
+        cmocka_unit_test(a_bad_colour_names_its_line),
+        cmocka_unit_test(a_path_moves_in_straight_lines),
+        cmocka_unit_test(a_bad_path_names_the_cause),
+        cmocka_unit_test(another_backend_is_named_and_its_password_is_not),
+        cmocka_unit_test(names_are_classed_by_their_words),
+        cmocka_unit_test(guessed_colours_are_plausible),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# The window, under Xvfb, with real keys and a real mouse.
+# shellcheck source=support/testing.sh
+source "$(dirname "$0")/support/testing.sh"
+
+readonly VIEW=(--size 320x180 --eye "0,120,0" --pitch -30)
+
+start_display() {
+    Xvfb -displayfd 3 -screen 0 320x180x24 -nolisten tcp 3>display 2>/dev/null &
+    wait_until test -s display
+    DISPLAY=:$(<display)
+    export DISPLAY
+    xdotool mousemove 160 90
+}
+
+# Presses the key until a frame has seen it, and leaves the picture in shot.png.
+screenshot() {
+    rm -f yonder-*.png
+    press_and_look() { xdotool key F2 && sleep 0.3 && [[ -s yonder-0001.png ]]; }
+    wait_until press_and_look
+    cp yonder-0001.png shot.png
+}
+
+quit() {
+    xdotool key ctrl+q
+    wait "$1"
+}
+
+test_frames_are_counted_and_the_window_closes() {
+    start_display
+    "$YONDER" view "$WORLD" "${VIEW[@]}" --frames 5 --stats stats
+    expect_json stats '.complete_s > 0 and .frame_ms_median > 0 and .quads_drawn > 1000'
+}
+
+test_keys_and_mouse_fly_the_camera() {
+    start_display
+    "$YONDER" view "$WORLD" "${VIEW[@]}" --stats stats &
+    local viewer=$!
+    screenshot
+    xdotool key F1 click 4 keydown w
+    screenshot
+    screenshot
+    xdotool keyup w click 1
+    screenshot
+    xdotool mousemove_relative 100 0
+    screenshot
+    quit "$viewer"
+    expect_json stats '.eye[2] > 0 and .eye[1] < 120 and .yaw < -5'
+}
+
+test_the_window_follows_a_changing_world() {
+    cp -r "$WORLD" world
+    start_display
+    "$YONDER" view world "${VIEW[@]}" --no-occlusion &
+    local viewer=$!
+    "$YONDER" render world "${VIEW[@]}" --cache other -o expected.png
+    shows_expected() { screenshot && cmp -s shot.png expected.png; }
+    wait_until shows_expected
+
+    sqlite3 -cmd '.timeout 5000' world/map.sqlite 'DELETE FROM blocks WHERE pos > 6 * 16777216'
+    "$YONDER" render world "${VIEW[@]}" --cache other -o expected.png
+    if cmp -s shot.png expected.png; then fail "the change is not in view"; fi
+    wait_until shows_expected
+    quit "$viewer"
+}
+
+run_tests
