@@ -139,8 +139,7 @@ TEST(only_what_changed_is_rebuilt) {
     assert_int_equal(edited.sections_hash, index_cold(world).sections_hash);
 
     static const char *const changes[] = {
-        "UPDATE blocks SET data = (SELECT data FROM blocks WHERE (x, y, z) = (0, 1, 0)) WHERE x = "
-        "2",
+        "UPDATE blocks SET data = (SELECT data FROM blocks WHERE y = -2) WHERE x = 2",
         "DELETE FROM blocks WHERE x < 0",
         "DELETE FROM blocks",
     };

@@ -158,7 +158,7 @@ static void release_input(const yd_mesh_input *input) {
 TEST(the_mesher_agrees_with_its_twin) {
     for (int trial = 0; trial < 6; trial++) {
         reshuffle_jumble((uint64_t)trial);
-        yd_key key = {{trial, -(trial == 5), 0}, trial / 2};
+        yd_key key = {{trial, -(trial == 2), 0}, trial / 2};
         yd_mesh_input input = input_of(trial % 2 ? rolling_hills : jumble, key);
         for (int mode = 0; mode < 3; mode++) {
             input.interior = mode == 1;

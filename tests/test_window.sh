@@ -3,6 +3,9 @@
 # shellcheck source=support/testing.sh
 source "$(dirname "$0")/support/testing.sh"
 
+# SDL unloads the driver and D-Bus as it quits, and what they held then looks like a leak.
+export ASAN_OPTIONS=detect_leaks=0
+
 readonly VIEW=(--size 320x180 --eye "0,120,0" --pitch -30)
 
 start_display() {
@@ -13,13 +16,16 @@ start_display() {
     xdotool mousemove 160 90
 }
 
+press_and_look() { xdotool key F2 && sleep 0.3 && [[ -s yonder-0001.png ]]; }
+
 # Presses the key until a frame has seen it, and leaves the picture in shot.png.
 screenshot() {
     rm -f yonder-*.png
-    press_and_look() { xdotool key F2 && sleep 0.3 && [[ -s yonder-0001.png ]]; }
     wait_until press_and_look
     cp yonder-0001.png shot.png
 }
+
+shows_expected() { screenshot && cmp -s shot.png expected.png; }
 
 quit() {
     xdotool key ctrl+q
@@ -54,7 +60,6 @@ test_the_window_follows_a_changing_world() {
     "$YONDER" view world "${VIEW[@]}" --no-occlusion &
     local viewer=$!
     "$YONDER" render world "${VIEW[@]}" --cache other -o expected.png
-    shows_expected() { screenshot && cmp -s shot.png expected.png; }
     wait_until shows_expected
 
     sqlite3 -cmd '.timeout 5000' world/map.sqlite 'DELETE FROM blocks WHERE pos > 6 * 16777216'

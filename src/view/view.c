@@ -9,6 +9,7 @@
 static const float interior_nodes_in[] = {
     [YD_OUTSIDE_WORLD] = 0, [YD_IN_THE_OPEN] = 48, [YD_UNDER_COVER] = 256, [YD_IN_LIQUID] = 96};
 
+static const float LEAST_DISTANCE = 0.5F; /* or the tile around the eye could never give way */
 static const float LOOK_AHEAD = 1.2F; /* children are loaded from this much farther than needed */
 static const double PRESSURE_STEP = 1.25; /* in detail_pixels */
 
@@ -43,7 +44,7 @@ static sighting sight(selection *walk, yd_tile *tile, bool parent_in_view) {
     const yd_view *view = walk->view;
     sighting seen = {.tile = tile};
     seen.bounds = yd_bounds_of_section(tile->key, view->settings.camera.pose.eye);
-    seen.distance = yd_bounds_distance(&seen.bounds);
+    seen.distance = fmaxf(yd_bounds_distance(&seen.bounds), LEAST_DISTANCE);
     seen.in_view = parent_in_view && seen.distance < view->settings.far_nodes &&
                    glm_aabb_frustum(seen.bounds.corners, walk->frustum);
     seen.kind = seen.distance < view->interior_nodes ? YD_ORDER_INTERIOR : YD_ORDER_SEALED;
