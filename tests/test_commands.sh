@@ -115,6 +115,24 @@ test_two_at_once_share_a_cache() {
     cmp first.png second.png
 }
 
+is_stopped_or_gone() { [[ $(cut -d ' ' -f 3 "/proc/$1/stat" 2>/dev/null || echo Z) == [TZ] ]]; }
+
+test_a_suspended_index_holds_no_lock() {
+    cp -r "$WORLD" world
+    set -m # a process group of its own, or the kernel would not stop it
+    "$YONDER" index world --threads 8 &
+    local indexer=$! stops=0
+    wait_until compgen -G 'cache/yonder/*.sqlite' >/dev/null
+    while kill -TSTP "$indexer" 2>/dev/null; do
+        until is_stopped_or_gone "$indexer"; do :; done
+        sqlite3 world/map.sqlite 'BEGIN EXCLUSIVE; ROLLBACK' || { kill -KILL "$indexer"; false; }
+        kill -CONT "$indexer" 2>/dev/null || break
+        ((++stops))
+        sleep 0.005
+    done
+    ((stops > 3))
+}
+
 test_a_path_numbers_its_frames() {
     printf '0 0 90 0 0 -10\n2 40 90 0 60 -10\n' >path
     "$YONDER" render "$WORLD" "${SMALL[@]}" --path path --frames 3 -o '%s-%03d.png'

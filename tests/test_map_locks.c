@@ -23,7 +23,7 @@ typedef struct scoreboard {
 } scoreboard;
 
 typedef struct readers {
-    yd_map *map;
+    const yd_map_file *file;
     scoreboard *score;
 } readers;
 
@@ -36,7 +36,7 @@ static void read_slowly(void *context, yd_block_position position, const void *d
 static bool read_until_saved(void *context, int worker, size_t job, yd_error *error) {
     (void)worker, (void)job;
     const readers *all = context;
-    yd_map_reader *reader = yd_map_reader_open(all->map, error);
+    yd_map_reader *reader = yd_map_reader_open(all->file, error);
     bool ok = reader != NULL;
     while (ok && all->score->saves < SAVES && all->score->blocks_read < GIVE_UP_BLOCKS) {
         ok = yd_map_read_cube(reader, (yd_block_position){0}, 8, read_slowly, all->score, error);
@@ -91,11 +91,10 @@ TEST(overlapping_readers_let_a_server_save) {
         save_repeatedly(path, score);
         _exit(0);
     }
-    readers all = {yd_map_create(&file), score};
+    readers all = {&file, score};
     assert_ok(yd_jobs_run(&(yd_jobs){READERS, READERS, read_until_saved, &all, {0}}, &error),
               error);
     waitpid(server, NULL, 0);
-    yd_map_destroy(all.map);
     assert_int_equal(score->saves, SAVES);
     assert_in_range(score->most_blocks_in_one_wait, 1, READERS * PROMISED_MS / BLOCK_MS / 2);
 }

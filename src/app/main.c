@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/suspend.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -19,6 +20,17 @@ static bool run(const yd_options *options, yd_error *error) {
     }
 }
 
+static void set_up_process(void) {
+#ifdef M_TRIM_THRESHOLD
+    /* Sections, and llvmpipe's bins, come and go by the megabyte. Handing each back to the kernel
+     * at once costs a tenth of an index, and of a frame, in page faults. */
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails a write, like a full disk */
+    yd_suspend_only_between_reads();
+}
+
 int main(int count, char **arguments) {
     yd_options options;
     yd_error error = {0};
@@ -34,13 +46,7 @@ int main(int count, char **arguments) {
         printf("yonder %s\n", YD_VERSION);
         return EXIT_SUCCESS;
     }
-#ifdef M_TRIM_THRESHOLD
-    /* Sections, and llvmpipe's bins, come and go by the megabyte. Handing each back to the kernel
-     * at once costs a tenth of an index, and of a frame, in page faults. */
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-#endif
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails a write, like a full disk */
+    set_up_process();
     bool ok = run(&options, &error);
     if (!ok && error.cache_damaged) {
         yd_log("%s; starting again", error.message);

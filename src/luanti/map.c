@@ -11,16 +11,17 @@ enum { LIST_BATCH = 1024 };
  * They share one POSIX lock, so reads that merely overlapped would starve the server for good. */
 static const double TURN_S = 0.010;
 
-struct yd_map {
-    yd_map_file file;
+/* Like those locks, turns belong to the whole process. */
+static struct {
     pthread_mutex_t mutex;
-    pthread_cond_t all_left;
-    int reading;
-    double turn_ends_s;
-};
+    pthread_cond_t changed;
+    int readers;
+    double ends_s;
+    bool paused;
+} turn = {.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
 struct yd_map_reader {
-    yd_map *map;
+    yd_map_file file;
     sqlite3 *db;
     bool packed; /* the layout from before Luanti 5.12: one column for the position */
     sqlite3_stmt *list, *line;
@@ -28,23 +29,23 @@ struct yd_map_reader {
     double turn_ends_s;
 };
 
-yd_map *yd_map_create(const yd_map_file *file) {
-    yd_map *map = YD_NEW(yd_map, 1);
-    map->file = *file;
-    pthread_mutex_init(&map->mutex, NULL);
-    pthread_cond_init(&map->all_left, NULL);
-    return map;
-}
-
-void yd_map_destroy(yd_map *map) {
-    if (map) {
-        pthread_mutex_destroy(&map->mutex);
-        pthread_cond_destroy(&map->all_left);
-        free(map);
-    }
-}
-
 /* Turns */
+
+void yd_maps_pause(void) {
+    pthread_mutex_lock(&turn.mutex);
+    turn.paused = true;
+    while (turn.readers > 0) {
+        pthread_cond_wait(&turn.changed, &turn.mutex);
+    }
+    pthread_mutex_unlock(&turn.mutex);
+}
+
+void yd_maps_resume(void) {
+    pthread_mutex_lock(&turn.mutex);
+    turn.paused = false;
+    pthread_cond_broadcast(&turn.changed);
+    pthread_mutex_unlock(&turn.mutex);
+}
 
 static void end_turn(yd_map_reader *reader) {
     if (!reader->reading) {
@@ -52,12 +53,11 @@ static void end_turn(yd_map_reader *reader) {
     }
     reader->reading = false;
     sqlite3_exec(reader->db, "ROLLBACK", NULL, NULL, NULL);
-    yd_map *map = reader->map;
-    pthread_mutex_lock(&map->mutex);
-    if (--map->reading == 0) {
-        pthread_cond_broadcast(&map->all_left);
+    pthread_mutex_lock(&turn.mutex);
+    if (--turn.readers == 0) {
+        pthread_cond_broadcast(&turn.changed);
     }
-    pthread_mutex_unlock(&map->mutex);
+    pthread_mutex_unlock(&turn.mutex);
 }
 
 /* To be called before each query: joins the present turn, or waits for the next. */
@@ -66,23 +66,22 @@ static void take_turn(yd_map_reader *reader) {
         return;
     }
     end_turn(reader);
-    yd_map *map = reader->map;
-    pthread_mutex_lock(&map->mutex);
-    while (map->reading > 0 && yd_now_s() >= map->turn_ends_s) {
-        pthread_cond_wait(&map->all_left, &map->mutex);
+    pthread_mutex_lock(&turn.mutex);
+    while (turn.paused || (turn.readers > 0 && yd_now_s() >= turn.ends_s)) {
+        pthread_cond_wait(&turn.changed, &turn.mutex);
     }
-    if (map->reading++ == 0) {
-        map->turn_ends_s = yd_now_s() + TURN_S;
+    if (turn.readers++ == 0) {
+        turn.ends_s = yd_now_s() + TURN_S;
     }
-    reader->turn_ends_s = map->turn_ends_s;
-    pthread_mutex_unlock(&map->mutex);
+    reader->turn_ends_s = turn.ends_s;
+    pthread_mutex_unlock(&turn.mutex);
     reader->reading = true;
     /* One transaction for many queries saves a dozen system calls on each. */
     sqlite3_exec(reader->db, "BEGIN", NULL, NULL, NULL);
 }
 
 static bool fail(const yd_map_reader *reader, yd_error *error) {
-    return yd_map_file_fail(&reader->map->file, reader->db, error);
+    return yd_map_file_fail(&reader->file, reader->db, error);
 }
 
 /* Opening */
@@ -104,7 +103,7 @@ static bool find_layout(yd_map_reader *reader, yd_error *error) {
         ok = yd_fail(error,
                      "%s: not a Luanti map: it has no table of blocks keyed by position; give the "
                      "world's map.sqlite",
-                     reader->map->file.path);
+                     reader->file.path);
     }
     sqlite3_finalize(query);
     return ok;
@@ -126,10 +125,10 @@ static bool prepare_queries(yd_map_reader *reader, yd_error *error) {
            prepare(reader, reader->packed ? packed_line : xyz_line, &reader->line, error);
 }
 
-yd_map_reader *yd_map_reader_open(yd_map *map, yd_error *error) {
+yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error) {
     yd_map_reader *reader = YD_NEW(yd_map_reader, 1);
-    reader->map = map;
-    reader->db = yd_map_file_connect(&map->file, error);
+    reader->file = *file;
+    reader->db = yd_map_file_connect(file, error);
     bool ok = reader->db != NULL;
     if (ok) {
         take_turn(reader);

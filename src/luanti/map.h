@@ -8,17 +8,18 @@
 
 #include <stddef.h>
 
-typedef struct yd_map yd_map;
 typedef struct yd_map_reader yd_map_reader;
 
 typedef struct yd_block_position {
     int at[3]; /* in mapblocks, from -2048 to 2047 */
 } yd_block_position;
 
-yd_map *yd_map_create(const yd_map_file *file);
-void yd_map_destroy(yd_map *map);
+/* The first waits until this process holds no lock on any map, and it takes none until the second.
+ */
+void yd_maps_pause(void);
+void yd_maps_resume(void);
 
-yd_map_reader *yd_map_reader_open(yd_map *map, yd_error *error);
+yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error);
 void yd_map_reader_close(yd_map_reader *reader);
 
 /* The server may be waiting while this runs, so it should copy `data` and do no more. */

@@ -15,25 +15,25 @@
 
 #include <libdeflate.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum {
     NOT_GENERATED = 0x08,
     NODE_BYTES = 4 * YD_BLOCK_NODES,
     MAX_NAME_BYTES = 255,
-    /* Room for all that precedes the metadata in version 29. */
-    UNPACKED_BYTES = 16 + YD_BLOCK_NODES * (4 + MAX_NAME_BYTES) + NODE_BYTES,
+    FIRST_ROOM = 64 << 10,
     UNLISTED = 0xFFFF,
 };
 
 struct yd_block_decoder {
     ZSTD_DCtx *zstd;
     struct libdeflate_decompressor *zlib;
-    yd_bytes metadata;
+    yd_bytes unpacked; /* a zstd frame, or the metadata of an older block */
     uint16_t listed_ids[YD_BLOCK_NODES];
     yd_string names[YD_BLOCK_NODES];
     uint16_t place_of_id[1 << 16]; /* UNLISTED between blocks */
     uint16_t nodes[YD_BLOCK_NODES];
-    uint8_t unpacked[UNPACKED_BYTES];
+    uint8_t inflated_nodes[NODE_BYTES];
 };
 
 yd_block_decoder *yd_block_decoder_create(void) {
@@ -48,7 +48,7 @@ void yd_block_decoder_destroy(yd_block_decoder *decoder) {
     if (decoder) {
         ZSTD_freeDCtx(decoder->zstd);
         libdeflate_free_decompressor(decoder->zlib);
-        free(decoder->metadata.items);
+        free(decoder->unpacked.items);
         free(decoder);
     }
 }
@@ -134,14 +134,29 @@ static bool finish_nodes(yd_block_decoder *decoder, const uint8_t *planes, yd_ma
     return renumber_nodes(decoder, block->name_count);
 }
 
-/* Unpacks the frame, or as much of it as matters: what is cut off can only be metadata. */
+/* Neither format says how large its metadata is once unpacked, so each tries a larger room in turn.
+ */
+static bool widen(yd_block_decoder *decoder, size_t *room) {
+    *room = *room ? 4 * *room : FIRST_ROOM;
+    if (*room > YD_BLOCK_MAX_BYTES) {
+        return false;
+    }
+    YD_RESERVE(decoder->unpacked, *room);
+    return true;
+}
+
+/* Turns the reader to what the frame holds. */
 static bool unpack_frame(yd_block_decoder *decoder, yd_reader *reader) {
-    ZSTD_inBuffer in = {reader->next, reader->left, 0};
-    ZSTD_outBuffer out = {decoder->unpacked, sizeof decoder->unpacked, 0};
-    ZSTD_DCtx_reset(decoder->zstd, ZSTD_reset_session_only);
-    size_t unfinished = ZSTD_decompressStream(decoder->zstd, &out, &in);
-    *reader = yd_reader_over(decoder->unpacked, out.pos);
-    return unfinished == 0 || (!ZSTD_isError(unfinished) && out.pos == out.size);
+    for (size_t room = 0; widen(decoder, &room);) {
+        uint8_t *unpacked = decoder->unpacked.items;
+        size_t size =
+            ZSTD_decompressDCtx(decoder->zstd, unpacked, room, reader->next, reader->left);
+        if (ZSTD_getErrorCode(size) != ZSTD_error_dstSize_tooSmall) {
+            *reader = yd_reader_over(unpacked, size);
+            return !ZSTD_isError(size);
+        }
+    }
+    return false;
 }
 
 static bool decode_zstd(yd_block_decoder *decoder, yd_reader *reader, yd_mapblock *block) {
@@ -175,10 +190,8 @@ static enum libdeflate_result inflate(yd_block_decoder *decoder, yd_reader *read
 /* The stream gives no length, so the only way past it is through it. */
 static bool skip_metadata(yd_block_decoder *decoder, yd_reader *reader) {
     enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
-    for (size_t room = 64 << 10;
-         room <= YD_BLOCK_MAX_BYTES && result == LIBDEFLATE_INSUFFICIENT_SPACE; room *= 4) {
-        YD_RESERVE(decoder->metadata, room);
-        result = inflate(decoder, reader, decoder->metadata.items, room, &decoder->metadata.count);
+    for (size_t room = 0; result == LIBDEFLATE_INSUFFICIENT_SPACE && widen(decoder, &room);) {
+        result = inflate(decoder, reader, decoder->unpacked.items, room, &decoder->unpacked.count);
     }
     return result == LIBDEFLATE_SUCCESS;
 }
@@ -197,7 +210,7 @@ static bool decode_zlib(yd_block_decoder *decoder, yd_reader *reader, int versio
     yd_read_bytes(reader, version >= 27 ? 2 : 0); /* lighting_complete */
     expect_widths(reader);
     if (reader->failed ||
-        inflate(decoder, reader, decoder->unpacked, NODE_BYTES, NULL) != LIBDEFLATE_SUCCESS) {
+        inflate(decoder, reader, decoder->inflated_nodes, NODE_BYTES, NULL) != LIBDEFLATE_SUCCESS) {
         return false;
     }
     if (!block->generated) {
@@ -209,7 +222,7 @@ static bool decode_zlib(yd_block_decoder *decoder, yd_reader *reader, int versio
     skip_objects(reader);
     yd_read_bytes(reader, 4); /* timestamp */
     read_names(decoder, reader, block);
-    return !reader->failed && finish_nodes(decoder, decoder->unpacked, block);
+    return !reader->failed && finish_nodes(decoder, decoder->inflated_nodes, block);
 }
 
 bool yd_block_decode(yd_block_decoder *decoder, const uint8_t *data, size_t size,

@@ -10,7 +10,7 @@ enum {
     YD_BLOCK_NODES = 4096, /* node (x, y, z) is number z * 256 + y * 16 + x */
     YD_BLOCK_OLDEST_VERSION = 25,
     YD_BLOCK_NEWEST_VERSION = 29,
-    YD_BLOCK_MAX_BYTES = 64 << 20, /* as stored, and for its metadata once unpacked */
+    YD_BLOCK_MAX_BYTES = 64 << 20, /* as stored, and once unpacked */
 };
 
 typedef struct yd_mapblock {

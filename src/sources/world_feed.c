@@ -30,9 +30,8 @@ typedef struct worker_state {
 } worker_state;
 
 typedef struct world_feed {
-    const char *path;
+    const yd_map_file *file;
     yd_names *names;
-    yd_map *map;
     worker_state *workers;
 } world_feed;
 
@@ -40,7 +39,7 @@ static worker_state *ready_worker(const world_feed *feed, int number, yd_error *
     worker_state *worker = &feed->workers[number];
     if (!worker->converter) {
         worker->converter = yd_converter_create(feed->names);
-        worker->reader = yd_map_reader_open(feed->map, error);
+        worker->reader = yd_map_reader_open(feed->file, error);
     }
     return worker->reader ? worker : NULL;
 }
@@ -112,8 +111,8 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
         yd_stored_block stored = {worker->bytes.items + block->start, block->size, block->hash};
         yd_conversion result = yd_converter_run(worker->converter, &stored, octant, draft);
         if (result == YD_TOO_MANY_NAMES) {
-            return yd_fail(error, "%s: the map has more than %d different node names", feed->path,
-                           YD_MAX_NAMES);
+            return yd_fail(error, "%s: the map has more than %d different node names",
+                           feed->file->path, YD_MAX_NAMES);
         }
         worker->counts.read++;
         worker->counts.damaged += result == YD_DAMAGED;
@@ -124,8 +123,7 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
 
 static bool update_once(const yd_map_file *file, yd_cache *layer, yd_names *names,
                         const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
-    world_feed world = {file->path, names, yd_map_create(file),
-                        YD_NEW(worker_state, (size_t)desc->threads)};
+    world_feed world = {file, names, YD_NEW(worker_state, (size_t)desc->threads)};
     yd_feed feed = {&world, file->stamp, list, survey, fill};
     bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
@@ -137,7 +135,6 @@ static bool update_once(const yd_map_file *file, yd_cache *layer, yd_names *name
         free(worker->bytes.items);
     }
     free(world.workers);
-    yd_map_destroy(world.map);
     return ok;
 }
 

@@ -5,38 +5,56 @@
 #include <assert.h>
 #include <xxhash.h>
 
+enum { FIRST_SLOT_COUNT = 512 };
+
+static void use_slots(yd_draft *draft, size_t count) {
+    draft->slot_count = count;
+    memset(draft->slots, 0, count * sizeof *draft->slots);
+}
+
 yd_draft *yd_draft_create(void) {
     yd_draft *draft = YD_NEW(yd_draft, 1);
     draft->palette_size = 1;
+    draft->slot_count = FIRST_SLOT_COUNT;
     return draft;
 }
 
 void yd_draft_destroy(yd_draft *draft) { free(draft); }
 
 void yd_draft_clear(yd_draft *draft) {
-    for (int index = 1; index < draft->palette_size; index++) {
-        draft->slots[draft->slot_of[index]] = 0;
-    }
     draft->palette_size = 1;
+    use_slots(draft, FIRST_SLOT_COUNT);
     memset(draft->indices, 0, sizeof draft->indices);
     memset(draft->lights, 0, sizeof draft->lights);
+}
+
+/* The slot that has the cell's index, or else the free one where it would go. */
+static uint16_t *find_slot(yd_draft *draft, const yd_cell *cell) {
+    size_t mask = draft->slot_count - 1;
+    size_t slot = XXH3_64bits(cell, sizeof *cell) & mask;
+    while (draft->slots[slot] != 0 && !yd_cell_equal(&draft->palette[draft->slots[slot]], cell)) {
+        slot = (slot + 1) & mask;
+    }
+    return &draft->slots[slot];
 }
 
 uint16_t yd_draft_intern(yd_draft *draft, const yd_cell *cell) {
     if (!yd_cell_known(cell)) {
         return YD_UNKNOWN_INDEX;
     }
-    size_t slot = XXH3_64bits(cell, sizeof *cell) % YD_COUNT(draft->slots);
-    for (; draft->slots[slot] != 0; slot = (slot + 1) % YD_COUNT(draft->slots)) {
-        if (yd_cell_equal(&draft->palette[draft->slots[slot]], cell)) {
-            return draft->slots[slot];
-        }
+    uint16_t *slot = find_slot(draft, cell);
+    if (*slot != 0) {
+        return *slot;
     }
     assert(draft->palette_size < YD_DRAFT_MAX_PALETTE);
-    uint16_t index = (uint16_t)draft->palette_size++;
+    uint16_t index = *slot = (uint16_t)draft->palette_size++;
     draft->palette[index] = *cell;
-    draft->slot_of[index] = (uint32_t)slot;
-    draft->slots[slot] = index;
+    if ((size_t)index * 2 >= draft->slot_count) {
+        use_slots(draft, 4 * draft->slot_count);
+        for (uint16_t moved = 1; moved <= index; moved++) {
+            *find_slot(draft, &draft->palette[moved]) = moved;
+        }
+    }
     return index;
 }
 

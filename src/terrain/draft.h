@@ -15,8 +15,10 @@ typedef struct yd_draft {
     uint8_t lights[YD_SECTION_CELLS];
     int palette_size;
     yd_cell palette[YD_DRAFT_MAX_PALETTE];
-    uint32_t slot_of[YD_DRAFT_MAX_PALETTE]; /* lets the hash table be emptied entry by entry */
-    uint16_t slots[1 << 17];                /* hash table of palette indices; 0 is free */
+    /* A hash table of palette indices, in which 0 is free. Only as much of it is used as the
+     * palette needs, which for most keeps it in the processor's first cache. */
+    size_t slot_count;
+    uint16_t slots[1 << 17];
 } yd_draft;
 
 yd_draft *yd_draft_create(void);
