@@ -14,7 +14,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_definitions(_GNU_SOURCE XXH_INLINE_ALL)
+add_compile_definitions(_GNU_SOURCE XXH_INLINE_ALL YD_VERSION="${PROJECT_VERSION}")
 add_compile_options(
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
     -Wmissing-prototypes -Wvla -Wundef -Wwrite-strings $<$<BOOL:${YONDER_STRICT}>:-Werror>)
@@ -27,9 +27,9 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET
-                  sqlite3 libzstd libdeflate libxxhash spng inih cglm)
+                  sqlite3 libzstd libdeflate libxxhash spng inih cglm jansson hogweed nettle gmp)
 pkg_check_modules(GL_LIBRARIES REQUIRED IMPORTED_TARGET epoxy)
-pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf jansson)
+pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)
 find_file(YONDER_FONT DejaVuSansMono.ttf REQUIRED
           PATHS /usr/share/fonts
           PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
@@ -41,7 +41,7 @@ function(find_sources variable)
 endfunction()
 
 # Everything from blocks to draw lists. It knows no GL and no window.
-find_sources(core_sources base terrain luanti sources mesh view)
+find_sources(core_sources base terrain luanti net store play sources mesh view)
 add_library(yonder_core STATIC ${core_sources})
 target_include_directories(yonder_core PUBLIC src)
 target_link_libraries(yonder_core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)
@@ -54,8 +54,7 @@ target_link_libraries(yonder_render PUBLIC yonder_core PkgConfig::GL_LIBRARIES)
 
 find_sources(app_sources app)
 add_executable(yonder ${app_sources})
-target_compile_definitions(yonder PRIVATE YD_VERSION="${PROJECT_VERSION}"
-                                          YD_FONT_PATH="${YONDER_FONT}")
+target_compile_definitions(yonder PRIVATE YD_FONT_PATH="${YONDER_FONT}")
 target_link_libraries(yonder PRIVATE yonder_render PkgConfig::APP_LIBRARIES)
 
 if(YONDER_TESTS)

@@ -138,7 +138,7 @@ TEST(what_one_layer_does_not_know_falls_through) {
     assert_int_equal(cell_in(terrain, coarse, 0, 0, 0).ground_top, 2);
 
     store(guessed, fine, NULL);
-    yd_terrain_forget(terrain);
+    yd_terrain_forget(terrain, &(yd_changes){.keys = {&fine, 1, 1}});
     assert_int_equal(cell_in(terrain, fine, 0, 25, 0).flags, 0);
     assert_int_equal(cell_in(terrain, fine, 0, 5, 0).ground_top, 1);
     yd_terrain_destroy(terrain);

@@ -35,7 +35,8 @@ static studio open_studio(landscape *land, const int first[3], const int end[3],
     set.renderer = yd_renderer_create(true, &error);
     assert_ok(set.scene && set.renderer, error);
     for (int id = 1; id <= yd_names_count(yd_source_names(set.source)); id++) {
-        yd_renderer_set_look(set.renderer, (uint16_t)id, yd_source_look(set.source, (uint16_t)id));
+        yd_string name = yd_names_text(yd_source_names(set.source), (uint16_t)id);
+        yd_renderer_set_look(set.renderer, (uint16_t)id, yd_source_look(set.source, name));
     }
     set.view.settings = (yd_view_settings){.camera = {.fov = 72, .width = WIDTH, .height = HEIGHT},
                                            .far_nodes = 4000,
@@ -167,7 +168,7 @@ TEST(an_edit_replaces_the_old_mesh_without_a_gap) {
     put_landscape(&set.map, tower, (int[]){0, 0, 0}, (int[]){1, 1, 1});
     yd_pyramid_desc desc = {.threads = 1, .changes = &changes};
     assert_ok(yd_source_refresh(set.source, &desc, &error), error);
-    yd_terrain_forget(yd_source_terrain(set.source));
+    yd_terrain_forget(yd_source_terrain(set.source), &changes);
     for (size_t i = 0; i < changes.keys.count; i++) {
         yd_scene_invalidate(set.scene, changes.keys.items[i]);
     }

@@ -1,5 +1,7 @@
 #include "app/controls.h"
 
+#include "base/numbers.h"
+
 #include <SDL.h>
 
 const char yd_controls_help[] = "Click         look with the mouse\n"
@@ -26,11 +28,9 @@ static const double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the
 
 yd_controls yd_controls_create(void) { return (yd_controls){.speed = 40}; }
 
-static double within(double value, double low, double high) { return fmin(fmax(value, low), high); }
-
 static void turn(yd_pose *pose, double right_degrees, double up_degrees) {
     pose->yaw = remainder(pose->yaw - right_degrees, 360);
-    pose->pitch = within(pose->pitch + up_degrees, -90, 90);
+    pose->pitch = yd_within(pose->pitch + up_degrees, -90, 90);
 }
 
 static void press(yd_controls *controls, SDL_Keysym key) {
@@ -55,7 +55,7 @@ static void handle(yd_controls *controls, const SDL_Event *event, yd_pose *pose)
         turn(pose, event->motion.xrel * DEGREES_PER_PIXEL, -event->motion.yrel * DEGREES_PER_PIXEL);
     } else if (event->type == SDL_MOUSEWHEEL) {
         double speed = controls->speed * pow(SPEED_PER_NOTCH, event->wheel.y);
-        controls->speed = within(speed, SLOWEST, FASTEST);
+        controls->speed = yd_within(speed, SLOWEST, FASTEST);
         controls->pressed = true;
     }
 }
@@ -75,7 +75,7 @@ static void fly(const yd_controls *controls, double elapsed_s, yd_pose *pose) {
     double nodes = elapsed_s * controls->speed * (SDL_GetModState() & KMOD_CTRL ? BOOST : 1);
     for (int axis = 0; axis < 3; axis++) {
         pose->eye[axis] =
-            within(pose->eye[axis] + nodes * way[axis], -YD_MAX_COORDINATE, YD_MAX_COORDINATE);
+            yd_within(pose->eye[axis] + nodes * way[axis], -YD_MAX_COORDINATE, YD_MAX_COORDINATE);
     }
 }
 

@@ -39,7 +39,7 @@ static void publish(yd_follower *follower, const yd_changes *changes) {
     if (changes->keys.count == 0 && !changes->unlisted) {
         return;
     }
-    yd_terrain_forget(yd_source_terrain(follower->source));
+    yd_terrain_forget(yd_source_terrain(follower->source), changes);
     pthread_mutex_lock(&follower->mutex);
     follower->changes.unlisted |= changes->unlisted;
     for (size_t i = 0; i < changes->keys.count; i++) {
@@ -51,6 +51,7 @@ static void publish(yd_follower *follower, const yd_changes *changes) {
 static void *follow(void *argument) {
     yd_follower *follower = argument;
     bool failing = false;
+    yd_thread_yield_to_frames();
     for (double worked_s = 0;
          pause_for(follower, fmax(LEAST_PAUSE_S, PAUSE_PER_SECOND_OF_WORK * worked_s));) {
         yd_changes changes = {0};
@@ -82,9 +83,7 @@ yd_follower *yd_follower_create(yd_source *source, yd_error *error) {
     follower->source = source;
     pthread_mutex_init(&follower->mutex, NULL);
     pthread_cond_init(&follower->stop, NULL);
-    int cause = pthread_create(&follower->thread, NULL, follow, follower);
-    if (cause) {
-        yd_error_set(error, "cannot start a thread: %s", strerror(cause));
+    if (!yd_thread_start(&follower->thread, follow, follower, error)) {
         release(follower);
         return NULL;
     }

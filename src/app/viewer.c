@@ -69,10 +69,12 @@ void yd_viewer_close(yd_viewer *viewer) {
 }
 
 static void bind_new_looks(yd_viewer *viewer) {
-    int count = yd_names_count(yd_source_names(viewer->source));
+    const yd_names *names = yd_source_names(viewer->source);
+    int count = yd_names_count(names);
     while (viewer->names_with_looks < count) {
         uint16_t name = (uint16_t)++viewer->names_with_looks;
-        yd_renderer_set_look(viewer->renderer, name, yd_source_look(viewer->source, name));
+        yd_look look = yd_source_look(viewer->source, yd_names_text(names, name));
+        yd_renderer_set_look(viewer->renderer, name, look);
     }
 }
 

@@ -1,7 +1,8 @@
 #include "base/files.h"
 
-#include "base/memory.h"
+#include "base/reader.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,44 +35,134 @@ bool yd_make_folders(const char *path, yd_error *error) {
     return !cause || yd_fail(error, "%s: cannot make this folder: %s", path, strerror(cause));
 }
 
-static bool write_stream(FILE *file, yd_file_writer *writer, const void *content) {
-    return writer(file, content) && fflush(file) == 0 && !ferror(file);
+bool yd_remove_folder(const char *path, yd_error *error) {
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        unlinkat(dirfd(folder), entry->d_name, 0); /* what stays will fail the rmdir */
+    }
+    if (folder) {
+        closedir(folder);
+    }
+    return rmdir(path) == 0 || yd_fail(error, "%s: cannot remove: %s", path, strerror(errno));
 }
 
-static bool write_directly(const char *path, yd_file_writer *writer, const void *content) {
-    FILE *file = fopen(path, "wbe");
+/* Absolute, so that SQLite cannot take it for a URI. */
+static char *make_absolute_folder(const char *path, yd_error *error) {
+    if (!yd_make_folders(path, error)) {
+        return NULL;
+    }
+    char *absolute = realpath(path, NULL);
+    if (!absolute) {
+        yd_error_set(error, "%s: %s", path, strerror(errno));
+    }
+    return absolute;
+}
+
+/* By the XDG Base Directory Specification, which says to ignore a relative path. */
+static char *make_own_folder(const char *variable, const char *usual, yd_error *error) {
+    const char *base = getenv(variable);
+    const char *home = getenv("HOME");
+    bool has_base = base && base[0] == '/';
+    if (!has_base && !(home && home[0])) {
+        yd_error_set(error, "there is no place for Yonder's files; set HOME or %s", variable);
+        return NULL;
+    }
+    char *path = has_base ? yd_format("%s/yonder", base) : yd_format("%s/%s/yonder", home, usual);
+    char *absolute = make_absolute_folder(path, error);
+    free(path);
+    return absolute;
+}
+
+char *yd_cache_folder(const char *chosen, yd_error *error) {
+    return chosen ? make_absolute_folder(chosen, error)
+                  : make_own_folder("XDG_CACHE_HOME", ".cache", error);
+}
+
+char *yd_data_folder(yd_error *error) {
+    return make_own_folder("XDG_DATA_HOME", ".local/share", error);
+}
+
+bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *error) {
+    FILE *file = fopen(path, "rbe");
     if (!file) {
-        return false;
+        return yd_fail(error, "%s: cannot open: %s", path, strerror(errno));
     }
-    bool written = write_stream(file, writer, content);
-    return fclose(file) == 0 && written;
+    size_t limit = bytes->count + (size_t)limit_mib * YD_MIB;
+    char piece[4096];
+    while (!feof(file) && !ferror(file) && bytes->count <= limit) {
+        yd_bytes_append(bytes, piece, fread(piece, 1, sizeof piece, file));
+    }
+    int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (cause) {
+        return yd_fail(error, "%s: cannot read: %s", path, strerror(cause));
+    }
+    return bytes->count <= limit ||
+           yd_fail(error, "%s: larger than the limit of %d MiB", path, limit_mib);
 }
 
-static bool write_and_rename(const char *path, yd_file_writer *writer, const void *content) {
-    char *linked = realpath(path, NULL); /* replace what a link points to, and not the link */
-    const char *target = linked ? linked : path;
-    char *partial = yd_format("%s.%d.part", target, (int)getpid());
-    bool written = write_directly(partial, writer, content) && rename(partial, target) == 0;
-    int cause = errno;
-    if (!written) {
-        unlink(partial);
+void yd_output_abandon(yd_output *output) {
+    if (output->file && output->file != stdout) {
+        fclose(output->file);
     }
-    free(partial);
-    free(linked);
-    errno = cause;
-    return written;
+    if (output->partial) {
+        unlink(output->partial);
+    }
+    free(output->path);
+    free(output->target);
+    free(output->partial);
+    *output = (yd_output){0};
+}
+
+static bool give_up(yd_output *output, yd_error *error) {
+    yd_error_set(error, "%s: cannot write: %s; choose another place", output->path,
+                 strerror(errno));
+    yd_output_abandon(output);
+    return false;
+}
+
+bool yd_output_open(yd_output *output, const char *path, yd_error *error) {
+    *output = (yd_output){.path = yd_format("%s", path)};
+    struct stat status;
+    if (strcmp(path, "-") == 0) {
+        output->file = stdout;
+    } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        output->file = fopen(path, "wbe");
+    } else {
+        char *linked = realpath(path, NULL); /* replace what a link points to, and not the link */
+        output->target = linked ? linked : yd_format("%s", path);
+        output->partial = yd_format("%s.%d.part", output->target, (int)getpid());
+        output->file = fopen(output->partial, "wbe");
+    }
+    return output->file || give_up(output, error);
+}
+
+bool yd_output_finish(yd_output *output, yd_error *error) {
+    FILE *file = output->file;
+    if (fflush(file) != 0 || ferror(file)) {
+        return give_up(output, error);
+    }
+    output->file = NULL;
+    if ((file != stdout && fclose(file) != 0) ||
+        (output->partial && rename(output->partial, output->target) != 0)) {
+        return give_up(output, error);
+    }
+    yd_output_abandon(output); /* of which nothing is left */
+    return true;
 }
 
 bool yd_write_file(const char *path, yd_file_writer *writer, const void *content, yd_error *error) {
-    struct stat status;
-    bool written;
-    if (strcmp(path, "-") == 0) {
-        written = write_stream(stdout, writer, content);
-    } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        written = write_directly(path, writer, content);
-    } else {
-        written = write_and_rename(path, writer, content);
-    }
-    return written ||
-           yd_fail(error, "%s: cannot write: %s; choose another place", path, strerror(errno));
+    yd_output output;
+    return yd_output_open(&output, path, error) &&
+           (writer(output.file, content) || give_up(&output, error)) &&
+           yd_output_finish(&output, error);
+}
+
+static bool write_string(FILE *file, const void *content) {
+    const yd_string *bytes = content;
+    return bytes->length == 0 || fwrite(bytes->text, bytes->length, 1, file) == 1;
+}
+
+bool yd_write_bytes_to_file(const char *path, const void *data, size_t size, yd_error *error) {
+    return yd_write_file(path, write_string, &(yd_string){data, size}, error);
 }

@@ -2,9 +2,13 @@
 
 #include "base/numbers.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { BACKGROUND_NICENESS = 5 };
 
 typedef struct crew {
     const yd_jobs *jobs;
@@ -20,6 +24,17 @@ int yd_thread_count(int wanted) {
         wanted = CPU_COUNT(&allowed);
     }
     return yd_clamp(wanted, 1, YD_MAX_THREADS);
+}
+
+bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, yd_error *error) {
+    int cause = pthread_create(thread, NULL, run, argument);
+    return !cause ||
+           yd_fail(error, "cannot start a thread: %s; try fewer --threads", strerror(cause));
+}
+
+void yd_thread_yield_to_frames(void) {
+    /* On Linux this is for the one thread. */
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
 }
 
 static bool run_one(const yd_jobs *jobs, int worker, size_t job, yd_error *error) {

@@ -4,12 +4,18 @@
 
 #include "base/error.h"
 
+#include <pthread.h>
 #include <stddef.h>
 
 enum { YD_MAX_THREADS = 256 };
 
 /* `wanted`, or if that is 0, the number of cores that this process may use. */
 int yd_thread_count(int wanted);
+
+bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, yd_error *error);
+
+/* Lets the calling thread, and those that it starts, give way to the ones that make a frame. */
+void yd_thread_yield_to_frames(void);
 
 /* Hears, on the thread that began the work, how far it has come. Returning false cancels it. */
 typedef struct yd_progress {

@@ -39,9 +39,3 @@ void yd_bytes_append(yd_bytes *bytes, const void *data, size_t size) {
         memcpy(room, data, size);
     }
 }
-
-void yd_bytes_append_u16(yd_bytes *bytes, size_t value) {
-    uint8_t *room = yd_bytes_extend(bytes, 2);
-    room[0] = (uint8_t)(value >> 8);
-    room[1] = (uint8_t)value;
-}

@@ -39,7 +39,6 @@ char *yd_format(const char *format, ...) YD_PRINTF(1, 2);
 typedef YD_ARRAY(uint8_t) yd_bytes;
 
 void yd_bytes_append(yd_bytes *bytes, const void *data, size_t size);
-void yd_bytes_append_u16(yd_bytes *bytes, size_t value); /* big-endian */
 
 /* Appends `size` bytes for the caller to fill in, and returns the first. */
 uint8_t *yd_bytes_extend(yd_bytes *bytes, size_t size);

@@ -12,6 +12,10 @@ static inline int yd_clamp(int value, int low, int high) {
     return yd_min(yd_max(value, low), high);
 }
 
+static inline double yd_within(double value, double low, double high) {
+    return fmin(fmax(value, low), high);
+}
+
 static inline double yd_radians(double degrees) { return degrees * (M_PI / 180); }
 static inline double yd_degrees(double radians) { return radians * (180 / M_PI); }
 

@@ -5,6 +5,9 @@
 #include "base/numbers.h"
 
 #include <assert.h>
+#include <xxhash.h>
+
+uint64_t yd_key_of_text(yd_string text) { return XXH3_64bits(text.text, text.length) | 1; }
 
 static size_t home_of(const yd_table *table, uint64_t key) {
     return yd_scatter(key) & (table->capacity - 1);
@@ -34,6 +37,13 @@ static void grow(yd_table *table) {
 void yd_table_clear(yd_table *table) {
     free(table->entries);
     *table = (yd_table){0};
+}
+
+void yd_table_free_values(yd_table *table) {
+    for (size_t i = 0; i < table->capacity; i++) {
+        free(table->entries[i].value);
+    }
+    yd_table_clear(table);
 }
 
 void *yd_table_get(const yd_table *table, uint64_t key) {

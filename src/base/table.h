@@ -3,9 +3,7 @@
 #ifndef YD_TABLE_H
 #define YD_TABLE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/reader.h"
 
 typedef struct yd_table_entry {
     uint64_t key; /* 0 in an unused entry */
@@ -19,6 +17,12 @@ typedef struct yd_table {
 
 /* Empties the table and releases its memory, but not that of its values. */
 void yd_table_clear(yd_table *table);
+
+/* The same, and calls free() on each value. */
+void yd_table_free_values(yd_table *table);
+
+/* A key that stands for some text. Two texts get the same one with a chance of 2^-63. */
+uint64_t yd_key_of_text(yd_string text);
 
 void *yd_table_get(const yd_table *table, uint64_t key); /* NULL if absent */
 void yd_table_put(yd_table *table, uint64_t key, void *value);

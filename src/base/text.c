@@ -1,29 +1,13 @@
 #include "base/text.h"
 
-#include "base/memory.h"
+#include "base/files.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 static bool read_whole(const char *path, yd_bytes *bytes, yd_error *error) {
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return yd_fail(error, "%s: cannot open: %s", path, strerror(errno));
-    }
-    size_t limit = YD_TEXT_MAX_MIB * YD_MIB;
-    char piece[4096];
-    while (!feof(file) && !ferror(file) && bytes->count <= limit) {
-        yd_bytes_append(bytes, piece, fread(piece, 1, sizeof piece, file));
-    }
-    int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause) {
-        return yd_fail(error, "%s: cannot read: %s", path, strerror(cause));
-    }
-    if (bytes->count > limit) {
-        return yd_fail(error, "%s: larger than the limit of %d MiB", path, YD_TEXT_MAX_MIB);
+    if (!yd_read_file(path, YD_TEXT_MAX_MIB, bytes, error)) {
+        return false;
     }
     if (bytes->count > 0 && memchr(bytes->items, '\0', bytes->count)) {
         return yd_fail(error, "%s: not plain text (UTF-16, perhaps); save it as UTF-8", path);

@@ -153,20 +153,6 @@ void yd_map_reader_close(yd_map_reader *reader) {
 
 /* Reading */
 
-static const int64_t PACKING_BIAS = 0x800800800;
-
-static int64_t pack(yd_block_position position) {
-    return ((int64_t)position.at[2] * 4096 + position.at[1]) * 4096 + position.at[0];
-}
-
-static yd_block_position unpack(int64_t packed) {
-    yd_block_position position;
-    for (int axis = 0; axis < 3; axis++) {
-        position.at[axis] = (int)((packed + PACKING_BIAS) >> (12 * axis) & 0xFFF) - 2048;
-    }
-    return position;
-}
-
 /* `key` is the last one seen. Doubles hold any that is valid, and get past any that is not. */
 static int list_batch(yd_map_reader *reader, double key[3], yd_block_visitor *visit, void *context,
                       int *rows) {
@@ -181,7 +167,7 @@ static int list_batch(yd_map_reader *reader, double key[3], yd_block_visitor *vi
             key[column] = sqlite3_column_double(reader->list, column);
         }
         yd_block_position position =
-            reader->packed ? unpack((int64_t)key[0])
+            reader->packed ? yd_block_of_key((int64_t)key[0])
                            : (yd_block_position){{(int)key[0], (int)key[2], (int)key[1]}};
         visit(context, position, NULL, 0);
     }
@@ -190,7 +176,7 @@ static int list_batch(yd_map_reader *reader, double key[3], yd_block_visitor *vi
 }
 
 bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context, yd_error *error) {
-    double key[3] = {(double)(-PACKING_BIAS - 1), 0, 0};
+    double key[3] = {(double)(-YD_BLOCK_KEY_BIAS - 1), 0, 0};
     bool ok = true;
     for (int rows = LIST_BATCH; ok && rows == LIST_BATCH;) {
         take_turn(reader);
@@ -203,7 +189,7 @@ bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context, 
 static int read_line(yd_map_reader *reader, yd_block_position first, int length,
                      yd_block_visitor *visit, void *context) {
     sqlite3_stmt *line = reader->line;
-    sqlite3_bind_int64(line, 1, reader->packed ? pack(first) : first.at[0]);
+    sqlite3_bind_int64(line, 1, reader->packed ? yd_block_key(first) : first.at[0]);
     sqlite3_bind_int(line, 2, first.at[2]);
     sqlite3_bind_int(line, 3, first.at[1]);
     sqlite3_bind_int(line, 4, length);

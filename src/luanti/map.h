@@ -5,14 +5,9 @@
 #define YD_MAP_H
 
 #include "luanti/map_file.h"
-
-#include <stddef.h>
+#include "luanti/place.h"
 
 typedef struct yd_map_reader yd_map_reader;
-
-typedef struct yd_block_position {
-    int at[3]; /* in mapblocks, from -2048 to 2047 */
-} yd_block_position;
 
 /* The first waits until this process holds no lock on any map, and it takes none until the second.
  */

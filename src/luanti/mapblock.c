@@ -10,68 +10,48 @@
  */
 #include "luanti/mapblock.h"
 
-#include "base/memory.h"
 #include "base/simd.h"
 
-#include <libdeflate.h>
-#include <zstd.h>
-#include <zstd_errors.h>
-
-enum {
-    NOT_GENERATED = 0x08,
-    NODE_BYTES = 4 * YD_BLOCK_NODES,
-    MAX_NAME_BYTES = 255,
-    FIRST_ROOM = 64 << 10,
-    UNLISTED = 0xFFFF,
-};
+enum { NODE_BYTES = 4 * YD_BLOCK_NODES, UNLISTED = 0xFFFF, ZSTD_LEVEL = 3 };
 
 struct yd_block_decoder {
-    ZSTD_DCtx *zstd;
-    struct libdeflate_decompressor *zlib;
-    yd_bytes unpacked; /* a zstd frame, or the metadata of an older block */
+    yd_packer packer;
+    yd_bytes unpacked; /* a zstd frame, or the nodes of an older block */
+    yd_bytes metadata; /* of an older block */
     uint16_t listed_ids[YD_BLOCK_NODES];
     yd_string names[YD_BLOCK_NODES];
     uint16_t place_of_id[1 << 16]; /* UNLISTED between blocks */
     uint16_t nodes[YD_BLOCK_NODES];
-    uint8_t inflated_nodes[NODE_BYTES];
 };
 
 yd_block_decoder *yd_block_decoder_create(void) {
     yd_block_decoder *decoder = YD_NEW(yd_block_decoder, 1);
-    decoder->zstd = yd_must(ZSTD_createDCtx());
-    decoder->zlib = yd_must(libdeflate_alloc_decompressor());
     memset(decoder->place_of_id, 0xFF, sizeof decoder->place_of_id);
     return decoder;
 }
 
 void yd_block_decoder_destroy(yd_block_decoder *decoder) {
     if (decoder) {
-        ZSTD_freeDCtx(decoder->zstd);
-        libdeflate_free_decompressor(decoder->zlib);
+        yd_packer_destroy(&decoder->packer);
+        free(decoder->metadata.items);
         free(decoder->unpacked.items);
         free(decoder);
     }
 }
 
-static void expect_u8(yd_reader *reader, uint8_t value) {
-    if (yd_read_u8(reader) != value) {
-        reader->failed = true;
-    }
-}
-
 static void expect_widths(yd_reader *reader) {
-    expect_u8(reader, 2); /* of an id */
-    expect_u8(reader, 2); /* of the two params */
+    yd_expect_u8(reader, 2); /* of an id */
+    yd_expect_u8(reader, 2); /* of the two params */
 }
 
 static void read_names(yd_block_decoder *decoder, yd_reader *reader, yd_mapblock *block) {
-    expect_u8(reader, 0);
+    yd_expect_u8(reader, 0);
     block->name_count = yd_read_u16(reader);
     reader->failed |= block->name_count > YD_BLOCK_NODES;
     for (int i = 0; i < block->name_count && !reader->failed; i++) {
         decoder->listed_ids[i] = yd_read_u16(reader);
         decoder->names[i] = yd_read_string(reader);
-        reader->failed |= decoder->names[i].length > MAX_NAME_BYTES;
+        reader->failed |= decoder->names[i].length > YD_BLOCK_MAX_NAME_BYTES;
     }
 }
 
@@ -134,36 +114,12 @@ static bool finish_nodes(yd_block_decoder *decoder, const uint8_t *planes, yd_ma
     return renumber_nodes(decoder, block->name_count);
 }
 
-/* Neither format says how large its metadata is once unpacked, so each tries a larger room in turn.
- */
-static bool widen(yd_block_decoder *decoder, size_t *room) {
-    *room = *room ? 4 * *room : FIRST_ROOM;
-    if (*room > YD_BLOCK_MAX_BYTES) {
-        return false;
-    }
-    YD_RESERVE(decoder->unpacked, *room);
-    return true;
-}
-
-/* Turns the reader to what the frame holds. */
-static bool unpack_frame(yd_block_decoder *decoder, yd_reader *reader) {
-    for (size_t room = 0; widen(decoder, &room);) {
-        uint8_t *unpacked = decoder->unpacked.items;
-        size_t size =
-            ZSTD_decompressDCtx(decoder->zstd, unpacked, room, reader->next, reader->left);
-        if (ZSTD_getErrorCode(size) != ZSTD_error_dstSize_tooSmall) {
-            *reader = yd_reader_over(unpacked, size);
-            return !ZSTD_isError(size);
-        }
-    }
-    return false;
-}
-
 static bool decode_zstd(yd_block_decoder *decoder, yd_reader *reader, yd_mapblock *block) {
-    if (!unpack_frame(decoder, reader)) {
+    if (!yd_unpack(&decoder->packer, YD_ZSTD, reader, &decoder->unpacked)) {
         return false;
     }
-    block->generated = !(yd_read_u8(reader) & NOT_GENERATED);
+    *reader = yd_reader_of(yd_string_of_bytes(&decoder->unpacked));
+    block->generated = !(yd_read_u8(reader) & YD_BLOCK_NOT_GENERATED);
     if (!block->generated) {
         return true;
     }
@@ -172,28 +128,6 @@ static bool decode_zstd(yd_block_decoder *decoder, yd_reader *reader, yd_mapbloc
     expect_widths(reader);
     const uint8_t *planes = yd_read_bytes(reader, NODE_BYTES);
     return planes && finish_nodes(decoder, planes, block);
-}
-
-/* Inflates one zlib stream, and moves the reader to where it ends. With `size` NULL, the stream
- * must fill the room exactly. */
-static enum libdeflate_result inflate(yd_block_decoder *decoder, yd_reader *reader, void *out,
-                                      size_t room, size_t *size) {
-    size_t consumed = 0;
-    enum libdeflate_result result = libdeflate_zlib_decompress_ex(
-        decoder->zlib, reader->next, reader->left, out, room, &consumed, size);
-    if (result == LIBDEFLATE_SUCCESS) {
-        yd_read_bytes(reader, consumed);
-    }
-    return result;
-}
-
-/* The stream gives no length, so the only way past it is through it. */
-static bool skip_metadata(yd_block_decoder *decoder, yd_reader *reader) {
-    enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
-    for (size_t room = 0; result == LIBDEFLATE_INSUFFICIENT_SPACE && widen(decoder, &room);) {
-        result = inflate(decoder, reader, decoder->unpacked.items, room, &decoder->unpacked.count);
-    }
-    return result == LIBDEFLATE_SUCCESS;
 }
 
 static void skip_objects(yd_reader *reader) {
@@ -206,23 +140,22 @@ static void skip_objects(yd_reader *reader) {
 
 static bool decode_zlib(yd_block_decoder *decoder, yd_reader *reader, int version,
                         yd_mapblock *block) {
-    block->generated = !(yd_read_u8(reader) & NOT_GENERATED);
+    block->generated = !(yd_read_u8(reader) & YD_BLOCK_NOT_GENERATED);
     yd_read_bytes(reader, version >= 27 ? 2 : 0); /* lighting_complete */
     expect_widths(reader);
-    if (reader->failed ||
-        inflate(decoder, reader, decoder->inflated_nodes, NODE_BYTES, NULL) != LIBDEFLATE_SUCCESS) {
+    if (!yd_unpack(&decoder->packer, YD_ZLIB, reader, &decoder->unpacked) ||
+        decoder->unpacked.count != NODE_BYTES) {
         return false;
     }
     if (!block->generated) {
         return true;
     }
-    if (!skip_metadata(decoder, reader)) {
-        return false;
-    }
+    /* The stream gives no length, so the only way past it is through it. */
+    yd_unpack(&decoder->packer, YD_ZLIB, reader, &decoder->metadata);
     skip_objects(reader);
     yd_read_bytes(reader, 4); /* timestamp */
     read_names(decoder, reader, block);
-    return !reader->failed && finish_nodes(decoder, decoder->inflated_nodes, block);
+    return !reader->failed && finish_nodes(decoder, decoder->unpacked.items, block);
 }
 
 bool yd_block_decode(yd_block_decoder *decoder, const uint8_t *data, size_t size,
@@ -235,4 +168,28 @@ bool yd_block_decode(yd_block_decoder *decoder, const uint8_t *data, size_t size
     }
     return version == 29 ? decode_zstd(decoder, &reader, block)
                          : decode_zlib(decoder, &reader, version, block);
+}
+
+void yd_block_encode(yd_packer *packer, const yd_sent_block *block, const yd_renumbered *numbers,
+                     const yd_string *names, yd_bytes *out) {
+    static const uint8_t no_objects_or_timers[] = {0, 0, 0, 10, 0, 0};
+    const yd_bytes *sent = &block->plain;
+    yd_bytes plain = {0};
+    yd_bytes_append(&plain, sent->items, 1 + 2); /* flags, lighting_complete */
+    yd_write_u32(&plain, UINT32_MAX);            /* no timestamp */
+    yd_write_u8(&plain, 0);
+    yd_write_u16(&plain, (size_t)numbers->id_count);
+    for (int number = 0; number < numbers->id_count; number++) {
+        yd_write_u16(&plain, (size_t)number);
+        yd_write_string(&plain, names[number]);
+    }
+    yd_bytes_append(&plain, "\2\2", 2);
+    for (int node = 0; node < YD_BLOCK_NODES; node++) {
+        yd_write_u16(&plain, numbers->nodes[node]);
+    }
+    yd_bytes_append(&plain, sent->items + YD_SENT_PARAM1_AT, sent->count - YD_SENT_PARAM1_AT);
+    yd_bytes_append(&plain, no_objects_or_timers, sizeof no_objects_or_timers);
+    yd_write_u8(out, YD_BLOCK_NEWEST_VERSION);
+    yd_pack(packer, yd_string_of_bytes(&plain), ZSTD_LEVEL, out);
+    free(plain.items);
 }

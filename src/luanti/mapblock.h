@@ -1,16 +1,15 @@
-/* mapblock.h: decodes mapblocks as Luanti stores them, versions 25 to 29.
+/* mapblock.h: decodes mapblocks as Luanti stores them, versions 25 to 29, and encodes the last.
  * Threads: a decoder serves one thread at a time, so give each worker its own. */
 #ifndef YD_MAPBLOCK_H
 #define YD_MAPBLOCK_H
 
-#include "base/reader.h"
+#include "luanti/sent_block.h"
 
 enum {
-    YD_BLOCK_WIDTH = 16,
-    YD_BLOCK_NODES = 4096, /* node (x, y, z) is number z * 256 + y * 16 + x */
     YD_BLOCK_OLDEST_VERSION = 25,
     YD_BLOCK_NEWEST_VERSION = 29,
-    YD_BLOCK_MAX_BYTES = 64 << 20, /* as stored, and once unpacked */
+    YD_BLOCK_MAX_BYTES = YD_MAX_UNPACKED_BYTES, /* as stored, too */
+    YD_BLOCK_MAX_NAME_BYTES = 255,
 };
 
 typedef struct yd_mapblock {
@@ -30,5 +29,9 @@ void yd_block_decoder_destroy(yd_block_decoder *decoder);
  * decoder, until its next use. */
 bool yd_block_decode(yd_block_decoder *decoder, const uint8_t *data, size_t size,
                      yd_mapblock *block);
+
+/* Appends what a server sent, as it would be stored. `names` go by the block's new numbers. */
+void yd_block_encode(yd_packer *packer, const yd_sent_block *block, const yd_renumbered *numbers,
+                     const yd_string *names, yd_bytes *out);
 
 #endif

@@ -26,7 +26,14 @@ struct yd_converter {
     uniform_block uniform[UNIFORM_MEMOS];
     uint8_t class_plus_one[YD_MAX_NAMES + 1]; /* by name id; 0 until it is guessed */
     uint16_t name_ids[YD_BLOCK_NODES];        /* by the block's own numbering */
+    uint8_t classes[YD_BLOCK_NODES];          /* likewise */
     uint16_t plain_indices[YD_BLOCK_NODES];   /* likewise: in the draft, for a param2 of 0 */
+
+    /* For blocks as a server sent them */
+    yd_packer packer;
+    yd_sent_block sent;
+    yd_renumbered numbers;
+    yd_string sent_names[YD_BLOCK_NODES];
 };
 
 yd_converter *yd_converter_create(yd_names *names) {
@@ -39,28 +46,88 @@ yd_converter *yd_converter_create(yd_names *names) {
 void yd_converter_destroy(yd_converter *converter) {
     if (converter) {
         yd_block_decoder_destroy(converter->decoder);
+        yd_packer_destroy(&converter->packer);
+        free(converter->sent.plain.items);
         free(converter);
     }
 }
 
-static yd_cell cell_of(yd_converter *converter, uint16_t id, uint8_t param2) {
-    if (converter->class_plus_one[id] == 0) {
-        yd_string name = yd_names_text(converter->names, id);
-        int kind = strcmp(name.text, "ignore") == 0 ? CLASS_OF_IGNORE : (int)yd_guess_class(name);
-        converter->class_plus_one[id] = (uint8_t)(kind + 1);
+static bool decode(yd_converter *converter, const yd_stored_block *block, yd_mapblock *decoded) {
+    if (!block->vocabulary) {
+        return yd_block_decode(converter->decoder, block->data, block->size, decoded);
     }
-    int kind = converter->class_plus_one[id] - 1;
-    return kind == CLASS_OF_IGNORE ? (yd_cell){0}
-                                   : yd_cell_of_node((yd_class)kind, yd_material_of(id, param2));
+    yd_reader reader = yd_reader_over(block->data, block->size);
+    if (!yd_sent_block_unpack(&converter->packer, &reader, &converter->sent)) {
+        return false;
+    }
+    yd_renumbered *numbers = &converter->numbers;
+    yd_sent_block_renumber(&converter->sent, numbers);
+    for (int i = 0; i < numbers->id_count; i++) {
+        converter->sent_names[i] = yd_vocabulary_word(block->vocabulary, numbers->ids[i]).name;
+    }
+    *decoded = (yd_mapblock){
+        .generated = !(yd_sent_block_flags(&converter->sent) & YD_BLOCK_NOT_GENERATED),
+        .name_count = numbers->id_count,
+        .names = converter->sent_names,
+        .nodes = numbers->nodes,
+        .param1 = &converter->sent.plain.items[YD_SENT_PARAM1_AT],
+        .param2 = &converter->sent.plain.items[YD_SENT_PARAM2_AT],
+    };
+    return true;
 }
 
-static bool intern_names(yd_converter *converter, const yd_mapblock *block, yd_draft *draft) {
+static int guessed_class(yd_converter *converter, uint16_t id) {
+    if (converter->class_plus_one[id] == 0) {
+        yd_string name = yd_names_text(converter->names, id);
+        int kind = yd_string_is(name, "ignore") ? CLASS_OF_IGNORE : (int)yd_guess_class(name);
+        converter->class_plus_one[id] = (uint8_t)(kind + 1);
+    }
+    return converter->class_plus_one[id] - 1;
+}
+
+/* A server says how a node is drawn, though leaves can be drawn in any way. */
+static int told_class(yd_word word, int guess) {
+    if (guess == CLASS_OF_IGNORE) {
+        return guess;
+    }
+    switch (word.drawtype) {
+    case YD_DRAW_AIRLIKE:
+        return YD_EMPTY;
+    case YD_DRAW_LIQUID:
+    case YD_DRAW_FLOWING_LIQUID:
+        return YD_LIQUID;
+    case YD_DRAW_ALLFACES:
+    case YD_DRAW_ALLFACES_OPTIONAL:
+        return YD_LEAVES;
+    default:
+        break;
+    }
+    if (guess == YD_LEAVES) {
+        return guess;
+    }
+    return yd_node_is_slight(word.drawtype, word.walkable) ? YD_PLANT : YD_SOLID;
+}
+
+/* `number` is by the block's own numbering. */
+static yd_cell cell_of(const yd_converter *converter, int number, uint8_t param2) {
+    int kind = converter->classes[number];
+    yd_material material = yd_material_of(converter->name_ids[number], param2);
+    return kind == CLASS_OF_IGNORE ? (yd_cell){0} : yd_cell_of_node((yd_class)kind, material);
+}
+
+static bool intern_names(yd_converter *converter, const yd_mapblock *block,
+                         const yd_vocabulary *vocabulary, yd_draft *draft) {
     for (int i = 0; i < block->name_count; i++) {
         converter->name_ids[i] = yd_names_intern(converter->names, block->names[i]);
         if (converter->name_ids[i] == 0) {
             return false;
         }
-        yd_cell cell = cell_of(converter, converter->name_ids[i], 0);
+        int kind = guessed_class(converter, converter->name_ids[i]);
+        if (vocabulary) {
+            kind = told_class(yd_vocabulary_word(vocabulary, converter->numbers.ids[i]), kind);
+        }
+        converter->classes[i] = (uint8_t)kind;
+        yd_cell cell = cell_of(converter, i, 0);
         converter->plain_indices[i] = yd_draft_intern(draft, &cell);
     }
     return true;
@@ -105,7 +172,7 @@ YD_VECTORISED static void fill_nodes(yd_converter *converter, const yd_mapblock 
             uint8_t param2 = block->param2[node + x];
             variant *memo = &variants[(nodes[x] * 5U + param2) % VARIANT_MEMOS];
             if (memo->node != nodes[x] || memo->param2 != param2) {
-                yd_cell shape = cell_of(converter, converter->name_ids[nodes[x]], param2);
+                yd_cell shape = cell_of(converter, nodes[x], param2);
                 *memo = (variant){nodes[x], yd_draft_intern(draft, &shape), param2};
             }
             indices[x] = memo->index;
@@ -121,20 +188,24 @@ static bool all_equal(const uint8_t *plane) {
 yd_conversion yd_converter_run(yd_converter *converter, const yd_stored_block *block, int octant,
                                yd_draft *draft) {
     int corner = yd_octant_first_cell(octant);
+    if (block->is_sky) {
+        fill_uniform(&(uniform_block){0, yd_cell_of_node(YD_EMPTY, 0), YD_SUNLIGHT}, corner, draft);
+        return YD_CONVERTED;
+    }
     uniform_block *memo = &converter->uniform[(block->hash >> 32) % UNIFORM_MEMOS];
     if (memo->hash == block->hash) {
         fill_uniform(memo, corner, draft);
         return YD_CONVERTED;
     }
     yd_mapblock decoded;
-    if (!yd_block_decode(converter->decoder, block->data, block->size, &decoded)) {
+    if (!decode(converter, block, &decoded)) {
         return YD_DAMAGED;
     }
     if (!decoded.generated) {
         *memo = (uniform_block){.hash = block->hash};
         return YD_CONVERTED;
     }
-    if (!intern_names(converter, &decoded, draft)) {
+    if (!intern_names(converter, &decoded, block->vocabulary, draft)) {
         return YD_TOO_MANY_NAMES;
     }
     fill_nodes(converter, &decoded, corner, draft);

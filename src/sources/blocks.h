@@ -3,6 +3,7 @@
 #ifndef YD_BLOCKS_H
 #define YD_BLOCKS_H
 
+#include "store/vocabulary.h"
 #include "terrain/draft.h"
 #include "terrain/names.h"
 
@@ -16,6 +17,9 @@ typedef struct yd_stored_block {
     const uint8_t *data;
     size_t size;
     uint64_t hash; /* of the data, and never 0 */
+    /* NULL for a block from a map, which has its own names. Otherwise it is as a server sent it. */
+    const yd_vocabulary *vocabulary;
+    bool is_sky; /* it has no data, and stands for air in the sun */
 } yd_stored_block;
 
 typedef enum yd_conversion { YD_CONVERTED, YD_DAMAGED, YD_TOO_MANY_NAMES } yd_conversion;

@@ -7,7 +7,6 @@
 #include "terrain/names.h"
 
 #include <ctype.h>
-#include <xxhash.h>
 
 struct yd_colours {
     yd_table by_name; /* of three bytes each */
@@ -20,7 +19,7 @@ static uint64_t key_of(yd_string name) {
     for (size_t i = 0; i < length; i++) {
         lowered[i] = (char)tolower((unsigned char)name.text[i]);
     }
-    return XXH3_64bits(lowered, length) | 1;
+    return yd_key_of_text((yd_string){lowered, length});
 }
 
 static bool add_line(void *context, const yd_line *line, yd_error *error) {
@@ -58,10 +57,7 @@ void yd_colours_destroy(yd_colours *colours) {
     if (!colours) {
         return;
     }
-    for (size_t i = 0; i < colours->by_name.capacity; i++) {
-        free(colours->by_name.entries[i].value);
-    }
-    yd_table_clear(&colours->by_name);
+    yd_table_free_values(&colours->by_name);
     free(colours);
 }
 

@@ -44,14 +44,11 @@ static yd_string item_of(yd_string name) {
     return (yd_string){name.text + skipped, name.length - skipped};
 }
 
-static bool is_exactly(yd_string text, const char *word) {
-    return text.length == strlen(word) && memcmp(text.text, word, text.length) == 0;
-}
-
 static bool is_invisible(yd_string name) {
     yd_string item = item_of(name);
-    return is_exactly(item, "air") || is_exactly(item, "vacuum") || is_exactly(item, "void") ||
-           is_exactly(item, "barrier") || matches(name, "wielded+light mcl+core+light");
+    return yd_string_is(item, "air") || yd_string_is(item, "vacuum") ||
+           yd_string_is(item, "void") || yd_string_is(item, "barrier") ||
+           matches(name, "wielded+light mcl+core+light");
 }
 
 yd_class yd_guess_class(yd_string name) {
@@ -79,7 +76,7 @@ yd_class yd_guess_class(yd_string name) {
             return rules[i].kind;
         }
     }
-    if (is_exactly(item, "water") || is_exactly(item, "lava")) {
+    if (yd_string_is(item, "water") || yd_string_is(item, "lava")) {
         return YD_LIQUID;
     }
     yd_string mod = {name.text, name.length - item.length};

@@ -5,13 +5,15 @@
 #include "luanti/world.h"
 #include "sources/colours.h"
 #include "sources/demo_feed.h"
+#include "sources/store_feed.h"
+#include "sources/world_feed.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <xxhash.h>
 
 struct yd_source {
-    yd_world world; /* empty for the built-in scene */
+    yd_world world; /* one of these two, or for the built-in scene, neither */
+    yd_store *store;
     yd_colours *colours;
     yd_names *names;
     yd_cache *layer;
@@ -19,39 +21,20 @@ struct yd_source {
     yd_block_counts counts;
 };
 
-/* By the XDG Base Directory Specification, which says to ignore a relative path. */
-static char *default_cache_folder(yd_error *error) {
-    const char *caches = getenv("XDG_CACHE_HOME");
-    const char *home = getenv("HOME");
-    if (caches && caches[0] == '/') {
-        return yd_format("%s/yonder", caches);
-    }
-    if (home && home[0]) {
-        return yd_format("%s/.cache/yonder", home);
-    }
-    yd_error_set(error, "there is no place for the cache, since HOME is not set; give --cache");
-    return NULL;
-}
-
-static bool open_cache_in(yd_source *source, const char *folder, yd_error *error) {
-    char *absolute = realpath(folder, NULL); /* so that SQLite cannot take it for a URI */
-    if (!absolute) {
-        return yd_fail(error, "%s: %s", folder, strerror(errno));
-    }
-    const char *map_path = source->world.map_path;
-    uint64_t identity = XXH3_64bits(map_path, strlen(map_path));
-    char *path = yd_format("%s/world-%016" PRIx64 ".sqlite", absolute, identity);
-    source->layer = yd_cache_open(path, error);
-    free(path);
-    free(absolute);
-    return source->layer != NULL;
-}
-
-static bool open_cache(yd_source *source, const char *chosen, yd_error *error) {
-    char *folder = chosen ? yd_format("%s", chosen) : default_cache_folder(error);
-    bool ok = folder && yd_make_folders(folder, error) && open_cache_in(source, folder, error);
+static char *cache_path(const char *chosen_folder, const char *kind, const char *source_path,
+                        yd_error *error) {
+    char *folder = yd_cache_folder(chosen_folder, error);
+    uint64_t identity = XXH3_64bits(source_path, strlen(source_path));
+    char *path = folder ? yd_format("%s/%s-%016" PRIx64 ".sqlite", folder, kind, identity) : NULL;
     free(folder);
-    return ok;
+    return path;
+}
+
+/* Frees `path`, which is NULL after an error. */
+static bool open_cache(yd_source *source, char *path, yd_error *error) {
+    source->layer = path ? yd_cache_open(path, error) : NULL;
+    free(path);
+    return source->layer != NULL;
 }
 
 static bool load_colours(yd_source *source, yd_error *error) {
@@ -66,12 +49,42 @@ static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *
     yd_map_file file; /* inspected now, so that no cache is made for something that is no map */
     return yd_world_find(desc->path, &source->world, error) &&
            yd_map_file_inspect(source->world.map_path, &file, error) &&
-           load_colours(source, error) && open_cache(source, desc->cache_folder, error);
+           load_colours(source, error) &&
+           open_cache(source,
+                      cache_path(desc->cache_folder, "world", source->world.map_path, error),
+                      error);
 }
+
+/* Another store may have had the same folder before, and a copy has the same identity. */
+static char *cache_path_of_store(const char *chosen_folder, const yd_store *store,
+                                 yd_error *error) {
+    char *both = yd_format("%s %" PRIu64, yd_store_folder(store), yd_store_identity(store));
+    char *path = cache_path(chosen_folder, "store", both, error);
+    free(both);
+    return path;
+}
+
+static bool open_store(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    source->store = yd_store_open(desc->path, error);
+    return source->store &&
+           open_cache(source, cache_path_of_store(desc->cache_folder, source->store, error), error);
+}
+
+char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
+    yd_error ignored;
+    yd_store *store = yd_store_open(folder, &ignored);
+    char *path = store ? cache_path_of_store(cache_folder, store, &ignored) : NULL;
+    yd_store_close(store);
+    return path;
+}
+
+bool yd_source_is_store(const yd_source *source) { return source->store != NULL; }
 
 yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
     yd_source *source = YD_NEW(yd_source, 1);
-    if (desc->path) {
+    if (desc->path && yd_is_store(desc->path)) {
+        open_store(source, desc, error);
+    } else if (desc->path) {
         open_world(source, desc, error);
     } else {
         source->layer = yd_cache_open(NULL, error);
@@ -93,11 +106,16 @@ void yd_source_close(yd_source *source) {
         yd_names_destroy(source->names);
         yd_colours_destroy(source->colours);
         yd_world_destroy(&source->world);
+        yd_store_close(source->store);
         free(source);
     }
 }
 
 bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
+    if (source->store) {
+        return yd_store_feed_update(source->store, source->layer, source->names, desc,
+                                    &source->counts, error);
+    }
     if (!source->world.map_path) {
         return yd_demo_feed_update(source->layer, source->names, desc, error);
     }
@@ -109,8 +127,8 @@ yd_terrain *yd_source_terrain(const yd_source *source) { return source->terrain;
 
 const yd_names *yd_source_names(const yd_source *source) { return source->names; }
 
-yd_look yd_source_look(const yd_source *source, uint16_t name) {
-    return yd_colours_look(source->colours, yd_names_text(source->names, name));
+yd_look yd_source_look(const yd_source *source, yd_string name) {
+    return yd_colours_look(source->colours, name);
 }
 
 yd_block_counts yd_source_block_counts(const yd_source *source) { return source->counts; }

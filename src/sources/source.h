@@ -2,14 +2,14 @@
 #ifndef YD_SOURCE_H
 #define YD_SOURCE_H
 
-#include "sources/world_feed.h"
+#include "sources/cluster.h"
 #include "terrain/look.h"
 #include "terrain/terrain.h"
 
 typedef struct yd_source yd_source;
 
 typedef struct yd_source_desc {
-    const char *path;         /* a world folder or a map.sqlite; NULL is the built-in scene */
+    const char *path;         /* a world, its map.sqlite, or a store; NULL is the built-in scene */
     const char *cache_folder; /* NULL is $XDG_CACHE_HOME/yonder */
     size_t budget_bytes;      /* for sections in memory */
 } yd_source_desc;
@@ -18,6 +18,12 @@ typedef struct yd_source_desc {
 yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error);
 void yd_source_close(yd_source *source);
 
+/* True of a store. It comes from a server, so it is lit, and a refresh costs only what changed. */
+bool yd_source_is_store(const yd_source *source);
+
+/* The path of a store's cache, to be freed, or NULL if the store cannot be opened. */
+char *yd_source_cache_of_store(const char *cache_folder, const char *folder);
+
 /* Rebuilds what has changed. One thread at a time, though others may be reading the terrain. */
 bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error *error);
 
@@ -25,7 +31,7 @@ bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error 
 yd_terrain *yd_source_terrain(const yd_source *source);
 const yd_names *yd_source_names(const yd_source *source);
 
-yd_look yd_source_look(const yd_source *source, uint16_t name);
+yd_look yd_source_look(const yd_source *source, yd_string name);
 
 /* Summed over its refreshes. */
 yd_block_counts yd_source_block_counts(const yd_source *source);

@@ -2,12 +2,7 @@
 #ifndef YD_WORLD_FEED_H
 #define YD_WORLD_FEED_H
 
-#include "terrain/pyramid.h"
-
-typedef struct yd_block_counts {
-    uint64_t read;    /* taken from the map to be decoded: those of sections that changed */
-    uint64_t damaged; /* of those */
-} yd_block_counts;
+#include "sources/cluster.h"
 
 /* Brings `layer` up to date with the map, and adds to `counts`. `map_path` is absolute. */
 bool yd_world_feed_update(const char *map_path, yd_cache *layer, yd_names *names,

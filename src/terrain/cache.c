@@ -58,16 +58,20 @@ static const char *name_of(const yd_cache *cache) {
     return cache->path ? cache->path : "the cache";
 }
 
-static void remove_files(const yd_cache *cache) {
-    for (size_t i = 0; cache->path && i < YD_COUNT(file_suffixes); i++) {
-        char *path = yd_format("%s%s", cache->path, file_suffixes[i]);
-        unlink(path);
-        free(path);
+static void remove_file(const char *path, const char *suffix) {
+    char *whole = yd_format("%s%s", path, suffix);
+    unlink(whole);
+    free(whole);
+}
+
+static void remove_files(const char *path) {
+    for (size_t i = 0; path && i < YD_COUNT(file_suffixes); i++) {
+        remove_file(path, file_suffixes[i]);
     }
 }
 
 bool yd_cache_condemn(yd_cache *cache, yd_error *error) {
-    remove_files(cache);
+    remove_files(cache->path);
     yd_error_set(error, "%s: the cache was damaged, and has been discarded", name_of(cache));
     error->cache_damaged = true;
     return false;
@@ -191,8 +195,16 @@ void yd_cache_close(yd_cache *cache) {
     free(cache);
 }
 
-uint64_t yd_cache_bytes_on_disk(const yd_cache *cache) {
-    return cache->path ? yd_file_size(cache->path) : 0; /* the log is empty once writing ends */
+void yd_cache_remove(const char *path) {
+    remove_files(path);
+    remove_file(path, "-lock");
+}
+
+uint64_t yd_cache_bytes_on_disk(yd_cache *cache) {
+    pthread_mutex_lock(&cache->mutex);
+    sqlite3_wal_checkpoint_v2(cache->db, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    pthread_mutex_unlock(&cache->mutex);
+    return cache->path ? yd_file_size(cache->path) : 0;
 }
 
 bool yd_cache_written_elsewhere(yd_cache *cache) {
@@ -313,7 +325,6 @@ bool yd_cache_commit(yd_cache *cache, yd_error *error) {
 void yd_cache_end_writing(yd_cache *cache) {
     pthread_mutex_lock(&cache->mutex);
     roll_back(cache);
-    sqlite3_wal_checkpoint_v2(cache->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     pthread_mutex_unlock(&cache->mutex);
     unlock(cache);
 }

@@ -12,7 +12,11 @@ typedef struct yd_cache yd_cache;
 yd_cache *yd_cache_open(const char *path, yd_error *error);
 void yd_cache_close(yd_cache *cache);
 
-uint64_t yd_cache_bytes_on_disk(const yd_cache *cache);
+/* Removes the files of a cache that is closed. */
+void yd_cache_remove(const char *path);
+
+/* Writes its log into it first, so this may take a moment. */
+uint64_t yd_cache_bytes_on_disk(yd_cache *cache);
 
 /* True if another process has written to the cache since the last call. */
 bool yd_cache_written_elsewhere(yd_cache *cache);

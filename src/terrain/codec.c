@@ -9,18 +9,12 @@
  * Plane n holds byte n of each yd_cell, with its names renumbered. */
 #include "terrain/codec.h"
 
+#include "base/packing.h"
 #include "base/simd.h"
+#include "base/writer.h"
 #include "terrain/runs.h"
 
-#include <zstd.h>
-
-enum {
-    LIGHT_VALUES = 256,
-    ZSTD_LEVEL = 2,
-    /* Each cell different, with three names of its own, as far as there are names. */
-    MAX_PLAIN_BYTES =
-        16 + YD_MAX_NAMES * (2 + YD_MAX_NAME_BYTES) + YD_SECTION_CELLS * ((int)sizeof(yd_cell) + 8),
-};
+enum { LIGHT_VALUES = 256, ZSTD_LEVEL = 2 };
 
 /* Numbers values from 1, in the order in which they are first seen. */
 typedef struct numbering {
@@ -31,8 +25,7 @@ typedef struct numbering {
 
 struct yd_codec {
     yd_names *names;
-    ZSTD_CCtx *compressor;
-    ZSTD_DCtx *decompressor;
+    yd_packer packer;
     yd_bytes plain;
     yd_runs index_runs, light_runs;
     numbering used_cells, used_names;
@@ -43,15 +36,12 @@ struct yd_codec {
 yd_codec *yd_codec_create(yd_names *names) {
     yd_codec *codec = YD_NEW(yd_codec, 1);
     codec->names = names;
-    codec->compressor = yd_must(ZSTD_createCCtx());
-    codec->decompressor = yd_must(ZSTD_createDCtx());
     return codec;
 }
 
 void yd_codec_destroy(yd_codec *codec) {
     if (codec) {
-        ZSTD_freeCCtx(codec->compressor);
-        ZSTD_freeDCtx(codec->decompressor);
+        yd_packer_destroy(&codec->packer);
         free(codec->plain.items);
         free(codec);
     }
@@ -96,17 +86,16 @@ static void gather_palette(yd_codec *codec, const yd_section *section) {
 }
 
 static void put_names(yd_codec *codec) {
-    yd_bytes_append_u16(&codec->plain, (size_t)codec->used_names.count);
+    yd_write_u16(&codec->plain, (size_t)codec->used_names.count);
     for (int used = 1; used <= codec->used_names.count; used++) {
         yd_string name = yd_names_text(codec->names, codec->used_names.value_of[used]);
-        yd_bytes_append_u16(&codec->plain, name.length);
-        yd_bytes_append(&codec->plain, name.text, name.length);
+        yd_write_string(&codec->plain, name);
     }
 }
 
 static void put_palette(yd_codec *codec) {
     size_t count = (size_t)codec->used_cells.count;
-    yd_bytes_append_u16(&codec->plain, count);
+    yd_write_u16(&codec->plain, count);
     uint8_t *planes = yd_bytes_extend(&codec->plain, count * sizeof(yd_cell));
     for (size_t entry = 0; entry < count; entry++) {
         const uint8_t *bytes = (const uint8_t *)&codec->palette[entry];
@@ -144,13 +133,7 @@ void yd_codec_encode(yd_codec *codec, const yd_section *section, yd_bytes *out) 
     yd_runs_write(&codec->light_runs, LIGHT_VALUES, &codec->plain);
     forget_numbers(&codec->used_cells);
     forget_numbers(&codec->used_names);
-
-    size_t room = ZSTD_compressBound(codec->plain.count);
-    YD_RESERVE(*out, out->count + room);
-    size_t size = ZSTD_compressCCtx(codec->compressor, out->items + out->count, room,
-                                    codec->plain.items, codec->plain.count, ZSTD_LEVEL);
-    yd_must(ZSTD_isError(size) ? NULL : out); /* with that much room, only memory can run out */
-    out->count += size;
+    yd_pack(&codec->packer, yd_string_of_bytes(&codec->plain), ZSTD_LEVEL, out);
 }
 
 /* Decoding */
@@ -215,19 +198,9 @@ YD_VECTORISED static void add_layers(uint8_t first, int cells, uint8_t *lights) 
     }
 }
 
-static bool decompress(yd_codec *codec, const uint8_t *data, size_t size) {
-    unsigned long long plain_size = ZSTD_getFrameContentSize(data, size);
-    if (plain_size > MAX_PLAIN_BYTES) { /* as are its values for "unknown" and "error" */
-        return false;
-    }
-    YD_RESERVE(codec->plain, plain_size);
-    codec->plain.count = plain_size;
-    return ZSTD_decompressDCtx(codec->decompressor, codec->plain.items, plain_size, data, size) ==
-           plain_size;
-}
-
 const yd_section *yd_codec_decode(yd_codec *codec, const uint8_t *data, size_t size, int level) {
-    if (!decompress(codec, data, size)) {
+    yd_reader packed = yd_reader_over(data, size);
+    if (!yd_unpack(&codec->packer, YD_ZSTD, &packed, &codec->plain) || packed.left > 0) {
         return NULL;
     }
     yd_reader reader = yd_reader_over(codec->plain.items, codec->plain.count);

@@ -6,6 +6,11 @@
 #include "terrain/cache.h"
 #include "terrain/codec.h"
 
+typedef struct yd_changes {
+    yd_keys keys;  /* of the sections that were written or removed */
+    bool unlisted; /* another process has written to the layer too, so anything may have changed */
+} yd_changes;
+
 /* What one thread needs to read and write layers. */
 typedef struct yd_layer_access {
     yd_codec *codec;

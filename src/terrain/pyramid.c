@@ -23,7 +23,8 @@ typedef struct update {
     yd_cache *layer;
     const yd_feed *feed;
     const yd_pyramid_desc *desc;
-    bool interrupted; /* the last update did not finish, so the levels above clusters are suspect */
+    /* 0 if the last update did not finish, so that the levels above clusters are suspect. */
+    uint64_t last_stamp;
     worker_state *workers;
     yd_keys jobs;
     bool *job_changed;
@@ -128,7 +129,7 @@ static bool update_cluster(void *context, int number, size_t job, yd_error *erro
         return false;
     }
     yd_section_release(result.section);
-    work->job_changed[job] = result.changed || work->interrupted;
+    work->job_changed[job] = result.changed || work->last_stamp == 0;
     if (!result.changed) {
         return true;
     }
@@ -173,8 +174,12 @@ static void set_jobs(update *work, yd_table *keys) {
 
 /* Those in the feed, and those that were in it and may have gone. */
 static bool list_clusters(const update *work, yd_table *clusters, yd_error *error) {
+    const yd_feed *feed = work->feed;
+    if (feed->list_since && work->last_stamp != 0 && work->last_stamp < feed->stamp) {
+        return feed->list_since(feed->context, work->last_stamp, clusters, error);
+    }
     yd_record_keys stored = {0};
-    bool ok = work->feed->list(work->feed->context, clusters, error) &&
+    bool ok = feed->list(feed->context, clusters, error) &&
               yd_cache_list(work->layer, FINGERPRINTS, 2 * FINGERPRINTS - 1, &stored, error);
     for (size_t i = 0; i < stored.count; i++) {
         yd_table_put(clusters, stored.items[i] - FINGERPRINTS, NULL);
@@ -258,7 +263,7 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
     bool ok = yd_cache_begin_writing(layer, error) &&
               get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error);
     if (ok && stored != stamp) {
-        update work = {.layer = layer, .feed = feed, .desc = desc, .interrupted = stored == 0};
+        update work = {.layer = layer, .feed = feed, .desc = desc, .last_stamp = stored};
         ok = run_update(&work, names, stamp, error);
     }
     yd_cache_end_writing(layer);

@@ -29,12 +29,10 @@ typedef struct yd_feed {
                    yd_error *error);
     /* Writes into a cleared draft one section of the cluster that this worker surveyed last. */
     bool (*fill)(void *context, int worker, yd_key section, yd_draft *draft, yd_error *error);
+    /* For a feed whose stamps are odd and only go up, and otherwise NULL. Like `list`, but only for
+     * the clusters that have changed since that stamp. */
+    bool (*list_since)(void *context, uint64_t stamp, yd_table *clusters, yd_error *error);
 } yd_feed;
-
-typedef struct yd_changes {
-    yd_keys keys;  /* of the sections that were written or removed */
-    bool unlisted; /* another process has written to the layer too, so anything may have changed */
-} yd_changes;
 
 typedef struct yd_pyramid_desc {
     int threads; /* at least 1 */

@@ -8,6 +8,7 @@
 #include "terrain/runs.h"
 
 #include "base/simd.h"
+#include "base/writer.h"
 
 #include <assert.h>
 
@@ -85,7 +86,7 @@ void yd_runs_write(const yd_runs *runs, int limit, yd_bytes *out) {
     uint16_t spelled[YD_SECTION_CELLS];
     size_t long_count = 0;
     size_t spelled_count = 0;
-    yd_bytes_append_u16(out, (size_t)runs->count);
+    yd_write_u16(out, (size_t)runs->count);
     uint8_t *restrict tokens = yd_bytes_extend(out, (size_t)runs->count);
     for (int run = 0; run < runs->count; run++) {
         int length = runs->starts[run + 1] - runs->starts[run] - 1;
@@ -96,11 +97,11 @@ void yd_runs_write(const yd_runs *runs, int limit, yd_bytes *out) {
         spelled[spelled_count] = runs->values[run];
         spelled_count += !echo;
     }
-    yd_bytes_append_u16(out, long_count);
+    yd_write_u16(out, long_count);
     for (size_t i = 0; i < long_count; i++) {
-        yd_bytes_append_u16(out, long_lengths[i]);
+        yd_write_u16(out, long_lengths[i]);
     }
-    yd_bytes_append_u16(out, spelled_count);
+    yd_write_u16(out, spelled_count);
     for (int byte = 0; byte < value_bytes(limit); byte++) {
         uint8_t *restrict plane = yd_bytes_extend(out, spelled_count);
         for (size_t i = 0; i < spelled_count; i++) {

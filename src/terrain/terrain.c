@@ -39,22 +39,34 @@ static size_t cost_of(const yd_section *section) {
     return yd_section_bytes(section) + sizeof(remembered) + 2 * sizeof(yd_table_entry);
 }
 
+static void drop(yd_terrain *terrain, remembered *entry) {
+    TAILQ_REMOVE(&terrain->by_use, entry, by_use);
+    yd_table_remove(&terrain->by_key, entry->key);
+    terrain->bytes -= cost_of(entry->section);
+    yd_section_release(entry->section);
+    free(entry);
+}
+
 static void shrink_to(yd_terrain *terrain, size_t bytes) {
     remembered *oldest = TAILQ_FIRST(&terrain->by_use);
     while (oldest && terrain->bytes > bytes) {
         remembered *next = TAILQ_NEXT(oldest, by_use);
-        TAILQ_REMOVE(&terrain->by_use, oldest, by_use);
-        yd_table_remove(&terrain->by_key, oldest->key);
-        terrain->bytes -= cost_of(oldest->section);
-        yd_section_release(oldest->section);
-        free(oldest);
+        drop(terrain, oldest);
         oldest = next;
     }
 }
 
-void yd_terrain_forget(yd_terrain *terrain) {
+void yd_terrain_forget(yd_terrain *terrain, const yd_changes *changes) {
     pthread_mutex_lock(&terrain->mutex);
-    shrink_to(terrain, 0);
+    if (changes->unlisted) {
+        shrink_to(terrain, 0);
+    }
+    for (size_t i = 0; i < changes->keys.count; i++) {
+        remembered *entry = yd_table_get(&terrain->by_key, yd_key_pack(changes->keys.items[i]));
+        if (entry) {
+            drop(terrain, entry);
+        }
+    }
     terrain->era++;
     pthread_mutex_unlock(&terrain->mutex);
 }

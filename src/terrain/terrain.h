@@ -21,8 +21,8 @@ typedef struct yd_terrain_desc {
 yd_terrain *yd_terrain_create(const yd_terrain_desc *desc);
 void yd_terrain_destroy(yd_terrain *terrain);
 
-/* To be called once a layer has changed: forgets the sections in memory. */
-void yd_terrain_forget(yd_terrain *terrain);
+/* To be called once a layer has changed: forgets what it had in memory of those sections. */
+void yd_terrain_forget(yd_terrain *terrain, const yd_changes *changes);
 
 yd_terrain_reader *yd_terrain_reader_create(yd_terrain *terrain);
 void yd_terrain_reader_destroy(yd_terrain_reader *reader);

@@ -1,16 +1,10 @@
 #include "view/loader.h"
 
+#include "base/jobs.h"
 #include "base/numbers.h"
 #include "base/table.h"
 
-#include <pthread.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-enum {
-    MAX_WAITING_BYTES = 4 << 20, /* of deliveries that have not been taken */
-    WORKER_NICENESS = 5,         /* a late frame shows more than a late section */
-};
+enum { MAX_WAITING_BYTES = 4 << 20 }; /* of deliveries that have not been taken */
 
 struct yd_loader {
     yd_terrain *terrain;
@@ -107,8 +101,7 @@ static void *worker_main(void *argument) {
     yd_loader *loader = argument;
     worker self = {.reader = yd_terrain_reader_create(loader->terrain),
                    .mesher = yd_mesher_create()};
-    /* On Linux this is for the one thread. */
-    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + WORKER_NICENESS);
+    yd_thread_yield_to_frames();
     pthread_mutex_lock(&loader->mutex);
     while (!loader->stopping) {
         if (can_start(loader)) {
@@ -133,9 +126,7 @@ yd_loader *yd_loader_create(yd_terrain *terrain, int threads, bool unlit, yd_err
     pthread_cond_init(&loader->work_done, NULL);
     for (int i = 0; i < threads; i++) {
         pthread_t thread;
-        int cause = pthread_create(&thread, NULL, worker_main, loader);
-        if (cause) {
-            yd_error_set(error, "cannot start a thread: %s; try fewer --threads", strerror(cause));
+        if (!yd_thread_start(&thread, worker_main, loader, error)) {
             yd_loader_destroy(loader);
             return NULL;
         }

@@ -70,14 +70,13 @@ void yd_scene_order(yd_scene *scene, const yd_tile *tile, yd_order_kind kind, fl
     YD_PUSH(scene->orders, (yd_order){tile->key, kind, scene->revision, urgency});
 }
 
-bool yd_scene_cells(yd_scene *scene, yd_key key, const yd_section **section) {
+yd_loan yd_scene_cells(yd_scene *scene, yd_key key) {
     const lent_cells *lent = yd_table_get(&scene->cells, yd_key_pack(key));
-    if (!lent || lent->revision != scene->revision) {
+    bool current = lent && lent->revision == scene->revision;
+    if (!current) {
         YD_PUSH(scene->orders, (yd_order){key, YD_ORDER_CELLS, scene->revision, FLT_MAX});
-        return false;
     }
-    *section = lent->section;
-    return true;
+    return (yd_loan){lent ? lent->section : NULL, lent != NULL, current};
 }
 
 static void forget_cells(yd_scene *scene) {
@@ -223,12 +222,9 @@ void yd_scene_destroy(yd_scene *scene) {
         return;
     }
     yd_loader_destroy(scene->loader);
-    for (size_t i = 0; i < scene->tiles.capacity; i++) {
-        free(scene->tiles.entries[i].value);
-    }
     forget_cells(scene);
     forget_uploads(scene);
-    yd_table_clear(&scene->tiles);
+    yd_table_free_values(&scene->tiles);
     yd_pool_destroy(&scene->pool);
     free(scene->uploads.items);
     free(scene->orders.items);

@@ -104,8 +104,13 @@ void yd_scene_open(yd_scene *scene, yd_tile *tile);
 /* Asks, for this frame only, for a mesh. */
 void yd_scene_order(yd_scene *scene, const yd_tile *tile, yd_order_kind kind, float urgency);
 
-/* Lends a section's cells until the frame ends, or asks for them and returns false. */
-bool yd_scene_cells(yd_scene *scene, yd_key key, const yd_section **section);
+typedef struct yd_loan {
+    const yd_section *section;
+    bool arrived, current;
+} yd_loan;
+
+/* Lends a section's cells until the frame ends, and asks for them unless they are current. */
+yd_loan yd_scene_cells(yd_scene *scene, yd_key key);
 
 static inline size_t yd_tile_bytes(const yd_tile_mesh *mesh) {
     return sizeof(yd_tile) + mesh->range.count * sizeof(yd_quad);

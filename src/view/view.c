@@ -154,14 +154,15 @@ static void visit_roots(selection *walk) {
     }
 }
 
-/* Until the cells around the eye arrive, the shelter stays as it was, and this returns false. */
+/* Until the cells around the eye arrive, the shelter stays as it was. True if it is final. */
 static bool find_shelter(yd_view *view, yd_scene *scene) {
     int node[3];
     for (int axis = 0; axis < 3; axis++) {
         node[axis] = (int)floor(view->settings.camera.pose.eye[axis] + 0.5);
     }
-    const yd_section *section = NULL;
-    if (!yd_scene_cells(scene, yd_key_of_node(node, 0), &section)) {
+    yd_loan loan = yd_scene_cells(scene, yd_key_of_node(node, 0));
+    const yd_section *section = loan.section;
+    if (!loan.arrived) {
         return false;
     }
     int last = YD_SECTION_WIDTH - 1;
@@ -176,7 +177,7 @@ static bool find_shelter(yd_view *view, yd_scene *scene) {
         bool dim = yd_light_by_day(*yd_section_lights(section, at)) < COVERED_BELOW_LIGHT;
         view->shelter = dim && !scene->desc.unlit ? YD_UNDER_COVER : YD_IN_THE_OPEN;
     }
-    return true;
+    return loan.current;
 }
 
 /* Returns true if the pressure changed. It rises exactly when the finished view would not fit, so

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/numbers.h"
+#include "base/writer.h"
 
 #include <libdeflate.h>
 #include <zstd.h>
@@ -26,18 +27,18 @@ static size_t id_of(const test_block *block, int node) {
 
 static void put_names(yd_bytes *out, const test_block *block) {
     YD_PUSH(*out, 0);
-    yd_bytes_append_u16(out, TEST_NODES);
+    yd_write_u16(out, TEST_NODES);
     for (int i = 0; i < TEST_NODES; i++) {
         int node = (3 * i + 2) % TEST_NODES; /* out of order */
-        yd_bytes_append_u16(out, id_of(block, node));
-        yd_bytes_append_u16(out, strlen(test_node_names[node]));
+        yd_write_u16(out, id_of(block, node));
+        yd_write_u16(out, strlen(test_node_names[node]));
         yd_bytes_append(out, test_node_names[node], strlen(test_node_names[node]));
     }
 }
 
 static void put_nodes(yd_bytes *out, const test_block *block) {
     for (int node = 0; node < YD_BLOCK_NODES; node++) {
-        yd_bytes_append_u16(out, id_of(block, block->nodes[node]));
+        yd_write_u16(out, id_of(block, block->nodes[node]));
     }
     yd_bytes_append(out, block->param1, YD_BLOCK_NODES);
     yd_bytes_append(out, block->param2, YD_BLOCK_NODES);

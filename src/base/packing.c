@@ -1,0 +1,76 @@
+#include "base/packing.h"
+
+#include <libdeflate.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+enum { FIRST_ROOM = 64 << 10 };
+
+typedef enum outcome { UNPACKED, DAMAGED, NEEDS_ROOM } outcome;
+
+void yd_packer_destroy(yd_packer *packer) {
+    ZSTD_freeDCtx(packer->from_zstd);
+    ZSTD_freeCCtx(packer->to_zstd);
+    libdeflate_free_decompressor(packer->from_zlib);
+    *packer = (yd_packer){0};
+}
+
+static outcome try_zstd(yd_packer *packer, yd_reader *reader, yd_bytes *plain, size_t room) {
+    if (!packer->from_zstd) {
+        packer->from_zstd = yd_must(ZSTD_createDCtx());
+    }
+    size_t packed_size = ZSTD_findFrameCompressedSize(reader->next, reader->left);
+    if (ZSTD_isError(packed_size)) {
+        return DAMAGED;
+    }
+    size_t size =
+        ZSTD_decompressDCtx(packer->from_zstd, plain->items, room, reader->next, packed_size);
+    if (ZSTD_isError(size)) {
+        return ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall ? NEEDS_ROOM : DAMAGED;
+    }
+    plain->count = size;
+    yd_read_bytes(reader, packed_size);
+    return UNPACKED;
+}
+
+static outcome try_zlib(yd_packer *packer, yd_reader *reader, yd_bytes *plain, size_t room) {
+    if (!packer->from_zlib) {
+        packer->from_zlib = yd_must(libdeflate_alloc_decompressor());
+    }
+    size_t packed_size = 0;
+    size_t size = 0;
+    enum libdeflate_result result = libdeflate_zlib_decompress_ex(
+        packer->from_zlib, reader->next, reader->left, plain->items, room, &packed_size, &size);
+    if (result != LIBDEFLATE_SUCCESS) {
+        return result == LIBDEFLATE_INSUFFICIENT_SPACE ? NEEDS_ROOM : DAMAGED;
+    }
+    plain->count = size;
+    yd_read_bytes(reader, packed_size);
+    return UNPACKED;
+}
+
+/* Luanti's streams do not say how large they will be, so this tries a larger room in turn. */
+bool yd_unpack(yd_packer *packer, yd_packing packing, yd_reader *reader, yd_bytes *plain) {
+    outcome result = yd_reader_has_more(reader) ? NEEDS_ROOM : DAMAGED;
+    plain->count = 0;
+    for (size_t room = FIRST_ROOM; result == NEEDS_ROOM && room <= YD_MAX_UNPACKED_BYTES;
+         room *= 4) {
+        YD_RESERVE(*plain, room);
+        result = packing == YD_ZSTD ? try_zstd(packer, reader, plain, room)
+                                    : try_zlib(packer, reader, plain, room);
+    }
+    reader->failed |= result != UNPACKED;
+    return result == UNPACKED;
+}
+
+void yd_pack(yd_packer *packer, yd_string plain, int level, yd_bytes *out) {
+    if (!packer->to_zstd) {
+        packer->to_zstd = yd_must(ZSTD_createCCtx());
+    }
+    size_t room = ZSTD_compressBound(plain.length);
+    YD_RESERVE(*out, out->count + room);
+    size_t size = ZSTD_compressCCtx(packer->to_zstd, out->items + out->count, room, plain.text,
+                                    plain.length, level);
+    yd_must(ZSTD_isError(size) ? NULL : out); /* with that much room, only memory can run out */
+    out->count += size;
+}

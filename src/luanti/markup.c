@@ -1,0 +1,80 @@
+#include "luanti/markup.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+enum { ESCAPE = 0x1B };
+
+/* Appends at most `room` bytes, and passes over each `unit` of input that makes no sense. */
+static void convert(const char *from, size_t unit, yd_string text, const char *to, size_t room,
+                    yd_bytes *out) {
+    iconv_t converter = iconv_open(to, from);
+    yd_must((intptr_t)converter == -1 ? NULL : converter);
+    char *in = (char *)text.text;
+    char *next = (char *)yd_bytes_extend(out, room);
+    while (iconv(converter, &in, &text.length, &next, &room) == (size_t)-1 && errno == EILSEQ) {
+        in += unit;
+        text.length -= unit;
+    }
+    out->count -= room;
+    iconv_close(converter);
+}
+
+/* An escape is followed by one character, or by anything in brackets. */
+static void skip_escape(yd_reader *reader) {
+    if (yd_read_u8(reader) != '(') {
+        return;
+    }
+    for (int c = 0; c != ')' && yd_reader_has_more(reader);) {
+        c = yd_read_u8(reader);
+        yd_read_bytes(reader, c == '\\');
+    }
+}
+
+static void strip(yd_reader reader, yd_bytes *out) {
+    while (yd_reader_has_more(&reader) && out->count < YD_MAX_SHOWN_BYTES) {
+        uint8_t c = yd_read_u8(&reader);
+        bool starts_control = c == 0xC2 && reader.left > 0 && reader.next[0] < 0xA0;
+        if (c == ESCAPE) {
+            skip_escape(&reader);
+        } else if (starts_control) {
+            yd_read_u8(&reader);
+        } else if (c == '\t') {
+            yd_write_u8(out, ' ');
+        } else if (c == '\n' || (c >= ' ' && c != 0x7F)) {
+            yd_write_u8(out, c);
+        }
+    }
+}
+
+char *yd_plain_text(yd_string text) {
+    /* Mended before it is stripped, or taking out a stray byte could bring a control together. */
+    yd_bytes valid = {0};
+    yd_bytes stripped = {0};
+    yd_bytes whole = {0};
+    convert("UTF-8", 1, text, "UTF-8", 4 * (size_t)YD_MAX_SHOWN_BYTES, &valid);
+    strip(yd_reader_of(yd_string_of_bytes(&valid)), &stripped);
+    convert("UTF-8", 1, yd_string_of_bytes(&stripped), "UTF-8", stripped.count, &whole);
+    char *plain = yd_string_copy(yd_string_of_bytes(&whole));
+    free(valid.items);
+    free(stripped.items);
+    free(whole.items);
+    return plain;
+}
+
+char *yd_read_wide_string(yd_reader *reader) {
+    yd_string wide = yd_read_text(reader, (size_t)2 * yd_read_u16(reader));
+    yd_bytes narrow = {0};
+    convert("UTF-16BE", 2, wide, "UTF-8", 2 * wide.length, &narrow);
+    char *plain = yd_plain_text(yd_string_of_bytes(&narrow));
+    free(narrow.items);
+    return plain;
+}
+
+void yd_write_wide_string(yd_bytes *out, yd_string text) {
+    yd_bytes wide = {0};
+    convert("UTF-8", 1, text, "UTF-16BE", 2 * (size_t)YD_MAX_SHOWN_BYTES, &wide);
+    yd_write_u16(out, wide.count / 2);
+    yd_write_text(out, yd_string_of_bytes(&wide));
+    free(wide.items);
+}

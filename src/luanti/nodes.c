@@ -1,0 +1,180 @@
+/* NODEDEF is u8 1, u16 count, then a long string of (u16 id, string entry). An entry's fields are
+ * those of ContentFeatures::serialize in Luanti's src/nodedef.cpp, and are read here in order. */
+#include "luanti/nodes.h"
+
+#include "base/numbers.h"
+#include "base/table.h"
+#include "luanti/mapblock.h"
+#include "luanti/node_boxes.h"
+
+enum { ID_COUNT = 1 << 16, ENTRY_VERSION = 13, TILES = 6, BRIGHTEST_LAMP = 14 };
+
+struct yd_nodes {
+    yd_bytes plain;
+    yd_table by_name; /* of places in `by_id`, by a hash of the name */
+    yd_node_def *by_id[ID_COUNT];
+};
+
+void yd_skip_animation(yd_reader *reader) {
+    enum { STRIP = 1, SHEET = 2 };
+    int kind = yd_read_u8(reader);
+    if (kind == STRIP || kind == SHEET) {
+        yd_read_bytes(reader, kind == STRIP ? 2 + 2 + 4 : 1 + 1 + 4);
+    }
+}
+
+void yd_skip_sound(yd_reader *reader) {
+    yd_read_string(reader);
+    yd_read_bytes(reader, 3 * sizeof(float));
+}
+
+/* Returns its texture. */
+static yd_string read_tile(yd_reader *reader) {
+    enum { HAS_COLOUR = 8, HAS_SCALE = 16, HAS_ALIGNMENT = 32 };
+    yd_read_u8(reader);
+    yd_string texture = yd_read_string(reader);
+    yd_skip_animation(reader);
+    int flags = yd_read_u16(reader);
+    yd_read_bytes(reader, flags & HAS_COLOUR ? 3 : 0);
+    yd_read_bytes(reader, flags & HAS_SCALE ? 1 : 0);
+    yd_read_bytes(reader, flags & HAS_ALIGNMENT ? 1 : 0);
+    return texture;
+}
+
+static void skip_tiles(yd_reader *reader, int count) {
+    for (int i = 0; i < count; i++) {
+        read_tile(reader);
+    }
+}
+
+static void read_appearance(yd_reader *reader, yd_node_def *def) {
+    def->drawtype = yd_read_u8(reader);
+    yd_read_string(reader); /* mesh */
+    yd_read_f32(reader);    /* scale */
+    yd_expect_u8(reader, TILES);
+    def->top_texture = read_tile(reader);
+    skip_tiles(reader, TILES - 1 + TILES); /* the others, and their overlays */
+    yd_expect_u8(reader, TILES);
+    skip_tiles(reader, TILES);    /* special */
+    yd_read_bytes(reader, 1 + 3); /* alpha, colour */
+    yd_read_string(reader);       /* palette */
+    yd_read_u8(reader);           /* waving */
+    def->connect_sides = yd_read_u8(reader);
+    def->connects_to = *reader;
+    yd_read_bytes(reader, (size_t)2 * yd_read_u16(reader));
+    yd_read_u32(reader); /* the tint from inside */
+    def->leveled = yd_read_u8(reader);
+}
+
+static void read_behaviour(yd_reader *reader, yd_node_def *def) {
+    def->passes_light = yd_read_u8(reader);
+    def->passes_sunlight = yd_read_u8(reader);
+    def->light_source = (uint8_t)yd_min(yd_read_u8(reader), BRIGHTEST_LAMP);
+    yd_read_u8(reader); /* ground content */
+    def->walkable = yd_read_u8(reader);
+    def->pointability = yd_read_u8(reader);
+    def->diggable = yd_read_u8(reader);
+    def->climbable = yd_read_u8(reader);
+    yd_read_u8(reader); /* buildable to */
+    def->rightclickable = yd_read_u8(reader);
+    yd_read_u32(reader); /* damage, which the server deals */
+    def->liquid = yd_read_u8(reader);
+    yd_read_string(reader);   /* its flowing form */
+    yd_read_string(reader);   /* its source */
+    yd_read_bytes(reader, 5); /* viscosity, renewable, range, drowning, floodable */
+}
+
+static bool read_entry(yd_reader reader, yd_node_def *def) {
+    reader.failed = yd_read_u8(&reader) < ENTRY_VERSION;
+    def->name = yd_read_string(&reader);
+    def->groups = yd_read_groups(&reader);
+    def->stores_light = yd_read_u8(&reader) == 1;
+    def->param2_kind = yd_read_u8(&reader);
+    read_appearance(&reader, def);
+    read_behaviour(&reader, def);
+    def->node_box = yd_read_node_box(&reader);
+    def->selection_box = yd_read_node_box(&reader);
+    def->collision_box = yd_read_node_box(&reader);
+    for (int sound = 0; sound < 3; sound++) {
+        yd_skip_sound(&reader);
+    }
+    yd_read_bytes(&reader, 2); /* legacy rotations */
+    def->dig_prediction = yd_read_string(&reader);
+    yd_read_bytes(&reader, 2); /* the highest level, alpha mode */
+    def->move_resistance = yd_read_u8(&reader);
+    def->swimmable = yd_read_u8(&reader);
+    return !reader.failed && def->name.length <= YD_BLOCK_MAX_NAME_BYTES;
+}
+
+static void define(yd_nodes *nodes, uint16_t id, yd_node_def def) {
+    free(nodes->by_id[id]);
+    nodes->by_id[id] = memcpy(YD_NEW(yd_node_def, 1), &def, sizeof def);
+    yd_table_put(&nodes->by_name, yd_key_of_text(def.name), &nodes->by_id[id]);
+}
+
+/* Servers never send these three. */
+static void define_built_in(yd_nodes *nodes) {
+    define(nodes, YD_UNKNOWN_ID,
+           (yd_node_def){.name = yd_string_of("unknown"),
+                         .pointability = YD_POINTABLE,
+                         .walkable = true,
+                         .diggable = true});
+    define(nodes, YD_AIR_ID,
+           (yd_node_def){.name = yd_string_of("air"),
+                         .drawtype = YD_DRAW_AIRLIKE,
+                         .stores_light = true,
+                         .passes_light = true,
+                         .passes_sunlight = true});
+    define(nodes, YD_IGNORE_ID,
+           (yd_node_def){.name = yd_string_of("ignore"), .drawtype = YD_DRAW_AIRLIKE});
+}
+
+yd_nodes *yd_nodes_read(yd_bytes plain) {
+    yd_nodes *nodes = YD_NEW(yd_nodes, 1);
+    nodes->plain = plain;
+    yd_reader outer = yd_reader_of(yd_string_of_bytes(&plain));
+    yd_expect_u8(&outer, 1);
+    int count = yd_read_u16(&outer);
+    yd_reader entries = yd_reader_of(yd_read_long_string(&outer));
+    bool ok = !outer.failed;
+    for (int i = 0; ok && i < count; i++) {
+        uint16_t id = yd_read_u16(&entries);
+        yd_node_def def = {0};
+        ok = read_entry(yd_reader_of(yd_read_string(&entries)), &def);
+        if (ok && def.name.length > 0) {
+            define(nodes, id, def);
+        }
+    }
+    if (!ok) {
+        yd_nodes_destroy(nodes);
+        return NULL;
+    }
+    define_built_in(nodes);
+    return nodes;
+}
+
+void yd_nodes_destroy(yd_nodes *nodes) {
+    if (!nodes) {
+        return;
+    }
+    for (int id = 0; id < ID_COUNT; id++) {
+        free(nodes->by_id[id]);
+    }
+    yd_table_clear(&nodes->by_name);
+    free(nodes->plain.items);
+    free(nodes);
+}
+
+bool yd_nodes_has(const yd_nodes *nodes, uint16_t id) { return nodes->by_id[id] != NULL; }
+
+const yd_node_def *yd_nodes_get(const yd_nodes *nodes, uint16_t id) {
+    return nodes->by_id[yd_nodes_has(nodes, id) ? id : YD_UNKNOWN_ID];
+}
+
+bool yd_nodes_find(const yd_nodes *nodes, yd_string name, uint16_t *id) {
+    yd_node_def *const *place = yd_table_get(&nodes->by_name, yd_key_of_text(name));
+    if (place) {
+        *id = (uint16_t)(place - nodes->by_id);
+    }
+    return place != NULL;
+}

@@ -1,0 +1,28 @@
+/* media.h: the pictures that a server offers, kept in a cache by their SHA-1. The names that the
+ * server gives them are never part of a path. Sounds and models are not asked for.
+ * Threads: one at a time. */
+#ifndef YD_MEDIA_H
+#define YD_MEDIA_H
+
+#include "net/protocol.h"
+
+enum { YD_MAX_MEDIA_FILE_MIB = 16, YD_MAX_MEDIA_MIB = 1024 };
+
+typedef struct yd_media yd_media;
+
+/* Borrows `folder`, which must exist. With NULL, nothing is asked for. */
+yd_media *yd_media_create(const char *folder, int protocol);
+void yd_media_destroy(yd_media *media);
+
+/* Each takes the fields of one message, and fails the reader if they are malformed. */
+void yd_media_read_list(yd_media *media, yd_reader *fields, yd_outbox *outbox);
+void yd_media_read_offer(yd_media *media, yd_reader *fields, yd_outbox *outbox);
+void yd_media_read_files(yd_media *media, yd_reader *fields, yd_outbox *outbox);
+
+/* True once the list has come, and every request has been answered. */
+bool yd_media_is_complete(const yd_media *media);
+
+/* Replaces `content` with the file's. False if there is no such file, or not yet. */
+bool yd_media_load(yd_media *media, yd_string name, yd_bytes *content);
+
+#endif

@@ -1,0 +1,151 @@
+#include "store/export.h"
+
+#include "base/files.h"
+#include "luanti/mapblock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sqlite3.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The older layout, which every Luanti reads. The folder is renamed into place, so the database
+ * needs no journal. */
+static const char set_up[] = "PRAGMA journal_mode = OFF; BEGIN;"
+                             "CREATE TABLE blocks (pos INT PRIMARY KEY, data BLOB)";
+
+typedef struct exporter {
+    yd_store *store;
+    const yd_export_desc *desc;
+    yd_export_result *result;
+    uint64_t total;
+    sqlite3 *db;
+    sqlite3_stmt *insert;
+    yd_packer packer;
+    yd_sent_block block;
+    yd_renumbered numbers;
+    yd_string names[YD_BLOCK_NODES];
+    yd_bytes encoded;
+    bool like_mineclonia;
+} exporter;
+
+static bool check(const exporter *work, int status, yd_error *error) {
+    return status == SQLITE_OK || status == SQLITE_DONE ||
+           yd_fail(error, "%s: cannot write the map: %s", work->desc->folder,
+                   sqlite3_errstr(status));
+}
+
+static void encode(exporter *work, const yd_vocabulary *vocabulary) {
+    yd_sent_block_renumber(&work->block, &work->numbers);
+    for (int number = 0; number < work->numbers.id_count; number++) {
+        yd_string name = yd_vocabulary_word(vocabulary, work->numbers.ids[number]).name;
+        work->names[number] = name;
+        work->like_mineclonia |= name.length > 4 && memcmp(name.text, "mcl_", 4) == 0;
+    }
+    work->encoded.count = 0;
+    yd_block_encode(&work->packer, &work->block, &work->numbers, work->names, &work->encoded);
+}
+
+static bool write_block(void *context, const yd_kept_block *kept, yd_error *error) {
+    exporter *work = context;
+    const yd_progress *progress = &work->desc->progress;
+    if (progress->report && work->result->written < work->total &&
+        !progress->report(progress->listener, work->result->written, work->total)) {
+        return yd_fail(error, "cancelled");
+    }
+    const yd_vocabulary *vocabulary = NULL;
+    if (!yd_store_vocabulary(work->store, kept->vocabulary, &vocabulary, error)) {
+        return false;
+    }
+    yd_reader data = yd_reader_of(kept->data);
+    if (!vocabulary || !yd_sent_block_unpack(&work->packer, &data, &work->block)) {
+        work->result->damaged++;
+        return true;
+    }
+    encode(work, vocabulary);
+    sqlite3_bind_int64(work->insert, 1, yd_block_key(kept->position));
+    sqlite3_bind_blob64(work->insert, 2, work->encoded.items, work->encoded.count, SQLITE_STATIC);
+    int status = sqlite3_step(work->insert);
+    sqlite3_reset(work->insert);
+    work->result->written++;
+    return check(work, status, error);
+}
+
+static bool write_map(exporter *work, const char *folder, yd_error *error) {
+    static const char insert[] = "INSERT INTO blocks (pos, data) VALUES (?, ?)";
+    char *path = yd_format("%s%s/map.sqlite", folder[0] == '/' ? "" : "./", folder); /* no URI */
+    bool ok = check(work, sqlite3_open(path, &work->db), error) &&
+              check(work, sqlite3_exec(work->db, set_up, NULL, NULL, NULL), error) &&
+              check(work, sqlite3_prepare_v2(work->db, insert, -1, &work->insert, NULL), error) &&
+              yd_store_count(work->store, &work->total, error) &&
+              yd_store_read_all(work->store, write_block, work, error) &&
+              check(work, sqlite3_exec(work->db, "COMMIT", NULL, NULL, NULL), error);
+    sqlite3_finalize(work->insert);
+    sqlite3_close(work->db);
+    free(path);
+    return ok;
+}
+
+/* Frees `text`. */
+static bool write_text(const char *folder, const char *name, char *text, yd_error *error) {
+    char *path = yd_format("%s/%s", folder, name);
+    bool ok = yd_write_bytes_to_file(path, text, strlen(text), error);
+    free(path);
+    free(text);
+    return ok;
+}
+
+/* The mapgen is the empty one. We do not know the server's, and another would cut into what is
+ * there. */
+static bool write_settings(const exporter *work, const char *folder, yd_error *error) {
+    const char *guess = work->like_mineclonia ? "mineclonia" : "minetest_game";
+    const char *game = work->result->game = work->desc->game ? work->desc->game : guess;
+    return write_text(folder, "world.mt", yd_format("gameid = %s\nbackend = sqlite3\n", game),
+                      error) &&
+           write_text(folder, "map_meta.txt",
+                      yd_format("mg_name = singlenode\nseed = %" PRIu64 "\n[end_of_params]\n",
+                                yd_store_seed(work->store)),
+                      error);
+}
+
+static bool check_place(const yd_export_desc *desc, yd_error *error) {
+    if (desc->game && strpbrk(desc->game, "\r\n")) {
+        return yd_fail(error, "a game's id is one line");
+    }
+    return !yd_path_exists(desc->folder) ||
+           yd_fail(error, "%s: it already exists; name a new folder for the world", desc->folder);
+}
+
+bool yd_store_export(yd_store *store, const yd_export_desc *desc, yd_export_result *result,
+                     yd_error *error) {
+    *result = (yd_export_result){0};
+    if (!check_place(desc, error)) {
+        return false;
+    }
+    size_t length = strlen(desc->folder);
+    while (length > 1 && desc->folder[length - 1] == '/') {
+        length--;
+    }
+    char *partial = yd_format("%.*s.%d.part", (int)length, desc->folder, (int)getpid());
+    exporter *work = YD_NEW(exporter, 1);
+    work->store = store;
+    work->desc = desc;
+    work->result = result;
+    bool made = mkdir(partial, 0777) == 0;
+    bool ok =
+        made || yd_fail(error, "%s: cannot make this folder: %s", desc->folder, strerror(errno));
+    ok = ok && write_map(work, partial, error) && write_settings(work, partial, error) &&
+         (rename(partial, desc->folder) == 0 ||
+          yd_fail(error, "%s: cannot make this folder: %s", desc->folder, strerror(errno)));
+    if (made && !ok) {
+        yd_error ignored;
+        yd_remove_folder(partial, &ignored);
+    }
+    yd_packer_destroy(&work->packer);
+    free(work->block.plain.items);
+    free(work->encoded.items);
+    free(work);
+    free(partial);
+    return ok;
+}

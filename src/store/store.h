@@ -1,0 +1,90 @@
+/* store.h: all that one world's server has sent. It is the user's data: unlike a cache it is never
+ * thrown away, and every later release must open it. The format is in docs/store.md.
+ * Threads: a store serves one at a time. Any number of threads and processes may open the same one.
+ */
+#ifndef YD_STORE_H
+#define YD_STORE_H
+
+#include "store/vocabulary.h"
+
+typedef struct yd_store yd_store;
+
+/* True if the folder holds one. */
+bool yd_is_store(const char *folder);
+
+/* Makes an empty one in `folder`, which must exist. */
+bool yd_store_create(const char *folder, uint64_t seed, yd_error *error);
+
+yd_store *yd_store_open(const char *folder, yd_error *error);
+void yd_store_close(yd_store *store);
+
+const char *yd_store_folder(const yd_store *store); /* absolute */
+uint64_t yd_store_seed(const yd_store *store);      /* of the world's map */
+uint64_t yd_store_identity(const yd_store *store);  /* drawn at random when it was made */
+uint64_t yd_store_bytes_on_disk(const yd_store *store);
+
+/* Blocks */
+
+typedef struct yd_kept_block {
+    yd_block_position position;
+    uint64_t vocabulary; /* a hash of its frame */
+    uint64_t hash;       /* of the data and the vocabulary; never 0 */
+    bool open_above;     /* the sun reaches its top layer */
+    yd_string data;      /* see sent_block.h; empty if the row is damaged */
+} yd_kept_block;
+
+/* Blocks on their way into a store. All zeroes is empty; release it with free(batch.bytes.items).
+ */
+typedef struct yd_block_batch {
+    yd_bytes bytes;
+} yd_block_batch;
+
+void yd_block_batch_add(yd_block_batch *batch, yd_block_position position, bool open_above,
+                        yd_string data);
+
+/* Keeps the frame of a vocabulary if it is new, and gives its hash. */
+bool yd_store_put_vocabulary(yd_store *store, yd_string frame, uint64_t *hash, yd_error *error);
+
+/* Keeps all of the batch or none of it. Each block replaces any that was in its place. */
+bool yd_store_put(yd_store *store, uint64_t vocabulary, const yd_block_batch *batch,
+                  yd_error *error);
+
+/* Lends a vocabulary until the store is closed. It is NULL if it is damaged or missing. */
+bool yd_store_vocabulary(yd_store *store, uint64_t hash, const yd_vocabulary **vocabulary,
+                         yd_error *error);
+
+/* Goes up with every block that changes. */
+bool yd_store_serial(yd_store *store, uint64_t *serial, yd_error *error);
+bool yd_store_count(yd_store *store, uint64_t *blocks, yd_error *error);
+
+/* The block is borrowed for the call. */
+typedef bool yd_kept_block_visitor(void *context, const yd_kept_block *block, yd_error *error);
+
+/* Visits the blocks that have changed since that serial, with only their positions. */
+bool yd_store_list(yd_store *store, uint64_t serial, yd_kept_block_visitor *visit, void *context,
+                   yd_error *error);
+
+/* Visits the 8 × 8 × 8 blocks from `first`, whose coordinates are multiples of 8. */
+bool yd_store_read_cube(yd_store *store, yd_block_position first, yd_kept_block_visitor *visit,
+                        void *context, yd_error *error);
+
+bool yd_store_read_all(yd_store *store, yd_kept_block_visitor *visit, void *context,
+                       yd_error *error);
+
+/* Visits */
+
+typedef struct yd_visit {
+    const char *server; /* host and port */
+    const char *player;
+    uint64_t account; /* see yd_welcome */
+    int64_t time;     /* in seconds since 1970 */
+} yd_visit;
+
+/* Replaces any earlier visit by that player to that server. */
+bool yd_store_note_visit(yd_store *store, const yd_visit *visit, yd_error *error);
+
+/* The latest comes last. Each is borrowed for the call. */
+typedef void yd_visit_reader(void *context, const yd_visit *visit);
+bool yd_store_read_visits(yd_store *store, yd_visit_reader *read, void *context, yd_error *error);
+
+#endif
