@@ -8,7 +8,7 @@
 size_t yd_section_budget_bytes(const yd_options *options) {
     /* Sections are only needed while their neighbours are meshed, so a few hundred are plenty. */
     size_t share = (size_t)options->memory_mib * YD_MIB / 4;
-    return share < 32 * YD_MIB ? share : 32 * YD_MIB;
+    return share < 16 * YD_MIB ? share : 16 * YD_MIB;
 }
 
 static bool refresh(yd_source *source, const yd_options *options, yd_error *error) {

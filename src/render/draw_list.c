@@ -75,10 +75,23 @@ void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_f
                       list->commands.items, GL_STREAM_DRAW);
 }
 
+/* Starts the batch that has just been given, and waits for the one before. Unchecked, llvmpipe
+ * sets up a whole frame ahead of its filling, and keeps 50 MiB more for it ever after. */
+static GLsync flush_after(GLsync earlier) {
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    if (earlier) {
+        glClientWaitSync(earlier, 0, UINT64_MAX);
+        glDeleteSync(earlier);
+    }
+    return fence;
+}
+
 void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads) {
     glBindVertexArray(list->vertex_array);
     glBindTextureUnit(YD_UNIT_QUADS, quads->texture);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
+    GLsync earlier = NULL;
     for (size_t first = 0, end = 0; first < list->draws.count; first = end) {
         for (size_t count = 0; end < list->draws.count && count < QUADS_PER_FLUSH; end++) {
             count += list->draws.items[end].quads.count;
@@ -86,6 +99,7 @@ void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buf
         const void *offset = (const void *)(first * sizeof(yd_draw_command)); /* NOLINT: GL's way */
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, offset, (GLsizei)(end - first),
                                     0);
-        glFlush();
+        earlier = flush_after(earlier);
     }
+    glDeleteSync(earlier);
 }

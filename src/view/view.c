@@ -10,7 +10,7 @@ static const float interior_nodes_in[] = {
     [YD_OUTSIDE_WORLD] = 0, [YD_IN_THE_OPEN] = 48, [YD_UNDER_COVER] = 256, [YD_IN_LIQUID] = 96};
 
 static const float LEAST_DISTANCE = 0.5F; /* or the tile around the eye could never give way */
-static const float LOOK_AHEAD = 1.2F; /* children are loaded from this much farther than needed */
+static const float LOOK_AHEAD = 1.1F; /* children are loaded from this much farther than needed */
 static const double PRESSURE_STEP = 1.25; /* in detail_pixels */
 
 enum {
