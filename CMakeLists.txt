@@ -30,9 +30,10 @@ pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET
                   sqlite3 libzstd libdeflate libxxhash spng inih cglm jansson hogweed nettle gmp)
 pkg_check_modules(GL_LIBRARIES REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)
-find_file(YONDER_FONT DejaVuSansMono.ttf REQUIRED
-          PATHS /usr/share/fonts
-          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
+set(font_folders PATHS /usr/share/fonts PATH_SUFFIXES
+    truetype/dejavu dejavu dejavu-sans-fonts dejavu-sans-mono-fonts TTF truetype)
+find_file(YONDER_TEXT_FONT DejaVuSans.ttf REQUIRED ${font_folders})
+find_file(YONDER_MONOSPACED_FONT DejaVuSansMono.ttf REQUIRED ${font_folders})
 
 function(find_sources variable)
     list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c" OUTPUT_VARIABLE patterns)
@@ -54,7 +55,8 @@ target_link_libraries(yonder_render PUBLIC yonder_core PkgConfig::GL_LIBRARIES)
 
 find_sources(app_sources app)
 add_executable(yonder ${app_sources})
-target_compile_definitions(yonder PRIVATE YD_FONT_PATH="${YONDER_FONT}")
+target_compile_definitions(yonder PRIVATE YD_FONT_PATH="${YONDER_TEXT_FONT}"
+                           YD_MONOSPACED_FONT_PATH="${YONDER_MONOSPACED_FONT}")
 target_link_libraries(yonder PRIVATE yonder_render PkgConfig::APP_LIBRARIES)
 
 if(YONDER_TESTS)

@@ -8,11 +8,15 @@ set(YONDER_PUBLIC_DATA ${public_data} CACHE PATH "Folder of public test data")
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PRIVATE YD_PUBLIC_DATA="${YONDER_PUBLIC_DATA}")
+target_compile_definitions(test_support PUBLIC YD_PUBLIC_DATA="${YONDER_PUBLIC_DATA}"
+                           YD_PROJECT="${PROJECT_SOURCE_DIR}" YD_RELAY="$<TARGET_FILE:relay>")
 target_link_libraries(test_support PUBLIC yonder_render PkgConfig::CMOCKA)
 
 add_executable(depth-check ../tools/depth_check.c)
 target_link_libraries(depth-check PRIVATE PkgConfig::CORE_LIBRARIES m)
+
+add_executable(relay ../tools/relay.c)
+add_dependencies(test_support relay)
 
 set(world ${CMAKE_CURRENT_BINARY_DIR}/world)
 add_test(NAME make_world COMMAND ${PROJECT_SOURCE_DIR}/tools/make-world ${world} 256 3)
@@ -20,6 +24,7 @@ set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)
 
 set(environment
     YONDER=$<TARGET_FILE:yonder> DEPTH_CHECK=$<TARGET_FILE:depth-check> WORLD=${world}
+    RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
     PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)

@@ -35,8 +35,8 @@ static studio open_studio(landscape *land, const int first[3], const int end[3],
     set.renderer = yd_renderer_create(true, &error);
     assert_ok(set.scene && set.renderer, error);
     for (int id = 1; id <= yd_names_count(yd_source_names(set.source)); id++) {
-        yd_string name = yd_names_text(yd_source_names(set.source), (uint16_t)id);
-        yd_renderer_set_look(set.renderer, (uint16_t)id, yd_source_look(set.source, name));
+        yd_string node = yd_names_text(yd_source_names(set.source), (uint16_t)id);
+        yd_renderer_set_look(set.renderer, (uint16_t)id, yd_source_look(set.source, node));
     }
     set.view.settings = (yd_view_settings){.camera = {.fov = 72, .width = WIDTH, .height = HEIGHT},
                                            .far_nodes = 4000,

@@ -1,22 +1,33 @@
-/* controls.h: the keyboard and the mouse, for flying. */
+/* controls.h: the keys that every window has, and looking around. */
 #ifndef YD_CONTROLS_H
 #define YD_CONTROLS_H
 
 #include "view/camera.h"
 
-/* The keys, as lines of text. */
-extern const char yd_controls_help[];
+#include <SDL.h>
+#include <stdbool.h>
 
+/* All zeroes is how a window starts. */
 typedef struct yd_controls {
-    double speed; /* nodes a second */
     bool help_shown, overlay_hidden;
-    bool quit;
-    bool screenshot, pressed; /* in the last poll: the screenshot key, and any key or the wheel */
+    bool quit, screenshot;
+    bool pressed;     /* any key or the wheel, since this was last cleared */
+    double turned[2]; /* degrees to the right and up, that no pose has been given yet */
 } yd_controls;
 
-yd_controls yd_controls_create(void);
+/* Those keys, as lines of text. */
+extern const char yd_controls_help[];
 
-/* Takes the window's events, and moves the pose and the time of day by `elapsed_s` of them. */
-void yd_controls_poll(yd_controls *controls, double elapsed_s, yd_pose *pose, double *hours);
+/* True if the event is one that works even while text is being typed. */
+bool yd_controls_handle_always(yd_controls *controls, const SDL_Event *event);
+
+/* True if the event took the mouse, let it go, or moved it. */
+bool yd_controls_handle_mouse(yd_controls *controls, const SDL_Event *event);
+
+/* Turns by what the mouse has done, and by `elapsed_s` of the arrow keys. */
+void yd_controls_turn(yd_controls *controls, double elapsed_s, double *yaw, double *pitch);
+
+/* 1, -1 or 0. Keys go by their place, so that WASD is the same shape on every layout. */
+int yd_keys_held(SDL_Scancode more, SDL_Scancode less);
 
 #endif

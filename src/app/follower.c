@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <time.h>
 
+static const double STORE_PAUSE_S = 0.01; /* a look costs microseconds, and a dug node must show */
 static const double LEAST_PAUSE_S = 1;
 static const double PAUSE_PER_SECOND_OF_WORK = 4; /* a busy server's world never stops changing */
 
@@ -48,12 +49,17 @@ static void publish(yd_follower *follower, const yd_changes *changes) {
     pthread_mutex_unlock(&follower->mutex);
 }
 
+static double pause_after(const yd_follower *follower, double worked_s, bool failing) {
+    return yd_source_is_store(follower->source) && !failing
+               ? STORE_PAUSE_S
+               : fmax(LEAST_PAUSE_S, PAUSE_PER_SECOND_OF_WORK * worked_s);
+}
+
 static void *follow(void *argument) {
     yd_follower *follower = argument;
     bool failing = false;
     yd_thread_yield_to_frames();
-    for (double worked_s = 0;
-         pause_for(follower, fmax(LEAST_PAUSE_S, PAUSE_PER_SECOND_OF_WORK * worked_s));) {
+    for (double worked_s = 0; pause_for(follower, pause_after(follower, worked_s, failing));) {
         yd_changes changes = {0};
         yd_pyramid_desc desc = {
             .threads = 1, .progress = {keep_going, follower}, .changes = &changes};

@@ -11,7 +11,10 @@ static bool run(const yd_options *options, yd_error *error) {
     switch (options->command) {
     case YD_DEMO:
         return yd_run_demo(options, error);
+    case YD_STORE:
+        return yd_run_store(options, error);
     case YD_VIEW:
+    case YD_JOIN:
         return yd_run_view(options, error);
     case YD_RENDER:
         return yd_run_render(options, error);

@@ -2,6 +2,7 @@
 
 #include "app/progress_bar.h"
 #include "luanti/mapblock.h"
+#include "store/shelf.h"
 
 #include <inttypes.h>
 
@@ -27,13 +28,30 @@ static bool refresh(yd_source *source, const yd_options *options, yd_error *erro
     return ok;
 }
 
-yd_source *yd_open_source(const yd_options *options, unsigned *holds, yd_error *error) {
+static yd_source *open_path(const yd_options *options, const char *path, yd_error *error) {
     yd_source_desc desc = {
-        .path = options->source,
+        .path = path,
         .cache_folder = options->cache_folder,
         .budget_bytes = yd_section_budget_bytes(options),
     };
-    yd_source *source = yd_source_open(&desc, error);
+    return yd_source_open(&desc, error);
+}
+
+static yd_source *open_named(const yd_options *options, yd_error *error) {
+    if (!options->store_name && !options->address.port) {
+        return open_path(options, options->source, error);
+    }
+    char *folder = options->store_name ? yd_shelf_find(options->store_name, error)
+                                       : yd_shelf_find_by_server(options->address.server, error);
+    yd_source *source = folder ? open_path(options, folder, error) : NULL;
+    free(folder);
+    return source;
+}
+
+yd_source *yd_open_source(const yd_options *options, const char *store_folder, unsigned *holds,
+                          yd_error *error) {
+    yd_source *source =
+        store_folder ? open_path(options, store_folder, error) : open_named(options, error);
     if (source && refresh(source, options, error) &&
         yd_terrain_holds(yd_source_terrain(source), holds, error)) {
         return source;

@@ -5,8 +5,10 @@
 #include "app/options.h"
 #include "sources/source.h"
 
-/* Shows progress, and tells of damaged blocks. Sets `holds` to what the whole world holds. */
-yd_source *yd_open_source(const yd_options *options, unsigned *holds, yd_error *error);
+/* Shows progress, and tells of damaged blocks. Sets `holds` to what the whole world holds.
+ * `store_folder` is that of a server which has been joined, or else NULL. */
+yd_source *yd_open_source(const yd_options *options, const char *store_folder, unsigned *holds,
+                          yd_error *error);
 
 /* The part of --memory that is for sections. The rest is for meshes. */
 size_t yd_section_budget_bytes(const yd_options *options);

@@ -7,7 +7,14 @@
 
 #include <string.h>
 
-enum { MAX_SIZE = 16384, DRAWING = YD_DEMO | YD_VIEW | YD_RENDER, ALL = DRAWING | YD_INDEX };
+enum { MAX_SIZE = 16384, MAX_OPERANDS = 3 };
+enum {
+    FLYING = YD_DEMO | YD_VIEW | YD_RENDER,
+    DRAWING = FLYING | YD_JOIN,
+    READING = DRAWING | YD_INDEX,
+    JOINING = YD_JOIN | YD_RENDER,
+    ALL = READING | YD_STORE,
+};
 
 typedef struct command_entry {
     yd_command command;
@@ -16,9 +23,22 @@ typedef struct command_entry {
 
 static const command_entry commands[] = {
     {YD_DEMO, "demo", "", "Show the built-in scene in a window, or with -o as a picture."},
-    {YD_VIEW, "view", "WORLD", "Fly through a world in a window. F1 there lists the keys."},
-    {YD_RENDER, "render", "WORLD -o FILE.png", "Draw one complete view, with no display."},
+    {YD_VIEW, "view", "SOURCE", "Fly through a world in a window. F1 there lists the keys."},
+    {YD_RENDER, "render", "SOURCE -o FILE.png", "Draw one complete view, with no display."},
     {YD_INDEX, "index", "WORLD", "Prepare or refresh the cache. The others do so when needed."},
+    {YD_JOIN, "join", "luanti://NAME@HOST[:PORT]",
+     "Play on a Luanti server, and remember what it sends."},
+    {YD_STORE, "store", "[list | size NAME | rename NAME NEW | remove NAME | export NAME DIR]",
+     "Look after what servers have sent. export makes a Luanti world of it."},
+};
+
+static const struct {
+    const char *name, *operands;
+    int operand_count;
+} store_actions[] = {
+    [YD_STORE_LIST] = {"list", "nothing", 0},      [YD_STORE_SIZE] = {"size", "NAME", 1},
+    [YD_STORE_RENAME] = {"rename", "NAME NEW", 2}, [YD_STORE_REMOVE] = {"remove", "NAME", 1},
+    [YD_STORE_EXPORT] = {"export", "NAME DIR", 2},
 };
 
 typedef enum value_kind { FLAG, IMPLIED, PATH, NUMBER, WHOLE, POINT, SIZE, TIME } value_kind;
@@ -52,27 +72,37 @@ static const option_entry entries[] = {
      "How far to draw (8192)."},
     {"--detail", "PIXELS", DRAWING, NUMBER, AT(detail_pixels), 0, 256,
      "The largest a coarse cell may appear (4). 0 draws every node."},
-    {"--memory", "MIB", ALL, WHOLE, AT(memory_mib), 8, 1 << 20,
+    {"--memory", "MIB", READING, WHOLE, AT(memory_mib), 8, 1 << 20,
      "Budget for terrain and meshes (1024). Past it, detail gives way."},
     {"--time", "HH:MM", DRAWING, TIME, AT(hours), 0, 0,
      "Time of day (12:00)."},
-    {"--plain", NULL, ALL, IMPLIED, 0, 0, 0,
+    {"--plain", NULL, READING, IMPLIED, 0, 0, 0,
      "No plants; other nodes as cubes of one colour. Always so."},
     {"--no-occlusion", NULL, DRAWING, FLAG, AT(no_occlusion), 0, 0,
      "Draw hidden quads too. The picture is the same."},
     {"--depth", "FILE.pfm", YD_DEMO | YD_RENDER, PATH, AT(depth_path), 0, 0,
      "Also write each pixel's distance. 0 is sky."},
-    {"--path", "FILE", DRAWING, PATH, AT(camera_path), 0, 0,
+    {"--path", "FILE", FLYING, PATH, AT(camera_path), 0, 0,
      "Move along lines of \"seconds x y z yaw pitch\"."},
     {"--frames", "N", DRAWING, WHOLE, AT(frames), 1, 1e7,
      "Draw N frames once the view is complete, then stop."},
-    {"--no-wait", NULL, DRAWING, FLAG, AT(no_wait), 0, 0,
+    {"--no-wait", NULL, FLYING, FLAG, AT(no_wait), 0, 0,
      "Write a path's frames as drawn, without waiting for terrain."},
+    {"--register", NULL, JOINING, FLAG, AT(may_register), 0, 0,
+     "Create the account if the server does not know the name."},
+    {"--password-file", "FILE", JOINING, PATH, AT(password_path), 0, 0,
+     "Read the password here, and not from $YONDER_PASSWORD or a prompt."},
+    {"--store", "NAME", JOINING, PATH, AT(store_name), 0, 0,
+     "Keep what the server sends in this store (the world's own)."},
+    {"--record", "FILE", JOINING, PATH, AT(record_path), 0, 0,
+     "Write what the server sends, to be played as replay:FILE."},
+    {"--game", "ID", YD_STORE, PATH, AT(game), 0, 0,
+     "The game of an exported world (guessed from its nodes)."},
     {"--cache", "DIR", ALL, PATH, AT(cache_folder), 0, 0,
      "Where to keep the cache ($XDG_CACHE_HOME/yonder)."},
-    {"--threads", "N", ALL, WHOLE, AT(threads), 1, YD_MAX_THREADS,
+    {"--threads", "N", READING, WHOLE, AT(threads), 1, YD_MAX_THREADS,
      "Worker threads (one for each core)."},
-    {"--stats", "FILE.json", ALL, PATH, AT(stats_path), 0, 0,
+    {"--stats", "FILE.json", READING, PATH, AT(stats_path), 0, 0,
      "Write statistics. - is standard output."},
     {"--help", NULL, ALL, FLAG, AT(help), 0, 0,
      "Show this help."},
@@ -152,6 +182,11 @@ static bool refuse_value(const option_entry *entry, const char *text, yd_error *
 
 /* Arguments */
 
+/* An address in the wrong place is not repeated, since it may have a password in it. */
+static const char *shown(const char *argument) {
+    return strchr(argument, '@') && strchr(argument, ':') ? "luanti://..." : argument;
+}
+
 static const option_entry *find_option(const char *argument) {
     size_t length = strcspn(argument, "=");
     for (size_t i = 0; i < YD_COUNT(entries); i++) {
@@ -165,6 +200,8 @@ static const option_entry *find_option(const char *argument) {
 typedef struct parser {
     char *const *next, *const *end;
     bool given[YD_COUNT(entries)];
+    const char *operands[MAX_OPERANDS];
+    int operand_count;
 } parser;
 
 static bool was_given(const parser *state, const char *name) {
@@ -174,7 +211,7 @@ static bool was_given(const parser *state, const char *name) {
 static bool take_option(parser *state, const char *argument, yd_options *options, yd_error *error) {
     const option_entry *entry = find_option(strcmp(argument, "-h") == 0 ? "--help" : argument);
     if (!entry) {
-        return yd_fail(error, "there is no option %s", argument);
+        return yd_fail(error, "there is no option %.*s", (int)strcspn(argument, "="), argument);
     }
     const char *equals = strchr(argument, '=');
     const char *text = equals ? equals + 1 : "";
@@ -192,7 +229,8 @@ static bool take_option(parser *state, const char *argument, yd_options *options
            refuse_value(entry, text, error);
 }
 
-static bool take_operand(const char *argument, yd_options *options, yd_error *error) {
+static bool take_operand(parser *state, const char *argument, yd_options *options,
+                         yd_error *error) {
     for (size_t i = 0; options->command == YD_NO_COMMAND && i < YD_COUNT(commands); i++) {
         if (strcmp(argument, commands[i].name) == 0) {
             options->command = commands[i].command;
@@ -200,26 +238,80 @@ static bool take_operand(const char *argument, yd_options *options, yd_error *er
         }
     }
     if (options->command == YD_NO_COMMAND) {
-        return yd_fail(error, "there is no command \"%s\"", argument);
+        return yd_fail(error, "there is no command \"%s\"", shown(argument));
     }
-    if (options->source || options->command == YD_DEMO) {
-        return yd_fail(error, "\"%s\" is one argument too many", argument);
+    int most = options->command == YD_STORE ? MAX_OPERANDS : options->command != YD_DEMO;
+    if (state->operand_count == most) {
+        bool after_address = state->operand_count > 0 && yd_is_address(state->operands[0]);
+        return after_address ? yd_fail(error, "there is an argument too many after the address; a "
+                                              "password is never given as one")
+                             : yd_fail(error, "\"%s\" is one argument too many", shown(argument));
     }
-    options->source = argument;
+    state->operands[state->operand_count++] = argument;
     return true;
 }
 
-static bool check_whole(const parser *state, const yd_options *options, yd_error *error) {
+static bool understand_store_action(const parser *state, yd_options *options, yd_error *error) {
+    const char *name = state->operand_count > 0 ? state->operands[0] : "list";
+    for (size_t i = 0; i < YD_COUNT(store_actions); i++) {
+        if (strcmp(name, store_actions[i].name) == 0) {
+            options->store_action = (yd_store_action)i;
+            memcpy(options->store_operands, &state->operands[1], sizeof options->store_operands);
+            return yd_max(state->operand_count - 1, 0) == store_actions[i].operand_count ||
+                   yd_fail(error, "store %s takes %s", name, store_actions[i].operands);
+        }
+    }
+    return yd_fail(error, "store can list, size, rename, remove or export, but not \"%s\"",
+                   shown(name));
+}
+
+/* What follows the prefix, or NULL. */
+static const char *after(const char *prefix, const char *text) {
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+static bool understand_source(const parser *state, yd_options *options, yd_error *error) {
+    const char *source = options->source = state->operands[0];
+    if (!source) {
+        return yd_fail(error, options->command == YD_JOIN
+                                  ? "name a server: luanti://NAME@HOST[:PORT]"
+                                  : "name a world: its folder, or its map.sqlite");
+    }
+    if (yd_is_address(source) && !yd_address_parse(source, &options->address, error)) {
+        return false;
+    }
+    options->replay_path = after("replay:", source);
+    options->live =
+        options->command & JOINING && (options->replay_path || options->address.player[0]);
+    if (options->live) {
+        return !options->camera_path ||
+               yd_fail(error,
+                       "on a server the player's eye is the camera, so there can be no --path");
+    }
+    bool for_server = options->may_register || options->password_path || options->store_name ||
+                      options->record_path;
+    if (options->command == YD_JOIN || for_server) {
+        return yd_fail(
+            error, "to join a server, give its address and your name: luanti://NAME@HOST[:PORT]");
+    }
+    options->store_name = after("store:", source);
+    return !options->replay_path || yd_fail(error, "only join and render play a recording");
+}
+
+static bool check_whole(const parser *state, yd_options *options, yd_error *error) {
     if (options->command == YD_NO_COMMAND) {
-        return yd_fail(error, "name a command: demo, view, render or index");
+        return yd_fail(error, "name a command: demo, view, render, index, join or store");
     }
     for (size_t i = 0; i < YD_COUNT(entries); i++) {
         if (state->given[i] && !(entries[i].commands & options->command)) {
             return yd_fail(error, "%s is not an option of this command", entries[i].name);
         }
     }
-    if (!options->source && options->command != YD_DEMO) {
-        return yd_fail(error, "name a world: its folder, or its map.sqlite");
+    if (options->command == YD_STORE) {
+        return understand_store_action(state, options, error);
+    }
+    if (options->command != YD_DEMO && !understand_source(state, options, error)) {
+        return false;
     }
     bool has_output = options->picture_path || options->depth_path || options->stats_path;
     return has_output || options->command != YD_RENDER ||
@@ -241,7 +333,7 @@ bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd
     while (ok && state.next < state.end) {
         const char *argument = *state.next++;
         if (options_ended || argument[0] != '-') {
-            ok = take_operand(argument, options, error);
+            ok = take_operand(&state, argument, options, error);
         } else if (strcmp(argument, "--") == 0) {
             options_ended = true;
         } else {
@@ -251,6 +343,7 @@ bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd
     options->has_eye = was_given(&state, "--eye");
     options->has_yaw = was_given(&state, "--yaw");
     options->has_pitch = was_given(&state, "--pitch");
+    options->has_time = was_given(&state, "--time");
     options->threads = yd_thread_count(options->threads);
     return ok && (options->help || options->version || check_whole(&state, options, error));
 }
@@ -258,22 +351,26 @@ bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd
 /* Help */
 
 void yd_options_print_help(yd_command command, FILE *file) {
-    unsigned shown = command == YD_NO_COMMAND ? ALL : command;
+    unsigned listed = command == YD_NO_COMMAND ? ALL : command;
     fprintf(file, "Yonder draws Luanti worlds to the horizon.\n\n");
     for (size_t i = 0; i < YD_COUNT(commands); i++) {
-        if (commands[i].command & shown) {
+        if (commands[i].command & listed) {
             fprintf(file, "  yonder %s %s\n      %s\n", commands[i].name, commands[i].operands,
                     commands[i].help);
         }
     }
-    if (shown != YD_DEMO) {
-        fprintf(file, "\nWORLD is a world's folder or its map.sqlite. It is never written to.\n");
+    if (listed & (YD_VIEW | YD_RENDER | YD_INDEX)) {
+        fprintf(
+            file,
+            "\nWORLD is a world's folder or its map.sqlite. It is never written to.\n"
+            "SOURCE is that, or what a server has sent: store:NAME or luanti://HOST[:PORT].\n"
+            "Given luanti://NAME@HOST[:PORT], render logs in and draws what the player sees.\n");
     }
     fprintf(file, "\nOptions, with their defaults:\n");
     for (size_t i = 0; i < YD_COUNT(entries); i++) {
         const option_entry *entry = &entries[i];
-        if (entry->commands & shown) {
-            fprintf(file, "  %s %-*s%s\n", entry->name, 18 - (int)strlen(entry->name),
+        if (entry->commands & listed) {
+            fprintf(file, "  %s %-*s%s\n", entry->name, 21 - (int)strlen(entry->name),
                     entry->placeholder ? entry->placeholder : "", entry->help);
         }
     }

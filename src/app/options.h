@@ -3,6 +3,7 @@
 #define YD_OPTIONS_H
 
 #include "base/error.h"
+#include "net/address.h"
 #include "view/camera.h"
 
 #include <stdio.h>
@@ -14,20 +15,36 @@ typedef enum yd_command {
     YD_VIEW = 2,
     YD_RENDER = 4,
     YD_INDEX = 8,
+    YD_JOIN = 16,
+    YD_STORE = 32,
 } yd_command;
+
+typedef enum yd_store_action {
+    YD_STORE_LIST,
+    YD_STORE_SIZE,
+    YD_STORE_RENAME,
+    YD_STORE_REMOVE,
+    YD_STORE_EXPORT
+} yd_store_action;
 
 /* Text is borrowed from the arguments, and is NULL if it was not given. */
 typedef struct yd_options {
     yd_command command;
-    const char *source;
+    const char *source; /* as it was typed; the next four say what it means */
+    yd_address address; /* its port is 0 unless the source is one */
+    const char *store_name, *replay_path;
+    bool live; /* a server is to be joined, or a recording played */
+    yd_store_action store_action;
+    const char *store_operands[2];
+    const char *password_path, *record_path, *game;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;
     yd_camera camera;
-    bool has_eye, has_yaw, has_pitch;
+    bool has_eye, has_yaw, has_pitch, has_time;
     double far_nodes, detail_pixels, hours;
     int memory_mib;
     int frames;  /* 0 if not given */
     int threads; /* at least 1 */
-    bool no_occlusion, no_wait, help, version;
+    bool no_occlusion, no_wait, may_register, help, version;
     double started_s; /* when the program did */
 } yd_options;
 

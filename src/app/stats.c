@@ -77,10 +77,13 @@ bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error)
     json_object_set_new(stats, "levels", describe_levels(&survey));
     set_number(stats, "far_extent", survey.far_extent);
     set_number(stats, "far_reach", survey.far_reach);
-    set_count(stats, "bytes_received", 0); /* no source is a server */
+    set_count(stats, "bytes_received", viewer->bytes_received);
     set_count(stats, "mesh_bytes", viewer->scene->bytes);
     json_object_set_new(stats, "eye", json_pack("[fff]", pose->eye[0], pose->eye[1], pose->eye[2]));
     set_number(stats, "yaw", pose->yaw);
     set_number(stats, "pitch", pose->pitch);
+    set_number(stats, "far", view->settings.far_nodes);
+    set_number(stats, "hours", viewer->hours);
+    json_object_set_new(stats, "minimap_allowed", json_boolean(viewer->minimap_allowed));
     return write_and_release(stats, path, error);
 }

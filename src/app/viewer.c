@@ -1,5 +1,6 @@
 #include "app/viewer.h"
 
+#include "app/live.h"
 #include "app/open.h"
 #include "base/numbers.h"
 #include "view/viewpoint.h"
@@ -21,18 +22,38 @@ static bool place_camera(yd_viewer *viewer, yd_error *error) {
     return ok;
 }
 
+static bool open_live(yd_viewer *viewer, yd_error *error) {
+    const yd_options *options = viewer->options;
+    viewer->session = yd_live_connect(options, error);
+    if (!viewer->session ||
+        (options->command == YD_RENDER && !yd_live_gather(viewer->session, options, error))) {
+        return false;
+    }
+    viewer->source =
+        yd_open_source(options, yd_session_store_folder(viewer->session), &viewer->holds, error);
+    if (viewer->source) {
+        yd_session_state state;
+        yd_live_show(viewer, yd_session_lock(viewer->session, &state), &state);
+        yd_session_unlock(viewer->session);
+    }
+    return viewer->source != NULL;
+}
+
 bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *error) {
-    *viewer = (yd_viewer){.options = options, .hours = options->hours};
+    *viewer = (yd_viewer){.options = options, .hours = options->hours, .minimap_allowed = true};
     viewer->view.settings = (yd_view_settings){
         .camera = options->camera,
         .far_nodes = options->far_nodes,
         .detail_pixels = options->detail_pixels,
         .moving = options->camera_path != NULL,
     };
+    if (options->live) {
+        return open_live(viewer, error);
+    }
     if (options->camera_path && !yd_path_load(options->camera_path, &viewer->path, error)) {
         return false;
     }
-    viewer->source = yd_open_source(options, &viewer->holds, error);
+    viewer->source = yd_open_source(options, NULL, &viewer->holds, error);
     if (!viewer->source) {
         return false;
     }
@@ -50,7 +71,7 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
         .terrain = yd_source_terrain(viewer->source),
         .threads = options->threads,
         .budget_bytes = budget < most ? budget : most,
-        .unlit = !(viewer->holds & YD_HOLDS_SUNLIGHT),
+        .unlit = !(viewer->holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(viewer->source),
     };
     viewer->scene = yd_scene_create(&desc, error);
     viewer->renderer = viewer->scene ? yd_renderer_create(offscreen, error) : NULL;
@@ -62,6 +83,8 @@ void yd_viewer_close(yd_viewer *viewer) {
     yd_view_destroy(&viewer->view);
     yd_scene_destroy(viewer->scene);
     yd_source_close(viewer->source);
+    yd_session_close(viewer->session);
+    free(viewer->boxes.items);
     free(viewer->path.items);
     free(viewer->frame_ms.items);
     free(viewer->main_ms.items);
@@ -86,7 +109,7 @@ static bool update(yd_viewer *viewer, yd_error *error) {
     yd_scene_end_frame(viewer->scene);
     yd_renderer_upload(viewer->renderer, viewer->scene);
     bind_new_looks(viewer);
-    if (viewer->complete_s == 0 && viewer->view.waiting_in_view == 0) {
+    if (viewer->complete_s == 0 && viewer->view.waiting_in_view == 0 && !viewer->awaiting_server) {
         viewer->complete_s = yd_now_s() - viewer->options->started_s;
     }
     return true;
@@ -103,8 +126,8 @@ bool yd_viewer_complete(yd_viewer *viewer, yd_error *error) {
 }
 
 static bool draw(yd_viewer *viewer, bool occlusion, yd_error *error) {
-    yd_frame_desc desc = {.hours = viewer->hours, .occlusion = occlusion};
-    double start_s = yd_now_s();
+    yd_frame_desc desc = {.hours = viewer->hours, .occlusion = occlusion, .boxes = &viewer->boxes};
+    double start_s = yd_now_s() - viewer->earlier_ms / 1000;
     if (!update(viewer, error) ||
         !yd_renderer_prepare(viewer->renderer, &viewer->view, desc, error)) {
         return false;

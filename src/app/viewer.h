@@ -3,6 +3,7 @@
 #define YD_VIEWER_H
 
 #include "app/options.h"
+#include "play/session.h"
 #include "render/renderer.h"
 #include "sources/source.h"
 #include "view/path.h"
@@ -13,12 +14,17 @@ typedef YD_ARRAY(double) yd_timings;
 typedef struct yd_viewer {
     const yd_options *options;
     yd_source *source;
-    unsigned holds; /* what the source does */
-    yd_path path;   /* empty unless --path was given */
+    yd_session *session; /* NULL unless the source is a server or a recording */
+    unsigned holds;      /* what the source does */
+    yd_path path;        /* empty unless --path was given */
     yd_scene *scene;
     yd_view view; /* the caller moves its camera */
     yd_renderer *renderer;
     double hours;
+    yd_drawn_boxes boxes;
+    bool awaiting_server, minimap_allowed;
+    uint64_t bytes_received;
+    double earlier_ms; /* what the caller has already spent on the next frame */
     int names_with_looks;
 
     double complete_s; /* 0 until the view first is */

@@ -2,19 +2,13 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "render/panel.h"
 
 #include <SDL.h>
-#include <SDL_ttf.h>
-
-enum { FONT_POINTS = 14 };
 
 struct yd_window {
     SDL_Window *window;
     SDL_GLContext context;
-    TTF_Font *font;
-    yd_panel *panel;
-    bool has_text;
+    yd_painter *painter;
 };
 
 static bool start_video(void) {
@@ -57,13 +51,8 @@ static bool set_up(yd_window *window, const char *title, int width, int height, 
         return yd_fail(error, "cannot open an OpenGL 4.5 window: %s; yonder render needs none",
                        SDL_GetError());
     }
-    window->font = TTF_Init() == 0 ? TTF_OpenFont(YD_FONT_PATH, FONT_POINTS) : NULL;
-    if (!window->font) {
-        return yd_fail(error, "%s: cannot load the font; on Debian, install fonts-dejavu-core",
-                       YD_FONT_PATH);
-    }
-    window->panel = yd_panel_create(error);
-    return window->panel != NULL;
+    window->painter = yd_painter_create(error);
+    return window->painter != NULL;
 }
 
 yd_window *yd_window_create(const char *title, int width, int height, yd_error *error) {
@@ -79,9 +68,7 @@ void yd_window_destroy(yd_window *window) {
     if (!window) {
         return;
     }
-    yd_panel_destroy(window->panel);
-    TTF_CloseFont(window->font);
-    TTF_Quit();
+    yd_painter_destroy(window->painter);
     SDL_GL_DeleteContext(window->context);
     SDL_DestroyWindow(window->window);
     SDL_Quit();
@@ -94,22 +81,12 @@ void yd_window_size(const yd_window *window, int *width, int *height) {
     *height = yd_max(*height, 1);
 }
 
-void yd_window_set_text(yd_window *window, const char *text) {
-    SDL_Color white = {255, 255, 255, 255};
-    SDL_Surface *drawn = TTF_RenderUTF8_Blended_Wrapped(window->font, text, white, 0);
-    window->has_text = text[0] != '\0' && drawn;
-    if (window->has_text) {
-        yd_panel_set_text(window->panel, drawn->pixels, drawn->w, drawn->h, drawn->pitch);
-    }
-    SDL_FreeSurface(drawn);
-}
+yd_painter *yd_window_painter(const yd_window *window) { return window->painter; }
 
 void yd_window_present(yd_window *window) {
-    if (window->has_text) {
-        int width = 0;
-        int height = 0;
-        yd_window_size(window, &width, &height);
-        yd_panel_draw(window->panel, height);
-    }
+    int width = 0;
+    int height = 0;
+    yd_window_size(window, &width, &height);
+    yd_painter_finish(window->painter, width, height);
     SDL_GL_SwapWindow(window->window);
 }

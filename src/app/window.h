@@ -2,7 +2,7 @@
 #ifndef YD_WINDOW_H
 #define YD_WINDOW_H
 
-#include "base/error.h"
+#include "app/painter.h"
 
 typedef struct yd_window yd_window;
 
@@ -15,10 +15,9 @@ void yd_window_destroy(yd_window *window);
 /* In pixels. */
 void yd_window_size(const yd_window *window, int *width, int *height);
 
-/* Lines of text for the top left corner. "" shows nothing. */
-void yd_window_set_text(yd_window *window, const char *text);
+yd_painter *yd_window_painter(const yd_window *window);
 
-/* Draws the text over what has been drawn, and shows it all. */
+/* Draws what has been painted over the picture, and shows it all. */
 void yd_window_present(yd_window *window);
 
 #endif

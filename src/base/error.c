@@ -22,12 +22,24 @@ static void disarm_controls(unsigned char *text) {
     }
 }
 
-void yd_log(const char *format, ...) {
+static void YD_PRINTF(3, 0)
+    print(FILE *file, const char *prefix, const char *format, va_list arguments) {
     char line[2048];
+    vsnprintf(line, sizeof line, format, arguments);
+    disarm_controls((unsigned char *)line);
+    fprintf(file, "%s%s\n", prefix, line);
+}
+
+void yd_log(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    print(stderr, "yonder: ", format, arguments);
     va_end(arguments);
-    disarm_controls((unsigned char *)line);
-    fprintf(stderr, "yonder: %s\n", line);
+}
+
+void yd_print_line(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print(stdout, "", format, arguments);
+    va_end(arguments);
 }

@@ -20,4 +20,7 @@ void yd_error_set(yd_error *error, const char *format, ...) YD_PRINTF(2, 3);
  * from a file cannot drive the terminal. */
 void yd_log(const char *format, ...) YD_PRINTF(1, 2);
 
+/* The same, on standard output and without the program's name. */
+void yd_print_line(const char *format, ...) YD_PRINTF(1, 2);
+
 #endif

@@ -50,6 +50,10 @@ void *yd_table_get(const yd_table *table, uint64_t key) {
     return table->count ? table->entries[find(table, key)].value : NULL;
 }
 
+bool yd_table_has(const yd_table *table, uint64_t key) {
+    return table->count && table->entries[find(table, key)].key != 0;
+}
+
 void yd_table_put(yd_table *table, uint64_t key, void *value) {
     assert(key != 0);
     if (2 * table->count >= table->capacity) {

@@ -6,8 +6,9 @@
 
 #include <epoxy/gl.h>
 
-extern const char yd_terrain_vert[], yd_terrain_frag[];
-extern const char yd_screen_vert[], yd_shade_frag[], yd_overlay_frag[], yd_farthest_frag[];
+extern const char yd_terrain_vert[], yd_terrain_frag[], yd_box_vert[];
+extern const char yd_canvas_vert[], yd_canvas_frag[];
+extern const char yd_screen_vert[], yd_shade_frag[], yd_farthest_frag[];
 extern const char yd_recall_comp[], yd_retest_comp[];
 
 /* Either the first two, or the third. */

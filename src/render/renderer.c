@@ -26,6 +26,8 @@ struct yd_renderer {
     GLuint command_buffer;   /* for frames with no occlusion culling */
     yd_occlusion *occlusion; /* made when it is first wanted */
     bool culling;            /* in this frame */
+    yd_box_pass *boxes;      /* likewise made when first wanted */
+    bool has_boxes;
     size_t quads_listed;
     struct yd_frame_block frame;
     yd_look looks[YD_LOOKS_WIDTH * YD_LOOKS_WIDTH];
@@ -91,6 +93,7 @@ void yd_renderer_destroy(yd_renderer *renderer) {
     }
     glDebugMessageCallback(NULL, NULL);
     yd_occlusion_destroy(renderer->occlusion);
+    yd_box_pass_destroy(renderer->boxes);
     yd_draw_list_destroy(&renderer->list);
     yd_quad_buffer_destroy(&renderer->pool);
     glDeleteBuffers(1, &renderer->command_buffer);
@@ -197,6 +200,20 @@ static bool prepare_draws(yd_renderer *renderer, const yd_view *view, bool occlu
     return renderer->occlusion != NULL;
 }
 
+static bool prepare_boxes(yd_renderer *renderer, const yd_drawn_boxes *boxes, yd_error *error) {
+    renderer->has_boxes = boxes && boxes->count > 0;
+    if (!renderer->has_boxes) {
+        return true;
+    }
+    if (!renderer->boxes) {
+        renderer->boxes = yd_box_pass_create(error);
+    }
+    if (renderer->boxes) {
+        yd_box_pass_set(renderer->boxes, boxes);
+    }
+    return renderer->boxes != NULL;
+}
+
 bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, yd_frame_desc desc,
                          yd_error *error) {
     const yd_camera *camera = &view->settings.camera;
@@ -213,7 +230,8 @@ bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, yd_frame_de
         describe_liquid(&renderer->looks[view->liquid_name], frame);
     }
     glNamedBufferData(renderer->uniforms, sizeof *frame, frame, GL_STREAM_DRAW);
-    return prepare_draws(renderer, view, desc.occlusion, error);
+    return prepare_draws(renderer, view, desc.occlusion, error) &&
+           prepare_boxes(renderer, desc.boxes, error);
 }
 
 static void aim_at_terrain(const yd_renderer *renderer) {
@@ -243,6 +261,9 @@ static void draw_terrain(const yd_renderer *renderer) {
         draw_phase(renderer, YD_RETEST);
     } else {
         yd_draw_list_run(&renderer->list, renderer->command_buffer, &renderer->pool);
+    }
+    if (renderer->has_boxes) {
+        yd_box_pass_draw(renderer->boxes);
     }
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_TEST);

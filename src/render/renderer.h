@@ -5,6 +5,7 @@
 #define YD_RENDERER_H
 
 #include "base/image.h"
+#include "render/boxes.h"
 #include "render/occlusion.h"
 #include "terrain/look.h"
 #include "view/view.h"
@@ -28,6 +29,7 @@ typedef struct yd_frame_desc {
     /* Culling leaves every depth as it was. It changes the order of drawing, though, and so which
      * quad colours a pixel where two are at exactly the same depth. */
     bool occlusion;
+    const yd_drawn_boxes *boxes; /* may be NULL */
 } yd_frame_desc;
 
 /* Our own share of drawing: commands and uniforms. */

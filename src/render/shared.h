@@ -7,7 +7,7 @@
 #define YD_UNIT_SURFACES 1
 #define YD_UNIT_DEPTHS 2
 #define YD_UNIT_LOOKS 3
-#define YD_UNIT_OVERLAY 4
+#define YD_UNIT_SPRITE 4
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -16,7 +16,10 @@
 #define YD_BINDING_KEPT 2
 #define YD_BINDING_POOL 3
 
-#define YD_LOCATION_PLACEMENT 0 /* the attribute of a draw, and the uniform of the overlay */
+#define YD_LOCATION_PLACEMENT 0 /* the attribute of a draw, and a uniform of the canvas */
+#define YD_LOCATION_CLIP 1
+#define YD_LOCATION_WINDOW 2
+#define YD_LOCATION_COLOUR 3
 
 /* A spare bit in a quad's last word: it was hidden when it was last tested. */
 #define YD_QUAD_HIDDEN 0x80000000U

@@ -127,6 +127,10 @@ yd_terrain *yd_source_terrain(const yd_source *source) { return source->terrain;
 
 const yd_names *yd_source_names(const yd_source *source) { return source->names; }
 
+uint16_t yd_source_name(yd_source *source, const char *name) {
+    return yd_names_intern(source->names, yd_string_of(name));
+}
+
 yd_look yd_source_look(const yd_source *source, yd_string name) {
     return yd_colours_look(source->colours, name);
 }

@@ -31,6 +31,8 @@ bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error 
 yd_terrain *yd_source_terrain(const yd_source *source);
 const yd_names *yd_source_names(const yd_source *source);
 
+/* The id of a name that is drawn though it is not in the terrain, or 0 if there are too many. */
+uint16_t yd_source_name(yd_source *source, const char *name);
 yd_look yd_source_look(const yd_source *source, yd_string name);
 
 /* Summed over its refreshes. */

@@ -11,6 +11,7 @@
 
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define TEST(name) static void name(void **state __attribute__((unused)))

@@ -1,0 +1,79 @@
+#include "app/chat_panel.h"
+
+#include "base/numbers.h"
+
+enum { MAX_TYPED_BYTES = 2000, RECENT_LINES = 8, SCROLL_LINES = 5 };
+
+static const double RECENT_S = 30;
+static const float MARGIN = 10;
+static const float ABOVE_HOTBAR = 130;
+static const float ENTRY_HEIGHT = 28;
+
+static bool try_opening(yd_chat_panel *panel, const SDL_Event *event) {
+    const char *text = event->type == SDL_TEXTINPUT ? event->text.text : "";
+    panel->open = strcmp(text, "/") == 0 || strcasecmp(text, "t") == 0;
+    panel->typed.count = panel->scrolled = 0;
+    if (text[0] == '/') {
+        yd_write_u8(&panel->typed, '/');
+    }
+    return panel->open;
+}
+
+static void scroll(yd_chat_panel *panel, const yd_chat *chat, int lines) {
+    int most = (int)(chat->count < YD_CHAT_LINES ? chat->count : YD_CHAT_LINES) - 1;
+    panel->scrolled = (size_t)yd_max(yd_min((int)panel->scrolled + lines, most), 0);
+}
+
+bool yd_chat_panel_handle(yd_chat_panel *panel, const SDL_Event *event, yd_game *game) {
+    if (!panel->open) {
+        return try_opening(panel, event);
+    }
+    if (yd_is_enter(event) && panel->typed.count > 0) {
+        yd_game_say(game, yd_string_of_bytes(&panel->typed));
+    }
+    int pages = yd_is_press_of(event, SDLK_PAGEUP) - yd_is_press_of(event, SDLK_PAGEDOWN);
+    scroll(panel, &game->chat,
+           event->type == SDL_MOUSEWHEEL ? event->wheel.y : pages * SCROLL_LINES);
+    yd_type_into(&panel->typed, event, MAX_TYPED_BYTES, false);
+    panel->open = !yd_is_enter(event) && !yd_is_press_of(event, SDLK_ESCAPE);
+    return true;
+}
+
+static void paint_lines(const yd_chat_panel *panel, yd_painter *painter, const yd_chat *chat,
+                        yd_rect room) {
+    yd_text_style style = {.backing = YD_SHADE, .alignment = {1, -1}, .wrap_pixels = room.width};
+    size_t number = chat->count - (panel->open ? panel->scrolled : 0);
+    float bottom = room.y + room.height;
+    for (int shown = 0; bottom > room.y && (panel->open || shown < RECENT_LINES); shown++) {
+        const yd_chat_line *line = yd_chat_get(chat, --number);
+        if (!line || (!panel->open && yd_now_s() > line->heard_s + RECENT_S)) {
+            break;
+        }
+        bottom = yd_paint_text(painter, line->text, room.x, bottom, &style).y;
+    }
+}
+
+void yd_chat_panel_paint(const yd_chat_panel *panel, yd_painter *painter, const yd_game *game,
+                         yd_rect window) {
+    float width = fminf(window.width - 2 * MARGIN, 720);
+    yd_rect entry = {MARGIN, window.height - ABOVE_HOTBAR, width, ENTRY_HEIGHT};
+    if (game->hud.flags & YD_SHOW_CHAT) {
+        float top = window.height / 6;
+        paint_lines(panel, painter, &game->chat, (yd_rect){MARGIN, top, width, entry.y - 4 - top});
+    }
+    if (panel->open) {
+        char *typed = yd_string_copy(yd_string_of_bytes(&panel->typed));
+        yd_paint_rect(painter, entry, 0xCC000000);
+        yd_paint_typed(painter, typed, entry, true, false);
+        free(typed);
+    }
+}
+
+void yd_chat_panel_print(yd_chat_panel *panel, const yd_chat *chat) {
+    for (; panel->printed < chat->count; panel->printed++) {
+        const yd_chat_line *line = yd_chat_get(chat, panel->printed);
+        if (line) {
+            yd_log("chat: %s", line->text);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+#include "app/live.h"
+
+#include "app/password.h"
+#include "base/numbers.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static const double QUIET_S = 4; /* a server with nothing to send looks again after two seconds */
+static const double FIRST_BLOCK_S = 30;
+static const double LONGEST_GATHERING_S = 180;
+static const double LONGEST_LOADING_S = 600;
+static const double LONGEST_GUESS_S = 0.02;
+static const double OUTLINE_NODES = 0.008;
+
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static volatile sig_atomic_t interrupted;
+
+/* Connecting */
+
+static void note_interruption(int number) { interrupted = number; }
+
+static void on_ending_signals(void (*handler)(int)) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    for (size_t i = 0; i < YD_COUNT(ending_signals); i++) {
+        sigaction(ending_signals[i], &action, NULL);
+    }
+}
+
+bool yd_was_interrupted(void) { return interrupted != 0; }
+
+static bool agrees_to_register(const yd_address *address) {
+    char answer[16] = "";
+    if (!isatty(STDIN_FILENO)) {
+        return false;
+    }
+    fprintf(stderr, "%s does not know the name %s. Register it? [y/N] ", address->server,
+            address->player);
+    return fgets(answer, sizeof answer, stdin) && (answer[0] == 'y' || answer[0] == 'Y');
+}
+
+/* --register is not passed on at first when the password was typed, so that it can be confirmed. */
+static yd_session *log_in(yd_session_desc *desc, const yd_options *options, yd_error *error) {
+    yd_password password;
+    yd_session *session = NULL;
+    bool name_is_new = false;
+    if (yd_password_get(options, &desc->address, &password, error)) {
+        desc->password = password.text;
+        desc->may_register = options->may_register && !password.typed;
+        session = yd_session_open(desc, &name_is_new, error);
+    }
+    if (name_is_new && (options->may_register || agrees_to_register(&desc->address)) &&
+        yd_password_confirm(&password, error)) {
+        desc->may_register = true;
+        session = yd_session_open(desc, &name_is_new, error);
+    }
+    yd_password_forget(&password);
+    return session;
+}
+
+static double diagonal_degrees(const yd_camera *camera) {
+    double half = hypot(camera->width, camera->height) / 2;
+    return 2 * yd_degrees(atan(half / yd_camera_focal_pixels(camera)));
+}
+
+yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
+    yd_session_desc desc = {
+        .address = options->address,
+        .replay_path = options->replay_path,
+        .password = "",
+        .store_name = options->store_name,
+        .cache_folder = options->cache_folder,
+        .record_path = options->record_path,
+        .motionless = options->command == YD_RENDER || options->replay_path,
+        .intent = {.fov = diagonal_degrees(&options->camera), .far_nodes = options->far_nodes},
+        .yaw = options->has_yaw ? &options->camera.pose.yaw : NULL,
+        .pitch = options->has_pitch ? &options->camera.pose.pitch : NULL,
+    };
+    if (options->has_eye || options->has_time) {
+        yd_log("on a server, the player's eye is the camera and the time is the server's, so "
+               "--eye and --time are ignored");
+    }
+    bool name_is_new = false;
+    yd_session *session = desc.replay_path ? yd_session_open(&desc, &name_is_new, error)
+                                           : log_in(&desc, options, error);
+    if (session) {
+        on_ending_signals(note_interruption);
+    }
+    return session;
+}
+
+/* Gathering */
+
+typedef struct gathering {
+    double started_s, placed_s, news_s;
+    size_t block_count;
+} gathering;
+
+static bool is_gathered(gathering *so_far, const yd_game *game, bool replaying) {
+    double now_s = yd_now_s();
+    so_far->placed_s = game->placed ? so_far->placed_s : now_s;
+    so_far->news_s =
+        game->placed && game->block_count == so_far->block_count ? so_far->news_s : now_s;
+    so_far->block_count = game->block_count;
+    return !replaying && (now_s > so_far->news_s + (game->block_count ? QUIET_S : FIRST_BLOCK_S) ||
+                          now_s > so_far->placed_s + LONGEST_GATHERING_S ||
+                          now_s > so_far->started_s + LONGEST_LOADING_S);
+}
+
+bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *error) {
+    double now_s = yd_now_s();
+    gathering so_far = {now_s, now_s, now_s, 0};
+    bool placed = false;
+    for (bool done = false; !done;) {
+        usleep(10000);
+        yd_session_state state;
+        const yd_game *game = yd_session_lock(session, &state);
+        done = is_gathered(&so_far, game, options->replay_path) || state.over || state.replayed ||
+               interrupted;
+        placed = game->placed;
+        yd_session_unlock(session);
+    }
+    bool ok = yd_session_leave(session, error);
+    on_ending_signals(SIG_DFL);
+    return ok && (!interrupted || yd_fail(error, "interrupted; what had arrived is stored")) &&
+           (placed ||
+            yd_fail(error, "%s: the server never put the player in the world", options->source));
+}
+
+/* Showing */
+
+static void add_box(yd_viewer *viewer, yd_cuboid box, const char *look, uint8_t light) {
+    const double *eye = viewer->view.settings.camera.pose.eye;
+    yd_drawn_box drawn = {.name = yd_source_name(viewer->source, look), .light = light};
+    for (int axis = 0; axis < 3; axis++) {
+        drawn.low[axis] = (float)(box.low[axis] - eye[axis]);
+        drawn.high[axis] = (float)(box.high[axis] - eye[axis]);
+    }
+    YD_PUSH(viewer->boxes, drawn);
+}
+
+/* A thin box along each of its twelve edges. */
+static void add_outline(yd_viewer *viewer, yd_cuboid box) {
+    for (int number = 0; number < 12; number++) {
+        yd_cuboid edge = box;
+        for (int across = 0; across < 2; across++) {
+            int axis = (number / 4 + 1 + across) % 3;
+            double middle = number >> across & 1 ? box.high[axis] : box.low[axis];
+            edge.low[axis] = middle - OUTLINE_NODES;
+            edge.high[axis] = middle + OUTLINE_NODES;
+        }
+        add_box(viewer, edge, "yonder:black", 0);
+    }
+}
+
+static void add_objects(yd_viewer *viewer, const yd_objects *objects) {
+    for (size_t i = 0; i < objects->all.count; i++) {
+        const yd_object *object = objects->all.items[i];
+        if (object->visible && !yd_object_is_own(objects, object)) {
+            add_box(viewer, yd_cuboid_moved(object->outline, object->shown),
+                    object->is_player ? "yonder:blue" : "yonder:orange", object->light);
+        }
+    }
+}
+
+void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *state) {
+    const yd_options *options = viewer->options;
+    yd_view_settings *settings = &viewer->view.settings;
+    yd_pose *pose = &settings->camera.pose;
+    *pose = (yd_pose){.yaw = game->body.yaw, .pitch = game->body.pitch};
+    yd_game_eye(game, pose->eye);
+    /* Frames fall between the game's steps, and would judder without this. */
+    double since_s =
+        game->desc.motionless ? 0 : fmin(yd_now_s() - state->stepped_s, LONGEST_GUESS_S);
+    for (int axis = 0; axis < 3; axis++) {
+        pose->eye[axis] = yd_within(pose->eye[axis] + since_s * game->body.mover.velocity[axis],
+                                    -YD_MAX_COORDINATE, YD_MAX_COORDINATE);
+    }
+    settings->camera.fov = yd_rules_fov(&game->rules, options->camera.fov);
+    game->intent.fov = diagonal_degrees(&settings->camera);
+
+    /* Nothing remembered is shown before the server has had its say on how far we may see. */
+    viewer->awaiting_server =
+        options->command == YD_JOIN && !(game->placed && game->block_count > 0);
+    double allowed = viewer->awaiting_server ? 0 : game->rules.fog_nodes;
+    settings->far_nodes = yd_within(allowed, 2 * YD_NEAR_NODES, options->far_nodes);
+    viewer->hours = yd_rules_hours_shown(&game->rules);
+    viewer->minimap_allowed = game->hud.flags & YD_SHOW_MINIMAP;
+    viewer->bytes_received = state->bytes_received;
+
+    viewer->boxes.count = 0;
+    add_objects(viewer, &game->objects);
+    if (options->command == YD_JOIN && game->hands.pointed.kind != YD_AT_NOTHING) {
+        add_outline(viewer, game->hands.pointed.outline);
+    }
+}

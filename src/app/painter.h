@@ -1,0 +1,51 @@
+/* painter.h: text and icons, on a canvas over the window. */
+#ifndef YD_PAINTER_H
+#define YD_PAINTER_H
+
+#include "base/image.h"
+#include "render/canvas.h"
+
+#define YD_WHITE 0xFFFFFFFFU
+#define YD_SHADE 0x8C000000U /* behind text */
+
+typedef struct yd_painter yd_painter;
+
+/* With the window's GL context current. */
+yd_painter *yd_painter_create(yd_error *error);
+void yd_painter_destroy(yd_painter *painter);
+
+yd_canvas *yd_painter_canvas(const yd_painter *painter);
+
+/* Draws all that has been painted since the last call. */
+void yd_painter_finish(yd_painter *painter, int width, int height);
+
+/* All zeroes is white text, centred on its place. */
+typedef struct yd_text_style {
+    uint32_t colour, backing;
+    float padding;      /* of the backing */
+    float alignment[2]; /* as in Luanti: 1 puts it to the right of its place, or below */
+    float wrap_pixels;
+    int scale; /* from 1 to 4 */
+    bool monospaced;
+} yd_text_style;
+
+/* Where a thing of that size goes, when it is aligned to a place. */
+yd_rect yd_aligned(float x, float y, float width, float height, const float alignment[2]);
+
+/* Both return where the text is, which may have several lines. */
+yd_rect yd_measure_text(yd_painter *painter, const char *text, float x, float y,
+                        const yd_text_style *style);
+yd_rect yd_paint_text(yd_painter *painter, const char *text, float x, float y,
+                      const yd_text_style *style);
+
+void yd_paint_rect(yd_painter *painter, yd_rect place, uint32_t colour);
+void yd_paint_frame(yd_painter *painter, yd_rect place, float thickness, uint32_t colour);
+
+/* The icon must not be freed while anything is still to be painted. */
+void yd_paint_icon(yd_painter *painter, const yd_icon *icon, yd_rect place);
+
+static inline yd_rect yd_rect_grown(yd_rect rect, float by) {
+    return (yd_rect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* playing.h: the controls of a player on a server, and all that is painted for them. */
+#ifndef YD_PLAYING_H
+#define YD_PLAYING_H
+
+#include "app/chat_panel.h"
+#include "app/controls.h"
+#include "app/form_panel.h"
+#include "app/viewer.h"
+#include "app/window.h"
+
+/* All zeroes is how it starts; release it with yd_playing_destroy. */
+typedef struct yd_playing {
+    yd_chat_panel chat;
+    yd_form_panel form;
+    unsigned buttons;     /* of the mouse, that went down in the world and are still held */
+    bool mouse_borrowed;  /* by a form, and to be taken again when that closes */
+    bool position_hidden; /* by the server */
+    int health;
+    double hurt_s;
+} yd_playing;
+
+/* The keys, as lines of text. */
+extern const char yd_playing_help[];
+
+void yd_playing_destroy(yd_playing *playing);
+
+/* Gives the window's events to the game, and makes the viewer and the window show how that stands.
+ * Sets `controls->quit` if the session is over. */
+void yd_play(yd_playing *playing, yd_controls *controls, double elapsed_s, yd_viewer *viewer,
+             yd_window *window);
+
+#endif

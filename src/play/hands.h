@@ -1,0 +1,10 @@
+/* hands.h: pointing, digging, punching, placing and using. Part of the game. */
+#ifndef YD_HANDS_H
+#define YD_HANDS_H
+
+#include "play/game.h"
+
+/* `pressed` has the keys that went down since the last step. */
+void yd_hands_step(yd_game *game, unsigned pressed, double seconds);
+
+#endif

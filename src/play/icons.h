@@ -1,0 +1,26 @@
+/* icons.h: the server's pictures for the HUD, decoded. One thread asks for them and another loads
+ * them, so that the first never waits for the disk. They take turns. */
+#ifndef YD_ICONS_H
+#define YD_ICONS_H
+
+#include "base/image.h"
+#include "base/table.h"
+#include "net/media.h"
+
+/* All zeroes is empty. */
+typedef struct yd_icons {
+    yd_table by_name;
+    YD_ARRAY(char *) wanted;
+    size_t bytes;
+} yd_icons;
+
+void yd_icons_destroy(yd_icons *icons);
+
+/* The first picture that a texture names, without what the rest would do to it. NULL until it is
+ * loaded, or if it cannot be. It lives as long as `icons`. */
+const yd_icon *yd_icons_get(yd_icons *icons, yd_string texture);
+
+/* Loads one of those that have been asked for. */
+void yd_icons_load_next(yd_icons *icons, yd_media *media);
+
+#endif

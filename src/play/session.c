@@ -1,0 +1,235 @@
+#include "play/session.h"
+
+#include "base/files.h"
+#include "base/jobs.h"
+#include "base/numbers.h"
+#include "net/login.h"
+#include "store/keeper.h"
+#include "store/shelf.h"
+
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double STEP_S = 0.01;
+
+struct yd_session {
+    yd_session_desc desc;
+    char *server; /* its name in messages */
+    char *media_folder;
+    yd_link *link;
+    yd_recording *recording;
+    yd_store *store;
+    yd_keeper *keeper; /* once the nodes are defined */
+    pthread_t thread;
+    bool running;
+    atomic_bool stopping;
+    yd_error error; /* of the thread */
+
+    pthread_mutex_t mutex; /* guards the rest */
+    yd_game *game;
+    yd_session_state state;
+};
+
+/* Always false. */
+static bool blame_server(const yd_session *session, yd_error *error) {
+    yd_error cause = *error;
+    return yd_fail(error, "%s: %s", session->server, cause.message);
+}
+
+yd_game *yd_session_lock(yd_session *session, yd_session_state *state) {
+    pthread_mutex_lock(&session->mutex);
+    if (state) {
+        *state = session->state;
+    }
+    return session->game;
+}
+
+void yd_session_unlock(yd_session *session) { pthread_mutex_unlock(&session->mutex); }
+
+const char *yd_session_store_folder(const yd_session *session) {
+    return yd_store_folder(session->store);
+}
+
+/* The thread */
+
+/* Blocks are most of the work, and take no lock, so no frame waits while they pour in. */
+static bool deliver(yd_session *session, yd_reader message, yd_error *error) {
+    yd_reader start = message;
+    if (yd_read_u16(&start) == YD_GOT_BLOCK) {
+        return yd_game_receive(session->game, message, error);
+    }
+    bool ok = yd_game_receive(yd_session_lock(session, NULL), message, error);
+    yd_session_unlock(session);
+    return ok;
+}
+
+static bool store_blocks(yd_session *session, yd_error *error) {
+    const yd_game *game = session->game;
+    if (!game->ground) {
+        return true;
+    }
+    if (!session->keeper) {
+        session->keeper = yd_keeper_create(session->store, game->nodes, error);
+    }
+    return session->keeper && yd_keeper_add(session->keeper, yd_ground_batch(game->ground), error);
+}
+
+static bool step(yd_session *session, bool replayed, yd_error *error) {
+    yd_game *game = yd_session_lock(session, NULL);
+    yd_session_state *state = &session->state;
+    double now_s = yd_now_s();
+    yd_game_step(game, now_s - state->stepped_s);
+    state->stepped_s = now_s;
+    state->replayed = replayed;
+    state->bytes_received = yd_link_bytes_received(session->link);
+    yd_outbox outbox = game->outbox;
+    game->outbox = (yd_outbox){0};
+    yd_session_unlock(session);
+    yd_link_send(session->link, &outbox);
+    return store_blocks(session, error);
+}
+
+static bool listen_until(yd_session *session, double until_s, bool *replayed, yd_error *error) {
+    yd_arrival arrival = YD_NOTHING_ARRIVED;
+    do {
+        yd_reader message;
+        arrival = yd_link_receive(session->link, until_s, &message, error);
+        if (arrival == YD_LINK_FAILED ||
+            (arrival == YD_MESSAGE_ARRIVED && !deliver(session, message, error))) {
+            return blame_server(session, error);
+        }
+    } while (arrival == YD_MESSAGE_ARRIVED && yd_now_s() < until_s);
+    *replayed = arrival == YD_REPLAY_ENDED;
+    return true;
+}
+
+static void *run(void *argument) {
+    yd_session *session = argument;
+    yd_thread_yield_to_frames();
+    bool ok = true;
+    bool replayed = false;
+    while (ok && !session->stopping) {
+        if (replayed) {
+            usleep((useconds_t)(1e6 * STEP_S));
+        }
+        ok = listen_until(session, yd_now_s() + STEP_S, &replayed, &session->error) &&
+             step(session, replayed, &session->error);
+    }
+    if (!ok) {
+        yd_error ignored;
+        step(session, replayed, &ignored); /* what came before the failure is still kept */
+    }
+    yd_session_lock(session, NULL);
+    session->state.over = !ok;
+    yd_session_unlock(session);
+    return NULL;
+}
+
+/* Coming and going */
+
+static bool log_in(yd_session *session, yd_welcome *welcome, bool *name_is_new, yd_error *error) {
+    const yd_session_desc *desc = &session->desc;
+    session->link = desc->replay_path ? yd_link_replay(desc->replay_path, error)
+                                      : yd_link_connect(&desc->address, error);
+    if (!session->link) {
+        return blame_server(session, error);
+    }
+    yd_link_record(session->link, session->recording);
+    yd_credentials credentials = {desc->address.player, desc->password, desc->may_register};
+    yd_login_result result = yd_log_in(session->link, &credentials, welcome, error);
+    *name_is_new = result == YD_NAME_IS_NEW;
+    return result == YD_LOGGED_IN || blame_server(session, error);
+}
+
+static bool open_store(yd_session *session, const yd_welcome *welcome, yd_error *error) {
+    const yd_session_desc *desc = &session->desc;
+    yd_visit visit = {
+        .server = desc->replay_path ? basename(desc->replay_path) : desc->address.server,
+        .player = desc->address.player,
+        .account = welcome->account,
+        .time = time(NULL),
+    };
+    session->store = yd_shelf_open_for_visit(welcome->seed, &visit, desc->store_name, error);
+    return session->store != NULL;
+}
+
+static bool prepare_files(yd_session *session, yd_error *error) {
+    const yd_session_desc *desc = &session->desc;
+    if (desc->record_path) {
+        session->recording = yd_recording_create(desc->record_path, error);
+        if (!session->recording) {
+            return false;
+        }
+    }
+    char *cache = yd_cache_folder(desc->cache_folder, error);
+    session->media_folder = cache ? yd_format("%s/media", cache) : NULL;
+    free(cache);
+    return session->media_folder && yd_make_folders(session->media_folder, error);
+}
+
+static bool start(yd_session *session, const yd_welcome *welcome, yd_error *error) {
+    const yd_session_desc *desc = &session->desc;
+    session->game = yd_game_create(&(yd_game_desc){
+        .player = desc->replay_path ? NULL : desc->address.player,
+        .media_folder = desc->replay_path ? NULL : session->media_folder,
+        .protocol = welcome->protocol,
+        .report_interval_s = welcome->position_interval_s,
+        .motionless = desc->motionless,
+        .yaw = desc->yaw,
+        .pitch = desc->pitch,
+    });
+    session->game->intent = desc->intent;
+    session->state.stepped_s = yd_now_s();
+    session->running = yd_thread_start(&session->thread, run, session, error);
+    return session->running;
+}
+
+yd_session *yd_session_open(const yd_session_desc *desc, bool *name_is_new, yd_error *error) {
+    yd_session *session = YD_NEW(yd_session, 1);
+    session->desc = *desc;
+    session->server = yd_format("%s", desc->replay_path ? desc->replay_path : desc->address.server);
+    pthread_mutex_init(&session->mutex, NULL);
+    *name_is_new = false;
+    yd_welcome welcome = {0};
+    if (prepare_files(session, error) && log_in(session, &welcome, name_is_new, error) &&
+        open_store(session, &welcome, error) && start(session, &welcome, error)) {
+        session->desc.password = NULL;
+        return session;
+    }
+    yd_session_close(session);
+    return NULL;
+}
+
+bool yd_session_leave(yd_session *session, yd_error *error) {
+    if (!session->running) {
+        return true;
+    }
+    session->running = false;
+    session->stopping = true;
+    pthread_join(session->thread, NULL);
+    yd_link_close(session->link);
+    session->link = NULL;
+    bool ok = yd_keeper_finish(session->keeper, error);
+    ok = (!session->recording || yd_recording_finish(session->recording, error)) && ok;
+    if (session->state.over) {
+        *error = session->error;
+    }
+    return ok && !session->state.over;
+}
+
+void yd_session_close(yd_session *session) {
+    if (!session) {
+        return;
+    }
+    yd_error ignored;
+    yd_session_leave(session, &ignored);
+    yd_link_close(session->link);
+    yd_recording_close(session->recording);
+    yd_game_destroy(session->game);
+    yd_store_close(session->store);
+    pthread_mutex_destroy(&session->mutex);
+    free(session->media_folder);
+    free(session->server);
+    free(session);
+}

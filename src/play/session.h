@@ -1,0 +1,50 @@
+/* session.h: one visit to a server. A thread of its own runs the link and the game, so that a slow
+ * frame neither stalls the network nor changes the physics, and hands blocks on to the store.
+ * Threads: all calls come from one. */
+#ifndef YD_SESSION_H
+#define YD_SESSION_H
+
+#include "net/address.h"
+#include "play/game.h"
+
+typedef struct yd_session yd_session;
+
+/* Text is borrowed for as long as the session lives, except for the password. */
+typedef struct yd_session_desc {
+    yd_address address;
+    const char *replay_path; /* a recording to play in place of a server, or NULL */
+    const char *password;
+    bool may_register;
+    const char *store_name;   /* NULL finds the world's own */
+    const char *cache_folder; /* for media; NULL is the usual one */
+    const char *record_path;  /* may be NULL */
+    bool motionless;          /* these three are as in yd_game_desc */
+    const double *yaw, *pitch;
+    yd_intent intent; /* to begin with */
+} yd_session_desc;
+
+/* Connects, logs in and opens the store. Sets `name_is_new` if that is why it failed. */
+yd_session *yd_session_open(const yd_session_desc *desc, bool *name_is_new, yd_error *error);
+
+/* Logs out, and waits until all that arrived is stored. The game stays as it was, to be read.
+ * Fails if the session had. */
+bool yd_session_leave(yd_session *session, yd_error *error);
+
+/* Leaves first, if need be. */
+void yd_session_close(yd_session *session);
+
+const char *yd_session_store_folder(const yd_session *session);
+
+typedef struct yd_session_state {
+    bool over;        /* it has failed, and yd_session_leave says why */
+    bool replayed;    /* the recording has ended */
+    double stepped_s; /* when the game last was */
+    uint64_t bytes_received;
+} yd_session_state;
+
+/* The game stands still between these two, so be brief. Leave its ground and its media alone: they
+ * are the thread's, until the session has left. `state` may be NULL. */
+yd_game *yd_session_lock(yd_session *session, yd_session_state *state);
+void yd_session_unlock(yd_session *session);
+
+#endif

@@ -1,0 +1,142 @@
+#include "render/canvas.h"
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/table.h"
+#include "render/program.h"
+#include "render/shared.h"
+
+enum { MAX_BYTES = 128 << 20, MAX_SIDE_PIXELS = 4096, SWEEP_FRAMES = 64 };
+
+static const yd_rect EVERYWHERE = {0, 0, 1 << 15, 1 << 15};
+
+typedef struct stamp {
+    GLuint texture;
+    yd_rect place, clip;
+    uint32_t colour;
+} stamp;
+
+struct yd_canvas {
+    GLuint program, no_vertices, white;
+    yd_table sprites;
+    size_t bytes;
+    uint64_t frame;
+    yd_rect clip;
+    YD_ARRAY(stamp) stamps;
+};
+
+static GLuint create_texture(const uint8_t *pixels, int width, int height, int pitch) {
+    GLuint texture = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, GL_RGBA8, width, height);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, pitch / 4);
+    glTextureSubImage2D(texture, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    return texture;
+}
+
+yd_canvas *yd_canvas_create(yd_error *error) {
+    GLuint program = yd_program_link(
+        "canvas", (yd_program_desc){.vertex = yd_canvas_vert, .fragment = yd_canvas_frag}, error);
+    if (!program) {
+        return NULL;
+    }
+    yd_canvas *canvas = YD_NEW(yd_canvas, 1);
+    canvas->program = program;
+    canvas->clip = EVERYWHERE;
+    canvas->white = create_texture((const uint8_t[]){255, 255, 255, 255}, 1, 1, 4);
+    glCreateVertexArrays(1, &canvas->no_vertices);
+    return canvas;
+}
+
+static size_t bytes_of(const yd_sprite *sprite) {
+    return 4 * (size_t)sprite->width * (size_t)sprite->height;
+}
+
+static void drop_sprites_unused_since(yd_canvas *canvas, uint64_t frame) {
+    yd_table kept = {0};
+    for (size_t i = 0; i < canvas->sprites.capacity; i++) {
+        yd_sprite *sprite = canvas->sprites.entries[i].value;
+        if (sprite && sprite->used_frame >= frame) {
+            yd_table_put(&kept, canvas->sprites.entries[i].key, sprite);
+        } else if (sprite) {
+            canvas->bytes -= bytes_of(sprite);
+            glDeleteTextures(1, &sprite->texture);
+            free(sprite);
+        }
+    }
+    yd_table_clear(&canvas->sprites);
+    canvas->sprites = kept;
+}
+
+void yd_canvas_destroy(yd_canvas *canvas) {
+    if (canvas) {
+        drop_sprites_unused_since(canvas, UINT64_MAX);
+        glDeleteProgram(canvas->program);
+        glDeleteVertexArrays(1, &canvas->no_vertices);
+        glDeleteTextures(1, &canvas->white);
+        free(canvas->stamps.items);
+        free(canvas);
+    }
+}
+
+const yd_sprite *yd_canvas_find(yd_canvas *canvas, uint64_t key) {
+    yd_sprite *sprite = yd_table_get(&canvas->sprites, key);
+    if (sprite) {
+        sprite->used_frame = canvas->frame;
+    }
+    return sprite;
+}
+
+const yd_sprite *yd_canvas_add(yd_canvas *canvas, uint64_t key, const uint8_t *pixels, int width,
+                               int height, int pitch) {
+    if (canvas->bytes > MAX_BYTES || width < 1 || height < 1) {
+        return NULL;
+    }
+    yd_sprite *sprite = YD_NEW(yd_sprite, 1);
+    sprite->width = yd_min(width, MAX_SIDE_PIXELS);
+    sprite->height = yd_min(height, MAX_SIDE_PIXELS);
+    sprite->texture = create_texture(pixels, sprite->width, sprite->height, pitch);
+    sprite->used_frame = canvas->frame;
+    canvas->bytes += bytes_of(sprite);
+    yd_table_put(&canvas->sprites, key, sprite);
+    return sprite;
+}
+
+void yd_canvas_stamp(yd_canvas *canvas, const yd_sprite *sprite, yd_rect place, uint32_t colour) {
+    place.x = roundf(place.x); /* or text would be blurred */
+    place.y = roundf(place.y);
+    YD_PUSH(canvas->stamps,
+            (stamp){sprite ? sprite->texture : canvas->white, place, canvas->clip, colour});
+}
+
+void yd_canvas_clip(yd_canvas *canvas, const yd_rect *part) {
+    canvas->clip = part ? *part : EVERYWHERE;
+}
+
+/* As left, top, right and bottom, within the window. */
+static void set_edges(GLint location, yd_rect rect) {
+    glUniform4f(location, rect.x, rect.y, rect.x + rect.width, rect.y + rect.height);
+}
+
+void yd_canvas_draw(yd_canvas *canvas, int width, int height) {
+    glViewport(0, 0, width, height);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glUseProgram(canvas->program);
+    glBindVertexArray(canvas->no_vertices);
+    glUniform2f(YD_LOCATION_WINDOW, (float)width, (float)height);
+    for (size_t i = 0; i < canvas->stamps.count; i++) {
+        const stamp *next = &canvas->stamps.items[i];
+        set_edges(YD_LOCATION_PLACEMENT, next->place);
+        set_edges(YD_LOCATION_CLIP, next->clip);
+        glUniform1ui(YD_LOCATION_COLOUR, next->colour);
+        glBindTextureUnit(YD_UNIT_SPRITE, next->texture);
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    }
+    glDisable(GL_BLEND);
+    canvas->stamps.count = 0;
+    if (++canvas->frame % SWEEP_FRAMES == 0) {
+        drop_sprites_unused_since(canvas, canvas->frame - SWEEP_FRAMES);
+    }
+}

@@ -1,0 +1,32 @@
+/* servers.h: real Luanti servers on loopback, and visits to them. */
+#ifndef YD_SERVERS_H
+#define YD_SERVERS_H
+
+#include "play/session.h"
+#include "support/testing.h"
+
+#include <sys/types.h>
+
+typedef struct test_server {
+    pid_t process, relay;
+    const char *folder;
+    yd_address address; /* for the player "tester" */
+} test_server;
+
+/* Runs tests/game in a scratch folder. `settings` ends with NULL. */
+test_server start_server(const char *name, const char *const *settings);
+void stop_server(test_server *server);
+
+/* From now on its address is that of tools/relay.c. */
+void put_relay_before(test_server *server);
+
+/* Has the server run some Lua (see tools/mods/referee). The result is good until the next call. */
+const char *order(const test_server *server, const char *format, ...) YD_PRINTF(2, 3);
+
+/* Repeats an order until it gives that result. */
+void await_answer(const test_server *server, const char *lua, const char *expected);
+
+/* Sleeps a little, or fails the test if that makes a minute since `since_s`. */
+void keep_waiting(double since_s, const char *for_what);
+
+#endif
