@@ -148,4 +148,4 @@ test_the_demo_needs_no_display() {
     expect_json stats '.quads_drawn > 1000 and .far_reach > 1000'
 }
 
-run_tests
+run_tests "$@"

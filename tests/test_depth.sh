@@ -48,4 +48,4 @@ test_a_flight_that_does_not_wait_shows_no_sky_through_terrain() {
     $outran || fail "every frame was complete, so nothing was tested"
 }
 
-run_tests
+run_tests "$@"

@@ -24,4 +24,4 @@ test_the_one_of_air_says_so() {
     expect_failure 1 'holds only air' render "$PUBLIC_DATA/worlds/mapserver-xyz" -o picture.png
 }
 
-run_tests
+run_tests "$@"

@@ -69,4 +69,4 @@ test_the_window_follows_a_changing_world() {
     quit "$viewer"
 }
 
-run_tests
+run_tests "$@"

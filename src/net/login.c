@@ -19,7 +19,9 @@
 enum { BLOCK_VERSION = 29 };
 enum { BY_LEGACY_PASSWORD = 1, BY_SRP = 2, BY_NEW_ACCOUNT = 4 };
 
-static const double HELLO_INTERVAL_S = 0.2;
+/* A server ignores a hello that comes before its next step. */
+static const double FIRST_PATIENCE_S = 0.01;
+static const double MOST_PATIENCE_S = 0.3;
 static const double LOGIN_S = 30;
 
 typedef struct login {
@@ -42,13 +44,14 @@ static void say_hello(login *state) {
 
 /* Sends what is in the outbox, and waits for the answer. */
 static bool await(login *state, int opcode, yd_reader *fields, yd_error *error) {
+    double patience_s = FIRST_PATIENCE_S;
     while (yd_now_s() < state->until_s) {
         if (opcode == YD_GOT_HELLO) {
             say_hello(state);
         }
         yd_link_send(state->link, &state->outbox);
-        yd_arrival arrival =
-            yd_link_receive(state->link, yd_now_s() + HELLO_INTERVAL_S, fields, error);
+        yd_arrival arrival = yd_link_receive(state->link, yd_now_s() + patience_s, fields, error);
+        patience_s = fmin(2 * patience_s, MOST_PATIENCE_S);
         if (arrival == YD_LINK_FAILED) {
             return false;
         }

@@ -42,16 +42,18 @@ stop_children() {
     wait
 }
 
+# run_tests [START_OF_NAME]
 run_tests() {
     local passed=0 failed=0 name folder status
-    for name in $(compgen -A function test_); do
+    for name in $(compgen -A function "test_${1:-}"); do
         folder=$(mktemp -d)
         set +e
         (
             set -e
             trap stop_children EXIT
             cd "$folder"
-            export XDG_CACHE_HOME=$folder/cache MESA_SHADER_CACHE_DIR=$WORLD.shaders
+            export XDG_CACHE_HOME=$folder/cache XDG_DATA_HOME=$folder/data
+            export MESA_SHADER_CACHE_DIR=$WORLD.shaders
             "$name"
         )
         status=$?

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Real Luanti servers on loopback, for shell tests. CTest sets PROJECT and RELAY.
+# shellcheck source=testing.sh
+source "$(dirname "${BASH_SOURCE[0]}")/testing.sh"
+export YONDER_PASSWORD=hunter2-secret
+
+# order LUA: has the server run it (see tools/mods/referee), and prints the result.
+order() {
+    echo "$1" >"$server_world/order.part"
+    mv "$server_world/order.part" "$server_world/order"
+    wait_until test -e "$server_world/answer"
+    cat "$server_world/answer"
+    rm "$server_world/answer"
+}
+
+answers() { [[ $(order "$1") == "$2" ]]; }
+
+# start_server WORLD [SETTING=VALUE]...: sets $server, its process, and $address.
+start_server() {
+    server_world=$1
+    "$PROJECT/tools/test-server" "$@" &
+    server=$!
+    wait_until test -s "$server_world/port"
+    address=luanti://tester@127.0.0.1:$(<"$server_world/port")
+    order 'return true' >/dev/null
+}
+
+stop_server() {
+    kill "$server"
+    wait "$server" || true
+}
+
+# From now on $address is that of tools/relay.c.
+start_relay() {
+    rm -f relay-port
+    "$RELAY" "${address##*:}" >relay-port &
+    wait_until test -s relay-port
+    address=luanti://tester@127.0.0.1:$(<relay-port)
+}
+
+# Before a player who has just left can come back.
+await_departure() {
+    wait_until answers 'return player()' nil
+    sleep 0.5 # the server lets go of the name a step later
+}
