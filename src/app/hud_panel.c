@@ -5,7 +5,7 @@
 
 enum { MAX_BAR_HALVES = 400 };
 
-static const float SLOT_PIXELS = 52;
+static const float SLOT_PIXELS = 56;
 static const float BAR_ICON_PIXELS = 24;
 
 typedef struct easel {
@@ -50,7 +50,7 @@ static yd_string image_of(const yd_game *game, const yd_stack *stack) {
 }
 
 static void paint_stack(const easel *on, const yd_stack *stack, yd_rect slot) {
-    yd_rect inside = yd_rect_grown(slot, -10);
+    yd_rect inside = yd_rect_grown(slot, -slot.width / 7);
     const yd_icon *icon = yd_icons_get(&on->game->icons, image_of(on->game, stack));
     if (icon) { /* an animation is a strip of square frames */
         float frames = fmaxf((float)icon->height / (float)icon->width, 1);

@@ -11,7 +11,7 @@ static const double FIRST_BLOCK_S = 30;
 static const double LONGEST_GATHERING_S = 180;
 static const double LONGEST_LOADING_S = 600;
 static const double LONGEST_GUESS_S = 0.02;
-static const double OUTLINE_NODES = 0.008;
+static const double OUTLINE_PIXELS = 1.2; /* on each side of an edge */
 
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t interrupted;
@@ -141,13 +141,19 @@ static void add_box(yd_viewer *viewer, yd_cuboid box, const char *look, uint8_t 
 
 /* A thin box along each of its twelve edges. */
 static void add_outline(yd_viewer *viewer, yd_cuboid box) {
+    const yd_camera *camera = &viewer->view.settings.camera;
+    double squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        squared += pow((box.low[axis] + box.high[axis]) / 2 - camera->pose.eye[axis], 2);
+    }
+    double thickness = OUTLINE_PIXELS * sqrt(squared) / yd_camera_focal_pixels(camera);
     for (int number = 0; number < 12; number++) {
         yd_cuboid edge = box;
         for (int across = 0; across < 2; across++) {
             int axis = (number / 4 + 1 + across) % 3;
             double middle = number >> across & 1 ? box.high[axis] : box.low[axis];
-            edge.low[axis] = middle - OUTLINE_NODES;
-            edge.high[axis] = middle + OUTLINE_NODES;
+            edge.low[axis] = middle - thickness;
+            edge.high[axis] = middle + thickness;
         }
         add_box(viewer, edge, "yonder:black", 0);
     }
