@@ -61,8 +61,10 @@ static void *follow(void *argument) {
     yd_thread_yield_to_frames();
     for (double worked_s = 0; pause_for(follower, pause_after(follower, worked_s, failing));) {
         yd_changes changes = {0};
-        yd_pyramid_desc desc = {
-            .threads = 1, .progress = {keep_going, follower}, .changes = &changes};
+        yd_pyramid_desc desc = {.threads = 1,
+                                .progress = {keep_going, follower},
+                                .changes = &changes,
+                                .in_steps = true};
         yd_error error;
         double start_s = yd_now_s();
         bool ok = yd_source_refresh(follower->source, &desc, &error);

@@ -192,7 +192,7 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
     settings->far_nodes = yd_within(allowed, 2 * YD_NEAR_NODES, options->far_nodes);
     viewer->hours = yd_rules_hours_shown(&game->rules);
     viewer->minimap_allowed = game->hud.flags & YD_SHOW_MINIMAP;
-    viewer->bytes_received = state->bytes_received;
+    viewer->visit = *state;
 
     viewer->boxes.count = 0;
     add_objects(viewer, &game->objects);

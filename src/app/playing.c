@@ -158,5 +158,5 @@ void yd_play(yd_playing *playing, yd_controls *controls, double elapsed_s, yd_vi
     yd_chat_panel_print(&playing->chat, &game->chat);
     playing->position_hidden = !(game->hud.flags & YD_SHOW_POSITION) && !game->rules.may_debug;
     yd_session_unlock(viewer->session);
-    controls->quit |= state.over || state.replayed || yd_was_interrupted();
+    controls->quit |= state.over || yd_was_interrupted();
 }

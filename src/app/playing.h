@@ -25,7 +25,7 @@ extern const char yd_playing_help[];
 void yd_playing_destroy(yd_playing *playing);
 
 /* Gives the window's events to the game, and makes the viewer and the window show how that stands.
- * Sets `controls->quit` if the session is over, or its recording is. */
+ * Sets `controls->quit` if the session is over. */
 void yd_play(yd_playing *playing, yd_controls *controls, double elapsed_s, yd_viewer *viewer,
              yd_window *window);
 

@@ -77,7 +77,9 @@ bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error)
     json_object_set_new(stats, "levels", describe_levels(&survey));
     set_number(stats, "far_extent", survey.far_extent);
     set_number(stats, "far_reach", survey.far_reach);
-    set_count(stats, "bytes_received", viewer->bytes_received);
+    set_count(stats, "bytes_received", viewer->visit.bytes_received);
+    set_count(stats, "blocks_received", viewer->visit.blocks_received);
+    set_number(stats, "visit_s", viewer->visit.lasted_s);
     set_count(stats, "mesh_bytes", viewer->scene->bytes);
     json_object_set_new(stats, "eye", json_pack("[fff]", pose->eye[0], pose->eye[1], pose->eye[2]));
     set_number(stats, "yaw", pose->yaw);

@@ -57,7 +57,7 @@ static char *describe(const flight *state) {
     const yd_viewer *viewer = &state->viewer;
     char *place = describe_place(state);
     char *pace = viewer->session
-                     ? yd_format("%.1f MiB received", (double)viewer->bytes_received / YD_MIB)
+                     ? yd_format("%.1f MiB received", (double)viewer->visit.bytes_received / YD_MIB)
                      : yd_format("%.0f nodes/s", state->flying.speed);
     char *text =
         yd_format("%s\n%.1f ms  %zu quads  %s%s\n%s", place, viewer->last_frame_ms,

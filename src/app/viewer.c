@@ -5,6 +5,8 @@
 #include "base/numbers.h"
 #include "view/viewpoint.h"
 
+enum { USUAL_SCENE_BYTES = 64 << 20 }; /* a forest, all around and to the horizon */
+
 static bool place_camera(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
     yd_pose *pose = &viewer->view.settings.camera.pose;
@@ -75,7 +77,10 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
     };
     viewer->scene = yd_scene_create(&desc, error);
     viewer->renderer = viewer->scene ? yd_renderer_create(offscreen, error) : NULL;
-    return viewer->renderer != NULL;
+    /* A window starts to draw before its view has loaded. */
+    size_t expected = desc.budget_bytes < USUAL_SCENE_BYTES ? desc.budget_bytes : USUAL_SCENE_BYTES;
+    return viewer->renderer &&
+           (offscreen || yd_renderer_warm_up(viewer->renderer, expected, error));
 }
 
 void yd_viewer_close(yd_viewer *viewer) {

@@ -23,7 +23,7 @@ typedef struct yd_viewer {
     double hours;
     yd_drawn_boxes boxes;
     bool awaiting_server, minimap_allowed;
-    uint64_t bytes_received;
+    yd_session_state visit;
     double earlier_ms; /* what the caller has already spent on the next frame */
     int names_with_looks;
 

@@ -32,7 +32,12 @@ bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, yd
            yd_fail(error, "cannot start a thread: %s; try fewer --threads", strerror(cause));
 }
 
+void yd_thread_wake_gently(void) {
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+}
+
 void yd_thread_yield_to_frames(void) {
+    yd_thread_wake_gently();
     /* On Linux this is for the one thread. */
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
 }

@@ -14,7 +14,10 @@ int yd_thread_count(int wanted);
 
 bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, yd_error *error);
 
-/* Lets the calling thread, and those that it starts, give way to the ones that make a frame. */
+/* Both are for the calling thread, and those that it starts. With the first it never takes a core
+ * from another on waking, which would cost the main thread milliseconds. With the second it also
+ * gets a smaller share than the threads that make a frame. */
+void yd_thread_wake_gently(void);
 void yd_thread_yield_to_frames(void);
 
 /* Hears, on the thread that began the work, how far it has come. Returning false cancels it. */

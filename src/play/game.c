@@ -168,9 +168,6 @@ void yd_game_step(yd_game *game, double seconds) {
     if (game->ready && game->placed) {
         play(game, fmin(seconds, LONGEST_GAP_S));
     }
-    if (game->ground) {
-        yd_ground_settle(game->ground, yd_node_around(game->body.mover.position), &game->outbox);
-        game->block_count = yd_ground_block_count(game->ground);
-    }
+    game->block_count = game->ground ? yd_ground_block_count(game->ground) : 0;
     yd_icons_load_next(&game->icons, game->media);
 }

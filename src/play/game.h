@@ -79,7 +79,7 @@ void yd_game_destroy(yd_game *game);
 /* Fails if the message is malformed or past a limit, and the game must then not go on. */
 bool yd_game_receive(yd_game *game, yd_reader message, yd_error *error);
 
-/* To be called about a hundred times a second. */
+/* To be called about a hundred times a second, with yd_ground_settle after it. */
 void yd_game_step(yd_game *game, double seconds);
 
 void yd_game_eye(const yd_game *game, double eye[3]);

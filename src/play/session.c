@@ -22,6 +22,7 @@ struct yd_session {
     yd_store *store;
     yd_keeper *keeper; /* once the nodes are defined */
     pthread_t thread;
+    double started_s;
     bool running;
     atomic_bool stopping;
     yd_error error; /* of the thread */
@@ -81,11 +82,17 @@ static bool step(yd_session *session, bool replayed, yd_error *error) {
     double now_s = yd_now_s();
     yd_game_step(game, now_s - state->stepped_s);
     state->stepped_s = now_s;
+    state->lasted_s = state->replayed ? state->lasted_s : now_s - session->started_s;
     state->replayed = replayed;
+    state->blocks_received = game->block_count;
     state->bytes_received = yd_link_bytes_received(session->link);
+    yd_node_position player = yd_node_around(game->body.mover.position);
     yd_outbox outbox = game->outbox;
     game->outbox = (yd_outbox){0};
     yd_session_unlock(session);
+    if (game->ground) {
+        yd_ground_settle(game->ground, player, &outbox);
+    }
     yd_link_send(session->link, &outbox);
     return store_blocks(session, error);
 }
@@ -106,7 +113,7 @@ static bool listen_until(yd_session *session, double until_s, bool *replayed, yd
 
 static void *run(void *argument) {
     yd_session *session = argument;
-    yd_thread_yield_to_frames();
+    yd_thread_wake_gently();
     bool ok = true;
     bool replayed = false;
     while (ok && !session->stopping) {
@@ -180,7 +187,7 @@ static bool start(yd_session *session, const yd_welcome *welcome, yd_error *erro
         .pitch = desc->pitch,
     });
     session->game->intent = desc->intent;
-    session->state.stepped_s = yd_now_s();
+    session->started_s = session->state.stepped_s = yd_now_s();
     session->running = yd_thread_start(&session->thread, run, session, error);
     return session->running;
 }

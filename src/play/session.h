@@ -40,6 +40,8 @@ typedef struct yd_session_state {
     bool replayed;    /* the recording has ended */
     double stepped_s; /* when the game last was */
     uint64_t bytes_received;
+    size_t blocks_received; /* not counting those that came again */
+    double lasted_s;        /* from logging in until the recording ended, or we left */
 } yd_session_state;
 
 /* The game stands still between these two, so be brief. Leave its ground and its media alone: they

@@ -31,6 +31,7 @@ struct yd_renderer {
     size_t quads_listed;
     struct yd_frame_block frame;
     yd_look looks[YD_LOOKS_WIDTH * YD_LOOKS_WIDTH];
+    int stale_look_rows; /* from the first */
     char first_gl_error[256];
 };
 
@@ -115,8 +116,7 @@ size_t yd_renderer_max_scene_bytes(void) {
 
 void yd_renderer_set_look(yd_renderer *renderer, uint16_t name, yd_look look) {
     renderer->looks[name] = look;
-    glTextureSubImage2D(renderer->look_texture, 0, name % YD_LOOKS_WIDTH, name / YD_LOOKS_WIDTH, 1,
-                        1, GL_RGBA, GL_UNSIGNED_BYTE, &look);
+    renderer->stale_look_rows = yd_max(renderer->stale_look_rows, name / YD_LOOKS_WIDTH + 1);
 }
 
 void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene) {
@@ -182,6 +182,23 @@ static void describe_liquid(const yd_look *look, struct yd_frame_block *frame) {
     frame->liquid_colour[3] = 1;
 }
 
+static bool prepare_occlusion(yd_renderer *renderer, size_t quad_count, yd_error *error) {
+    if (!renderer->occlusion) {
+        renderer->occlusion = yd_occlusion_create(error);
+    }
+    if (renderer->occlusion) {
+        yd_occlusion_prepare(renderer->occlusion, &renderer->list, quad_count);
+    }
+    return renderer->occlusion != NULL;
+}
+
+bool yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes, yd_error *error) {
+    enum { LOADED_FOR_EACH_LISTED = 8 };
+    size_t quads = scene_bytes / sizeof(yd_quad);
+    yd_quad_buffer_reserve(&renderer->pool, quads);
+    return prepare_occlusion(renderer, quads / LOADED_FOR_EACH_LISTED, error);
+}
+
 static bool prepare_draws(yd_renderer *renderer, const yd_view *view, bool occlusion,
                           yd_error *error) {
     yd_draw_list_set(&renderer->list, view);
@@ -191,13 +208,7 @@ static bool prepare_draws(yd_renderer *renderer, const yd_view *view, bool occlu
         yd_draw_list_write_commands(&renderer->list, renderer->command_buffer, false);
         return true;
     }
-    if (!renderer->occlusion) {
-        renderer->occlusion = yd_occlusion_create(error);
-    }
-    if (renderer->occlusion) {
-        yd_occlusion_prepare(renderer->occlusion, &renderer->list, view->quad_count);
-    }
-    return renderer->occlusion != NULL;
+    return prepare_occlusion(renderer, view->quad_count, error);
 }
 
 static bool prepare_boxes(yd_renderer *renderer, const yd_drawn_boxes *boxes, yd_error *error) {
@@ -270,6 +281,15 @@ static void draw_terrain(const yd_renderer *renderer) {
     glPopDebugGroup();
 }
 
+/* All at once, since llvmpipe waits for its threads before each change to a texture. */
+static void send_looks(yd_renderer *renderer) {
+    if (renderer->stale_look_rows > 0) {
+        glTextureSubImage2D(renderer->look_texture, 0, 0, 0, YD_LOOKS_WIDTH,
+                            renderer->stale_look_rows, GL_RGBA, GL_UNSIGNED_BYTE, renderer->looks);
+        renderer->stale_look_rows = 0;
+    }
+}
+
 static void shade(const yd_renderer *renderer) {
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "shade");
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture_framebuffer);
@@ -284,6 +304,7 @@ static void shade(const yd_renderer *renderer) {
 
 bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
     glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, renderer->uniforms);
+    send_looks(renderer);
     draw_terrain(renderer);
     shade(renderer);
     glFinish();

@@ -19,6 +19,10 @@ void yd_renderer_destroy(yd_renderer *renderer);
 /* The largest budget that a scene may have. */
 size_t yd_renderer_max_scene_bytes(void);
 
+/* Does now what would otherwise hold up a frame later: with llvmpipe, growing the buffer of quads
+ * takes about a millisecond for each megabyte. */
+bool yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes, yd_error *error);
+
 void yd_renderer_set_look(yd_renderer *renderer, uint16_t name, yd_look look);
 
 /* To be called after each of the scene's frames, drawn or not. */

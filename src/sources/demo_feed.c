@@ -248,7 +248,7 @@ bool yd_demo_feed_update(yd_cache *layer, yd_names *names, const yd_pyramid_desc
         yd_material material = yd_material_of(yd_names_intern(names, name), 0);
         scene.cells[kind] = yd_cell_of_node(yd_guess_class(name), material);
     }
-    yd_feed feed = {&scene, 0, list, survey, fill, NULL};
+    yd_feed feed = {&scene, 0, list, survey, fill, NULL, NULL};
     bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
     free(scene.fields);
     return ok;

@@ -1,9 +1,12 @@
 #include "sources/store_feed.h"
 
+enum { BLOCKS_PER_STEP = 2048 }; /* about a tenth of a second */
+
 typedef struct store_feed {
     yd_store *store;
     pthread_mutex_t mutex; /* guards the store */
     yd_names *names;
+    bool in_steps;
     yd_cluster *clusters[YD_MAX_THREADS];
 } store_feed;
 
@@ -22,13 +25,26 @@ static bool note_cluster(void *context, const yd_kept_block *block, yd_error *er
 }
 
 /* A stamp is a serial, doubled and made odd. */
-static bool list_since(void *context, uint64_t stamp, yd_table *clusters, yd_error *error) {
+static uint64_t stamp_of(uint64_t serial) { return 2 * serial + 1; }
+
+static bool choose_stamp(void *context, uint64_t stored, uint64_t *stamp, yd_error *error) {
     store_feed *feed = context;
-    return yd_store_list(feed->store, stamp / 2, note_cluster, clusters, error);
+    uint64_t serial = 0;
+    bool ok = yd_store_serial(feed->store, &serial, error);
+    uint64_t next = stored / 2 + BLOCKS_PER_STEP;
+    *stamp = stamp_of(feed->in_steps && stored != 0 && next < serial ? next : serial);
+    return ok;
+}
+
+static bool list_between(void *context, uint64_t stored, uint64_t stamp, yd_table *clusters,
+                         yd_error *error) {
+    store_feed *feed = context;
+    return yd_store_list_between(feed->store, stored / 2, stamp / 2, note_cluster, clusters, error);
 }
 
 static bool list(void *context, yd_table *clusters, yd_error *error) {
-    return list_since(context, 0, clusters, error);
+    store_feed *feed = context;
+    return yd_store_list(feed->store, note_cluster, clusters, error);
 }
 
 static bool copy_block(void *context, const yd_kept_block *kept, yd_error *error) {
@@ -93,8 +109,11 @@ bool yd_store_feed_update(yd_store *store, yd_cache *layer, yd_names *names,
     if (!yd_store_serial(store, &serial, error)) {
         return false;
     }
-    store_feed state = {.store = store, .mutex = PTHREAD_MUTEX_INITIALIZER, .names = names};
-    yd_feed feed = {&state, 2 * serial + 1, list, survey, fill, list_since};
+    store_feed state = {.store = store,
+                        .mutex = PTHREAD_MUTEX_INITIALIZER,
+                        .names = names,
+                        .in_steps = desc->in_steps};
+    yd_feed feed = {&state, stamp_of(serial), list, survey, fill, choose_stamp, list_between};
     bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
         yd_cluster_destroy(state.clusters[i], counts);

@@ -57,7 +57,7 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
 static bool update_once(const yd_map_file *file, yd_cache *layer, yd_names *names,
                         const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
     world_feed world = {file, names, YD_NEW(worker_state, (size_t)desc->threads)};
-    yd_feed feed = {&world, file->stamp, list, survey, fill, NULL};
+    yd_feed feed = {&world, file->stamp, list, survey, fill, NULL, NULL};
     bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
         yd_map_reader_close(world.workers[i].reader);

@@ -146,15 +146,16 @@ static yd_kept_block block_in(sqlite3_stmt *query) {
     return block;
 }
 
-/* `sql` may have one parameter. */
-static bool visit_rows(yd_store *store, const char *sql, int64_t parameter,
+/* `range` is the two parameters of `sql`, or NULL if it has none. */
+static bool visit_rows(yd_store *store, const char *sql, const int64_t *range,
                        yd_kept_block_visitor *visit, void *context, yd_error *error) {
     sqlite3_stmt *query = yd_store_statement(store, sql, error);
     if (!query) {
         return false;
     }
-    if (sqlite3_bind_parameter_count(query) > 0) {
-        sqlite3_bind_int64(query, 1, parameter);
+    if (range) {
+        sqlite3_bind_int64(query, 1, range[0]);
+        sqlite3_bind_int64(query, 2, range[1]);
     }
     int status = SQLITE_OK;
     bool ok = true;
@@ -165,22 +166,24 @@ static bool visit_rows(yd_store *store, const char *sql, int64_t parameter,
     return yd_store_conclude(store, query, status, error) && ok;
 }
 
-bool yd_store_list(yd_store *store, uint64_t serial, yd_kept_block_visitor *visit, void *context,
-                   yd_error *error) {
-    /* The first reads only an index. */
-    const char *sql =
-        serial == 0 ? "SELECT place FROM blocks" : "SELECT place FROM blocks WHERE serial > ?";
-    return visit_rows(store, sql, (int64_t)serial, visit, context, error);
+bool yd_store_list(yd_store *store, yd_kept_block_visitor *visit, void *context, yd_error *error) {
+    return visit_rows(store, "SELECT place FROM blocks", NULL, visit, context, error);
+}
+
+bool yd_store_list_between(yd_store *store, uint64_t after, uint64_t last,
+                           yd_kept_block_visitor *visit, void *context, yd_error *error) {
+    return visit_rows(store, "SELECT place FROM blocks WHERE serial BETWEEN ? AND ?",
+                      (int64_t[]){(int64_t)after + 1, (int64_t)last}, visit, context, error);
 }
 
 bool yd_store_read_cube(yd_store *store, yd_block_position first, yd_kept_block_visitor *visit,
                         void *context, yd_error *error) {
-    return visit_rows(store,
-                      "SELECT " BLOCK_COLUMNS " FROM blocks WHERE place BETWEEN ?1 AND ?1 + 511",
-                      place_of(first), visit, context, error);
+    int64_t range[2] = {place_of(first), place_of(first) + (1 << CUBE_BITS) - 1};
+    return visit_rows(store, "SELECT " BLOCK_COLUMNS " FROM blocks WHERE place BETWEEN ? AND ?",
+                      range, visit, context, error);
 }
 
 bool yd_store_read_all(yd_store *store, yd_kept_block_visitor *visit, void *context,
                        yd_error *error) {
-    return visit_rows(store, "SELECT " BLOCK_COLUMNS " FROM blocks", 0, visit, context, error);
+    return visit_rows(store, "SELECT " BLOCK_COLUMNS " FROM blocks", NULL, visit, context, error);
 }

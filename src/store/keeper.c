@@ -32,7 +32,7 @@ static bool take(yd_keeper *keeper, yd_block_batch *batch) {
 
 static void *keep(void *argument) {
     yd_keeper *keeper = argument;
-    yd_thread_yield_to_frames();
+    yd_thread_wake_gently();
     yd_block_batch batch = {0};
     yd_error error = {0};
     uint64_t vocabulary = 0;

@@ -89,7 +89,8 @@ static bool connect_database(yd_store *store, const char *folder, int flags, yd_
     }
     /* With a log, this survives a kill, and a power cut loses only the last few moments. */
     return yd_store_conclude(store, NULL, status, error) &&
-           yd_store_execute(store, "PRAGMA synchronous = NORMAL", error);
+           yd_store_execute(store, "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY",
+                            error);
 }
 
 static bool check_format(yd_store *store, yd_error *error) {

@@ -60,9 +60,10 @@ bool yd_store_count(yd_store *store, uint64_t *blocks, yd_error *error);
 /* The block is borrowed for the call. */
 typedef bool yd_kept_block_visitor(void *context, const yd_kept_block *block, yd_error *error);
 
-/* Visits the blocks that have changed since that serial, with only their positions. */
-bool yd_store_list(yd_store *store, uint64_t serial, yd_kept_block_visitor *visit, void *context,
-                   yd_error *error);
+/* Both give only positions: of all blocks, or of those with serials above `after`, up to `last`. */
+bool yd_store_list(yd_store *store, yd_kept_block_visitor *visit, void *context, yd_error *error);
+bool yd_store_list_between(yd_store *store, uint64_t after, uint64_t last,
+                           yd_kept_block_visitor *visit, void *context, yd_error *error);
 
 /* Visits the 8 × 8 × 8 blocks from `first`, whose coordinates are multiples of 8. */
 bool yd_store_read_cube(yd_store *store, yd_block_position first, yd_kept_block_visitor *visit,

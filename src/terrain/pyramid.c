@@ -25,6 +25,7 @@ typedef struct update {
     const yd_pyramid_desc *desc;
     /* 0 if the last update did not finish, so that the levels above clusters are suspect. */
     uint64_t last_stamp;
+    uint64_t stamp;
     worker_state *workers;
     yd_keys jobs;
     bool *job_changed;
@@ -175,8 +176,8 @@ static void set_jobs(update *work, yd_table *keys) {
 /* Those in the feed, and those that were in it and may have gone. */
 static bool list_clusters(const update *work, yd_table *clusters, yd_error *error) {
     const yd_feed *feed = work->feed;
-    if (feed->list_since && work->last_stamp != 0 && work->last_stamp < feed->stamp) {
-        return feed->list_since(feed->context, work->last_stamp, clusters, error);
+    if (feed->list_between && work->last_stamp != 0 && work->last_stamp < work->stamp) {
+        return feed->list_between(feed->context, work->last_stamp, work->stamp, clusters, error);
     }
     yd_record_keys stored = {0};
     bool ok = feed->list(feed->context, clusters, error) &&
@@ -229,7 +230,7 @@ static void retire_worker(worker_state *worker, yd_changes *changes) {
     yd_reducer_destroy(worker->reducer);
 }
 
-static bool run_update(update *work, yd_names *names, uint64_t stamp, yd_error *error) {
+static bool run_update(update *work, yd_names *names, yd_error *error) {
     int threads = work->desc->threads;
     work->workers = YD_NEW(worker_state, (size_t)threads);
     for (int i = 0; i < threads; i++) {
@@ -239,7 +240,7 @@ static bool run_update(update *work, yd_names *names, uint64_t stamp, yd_error *
         work->workers[i].reducer = yd_reducer_create();
     }
     bool ok = commit_stamp(work->layer, 0, error) && update_levels(work, error) &&
-              commit_stamp(work->layer, stamp, error);
+              commit_stamp(work->layer, work->stamp, error);
     for (int i = 0; i < threads; i++) {
         retire_worker(&work->workers[i], work->desc->changes);
     }
@@ -261,10 +262,12 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
     }
     /* Whoever we had to wait for may have done the work. */
     bool ok = yd_cache_begin_writing(layer, error) &&
-              get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error);
+              get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error) &&
+              (!feed->choose_stamp || feed->choose_stamp(feed->context, stored, &stamp, error));
     if (ok && stored != stamp) {
-        update work = {.layer = layer, .feed = feed, .desc = desc, .last_stamp = stored};
-        ok = run_update(&work, names, stamp, error);
+        update work = {
+            .layer = layer, .feed = feed, .desc = desc, .last_stamp = stored, .stamp = stamp};
+        ok = run_update(&work, names, error);
     }
     yd_cache_end_writing(layer);
     return ok;
