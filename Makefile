@@ -30,6 +30,7 @@ format:
 bench: all
 	@tools/install-packages test bench
 	bench/compare
+	bench/replay
 
 clean:
 	rm -rf build

@@ -7,7 +7,7 @@ readonly SMALL=(--size 160x90)
 
 test_help_and_version() {
     "$YONDER" --help >help
-    grep -q -- 'yonder render WORLD' help
+    grep -q -- 'yonder render SOURCE' help
     grep -q -- '--detail PIXELS' help
     "$YONDER" index --help >help
     grep -q -- '--cache' help
@@ -146,6 +146,16 @@ test_the_demo_needs_no_display() {
     grep -q 'wrote yonder-demo-1.png' message
     [[ -s yonder-demo-1.png ]]
     expect_json stats '.quads_drawn > 1000 and .far_reach > 1000'
+}
+
+test_no_output_replaces_a_map_or_another_output() {
+    cp -r "$WORLD" world
+    ln -s world/map.sqlite link
+    expect_failure 1 "is a database" render world -o world/map.sqlite
+    expect_failure 1 "is a database" index world --stats link
+    cmp world/map.sqlite "$WORLD/map.sqlite"
+    expect_failure 1 "named for two things" render world -o out.png --depth out.png
+    expect_failure 1 "missing/stats" render world -o out.png --stats missing/stats
 }
 
 run_tests "$@"

@@ -63,7 +63,6 @@ test_refusals_are_explained() {
     order 'minetest.ban_player("tester") minetest.kick_player("tester", "Be \27[2Jgone")' >/dev/null
     if wait "$visitor"; then fail "a kick is a failure"; fi
     grep -q 'Be 2Jgone' visit || fail "no reason in: $(<visit)"
-    await_departure
     expect_failure 1 "banned" "${join[@]}"
     order 'minetest.unban_player_or_ip("tester")' >/dev/null
     YONDER_PASSWORD=wrong expect_failure 1 "wrong password" "${join[@]}"
@@ -75,6 +74,25 @@ test_refusals_are_explained() {
     if wait "$visitor"; then fail "a shutdown is a failure"; fi
     grep -q 'shut down' visit || fail "no cause in: $(<visit)"
     expect_failure 1 "nothing is listening" "${join[@]}"
+}
+
+# at_terminal KEYS: renders with a terminal, and types each line of KEYS a moment after the last.
+at_terminal() {
+    printf '%b' "$1" | while IFS= read -r line || [[ $line ]]; do
+        sleep 1.5
+        printf '%s\n' "$line"
+    done | env -u YONDER_PASSWORD script --quiet --return --command \
+        "$YONDER render $address --size 32x18 -o out.png" /dev/null >screen
+}
+
+test_a_terminal_is_asked() {
+    start_server world
+    if at_terminal '\003'; then fail "Ctrl-C did not cancel"; fi
+    if at_terminal 'hunter2\nn\n'; then fail "no was taken for yes"; fi
+    answers 'return minetest.player_exists("tester")' false
+    at_terminal 'hunter2\ny\nhunter2\n'
+    if grep -q hunter2 screen; then fail "the password was shown"; fi
+    answers 'return minetest.player_exists("tester")' true
 }
 
 test_silence_is_explained() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The window, under Xvfb, with real keys and a real mouse.
-# shellcheck source=support/testing.sh
-source "$(dirname "$0")/support/testing.sh"
+# shellcheck source=support/servers.sh
+source "$(dirname "$0")/support/servers.sh"
 
 # SDL unloads the driver and D-Bus as it quits, and what they held then looks like a leak.
 export ASAN_OPTIONS=detect_leaks=0
@@ -26,6 +26,8 @@ screenshot() {
 }
 
 shows_expected() { screenshot && cmp -s shot.png expected.png; }
+
+shows_a_change() { screenshot && ! cmp -s shot.png before.png; }
 
 quit() {
     xdotool key ctrl+q
@@ -67,6 +69,35 @@ test_the_window_follows_a_changing_world() {
     if cmp -s shot.png expected.png; then fail "the change is not in view"; fi
     wait_until shows_expected
     quit "$viewer"
+}
+
+test_a_player_chats_fills_in_a_form_digs_and_walks() {
+    start_server world static_spawnpoint=20,0.5,0
+    start_display
+    "$YONDER" join "$address" --register --size 320x180 --stats stats 2>log &
+    local player=$!
+    wait_until grep -q 'joined the game' log
+    screenshot
+    xdotool key slash s h o w Return
+    wait_until grep -q 'chat: Grüße 2Jfrom' log # which the form follows at once
+    screenshot
+    xdotool key exclam Tab x Return
+    wait_until answers 'return noted("yard:gate")' \
+        'key_enter=true key_enter_field=word quit=true who=nobody! word=x'
+
+    screenshot
+    cp shot.png before.png
+    xdotool click 1 mousedown 1
+    wait_until answers 'return minetest.get_node(vector.new(20, 2, 2)).name' air
+    xdotool mouseup 1 key 2
+    wait_until answers 'return player():get_wield_index()' 2
+    wait_until shows_a_change
+    xdotool keydown s
+    wait_until answers 'return player():get_pos().z < -2' true
+    xdotool keyup s
+    quit "$player"
+    wait_until answers 'return player()' nil
+    expect_json stats '.eye[2] < -2 and .hours == 9 and .bytes_received > 10000'
 }
 
 run_tests "$@"

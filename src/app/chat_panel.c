@@ -64,16 +64,20 @@ void yd_chat_panel_paint(const yd_chat_panel *panel, yd_painter *painter, const 
     if (panel->open) {
         char *typed = yd_string_copy(yd_string_of_bytes(&panel->typed));
         yd_paint_rect(painter, entry, 0xCC000000);
-        yd_paint_typed(painter, typed, entry, true, false);
+        yd_paint_typed_line(painter, typed, entry, true);
         free(typed);
     }
 }
 
-void yd_chat_panel_print(yd_chat_panel *panel, const yd_chat *chat) {
-    for (; panel->printed < chat->count; panel->printed++) {
-        const yd_chat_line *line = yd_chat_get(chat, panel->printed);
+char *yd_chat_panel_news(yd_chat_panel *panel, const yd_chat *chat) {
+    yd_bytes news = {0};
+    for (; panel->told < chat->count; panel->told++) {
+        const yd_chat_line *line = yd_chat_get(chat, panel->told);
         if (line) {
-            yd_log("chat: %s", line->text);
+            yd_write_text(&news, yd_string_of(line->text));
+            yd_write_u8(&news, '\n');
         }
     }
+    yd_write_u8(&news, '\0');
+    return (char *)news.items;
 }

@@ -1,4 +1,4 @@
-/* chat_panel.h: shows the chat, in the window and on the terminal, and takes a line of it. */
+/* chat_panel.h: shows the chat, and takes a line of it. */
 #ifndef YD_CHAT_PANEL_H
 #define YD_CHAT_PANEL_H
 
@@ -10,7 +10,7 @@ typedef struct yd_chat_panel {
     bool open;
     yd_bytes typed;
     size_t scrolled; /* lines back from the latest */
-    size_t printed;  /* lines on the terminal so far */
+    size_t told;     /* lines that have been given as news */
 } yd_chat_panel;
 
 /* True if the event was for the panel: T or / opens it, and it then takes all keys. */
@@ -19,7 +19,7 @@ bool yd_chat_panel_handle(yd_chat_panel *panel, const SDL_Event *event, yd_game 
 void yd_chat_panel_paint(const yd_chat_panel *panel, yd_painter *painter, const yd_game *game,
                          yd_rect window);
 
-/* Prints the lines that are new. */
-void yd_chat_panel_print(yd_chat_panel *panel, const yd_chat *chat);
+/* The lines that are new since the last call. Release them with free(). */
+char *yd_chat_panel_news(yd_chat_panel *panel, const yd_chat *chat);
 
 #endif

@@ -5,6 +5,7 @@
 
 static const float USUAL_UNIT = 56;
 static const float TICK_PIXELS = 18;
+static const float SCROLL_PIXELS = 40;
 static const uint32_t PANEL_COLOUR = 0xF022262C;
 static const uint32_t FIELD_COLOUR = 0xFF101215;
 static const uint32_t BUTTON_COLOUR = 0xFF46505C;
@@ -19,22 +20,45 @@ static yd_rect place_of(const yd_form_panel *panel, const yd_widget *widget) {
     yd_rect place = {panel->place.x + widget->x * panel->unit,
                      panel->place.y + widget->y * panel->unit, widget->width * panel->unit,
                      widget->height * panel->unit};
+    place.y -= widget->pane[1] > 0 ? panel->scroll : 0;
     if (widget->kind == YD_TICK_BOX) {
         place = (yd_rect){place.x, place.y - TICK_PIXELS / 2, TICK_PIXELS, TICK_PIXELS};
     }
     return place;
 }
 
-/* A new form starts with its first field in focus. */
-static void notice_new_form(yd_form_panel *panel, const yd_dialog *dialog) {
-    if (panel->serial == dialog->serial) {
-        return;
+/* The part of the panel in which the widget can show. */
+static yd_rect pane_of(const yd_form_panel *panel, const yd_widget *widget) {
+    yd_rect pane = panel->place;
+    if (widget->pane[1] > 0) {
+        pane.y += widget->pane[0] * panel->unit;
+        pane.height = widget->pane[1] * panel->unit;
+        return pane;
     }
-    *panel = (yd_form_panel){.serial = dialog->serial};
-    const yd_form *form = &dialog->form;
-    while (panel->focus < form->widgets.count &&
-           !yd_widget_is_field(&form->widgets.items[panel->focus])) {
-        panel->focus++;
+    return yd_rect_grown(pane, 1e4F);
+}
+
+static bool holds(yd_rect rect, SDL_FPoint point) {
+    return SDL_PointInFRect(&point, &(SDL_FRect){rect.x, rect.y, rect.width, rect.height});
+}
+
+/* The first field, or else a widget that is the only one to use, or else none. */
+static size_t first_focus(const yd_form *form) {
+    size_t usable = 0;
+    size_t last_usable = 0;
+    for (size_t i = 0; i < form->widgets.count; i++) {
+        if (yd_widget_is_field(&form->widgets.items[i])) {
+            return i;
+        }
+        usable += can_be_used(&form->widgets.items[i]);
+        last_usable = can_be_used(&form->widgets.items[i]) ? i : last_usable;
+    }
+    return usable == 1 ? last_usable : form->widgets.count;
+}
+
+static void notice_new_form(yd_form_panel *panel, const yd_dialog *dialog) {
+    if (panel->serial != dialog->serial) {
+        *panel = (yd_form_panel){.serial = dialog->serial, .focus = first_focus(&dialog->form)};
     }
 }
 
@@ -50,6 +74,9 @@ static void move_focus(yd_form_panel *panel, const yd_form *form, bool backward)
 
 static void use(yd_widget *widget, yd_game *game) {
     widget->ticked ^= widget->kind == YD_TICK_BOX;
+    if (widget->kind == YD_CHOICE) {
+        yd_widget_choose_next(widget);
+    }
     yd_dialog_answer(&game->dialog, widget, &game->outbox);
 }
 
@@ -57,9 +84,8 @@ static void click(yd_form_panel *panel, SDL_FPoint pointer, yd_game *game) {
     const yd_form *form = &game->dialog.form;
     for (size_t i = form->widgets.count; i-- > 0;) {
         yd_widget *widget = &form->widgets.items[i];
-        yd_rect place = place_of(panel, widget);
-        SDL_FRect area = {place.x, place.y, place.width, place.height};
-        if (can_be_used(widget) && SDL_PointInFRect(&pointer, &area)) {
+        if (can_be_used(widget) && holds(place_of(panel, widget), pointer) &&
+            holds(pane_of(panel, widget), pointer)) {
             panel->focus = i;
             if (!yd_widget_is_field(widget)) {
                 use(widget, game);
@@ -72,7 +98,9 @@ static void click(yd_form_panel *panel, SDL_FPoint pointer, yd_game *game) {
 static void type_at(yd_widget *widget, const SDL_Event *event, yd_game *game) {
     bool many_lines = widget->kind == YD_LONG_FIELD;
     bool is_field = yd_widget_is_field(widget);
-    if ((yd_is_enter(event) && !many_lines) || (yd_is_press_of(event, SDLK_SPACE) && !is_field)) {
+    bool pressed =
+        (yd_is_enter(event) && !many_lines) || (yd_is_press_of(event, SDLK_SPACE) && !is_field);
+    if (pressed && !event->key.repeat) {
         use(widget, game);
     } else if (is_field) {
         yd_type_into(&widget->value, event, YD_FIELD_MAX_BYTES, many_lines);
@@ -86,6 +114,9 @@ void yd_form_panel_handle(yd_form_panel *panel, const SDL_Event *event, yd_game 
         yd_dialog_answer(&game->dialog, NULL, &game->outbox);
     } else if (yd_is_press_of(event, SDLK_TAB)) {
         move_focus(panel, form, event->key.keysym.mod & KMOD_SHIFT);
+    } else if (event->type == SDL_MOUSEWHEEL) {
+        panel->scroll = (float)yd_within(panel->scroll - SCROLL_PIXELS * (float)event->wheel.y, 0,
+                                         panel->most_scroll);
     } else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
         click(panel, (SDL_FPoint){(float)event->button.x, (float)event->button.y}, game);
     } else if (panel->focus < form->widgets.count) {
@@ -105,13 +136,34 @@ static char *shown_value(const yd_widget *widget) {
     return text;
 }
 
-static void paint_field(yd_painter *painter, const yd_widget *widget, yd_rect place, bool focused) {
+static void paint_lines(yd_form_panel *panel, yd_painter *painter, const char *text, yd_rect place,
+                        bool focused) {
+    panel->most_scroll = fmaxf(panel->most_scroll,
+                               yd_paint_typed_lines(painter, text, place, focused, panel->scroll));
+}
+
+static void paint_field(yd_form_panel *panel, yd_painter *painter, const yd_widget *widget,
+                        yd_rect place, bool focused) {
     char *text = shown_value(widget);
     yd_paint_text(painter, widget->label, place.x, place.y - 2,
                   &(yd_text_style){.alignment = {1, -1}});
     yd_paint_rect(painter, place, FIELD_COLOUR);
-    yd_paint_typed(painter, text, place, focused, widget->kind == YD_LONG_FIELD);
+    if (widget->kind == YD_LONG_FIELD) {
+        paint_lines(panel, painter, text, place, focused);
+    } else {
+        yd_paint_typed_line(painter, text, place, focused);
+    }
     free(text);
+}
+
+static void paint_button(yd_painter *painter, const yd_widget *widget, yd_rect place) {
+    float middle = place.y + place.height / 2;
+    yd_paint_rect(painter, place, BUTTON_COLOUR);
+    yd_paint_text(painter, widget->label, place.x + place.width / 2, middle, &(yd_text_style){0});
+    if (widget->kind == YD_CHOICE) {
+        yd_paint_text(painter, "▸", place.x + place.width - 6, middle,
+                      &(yd_text_style){.alignment = {-1, 0}});
+    }
 }
 
 static void paint_tick_box(yd_painter *painter, const yd_widget *widget, yd_rect place) {
@@ -123,22 +175,20 @@ static void paint_tick_box(yd_painter *painter, const yd_widget *widget, yd_rect
                   &(yd_text_style){.alignment = {1, 0}});
 }
 
-static void paint_widget(yd_painter *painter, const yd_widget *widget, yd_rect place,
-                         bool focused) {
+static void paint_widget(yd_form_panel *panel, yd_painter *painter, const yd_widget *widget,
+                         yd_rect place, bool focused) {
     yd_text_style from_corner = {.alignment = {1, 1}};
     if (widget->kind == YD_LABEL) {
         float line = yd_measure_text(painter, "", 0, 0, &from_corner).height;
         yd_paint_text(painter, widget->label, place.x, place.y - line / 2, &from_corner);
     } else if (widget->kind == YD_PARAGRAPH) {
-        yd_paint_typed(painter, widget->label, place, false, true);
+        paint_lines(panel, painter, widget->label, place, false);
     } else if (widget->kind == YD_TICK_BOX) {
         paint_tick_box(painter, widget, place);
-    } else if (widget->kind == YD_BUTTON) {
-        yd_paint_rect(painter, place, BUTTON_COLOUR);
-        yd_paint_text(painter, widget->label, place.x + place.width / 2, place.y + place.height / 2,
-                      &(yd_text_style){0});
+    } else if (yd_widget_is_field(widget)) {
+        paint_field(panel, painter, widget, place, focused);
     } else {
-        paint_field(painter, widget, place, focused);
+        paint_button(painter, widget, place);
     }
     if (can_be_used(widget)) {
         yd_paint_frame(painter, place, 1, focused ? FOCUS_COLOUR : EDGE_COLOUR);
@@ -156,15 +206,20 @@ void yd_form_panel_paint(yd_form_panel *panel, yd_painter *painter, const yd_dia
                               form->height * panel->unit, (float[]){0, 0});
     yd_paint_rect(painter, panel->place, PANEL_COLOUR);
     yd_paint_frame(painter, panel->place, 1, EDGE_COLOUR);
+    panel->most_scroll = 0;
     for (size_t i = 0; i < form->widgets.count; i++) {
         const yd_widget *widget = &form->widgets.items[i];
-        paint_widget(painter, widget, place_of(panel, widget), i == panel->focus);
+        float below_pane =
+            widget->y + fmaxf(widget->height, 0.5F) - widget->pane[0] - widget->pane[1];
+        panel->most_scroll =
+            fmaxf(panel->most_scroll, widget->pane[1] > 0 ? below_pane * panel->unit : 0);
+        yd_canvas_clip(yd_painter_canvas(painter), pane_of(panel, widget));
+        paint_widget(panel, painter, widget, place_of(panel, widget), i == panel->focus);
+        yd_canvas_unclip(yd_painter_canvas(painter));
     }
-    if (form->partial) {
-        yd_paint_text(
-            painter,
-            "Parts of this form, such as inventories and lists, are not shown. Esc closes it.",
-            window.width / 2, panel->place.y + panel->place.height + 6,
-            &(yd_text_style){.backing = YD_SHADE, .padding = 3, .alignment = {0, 1}});
-    }
+    char *hint = yd_format("%s%sEsc closes.", panel->most_scroll > 0 ? "The wheel scrolls. " : "",
+                           form->partial ? "Inventories, lists and tabs are not shown. " : "");
+    yd_paint_text(painter, hint, window.width / 2, panel->place.y + panel->place.height + 6,
+                  &(yd_text_style){.backing = YD_SHADE, .padding = 3, .alignment = {0, 1}});
+    free(hint);
 }

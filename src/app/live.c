@@ -85,6 +85,7 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
                                            : log_in(&desc, options, error);
     if (session) {
         on_ending_signals(note_interruption);
+        signal(SIGPIPE, SIG_IGN); /* chat goes to standard error */
     }
     return session;
 }

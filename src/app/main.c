@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/outputs.h"
 #include "app/suspend.h"
 
 #include <malloc.h>
@@ -50,7 +51,7 @@ int main(int count, char **arguments) {
         return EXIT_SUCCESS;
     }
     set_up_process();
-    bool ok = run(&options, &error);
+    bool ok = yd_check_outputs(&options, &error) && run(&options, &error);
     if (!ok && error.cache_damaged) {
         yd_log("%s; starting again", error.message);
         ok = run(&options, &error);

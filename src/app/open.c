@@ -68,7 +68,7 @@ bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *e
                        options->source);
     }
     return yd_fail(error,
-                   "%s: the map is empty: it has no mapblock that is generated and can be "
-                   "read; play in the world first",
-                   options->source);
+                   "%s: the map is empty: it has no mapblock that is generated, undamaged and of "
+                   "versions %d to %d; if the world is new, play in it first",
+                   options->source, YD_BLOCK_OLDEST_VERSION, YD_BLOCK_NEWEST_VERSION);
 }

@@ -4,7 +4,10 @@
 #include "base/text.h"
 
 #include <string.h>
+#include <termios.h>
 #include <unistd.h>
+
+enum { MAX_LINE_BYTES = 4096 }; /* the most that a terminal holds */
 
 void yd_password_forget(yd_password *password) {
     if (password->text) {
@@ -14,13 +17,24 @@ void yd_password_forget(yd_password *password) {
     *password = (yd_password){0};
 }
 
-static yd_password ask(const char *prompt) {
-    char *typed = getpass(prompt);
-    yd_password password = {yd_format("%s", typed ? typed : ""), true};
-    if (typed) {
-        explicit_bzero(typed, strlen(typed));
+/* Ctrl-C only ends the line here, so that the terminal is always given its echo back. */
+static bool ask(const char *prompt, yd_password *password, yd_error *error) {
+    struct termios usual = {0};
+    tcgetattr(STDIN_FILENO, &usual);
+    struct termios hidden = usual;
+    hidden.c_lflag &= ~(tcflag_t)(ECHO | ISIG);
+    hidden.c_cc[VEOL] = usual.c_cc[VINTR];
+    tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
+    fputs(prompt, stderr);
+    *password = (yd_password){YD_NEW(char, MAX_LINE_BYTES + 1), true};
+    ssize_t length = read(STDIN_FILENO, password->text, MAX_LINE_BYTES);
+    tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    fputc('\n', stderr);
+    if (length < 1 || password->text[length - 1] != '\n') {
+        return yd_fail(error, "cancelled");
     }
-    return password;
+    password->text[length - 1] = '\0';
+    return true;
 }
 
 /* The file's one line, without its ending. Spaces count. */
@@ -56,17 +70,19 @@ bool yd_password_get(const yd_options *options, const yd_address *address, yd_pa
             address->server);
     }
     char *prompt = yd_format("Password for %s at %s: ", address->player, address->server);
-    *password = ask(prompt);
+    bool ok = ask(prompt, password, error);
     free(prompt);
-    return true;
+    return ok;
 }
 
 bool yd_password_confirm(const yd_password *password, yd_error *error) {
     if (!password->typed) {
         return true;
     }
-    yd_password again = ask("The same password again: ");
-    bool same = strcmp(again.text, password->text) == 0;
+    yd_password again;
+    bool ok = ask("The same password again: ", &again, error) &&
+              (strcmp(again.text, password->text) == 0 ||
+               yd_fail(error, "the passwords differ, so nothing was registered"));
     yd_password_forget(&again);
-    return same || yd_fail(error, "the passwords differ, so nothing was registered");
+    return ok;
 }

@@ -111,9 +111,9 @@ static void steer(yd_playing *playing, yd_controls *controls, double elapsed_s, 
          SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0;) {
         handle(playing, controls, &event, game);
     }
-    bool in_form = game->dialog.kind != YD_NO_DIALOG;
-    bool typing = in_form || playing->chat.open;
-    lend_mouse(playing, in_form);
+    playing->in_form = game->dialog.kind != YD_NO_DIALOG;
+    bool typing = playing->in_form || playing->chat.open;
+    lend_mouse(playing, playing->in_form);
     game->intent.held = typing ? 0 : keys_held(playing);
     yd_controls_turn(controls, typing ? 0 : elapsed_s, &game->body.yaw, &game->body.pitch);
 }
@@ -147,6 +147,13 @@ static void paint(yd_playing *playing, yd_painter *painter, yd_game *game,
     }
 }
 
+static void print_chat(const char *news) {
+    for (yd_reader lines = yd_reader_of(yd_string_of(news)); yd_reader_has_more(&lines);) {
+        yd_string line = yd_read_until(&lines, '\n');
+        yd_log("chat: %.*s", YD_SHOWN(line));
+    }
+}
+
 void yd_play(yd_playing *playing, yd_controls *controls, double elapsed_s, yd_viewer *viewer,
              yd_window *window) {
     SDL_PumpEvents(); /* before the lock, since it talks to the display */
@@ -155,8 +162,10 @@ void yd_play(yd_playing *playing, yd_controls *controls, double elapsed_s, yd_vi
     steer(playing, controls, elapsed_s, game);
     yd_live_show(viewer, game, &state);
     paint(playing, yd_window_painter(window), game, viewer);
-    yd_chat_panel_print(&playing->chat, &game->chat);
+    char *news = yd_chat_panel_news(&playing->chat, &game->chat);
     playing->position_hidden = !(game->hud.flags & YD_SHOW_POSITION) && !game->rules.may_debug;
     yd_session_unlock(viewer->session);
+    print_chat(news); /* after the lock, since a terminal can block */
+    free(news);
     controls->quit |= state.over || yd_was_interrupted();
 }

@@ -15,6 +15,7 @@ typedef struct yd_playing {
     unsigned buttons;     /* of the mouse, that went down in the world and are still held */
     bool mouse_borrowed;  /* by a form, and to be taken again when that closes */
     bool position_hidden; /* by the server */
+    bool in_form;
     int health;
     double hurt_s;
 } yd_playing;

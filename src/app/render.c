@@ -89,8 +89,9 @@ bool yd_run_render(const yd_options *options, yd_error *error) {
     bool ok = context && yd_viewer_start(&viewer, true, error) && draw_frames(&viewer, error) &&
               yd_stats_write_viewer(&viewer, options->stats_path, error);
     if (ok && viewer.view.quad_count == 0) {
-        yd_log("no terrain is in view%s",
-               options->live ? "" : "; leave out --eye to start where there is some");
+        yd_log("no terrain is in view%s", options->has_eye && !options->live
+                                              ? "; leave out --eye to start where there is some"
+                                              : "");
     }
     yd_viewer_close(&viewer);
     yd_headless_destroy(context);

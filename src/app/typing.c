@@ -41,20 +41,32 @@ void yd_type_into(yd_bytes *text, const SDL_Event *event, size_t limit_bytes, bo
     }
 }
 
-void yd_paint_typed(yd_painter *painter, const char *text, yd_rect place, bool focused,
-                    bool many_lines) {
+static void paint_within(yd_painter *painter, const char *text, yd_rect place, float x, float y,
+                         const yd_text_style *style) {
+    yd_canvas_clip(yd_painter_canvas(painter), place);
+    yd_paint_text(painter, text, x, y, style);
+    yd_canvas_unclip(yd_painter_canvas(painter));
+}
+
+void yd_paint_typed_line(yd_painter *painter, const char *text, yd_rect place, bool focused) {
     char *shown = yd_format("%s%s", text, focused ? "|" : "");
     yd_rect room = yd_rect_grown(place, -PADDING);
-    yd_text_style style = {.alignment = {1, 1}, .wrap_pixels = many_lines ? room.width : 0};
-    yd_rect size = yd_measure_text(painter, shown, 0, 0, &style);
-    float x = room.x + (focused ? fminf(room.width - size.width, 0) : 0);
-    float spare = room.height - size.height;
-    float y = room.y + spare / 2;
-    if (many_lines) {
-        y = room.y + (focused ? fminf(spare, 0) : 0);
-    }
-    yd_canvas_clip(yd_painter_canvas(painter), &place);
-    yd_paint_text(painter, shown, x, y, &style);
-    yd_canvas_clip(yd_painter_canvas(painter), NULL);
+    yd_text_style style = {.alignment = {1, 0}};
+    float hidden = fmaxf(yd_measure_text(painter, shown, 0, 0, &style).width - room.width, 0);
+    paint_within(painter, shown, place, room.x - (focused ? hidden : 0), room.y + room.height / 2,
+                 &style);
     free(shown);
+}
+
+float yd_paint_typed_lines(yd_painter *painter, const char *text, yd_rect place, bool focused,
+                           float scroll) {
+    char *shown = yd_format("%s%s", text, focused ? "|" : "");
+    yd_rect room = yd_rect_grown(place, -PADDING);
+    yd_text_style style = {.alignment = {1, 1}, .wrap_pixels = room.width};
+    float hidden = fmaxf(yd_measure_text(painter, shown, 0, 0, &style).height - place.height, 0);
+    hidden += hidden > 0 ? 2 * PADDING : 0;
+    paint_within(painter, shown, place, room.x, room.y - (focused ? hidden : fminf(scroll, hidden)),
+                 &style);
+    free(shown);
+    return hidden;
 }

@@ -10,9 +10,11 @@
 /* Applies a typed character, Backspace or Ctrl+V. Line feeds are left out, unless `many_lines`. */
 void yd_type_into(yd_bytes *text, const SDL_Event *event, size_t limit_bytes, bool many_lines);
 
-/* Paints as much of its end as fits, with a caret if it is `focused`. */
-void yd_paint_typed(yd_painter *painter, const char *text, yd_rect place, bool focused,
-                    bool many_lines);
+/* Both paint what fits, or if `focused`, its end and a caret. The second wraps the text, starts at
+ * most `scroll` pixels down, and returns how far it could. */
+void yd_paint_typed_line(yd_painter *painter, const char *text, yd_rect place, bool focused);
+float yd_paint_typed_lines(yd_painter *painter, const char *text, yd_rect place, bool focused,
+                           float scroll);
 
 bool yd_is_press_of(const SDL_Event *event, SDL_Keycode key);
 bool yd_is_enter(const SDL_Event *event);

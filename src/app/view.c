@@ -139,7 +139,9 @@ static bool run_frame(flight *state, double elapsed_s, yd_error *error) {
         state->controls.screenshot = false;
         take_screenshot(state);
     }
-    paint_overlay(state);
+    if (!state->playing.in_form) {
+        paint_overlay(state);
+    }
     yd_window_present(state->window);
     return true;
 }

@@ -85,7 +85,7 @@ char *yd_data_folder(yd_error *error) {
 bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file) {
-        return yd_fail(error, "%s: cannot open: %s", path, strerror(errno));
+        return yd_fail(error, "%s: cannot open: %s; check the name", path, strerror(errno));
     }
     size_t limit = bytes->count + (size_t)limit_mib * YD_MIB;
     char piece[4096];

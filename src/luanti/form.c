@@ -6,6 +6,8 @@
 #include "luanti/markup.h"
 #include "luanti/metadata.h"
 
+#include <stdio.h>
+
 enum { MAX_PARTS = 10, MAX_NESTING = 16, MAX_NAME_BYTES = 1024 };
 
 /* The old coordinates count slots with their gaps, from inside a margin. */
@@ -31,6 +33,7 @@ static const pattern patterns[] = {
     {"pwdfield", YD_SECRET_FIELD, 1, 2, 3, -1, true},
     {"textarea", YD_LONG_FIELD, 1, 2, 3, 4, false},
     {"checkbox", YD_TICK_BOX, -1, 1, 2, 3, false},
+    {"dropdown", YD_CHOICE, 1, 2, 4, -1, false},
     {"button", YD_BUTTON, 1, 2, 3, 3, false},
     {"button_exit", YD_BUTTON, 1, 2, 3, 3, true},
     {"image_button", YD_BUTTON, 1, 3, 4, 4, false},
@@ -38,14 +41,15 @@ static const pattern patterns[] = {
     {"item_image_button", YD_BUTTON, 1, 3, 4, 4, false},
 };
 
-static const char *const left_out[] = {"list",      "dropdown",  "textlist",   "table",
-                                       "tabheader", "scrollbar", "button_url", "button_url_exit"};
+static const char *const left_out[] = {"list",      "textlist",   "table",          "tabheader",
+                                       "scrollbar", "button_url", "button_url_exit"};
 
 typedef struct parser {
     yd_form form;
     yd_string metadata;
     bool real_coordinates, has_size;
     float offsets[MAX_NESTING + 1][2]; /* of the containers that are open */
+    float panes[MAX_NESTING + 1][2];   /* likewise: see yd_widget */
     int depth;
     YD_ARRAY(yd_string) staying_open; /* the fields in which Enter does not close the form */
     yd_string parts[MAX_PARTS];       /* of this element */
@@ -138,10 +142,60 @@ static void place(const parser *state, const pattern *shape, yd_widget *widget) 
     widget->x = position[0] + state->offsets[state->depth][0];
     widget->y = position[1] + state->offsets[state->depth][1];
     widget->width = size[0];
-    widget->height = size[1];
+    widget->height = size[1] == 0 && widget->kind == YD_CHOICE ? OLD_LINE_HEIGHT : size[1];
+    memcpy(widget->pane, state->panes[state->depth], sizeof widget->pane);
     if (!state->real_coordinates) {
         convert_old_place(widget);
     }
+}
+
+static void choose(yd_widget *widget, int number) {
+    yd_reader items = yd_reader_of(yd_string_of(widget->choices));
+    yd_string item = read_up_to(&items, ',');
+    for (widget->chosen = 0; widget->chosen < number && yd_reader_has_more(&items);
+         widget->chosen++) {
+        item = read_up_to(&items, ',');
+    }
+    free(widget->value.items);
+    free(widget->label);
+    widget->value = unescaped(item);
+    widget->label = yd_plain_text(yd_string_of_bytes(&widget->value));
+    if (widget->answers_by_number) {
+        char digits[16];
+        widget->value.count = 0;
+        yd_bytes_append(&widget->value, digits,
+                        (size_t)snprintf(digits, sizeof digits, "%d", widget->chosen + 1));
+    }
+}
+
+void yd_widget_choose_next(yd_widget *widget) {
+    int before = widget->chosen;
+    choose(widget, before + 1);
+    if (widget->chosen == before) {
+        choose(widget, 0);
+    }
+}
+
+/* dropdown[position;size;name;items;chosen, from 1;answers by number] */
+static void describe_choices(const parser *state, yd_widget *widget) {
+    float number[2];
+    read_pair(state->parts[4], number);
+    widget->choices = yd_string_copy(state->parts[3]);
+    widget->answers_by_number = is_yes(state->parts[5]);
+    choose(widget, (int)number[0] - 1);
+}
+
+static void strip_tags(char *text) {
+    char *kept = text;
+    for (const char *c = text; *c; c++) {
+        const char *end = *c == '<' ? strchr(c, '>') : NULL;
+        if (end) {
+            c = end;
+        } else {
+            *kept++ = *c;
+        }
+    }
+    *kept = '\0';
 }
 
 static yd_widget describe(const parser *state, const pattern *shape) {
@@ -157,6 +211,11 @@ static yd_widget describe(const parser *state, const pattern *shape) {
     bool shows_value = only_shows && widget.value.count > 0;
     widget.label = plain_text_of(state, shows_value ? shape->value_part : shape->label_part);
     widget.kind = only_shows ? YD_PARAGRAPH : widget.kind;
+    if (widget.kind == YD_CHOICE) {
+        describe_choices(state, &widget);
+    } else if (strcmp(shape->element, "hypertext") == 0) {
+        strip_tags(widget.label);
+    }
     return widget;
 }
 
@@ -199,12 +258,17 @@ static void set_size(parser *state) {
     state->form.height = size[1];
 }
 
-static void open_container(parser *state) {
+static void open_container(parser *state, bool scrolls) {
     if (state->depth < MAX_NESTING) {
         float *offset = state->offsets[++state->depth];
         read_pair(state->parts[0], offset);
         offset[0] += state->offsets[state->depth - 1][0];
         offset[1] += state->offsets[state->depth - 1][1];
+        float size[2];
+        read_pair(state->parts[1], size);
+        const float *pane =
+            scrolls ? (float[]){offset[1], size[1]} : state->panes[state->depth - 1];
+        memcpy(state->panes[state->depth], pane, sizeof state->panes[0]);
     }
 }
 
@@ -218,7 +282,7 @@ static void take_element(parser *state, yd_string element) {
     } else if (yd_string_is(element, "size")) {
         set_size(state);
     } else if (yd_string_is(element, "container") || yd_string_is(element, "scroll_container")) {
-        open_container(state);
+        open_container(state, yd_string_is(element, "scroll_container"));
     } else if (yd_string_is(element, "container_end") ||
                yd_string_is(element, "scroll_container_end")) {
         state->depth = yd_max(state->depth - 1, 0);
@@ -286,6 +350,7 @@ void yd_form_destroy(yd_form *form) {
         yd_widget *widget = &form->widgets.items[i];
         free(widget->name);
         free(widget->label);
+        free(widget->choices);
         free(widget->value.items);
     }
     free(form->widgets.items);
@@ -311,7 +376,8 @@ bool yd_form_write_answer(const yd_form *form, const yd_widget *used, yd_bytes *
     answer said = {0};
     for (size_t i = 0; used && i < form->widgets.count; i++) {
         const yd_widget *widget = &form->widgets.items[i];
-        if (yd_widget_is_field(widget) || (widget == used && widget->kind == YD_BUTTON)) {
+        if (yd_widget_is_field(widget) || widget->kind == YD_CHOICE ||
+            (widget == used && widget->kind == YD_BUTTON)) {
             say(&said, widget->name, yd_string_of_bytes(&widget->value));
         }
     }

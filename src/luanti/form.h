@@ -15,6 +15,7 @@ typedef enum yd_widget_kind {
     YD_LONG_FIELD, /* of several lines */
     YD_TICK_BOX,
     YD_BUTTON,
+    YD_CHOICE, /* a drop-down list */
 } yd_widget_kind;
 
 typedef struct yd_widget {
@@ -25,6 +26,11 @@ typedef struct yd_widget {
     yd_bytes value; /* of a field; or of a button, its label as the server has it */
     bool closes;    /* a button when pressed, or a field on Enter */
     bool ticked;
+    /* Of a choice: its items as the formspec has them, and which is chosen, from 0 */
+    char *choices;
+    int chosen;
+    bool answers_by_number;
+    float pane[2]; /* the top and height of the part that it scrolls in, or zeroes */
 } yd_widget;
 
 /* All zeroes is no form. */
@@ -44,8 +50,11 @@ static inline bool yd_widget_is_field(const yd_widget *widget) {
            widget->kind == YD_LONG_FIELD;
 }
 
-/* Appends the answer to `used`: a button that was pressed, a box that was ticked, or a field in
- * which Enter was. NULL leaves the form. Returns true if the form is then closed. */
+/* Goes on to a choice's next item, or back to its first. */
+void yd_widget_choose_next(yd_widget *widget);
+
+/* Appends the answer to `used`: a button that was pressed, a box or choice that was changed, or a
+ * field in which Enter was. NULL leaves the form. Returns true if the form is then closed. */
 bool yd_form_write_answer(const yd_form *form, const yd_widget *used, yd_bytes *out);
 
 #endif

@@ -35,7 +35,7 @@ static char *read_metadata(const yd_reader *words) {
     unsigned char *to = (unsigned char *)text;
     for (const unsigned char *from = to; from && *from; from++) {
         bool widened = (*from & 0xFE) == 0xC2;
-        *to++ = widened ? (unsigned char)(from[0] << 6 | (from[1] & 0x3F)) : *from;
+        *to++ = (unsigned char)(widened ? from[0] << 6 | (from[1] & 0x3F) : *from);
         from += widened;
     }
     if (to) {

@@ -37,7 +37,7 @@ static bool read_entry(yd_reader reader, int protocol, yd_item_def *def) {
     def->points_at_liquids = yd_read_u8(&reader);
     def->tool = yd_read_string(&reader);
     yd_read_groups(&reader);
-    yd_read_string(&reader); /* what placing it will leave */
+    def->placed = yd_read_string(&reader);
     yd_skip_sound(&reader);
     yd_skip_sound(&reader);
     def->range = yd_read_f32(&reader);
@@ -75,7 +75,7 @@ void yd_items_destroy(yd_items *items) {
 }
 
 const yd_item_def *yd_items_get(const yd_items *items, yd_string name) {
-    static const yd_item_def unknown = {{"", 0}, {"", 0}, {"", 0}, {"", 0}, .range = -1};
+    static const yd_item_def unknown = {{"", 0}, {"", 0}, {"", 0}, {"", 0}, {"", 0}, .range = -1};
     const yd_item_def *def = yd_table_get(&items->by_name, yd_key_of_text(name));
     return def ? def : &unknown;
 }

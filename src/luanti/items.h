@@ -9,8 +9,9 @@
 /* Strings point into the bytes that the definitions own. */
 typedef struct yd_item_def {
     yd_string name, description, image;
-    yd_string tool; /* its capabilities; empty if it has none */
-    float range;    /* in nodes; negative if it has none of its own */
+    yd_string placed; /* the node that placing it will leave; empty if nobody can tell */
+    yd_string tool;   /* its capabilities; empty if it has none */
+    float range;      /* in nodes; negative if it has none of its own */
     bool usable, points_at_liquids;
 } yd_item_def;
 

@@ -75,7 +75,7 @@ static void read_behaviour(yd_reader *reader, yd_node_def *def) {
     def->pointability = yd_read_u8(reader);
     def->diggable = yd_read_u8(reader);
     def->climbable = yd_read_u8(reader);
-    yd_read_u8(reader); /* buildable to */
+    def->replaceable = yd_read_u8(reader);
     def->rightclickable = yd_read_u8(reader);
     yd_read_u32(reader); /* damage, which the server deals */
     def->liquid = yd_read_u8(reader);

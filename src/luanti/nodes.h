@@ -30,7 +30,7 @@ typedef struct yd_node_def {
     uint8_t drawtype, param2_kind, connect_sides, leveled;
     uint8_t light_source, move_resistance, pointability;
     bool stores_light, passes_light, passes_sunlight;
-    bool walkable, diggable, climbable, rightclickable, liquid, swimmable;
+    bool walkable, diggable, climbable, replaceable, rightclickable, liquid, swimmable;
 } yd_node_def;
 
 typedef struct yd_nodes yd_nodes;

@@ -27,7 +27,7 @@ struct yd_link {
     uint64_t bytes_received;
     double tick_due_s, dismissed_s;
     bool refused; /* since we last heard from the server */
-    bool failed;
+    bool failed, name_busy;
 };
 
 /* Datagrams */
@@ -180,6 +180,8 @@ void yd_link_record(yd_link *link, yd_recording *recording) { link->recording = 
 
 bool yd_link_is_replay(const yd_link *link) { return link->replay != NULL; }
 
+bool yd_link_found_name_busy(const yd_link *link) { return link->name_busy; }
+
 uint64_t yd_link_bytes_received(const yd_link *link) { return link->bytes_received; }
 
 /* Messages */
@@ -257,13 +259,14 @@ yd_arrival yd_link_receive(yd_link *link, double until_s, yd_reader *message, yd
     yd_arrival arrival = link->replay ? next_from_replay(link, message, error)
                                       : next_from_socket(link, until_s, message, error);
     if (arrival == YD_MESSAGE_ARRIVED) {
-        if (link->recording) {
-            yd_recording_write(link->recording, *message);
-        }
         yd_reader fields = *message;
         if (yd_read_u16(&fields) == YD_GOT_DENIAL) {
             yd_explain_denial(fields, error);
+            link->name_busy = yd_read_u8(&fields) == YD_DENIED_AS_NAME_IS_BUSY;
             arrival = YD_LINK_FAILED;
+        }
+        if (link->recording && !link->name_busy) { /* which may be tried again */
+            yd_recording_write(link->recording, *message);
         }
     }
     link->failed |= arrival == YD_LINK_FAILED;

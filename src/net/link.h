@@ -23,6 +23,7 @@ void yd_link_close(yd_link *link);
 void yd_link_record(yd_link *link, yd_recording *recording);
 
 bool yd_link_is_replay(const yd_link *link);
+bool yd_link_found_name_busy(const yd_link *link); /* and so failed */
 uint64_t yd_link_bytes_received(const yd_link *link);
 
 /* Empties the outbox. */

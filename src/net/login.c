@@ -165,7 +165,7 @@ yd_login_result yd_log_in(yd_link *link, const yd_credentials *credentials, yd_w
     };
     uint32_t methods = 0;
     if (!draw_lots(&state, error) || !greet(&state, &methods, error)) {
-        return YD_LOGIN_FAILED;
+        return yd_link_found_name_busy(link) ? YD_NAME_IS_BUSY : YD_LOGIN_FAILED;
     }
     bool is_new = methods & BY_NEW_ACCOUNT && !(methods & (BY_SRP | BY_LEGACY_PASSWORD));
     if (is_new && !credentials->may_register && !yd_link_is_replay(link)) {

@@ -17,7 +17,12 @@ typedef struct yd_welcome {
     bool registered; /* just now */
 } yd_welcome;
 
-typedef enum yd_login_result { YD_LOGGED_IN, YD_NAME_IS_NEW, YD_LOGIN_FAILED } yd_login_result;
+typedef enum yd_login_result {
+    YD_LOGGED_IN,
+    YD_NAME_IS_NEW,
+    YD_NAME_IS_BUSY,
+    YD_LOGIN_FAILED
+} yd_login_result;
 
 /* Once logged in, the server starts to send its definitions. After any other result, close the
  * link.

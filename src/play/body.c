@@ -25,6 +25,10 @@ yd_body yd_body_create(void) {
     return (yd_body){.mover = {.box = {{-0.3, 0, -0.3}, {0.3, 1.75, 0.3}}, .step_nodes = 0.6}};
 }
 
+bool yd_body_is_ghost(const yd_body *body, const yd_rules *rules) {
+    return body->wants_to_fly && rules->may_fly && body->wants_noclip && rules->may_noclip;
+}
+
 void yd_keys_heading(unsigned keys, int *right, int *ahead) {
     *right = !!(keys & YD_KEY_RIGHT) - !!(keys & YD_KEY_LEFT);
     *ahead = !!(keys & YD_KEY_FORWARD) - !!(keys & YD_KEY_BACK);
@@ -142,7 +146,7 @@ double yd_body_step(yd_body *body, unsigned keys, double seconds, const yd_rules
                     yd_ground *ground, yd_cuboids *obstacles) {
     yd_mover *mover = &body->mover;
     situation now = look_around(body, keys, rules, ground);
-    bool ghost = now.flying && body->wants_noclip && rules->may_noclip;
+    bool ghost = yd_body_is_ghost(body, rules);
     if (!ghost && yd_string_is(now.at_feet->name, "ignore")) {
         obstacles->count = 0;
         return 0; /* until the block arrives, or the player would sink into it */

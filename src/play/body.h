@@ -34,6 +34,9 @@ yd_body yd_body_create(void);
 double yd_body_step(yd_body *body, unsigned keys, double seconds, const yd_rules *rules,
                     yd_ground *ground, yd_cuboids *obstacles);
 
+/* True if it passes through nodes. */
+bool yd_body_is_ghost(const yd_body *body, const yd_rules *rules);
+
 /* Which way the keys point, with 1 for right and for ahead. */
 void yd_keys_heading(unsigned keys, int *right, int *ahead);
 

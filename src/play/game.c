@@ -39,6 +39,7 @@ void yd_game_destroy(yd_game *game) {
     yd_items_destroy(game->items);
     yd_nodes_destroy(game->nodes);
     yd_outbox_destroy(&game->outbox);
+    free(game->hands.unanswered.items);
     free(game->last_report.items);
     free(game->obstacles.items);
     free(game);

@@ -32,6 +32,11 @@ typedef struct yd_intent {
     double far_nodes;
 } yd_intent;
 
+typedef struct yd_dug_node {
+    yd_node_position place;
+    yd_node was;
+} yd_dug_node;
+
 typedef struct yd_hands {
     yd_pointed pointed;
     const yd_node_def *pointed_def; /* if that is a node */
@@ -40,6 +45,7 @@ typedef struct yd_hands {
     double dug_s, needed_s;
     double dig_pause_s, place_pause_s; /* before a held button acts again */
     int told_slot;
+    YD_ARRAY(yd_dug_node) unanswered; /* dug since the server last spoke */
 } yd_hands;
 
 typedef struct yd_game {

@@ -95,7 +95,16 @@ static void foresee_dig(yd_game *game) {
     const yd_node_def *def = game->hands.pointed_def;
     yd_node left = {0};
     if (def->diggable && yd_nodes_find(game->nodes, def->dig_prediction, &left.id)) {
-        yd_change_node(game->ground, game->hands.dug.under, left);
+        yd_node_position place = game->hands.dug.under;
+        YD_PUSH(game->hands.unanswered, (yd_dug_node){place, yd_ground_node(game->ground, place)});
+        yd_change_node(game->ground, place, left);
+    }
+}
+
+void yd_hands_take_back(yd_game *game) {
+    while (game->hands.unanswered.count > 0) {
+        yd_dug_node dug = game->hands.unanswered.items[--game->hands.unanswered.count];
+        yd_change_node(game->ground, dug.place, dug.was);
     }
 }
 
@@ -139,12 +148,32 @@ static void use_dig_button(yd_game *game, bool pressed, double seconds) {
 
 /* Placing */
 
+/* A server would put it there all the same. */
+static bool would_bury_player(const yd_game *game) {
+    static const double SLACK_NODES = 0.01;
+    const yd_hands *hands = &game->hands;
+    const yd_body *body = &game->body;
+    yd_node_position place =
+        hands->pointed_def->replaceable ? hands->pointed.under : hands->pointed.above;
+    yd_cuboid box = yd_cuboid_moved(body->mover.box, body->mover.position);
+    uint16_t id = 0;
+    bool buries = yd_nodes_find(game->nodes, def_of(game, wielded(game))->placed, &id) &&
+                  yd_nodes_get(game->nodes, id)->walkable && !yd_body_is_ghost(body, &game->rules);
+    for (int axis = 0; axis < 3; axis++) {
+        buries &= box.low[axis] + SLACK_NODES < place.at[axis] + 0.5 &&
+                  box.high[axis] - SLACK_NODES > place.at[axis] - 0.5;
+    }
+    return buries;
+}
+
 static void place_on_node(yd_game *game) {
     const yd_hands *hands = &game->hands;
     yd_node_position node = hands->pointed.under;
-    bool opened = !(game->keys & YD_KEY_SNEAK) &&
+    bool sneaking = game->keys & YD_KEY_SNEAK;
+    bool opened = !sneaking &&
                   yd_dialog_open_node(&game->dialog, node, yd_ground_metadata(game->ground, node));
-    if (!opened || hands->pointed_def->rightclickable) {
+    bool answers = !sneaking && hands->pointed_def->rightclickable;
+    if (answers || !(opened || would_bury_player(game))) {
         act(game, PLACE, &hands->pointed);
     }
 }

@@ -7,4 +7,7 @@
 /* `pressed` has the keys that went down since the last step. */
 void yd_hands_step(yd_game *game, unsigned pressed, double seconds);
 
+/* For when the connection is lost: puts back the nodes whose digging the server may not know of. */
+void yd_hands_take_back(yd_game *game);
+
 #endif

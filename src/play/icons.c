@@ -33,6 +33,20 @@ const yd_icon *yd_icons_get(yd_icons *icons, yd_string texture) {
     return yd_table_get(&icons->by_name, key);
 }
 
+void yd_icons_forget_misses(yd_icons *icons) {
+    yd_table loaded = {0};
+    for (size_t i = 0; i < icons->by_name.capacity; i++) {
+        if (icons->by_name.entries[i].value) {
+            yd_table_put(&loaded, icons->by_name.entries[i].key, icons->by_name.entries[i].value);
+        }
+    }
+    yd_table_clear(&icons->by_name);
+    icons->by_name = loaded;
+    while (icons->wanted.count > 0) {
+        free(icons->wanted.items[--icons->wanted.count]);
+    }
+}
+
 void yd_icons_load_next(yd_icons *icons, yd_media *media) {
     if (icons->wanted.count == 0 || !yd_media_is_complete(media)) {
         return;

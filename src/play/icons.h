@@ -20,6 +20,9 @@ void yd_icons_destroy(yd_icons *icons);
  * loaded, or if it cannot be. It lives as long as `icons`. */
 const yd_icon *yd_icons_get(yd_icons *icons, yd_string texture);
 
+/* For when more media have come. */
+void yd_icons_forget_misses(yd_icons *icons);
+
 /* Loads one of those that have been asked for. */
 void yd_icons_load_next(yd_icons *icons, yd_media *media);
 

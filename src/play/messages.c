@@ -151,6 +151,7 @@ static const char *hear(yd_game *game, int opcode, yd_reader *fields) {
         return "an offer of media";
     case YD_GOT_MEDIA:
         yd_media_read_files(game->media, fields, &game->outbox);
+        yd_icons_forget_misses(&game->icons);
         return "media";
     case YD_GOT_MOVE:
         hear_move(game, fields);
@@ -240,6 +241,9 @@ static const char *hear_of_hud(yd_hud *hud, int opcode, yd_reader *fields) {
 bool yd_game_receive(yd_game *game, yd_reader message, yd_error *error) {
     size_t size = message.left;
     int opcode = yd_read_u16(&message);
+    if (opcode != YD_GOT_BLOCK) {
+        game->hands.unanswered.count = 0;
+    }
     const char *subject = hear(game, opcode, &message);
     subject = subject ? subject : hear_rule(&game->rules, opcode, &message);
     subject = subject ? subject : hear_of_hud(&game->hud, opcode, &message);

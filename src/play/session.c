@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "base/numbers.h"
 #include "net/login.h"
+#include "play/hands.h"
 #include "store/keeper.h"
 #include "store/shelf.h"
 
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 static const double STEP_S = 0.01;
+static const double NAME_BUSY_S = 2; /* a server takes a moment to let go of one who has left */
 
 struct yd_session {
     yd_session_desc desc;
@@ -111,6 +113,16 @@ static bool listen_until(yd_session *session, double until_s, bool *replayed, yd
     return true;
 }
 
+/* What came before a failure is still kept, and what only we did is not. */
+static void salvage(yd_session *session) {
+    yd_game *game = yd_session_lock(session, NULL);
+    game->intent.held = game->intent.tapped = 0;
+    yd_hands_take_back(game);
+    yd_session_unlock(session);
+    yd_error ignored;
+    step(session, false, &ignored);
+}
+
 static void *run(void *argument) {
     yd_session *session = argument;
     yd_thread_wake_gently();
@@ -124,8 +136,7 @@ static void *run(void *argument) {
              step(session, replayed, &session->error);
     }
     if (!ok) {
-        yd_error ignored;
-        step(session, replayed, &ignored); /* what came before the failure is still kept */
+        salvage(session);
     }
     yd_session_lock(session, NULL);
     session->state.over = !ok;
@@ -135,16 +146,26 @@ static void *run(void *argument) {
 
 /* Coming and going */
 
-static bool log_in(yd_session *session, yd_welcome *welcome, bool *name_is_new, yd_error *error) {
+static yd_login_result try_login(yd_session *session, yd_welcome *welcome, yd_error *error) {
     const yd_session_desc *desc = &session->desc;
+    yd_link_close(session->link);
     session->link = desc->replay_path ? yd_link_replay(desc->replay_path, error)
                                       : yd_link_connect(&desc->address, error);
     if (!session->link) {
-        return blame_server(session, error);
+        return YD_LOGIN_FAILED;
     }
     yd_link_record(session->link, session->recording);
     yd_credentials credentials = {desc->address.player, desc->password, desc->may_register};
-    yd_login_result result = yd_log_in(session->link, &credentials, welcome, error);
+    return yd_log_in(session->link, &credentials, welcome, error);
+}
+
+static bool log_in(yd_session *session, yd_welcome *welcome, bool *name_is_new, yd_error *error) {
+    double until_s = yd_now_s() + NAME_BUSY_S;
+    yd_login_result result = try_login(session, welcome, error);
+    while (result == YD_NAME_IS_BUSY && yd_now_s() < until_s) {
+        usleep(400000);
+        result = try_login(session, welcome, error);
+    }
     *name_is_new = result == YD_NAME_IS_NEW;
     return result == YD_LOGGED_IN || blame_server(session, error);
 }
@@ -163,6 +184,9 @@ static bool open_store(yd_session *session, const yd_welcome *welcome, yd_error 
 
 static bool prepare_files(yd_session *session, yd_error *error) {
     const yd_session_desc *desc = &session->desc;
+    if (desc->store_name && !yd_shelf_check_name(desc->store_name, error)) {
+        return false;
+    }
     if (desc->record_path) {
         session->recording = yd_recording_create(desc->record_path, error);
         if (!session->recording) {

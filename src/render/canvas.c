@@ -6,7 +6,9 @@
 #include "render/program.h"
 #include "render/shared.h"
 
-enum { MAX_BYTES = 128 << 20, MAX_SIDE_PIXELS = 4096, SWEEP_FRAMES = 64 };
+#include <assert.h>
+
+enum { MAX_BYTES = 128 << 20, MAX_SIDE_PIXELS = 4096, SWEEP_FRAMES = 64, MAX_CLIPS = 4 };
 
 static const yd_rect EVERYWHERE = {0, 0, 1 << 15, 1 << 15};
 
@@ -21,7 +23,8 @@ struct yd_canvas {
     yd_table sprites;
     size_t bytes;
     uint64_t frame;
-    yd_rect clip;
+    yd_rect clips[MAX_CLIPS];
+    int clip_depth;
     YD_ARRAY(stamp) stamps;
 };
 
@@ -43,7 +46,7 @@ yd_canvas *yd_canvas_create(yd_error *error) {
     }
     yd_canvas *canvas = YD_NEW(yd_canvas, 1);
     canvas->program = program;
-    canvas->clip = EVERYWHERE;
+    canvas->clips[0] = EVERYWHERE;
     canvas->white = create_texture((const uint8_t[]){255, 255, 255, 255}, 1, 1, 4);
     glCreateVertexArrays(1, &canvas->no_vertices);
     return canvas;
@@ -106,15 +109,24 @@ const yd_sprite *yd_canvas_add(yd_canvas *canvas, uint64_t key, const uint8_t *p
 void yd_canvas_stamp(yd_canvas *canvas, const yd_sprite *sprite, yd_rect place, uint32_t colour) {
     place.x = roundf(place.x); /* or text would be blurred */
     place.y = roundf(place.y);
-    YD_PUSH(canvas->stamps,
-            (stamp){sprite ? sprite->texture : canvas->white, place, canvas->clip, colour});
+    YD_PUSH(canvas->stamps, (stamp){sprite ? sprite->texture : canvas->white, place,
+                                    canvas->clips[canvas->clip_depth], colour});
 }
 
-void yd_canvas_clip(yd_canvas *canvas, const yd_rect *part) {
-    canvas->clip = part ? *part : EVERYWHERE;
+void yd_canvas_clip(yd_canvas *canvas, yd_rect part) {
+    assert(canvas->clip_depth + 1 < MAX_CLIPS);
+    yd_rect outer = canvas->clips[canvas->clip_depth];
+    float left = fmaxf(part.x, outer.x);
+    float top = fmaxf(part.y, outer.y);
+    float right = fminf(part.x + part.width, outer.x + outer.width);
+    float bottom = fminf(part.y + part.height, outer.y + outer.height);
+    canvas->clips[++canvas->clip_depth] =
+        (yd_rect){left, top, fmaxf(right - left, 0), fmaxf(bottom - top, 0)};
 }
 
-/* As left, top, right and bottom, within the window. */
+void yd_canvas_unclip(yd_canvas *canvas) { canvas->clip_depth--; }
+
+/* As left, top, right and bottom. */
 static void set_edges(GLint location, yd_rect rect) {
     glUniform4f(location, rect.x, rect.y, rect.x + rect.width, rect.y + rect.height);
 }

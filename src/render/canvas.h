@@ -32,8 +32,9 @@ const yd_sprite *yd_canvas_add(yd_canvas *canvas, uint64_t key, const uint8_t *p
 /* The sprite is stretched over `place`, and multiplied by the colour. NULL is plain white. */
 void yd_canvas_stamp(yd_canvas *canvas, const yd_sprite *sprite, yd_rect place, uint32_t colour);
 
-/* Only this part of later stamps shows. NULL shows all. */
-void yd_canvas_clip(yd_canvas *canvas, const yd_rect *part);
+/* Between these two, only that part of each stamp shows. Pairs may nest, a few deep. */
+void yd_canvas_clip(yd_canvas *canvas, yd_rect part);
+void yd_canvas_unclip(yd_canvas *canvas);
 
 /* Draws the stamps, in order, on a window of this size, and forgets them. */
 void yd_canvas_draw(yd_canvas *canvas, int width, int height);

@@ -48,7 +48,7 @@ static bool is_taken(const shelf *stores, const char *name) {
     return faccessat(stores->lock, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-static bool check_name(const char *name, yd_error *error) {
+bool yd_shelf_check_name(const char *name, yd_error *error) {
     bool ok = name[0] != '\0' && name[0] != '.' && strlen(name) <= MAX_NAME_BYTES;
     for (const char *c = name; ok && *c; c++) {
         ok = *c != '/' && !iscntrl((unsigned char)*c);
@@ -92,7 +92,7 @@ void yd_store_names_destroy(yd_store_names *names) {
 }
 
 static char *find(const shelf *stores, const char *name, yd_error *error) {
-    if (!check_name(name, error)) {
+    if (!yd_shelf_check_name(name, error)) {
         return NULL;
     }
     char *folder = folder_of(stores, name);
@@ -225,7 +225,14 @@ static char *name_for(const shelf *stores, uint64_t seed, const yd_visit *visit,
     char *name = NULL;
     if (compare_all(stores, seed, visit, &all, error)) {
         const char *known = best(&all, has_account);
-        known = known ? known : best(&all, is_of_server);
+        const char *likely = known ? NULL : best(&all, is_of_server);
+        if (likely && visit->account) {
+            yd_log(
+                "%s is new to the store %s, which has this address and seed; if the world has been "
+                "made anew since, give --store a new name",
+                visit->player, likely);
+        }
+        known = known ? known : likely;
         name = known ? yd_format("%s", known) : unused_name(stores, visit->server);
         const char *similar = best(&all, has_seed);
         if (!known && similar) {
@@ -263,7 +270,8 @@ static bool add(const shelf *stores, const char *name, uint64_t seed, yd_error *
 
 static yd_store *enter(const shelf *stores, const char *name, uint64_t seed, const yd_visit *visit,
                        yd_error *error) {
-    if (!check_name(name, error) || !(is_taken(stores, name) || add(stores, name, seed, error))) {
+    if (!yd_shelf_check_name(name, error) ||
+        !(is_taken(stores, name) || add(stores, name, seed, error))) {
         return NULL;
     }
     char *folder = folder_of(stores, name);
@@ -312,7 +320,7 @@ static bool move_unused(const shelf *stores, const char *name, const char *to, y
 
 bool yd_shelf_rename(const char *name, const char *new_name, yd_error *error) {
     shelf stores;
-    bool ok = open_shelf(&stores, error) && check_name(new_name, error) &&
+    bool ok = open_shelf(&stores, error) && yd_shelf_check_name(new_name, error) &&
               (!is_taken(&stores, new_name) ||
                yd_fail(error, "there is already a store named \"%s\"", new_name)) &&
               move_unused(&stores, name, new_name, error);

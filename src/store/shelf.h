@@ -10,6 +10,8 @@ typedef YD_ARRAY(char *) yd_store_names;
 bool yd_shelf_list(yd_store_names *names, yd_error *error);
 void yd_store_names_destroy(yd_store_names *names);
 
+bool yd_shelf_check_name(const char *name, yd_error *error);
+
 /* Both give a store's folder, to be freed, or NULL. The second takes a host and port, and gives the
  * store that was last used there. */
 char *yd_shelf_find(const char *name, yd_error *error);

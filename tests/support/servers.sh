@@ -37,9 +37,3 @@ start_relay() {
     wait_until test -s relay-port
     address=luanti://tester@127.0.0.1:$(<relay-port)
 }
-
-# Before a player who has just left can come back.
-await_departure() {
-    wait_until answers 'return player()' nil
-    sleep 0.5 # the server lets go of the name a step later
-}

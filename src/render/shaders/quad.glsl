@@ -32,6 +32,8 @@ vec4 corner_of(uvec3 quad, uint number, vec4 placement) {
     float distance = length(position);
     float facing = max(abs(dot(position, across)) / (distance + 1e-6), MOST_EDGE_ON);
     float overlap = OVERLAP_PIXELS * ray_per_x.w * distance / facing;
-    position += (1.0 - across) * (2.0 * vec3(ivec3(ends)) - 1.0) * overlap;
+    vec3 outward = (1.0 - across) * (2.0 * vec3(ivec3(ends)) - 1.0);
+    outward.y = min(outward.y, 0.0); // or a cut would show through flat ground, as a line of specks
+    position += outward * overlap;
     return to_clip * vec4(position, 1.0);
 }
