@@ -1,3 +1,3 @@
 std = "luajit"
-read_globals = {"minetest", "vector"}
+read_globals = {"minetest", "vector", "VoxelArea"}
 max_line_length = 100

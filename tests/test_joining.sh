@@ -34,7 +34,7 @@ check_live_and_remembered() {
 
     # From here the server sends only empty sky, so all that is drawn was remembered.
     stop_server
-    rm -r "$XDG_CACHE_HOME"
+    rm -r cache
     start_landscape static_spawnpoint=-40,260,70 max_block_send_distance=2
     "$1"
     "$YONDER" render "$address" "${SMALL[@]}" --yaw 0 --pitch -90 --fov 20 --depth far.pfm --stats far
@@ -120,7 +120,7 @@ test_a_visit_leaves_media_and_a_recording_but_no_password() {
     "$YONDER" render "$address" --register "${SMALL[@]}" --record visit.rec -o live.png 2>log
     local hash
     hash=$(sha1sum <"$PROJECT/tests/game/mods/yard/textures/yard_tile.png")
-    [[ -s $XDG_CACHE_HOME/yonder/media/${hash%% *} ]] || fail "the picture is not cached by its hash"
+    [[ -s cache/yonder/media/${hash%% *} ]] || fail "the picture is not cached by its hash"
     if grep -r "$YONDER_PASSWORD" .; then fail "the password is on disk"; fi
     "$YONDER" render replay:visit.rec "${SMALL[@]}" -o replayed.png
     cmp live.png replayed.png

@@ -36,7 +36,7 @@ test_a_store_is_listed_renamed_and_removed() {
     expect_failure 2 "store rename takes NAME NEW" store rename 'my yard'
     expect_failure 1 "nothing is stored" render luanti://127.0.0.1:1 -o out.png
     "$YONDER" store remove 'my yard'
-    [[ -z $(find "$XDG_DATA_HOME" "$XDG_CACHE_HOME/yonder" -type f) ]] || fail "something is left"
+    [[ -z $(find data cache/yonder -type f) ]] || fail "something is left"
 }
 
 test_an_export_is_a_world_that_luanti_opens() {

@@ -168,8 +168,8 @@ static void paint_halves(const easel *on, const yd_hud_element *element, spot at
         } else {
             yd_paint_rect(on->painter, yd_rect_grown(whole, -3), stand_in_for(texture));
         }
+        yd_canvas_unclip(yd_painter_canvas(on->painter));
     }
-    yd_canvas_unclip(yd_painter_canvas(on->painter));
 }
 
 static void paint_waypoint(const easel *on, const yd_hud_element *element, spot at) {
