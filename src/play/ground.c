@@ -91,6 +91,7 @@ static bool is_open_above(const yd_ground *ground, const yd_sent_block *block) {
 /* `packed` is the frame of `plain`. */
 static void keep(yd_ground *ground, held_block *block, const yd_sent_block *plain,
                  yd_string packed) {
+    assert(packed.length > 0);
     ground->bytes += packed.length - block->packed_size;
     block->packed =
         memcpy(yd_must(realloc(block->packed, packed.length)), packed.text, packed.length);

@@ -15,6 +15,7 @@ static const float LEAST_LIGHT = 0.035F; /* enough to make out the walls of a ca
 enum { SURFACES, DEPTHS, PICTURE, TARGET_COUNT };
 
 struct yd_renderer {
+    struct yd_frame_block frame;
     bool offscreen;
     int width, height;
     GLuint terrain_program, shade_program;
@@ -29,7 +30,6 @@ struct yd_renderer {
     yd_box_pass *boxes;      /* likewise made when first wanted */
     bool has_boxes;
     size_t quads_listed;
-    struct yd_frame_block frame;
     yd_look looks[YD_LOOKS_WIDTH * YD_LOOKS_WIDTH];
     int stale_look_rows; /* from the first */
     char first_gl_error[256];
