@@ -59,8 +59,10 @@ test_refusals_are_explained() {
     "$YONDER" "${join[@]}" --register 2>visit &
     local visitor=$!
     wait_until answers 'return player() ~= nil' true
+    kill -STOP "$visitor" # or it might finish first
     expect_failure 1 "the server is full" render "${address/tester/another}" -o out.png --register
     order 'minetest.ban_player("tester") minetest.kick_player("tester", "Be \27[2Jgone")' >/dev/null
+    kill -CONT "$visitor"
     if wait "$visitor"; then fail "a kick is a failure"; fi
     grep -q 'Be 2Jgone' visit || fail "no reason in: $(<visit)"
     expect_failure 1 "banned" "${join[@]}"
@@ -70,27 +72,33 @@ test_refusals_are_explained() {
     "$YONDER" "${join[@]}" 2>visit &
     visitor=$!
     wait_until answers 'return player() ~= nil' true
+    kill -STOP "$visitor"
     stop_server
+    kill -CONT "$visitor"
     if wait "$visitor"; then fail "a shutdown is a failure"; fi
     grep -q 'shut down' visit || fail "no cause in: $(<visit)"
     expect_failure 1 "nothing is listening" "${join[@]}"
 }
 
-# at_terminal KEYS: renders with a terminal, and types each line of KEYS a moment after the last.
+has_prompted() { (($(grep -Eo 'Password for|y/N|password again' screen | wc -l) >= $1)); }
+
+# at_terminal ANSWER...: renders with a terminal, and types each answer once it is asked for.
 at_terminal() {
-    printf '%b' "$1" | while IFS= read -r line || [[ $line ]]; do
-        sleep 1.5
-        printf '%s\n' "$line"
+    local answer count=0
+    : >screen
+    for answer in "$@"; do
+        wait_until has_prompted $((++count))
+        printf '%b\n' "$answer"
     done | env -u YONDER_PASSWORD script --quiet --return --command \
-        "$YONDER render $address --size 32x18 -o out.png" /dev/null >screen
+        "$YONDER render $address --size 32x18 -o out.png" /dev/null >>screen
 }
 
 test_a_terminal_is_asked() {
     start_server world
     if at_terminal '\003'; then fail "Ctrl-C did not cancel"; fi
-    if at_terminal 'hunter2\nn\n'; then fail "no was taken for yes"; fi
+    if at_terminal hunter2 n; then fail "no was taken for yes"; fi
     answers 'return minetest.player_exists("tester")' false
-    at_terminal 'hunter2\ny\nhunter2\n'
+    at_terminal hunter2 y hunter2
     if grep -q hunter2 screen; then fail "the password was shown"; fi
     answers 'return minetest.player_exists("tester")' true
 }

@@ -9,7 +9,7 @@ export ASAN_OPTIONS=detect_leaks=0
 readonly VIEW=(--size 320x180 --eye "0,120,0" --pitch -30)
 
 start_display() {
-    Xvfb -displayfd 3 -screen 0 320x180x24 -nolisten tcp 3>display 2>/dev/null &
+    Xvfb -displayfd 3 -screen 0 320x180x24 -nolisten tcp -noreset 3>display 2>/dev/null &
     wait_until test -s display
     DISPLAY=:$(<display)
     export DISPLAY

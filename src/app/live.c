@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+static const double LOOK_INTERVAL_S = 0.01;
 static const double QUIET_S = 4; /* a server with nothing to send looks again after two seconds */
 static const double FIRST_BLOCK_S = 30;
 static const double LONGEST_GATHERING_S = 180;
@@ -92,32 +93,31 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
 
 /* Gathering */
 
+/* These count only the time spent looking, so that a stall here is not taken for quiet there. */
 typedef struct gathering {
-    double started_s, placed_s, news_s;
+    double total_s, placed_s, quiet_s;
     size_t block_count;
 } gathering;
 
-static bool is_gathered(gathering *so_far, const yd_game *game, bool replaying) {
-    double now_s = yd_now_s();
-    so_far->placed_s = game->placed ? so_far->placed_s : now_s;
-    so_far->news_s =
-        game->placed && game->block_count == so_far->block_count ? so_far->news_s : now_s;
+static bool is_gathered(gathering *so_far, const yd_game *game) {
+    bool quiet = game->placed && game->block_count == so_far->block_count;
     so_far->block_count = game->block_count;
-    return !replaying && (now_s > so_far->news_s + (game->block_count ? QUIET_S : FIRST_BLOCK_S) ||
-                          now_s > so_far->placed_s + LONGEST_GATHERING_S ||
-                          now_s > so_far->started_s + LONGEST_LOADING_S);
+    so_far->total_s += LOOK_INTERVAL_S;
+    so_far->placed_s += game->placed ? LOOK_INTERVAL_S : 0;
+    so_far->quiet_s = quiet ? so_far->quiet_s + LOOK_INTERVAL_S : 0;
+    return so_far->quiet_s > (game->block_count ? QUIET_S : FIRST_BLOCK_S) ||
+           so_far->placed_s > LONGEST_GATHERING_S || so_far->total_s > LONGEST_LOADING_S;
 }
 
 bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *error) {
-    double now_s = yd_now_s();
-    gathering so_far = {now_s, now_s, now_s, 0};
+    gathering so_far = {0};
     bool placed = false;
     for (bool done = false; !done;) {
-        usleep(10000);
+        usleep((useconds_t)(1e6 * LOOK_INTERVAL_S));
         yd_session_state state;
         const yd_game *game = yd_session_lock(session, &state);
-        done = is_gathered(&so_far, game, options->replay_path) || state.over || state.replayed ||
-               interrupted;
+        done = options->replay_path ? state.replayed : is_gathered(&so_far, game);
+        done |= state.over || interrupted;
         placed = game->placed;
         yd_session_unlock(session);
     }

@@ -25,7 +25,9 @@ bool yd_window_has_display(void) {
     /* Asked first because SDL's search for a display makes Wayland's library complain. */
     bool named = getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
     bool found = named && start_video();
-    SDL_Quit();
+    if (!found) { /* otherwise stay: an X server may restart when its last client leaves */
+        SDL_Quit();
+    }
     return found;
 }
 

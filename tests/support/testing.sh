@@ -39,6 +39,7 @@ stop_children() {
     local children
     mapfile -t children < <(jobs -p)
     ((${#children[@]} == 0)) || kill "${children[@]}" 2>/dev/null || true
+    ((${#children[@]} == 0)) || kill -CONT "${children[@]}" 2>/dev/null || true
     wait
 }
 
