@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(Yonder VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Yonder needs GCC 16 or later, and ${CMAKE_C_COMPILER} is "
+            "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. Run `make clean`, and set CC.")
+endif()
 
 option(YONDER_TESTS "Build the tests" OFF)
 option(YONDER_STRICT "Treat warnings as errors" OFF)
@@ -9,7 +14,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g") # our assertions are cheap, and stay on
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -25,7 +25,7 @@ lint:
 	tools/lint $(CHECKED)
 
 format:
-	find src tests tools bench -name '*.[ch]' -exec clang-format -i {} +
+	find src tests tools bench -name '*.[ch]' -exec clang-format-22 -i {} +
 
 bench: all
 	@tools/install-packages test bench

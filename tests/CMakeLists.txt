@@ -2,7 +2,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # Other people's worlds and mapblocks, which are not part of the project. Tests that need them are
 # skipped without them.
-get_filename_component(public_data ${PROJECT_SOURCE_DIR}/../shared/data ABSOLUTE)
+cmake_path(SET public_data NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/data)
 set(YONDER_PUBLIC_DATA ${public_data} CACHE PATH "Folder of public test data")
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
@@ -31,7 +31,7 @@ set(environment ASAN_OPTIONS=intercept_tls_get_addr=0
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)
 foreach(test ${tests})
-    get_filename_component(name ${test} NAME_WE)
+    cmake_path(GET test STEM name)
     if(test MATCHES "[.]c$")
         add_executable(${name} ${test})
         target_link_libraries(${name} PRIVATE test_support)

@@ -10,12 +10,12 @@
 
 TEST(a_table_agrees_with_an_array) {
     enum { KEYS = 500 };
-    void *twin[KEYS] = {0};
-    yd_table table = {0};
+    void *twin[KEYS] = {};
+    yd_table table = {};
     seed_chance(1);
     for (int step = 0; step < 50000; step++) {
         int key = 1 + chance(KEYS - 1);
-        twin[key] = chance(2) ? &twin[chance(KEYS)] : NULL;
+        twin[key] = chance(2) ? &twin[chance(KEYS)] : nullptr;
         if (twin[key]) {
             yd_table_put(&table, (uint64_t)key, twin[key]);
         } else {
@@ -30,8 +30,8 @@ TEST(a_table_agrees_with_an_array) {
 TEST(a_pool_never_hands_out_a_place_twice_and_ends_empty) {
     enum { HELD = 64, LONGEST = 40 };
     static bool used[HELD * LONGEST * 4];
-    yd_range held[HELD] = {0};
-    yd_pool pool = {0};
+    yd_range held[HELD] = {};
+    yd_pool pool = {};
     seed_chance(2);
     for (int step = 0; step < 20000; step++) {
         yd_range *range = &held[chance(HELD)];
@@ -58,8 +58,7 @@ TEST(a_reader_stays_failed) {
     assert_true(reader.failed);
 }
 
-static bool count_until_900(void *context, int worker, size_t job, yd_error *error) {
-    (void)worker;
+static bool count_until_900(void *context, int, size_t job, yd_error *error) {
     ((atomic_int *)context)[job]++;
     return job != 900 || yd_fail(error, "job 900 failed");
 }
@@ -105,5 +104,5 @@ int main(void) {
         cmocka_unit_test(jobs_run_once_each_and_pass_on_a_failure),
         cmocka_unit_test(a_failed_write_keeps_the_old_file_and_leaves_no_other),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -172,7 +172,7 @@ TEST(a_dug_node_goes_at_once_and_comes_back_if_the_server_never_answers) {
     assert_int_equal(yd_ground_node(game->ground, sand).id, node_named(game, "yard:sand").id);
 }
 
-static int enter(void **state __attribute__((unused))) {
+static int enter(void **) {
     game = replay_game(SIZE_MAX);
     yd_dialog_close(&game->dialog);
     game->rules.factors = yd_rules_create().factors;
@@ -180,7 +180,7 @@ static int enter(void **state __attribute__((unused))) {
     return 0;
 }
 
-static int leave(void **state __attribute__((unused))) {
+static int leave(void **) {
     yd_game_destroy(game);
     return 0;
 }
@@ -201,5 +201,5 @@ int main(void) {
         IN_THE_YARD(a_dug_node_goes_at_once_and_comes_back_if_the_server_never_answers),
         IN_THE_YARD(no_wandering_ends_inside_a_node),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,7 +9,7 @@ static yd_form parse(const char *formspec) {
 }
 
 static void expect_answer(const yd_form *form, const yd_widget *used, const char *expected) {
-    yd_bytes bytes = {0};
+    yd_bytes bytes = {};
     bool closes = yd_form_write_answer(form, used, &bytes);
     yd_reader fields = yd_reader_of(yd_string_of_bytes(&bytes));
     char text[256] = "";
@@ -20,7 +20,7 @@ static void expect_answer(const yd_form *form, const yd_widget *used, const char
                  YD_SHOWN(value));
     }
     assert_string_equal(text, expected);
-    assert_int_equal(closes, strstr(expected, "quit=") != NULL);
+    assert_int_equal(closes, strstr(expected, "quit=") != nullptr);
     free(bytes.items);
 }
 
@@ -36,7 +36,7 @@ TEST(answers_are_as_luantis_own) {
     yd_widget_choose_next(&widgets[2]);
     yd_widget_choose_next(&widgets[3]);
     expect_answer(&form, &widgets[4], "f=a;b d=x n=2 b=Go quit=true ");
-    expect_answer(&form, NULL, "quit=true ");
+    expect_answer(&form, nullptr, "quit=true ");
     yd_form_destroy(&form);
 }
 
@@ -61,7 +61,7 @@ TEST(any_jumble_gives_a_form_that_can_be_answered) {
     seed_chance(8);
     size_t widgets = 0;
     for (int round = 0; round < 3000; round++) {
-        yd_bytes text = {0};
+        yd_bytes text = {};
         for (int left = chance(60); left > 0; left--) {
             yd_write_text(&text, yd_string_of(pieces[chance(YD_COUNT(pieces))]));
         }
@@ -84,5 +84,5 @@ int main(void) {
         cmocka_unit_test(containers_move_and_scroll_what_is_in_them),
         cmocka_unit_test(any_jumble_gives_a_form_that_can_be_answered),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -93,7 +93,7 @@ TEST(far_blocks_are_let_go_and_asked_for_again_only_when_near) {
             sent++;
         }
     }
-    yd_outbox outbox = {0};
+    yd_outbox outbox = {};
     yd_node_position home = {{0, 0, 0}};
     yd_ground_settle(ground, home, &outbox);
     assert_int_equal(count_places(&outbox, YD_SAY_BLOCKS_RECEIVED), sent);
@@ -114,5 +114,5 @@ int main(void) {
         cmocka_unit_test(light_follows_edits),
         cmocka_unit_test(far_blocks_are_let_go_and_asked_for_again_only_when_near),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

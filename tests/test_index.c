@@ -22,7 +22,7 @@ typedef struct indexed {
 
 static char *cache_file_in(const char *folder) {
     DIR *entries = yd_must(opendir(folder));
-    char *path = NULL;
+    char *path = nullptr;
     for (const struct dirent *entry; (entry = readdir(entries));) {
         const char *extension = strrchr(entry->d_name, '.');
         if (!path && extension && strcmp(extension, ".sqlite") == 0) {
@@ -37,8 +37,8 @@ static uint64_t hash_sections(const char *cache_folder) {
     yd_error error;
     char *path = cache_file_in(cache_folder);
     yd_cache *cache = yd_cache_open(path, &error);
-    yd_record_keys keys = {0};
-    yd_bytes value = {0};
+    yd_record_keys keys = {};
+    yd_bytes value = {};
     uint64_t hash = 0;
     assert_ok(yd_cache_list(cache, (uint64_t)1 << 48, (uint64_t)1 << 52, &keys, &error), error);
     for (size_t i = 0; i < keys.count; i++) {
@@ -54,7 +54,7 @@ static uint64_t hash_sections(const char *cache_folder) {
 
 static bool try_index(const char *world, const char *cache, yd_pyramid_desc desc, indexed *result,
                       yd_error *error) {
-    yd_changes changes = {0};
+    yd_changes changes = {};
     desc.changes = &changes;
     yd_source *source = yd_source_open(&(yd_source_desc){world, cache, YD_MIB}, error);
     bool ok = source && yd_source_refresh(source, &desc, error);
@@ -100,8 +100,7 @@ static const char *hills(void) {
     return folder;
 }
 
-static test_node solid_rock(int x, int y, int z, uint8_t *light) {
-    (void)x, (void)y, (void)z;
+static test_node solid_rock(int, int, int, uint8_t *light) {
     *light = 0;
     return STONE;
 }
@@ -191,7 +190,7 @@ static uint64_t hash_folder(const char *folder) {
         char *path = yd_format("%s/%s", folder, entry->d_name);
         struct stat status;
         if (strcmp(entry->d_name, "..") != 0 && stat(path, &status) == 0) {
-            yd_bytes bytes = S_ISREG(status.st_mode) ? load_file(path) : (yd_bytes){0};
+            yd_bytes bytes = S_ISREG(status.st_mode) ? load_file(path) : (yd_bytes){};
             yd_bytes_append(&bytes, path, strlen(path));
             hash +=
                 XXH3_64bits_withSeed(bytes.items, bytes.count, (uint64_t)status.st_mtim.tv_nsec);
@@ -213,13 +212,13 @@ static void assert_read_untouched(const char *world, uint64_t blocks) {
 static pid_t start_wal_server(const char *world) {
     pid_t server = fork();
     if (server == 0) {
-        test_map map = {0};
+        test_map map = {};
         sqlite3_open(yd_format("%s/map.sqlite", world), &map.db);
         put_rock(&map, 50, 0, 0);
         raise(SIGSTOP);
         _exit(0);
     }
-    assert_int_equal(waitpid(server, NULL, WUNTRACED), server);
+    assert_int_equal(waitpid(server, nullptr, WUNTRACED), server);
     return server;
 }
 
@@ -234,7 +233,7 @@ TEST(a_world_is_never_written_to_in_any_journal_mode) {
     pid_t server = start_wal_server(world);
     assert_read_untouched(world, BLOCKS + 1);
     kill(server, SIGKILL);
-    waitpid(server, NULL, 0);
+    waitpid(server, nullptr, 0);
     assert_read_untouched(world, BLOCKS + 1);
 
     char *index_of_log = yd_format("%s/map.sqlite-shm", world);
@@ -243,16 +242,13 @@ TEST(a_world_is_never_written_to_in_any_journal_mode) {
     assert_read_untouched(world, BLOCKS + 1);
 }
 
-static bool cancel_at_third(void *listener, size_t done, size_t total) {
-    (void)listener, (void)total;
-    return done < 3;
-}
+static bool cancel_at_third(void *, size_t done, size_t) { return done < 3; }
 
 TEST(an_interrupted_index_is_finished_by_the_next) {
     const char *cache = new_folder();
     yd_error error;
     indexed result;
-    yd_pyramid_desc desc = {.threads = 1, .progress = {cancel_at_third, NULL}};
+    yd_pyramid_desc desc = {.threads = 1, .progress = {cancel_at_third, nullptr}};
     assert_false(try_index(hills(), cache, desc, &result, &error));
     assert_int_equal(index_into(hills(), cache, 2).sections_hash,
                      index_cold(hills()).sections_hash);
@@ -262,7 +258,7 @@ TEST(a_cache_of_another_version_or_of_rubbish_is_made_again) {
     const char *cache = new_folder();
     indexed expected = index_into(hills(), cache, 2);
     char *path = cache_file_in(cache);
-    test_map file = {0};
+    test_map file = {};
     sqlite3_open(path, &file.db);
     run_sql(&file, "PRAGMA user_version = 999");
     sqlite3_close(file.db);
@@ -284,5 +280,5 @@ int main(void) {
         cmocka_unit_test(an_interrupted_index_is_finished_by_the_next),
         cmocka_unit_test(a_cache_of_another_version_or_of_rubbish_is_made_again),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

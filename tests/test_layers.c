@@ -7,8 +7,7 @@
 
 static yd_names *names;
 
-static test_node open_sky(int x, int y, int z, uint8_t *light) {
-    (void)x, (void)y, (void)z;
+static test_node open_sky(int, int, int, uint8_t *light) {
     *light = YD_SUNLIGHT;
     return AIR;
 }
@@ -16,7 +15,7 @@ static test_node open_sky(int x, int y, int z, uint8_t *light) {
 /* Takes over the section, and returns how many bytes it needed. */
 static size_t assert_comes_back(const yd_section *section, int level) {
     yd_codec *codec = yd_codec_create(names);
-    yd_bytes bytes = {0};
+    yd_bytes bytes = {};
     yd_codec_encode(codec, section, &bytes);
     const yd_section *decoded = yd_codec_decode(codec, bytes.items, bytes.count, level);
     assert_same_cells(decoded, section);
@@ -34,7 +33,7 @@ TEST(sections_come_back_from_bytes) {
         assert_comes_back(section_of(jumble, key), key.level);
         assert_comes_back(section_of(rolling_hills, key), key.level);
     }
-    assert_in_range(assert_comes_back(section_of(open_sky, (yd_key){0}), 0), 1, 64);
+    assert_in_range(assert_comes_back(section_of(open_sky, (yd_key){}), 0), 1, 64);
 }
 
 TEST(so_does_one_whose_every_cell_differs) {
@@ -57,7 +56,7 @@ TEST(altered_bytes_never_make_an_unsound_section) {
     yd_names *more_names = create_test_names();
     yd_codec *codec = yd_codec_create(more_names);
     const yd_section *section = section_of(rolling_hills, (yd_key){.level = 1});
-    yd_bytes bytes = {0};
+    yd_bytes bytes = {};
     yd_codec_encode(codec, section, &bytes);
     size_t size = ZSTD_decompress(plain, sizeof plain, bytes.items, bytes.count);
     int refused = 0;
@@ -93,8 +92,7 @@ static test_node visited(int x, int y, int z, uint8_t *light) {
     return x == 3 && z == 3 ? AIR : IGNORE;
 }
 
-static test_node predicted(int x, int y, int z, uint8_t *light) {
-    (void)x, (void)z;
+static test_node predicted(int, int y, int, uint8_t *light) {
     *light = 7;
     return y < 20 ? GRASS : LEAVES;
 }
@@ -102,7 +100,7 @@ static test_node predicted(int x, int y, int z, uint8_t *light) {
 static void store(yd_cache *layer, yd_key key, landscape *land) {
     yd_error error;
     yd_layer_access access = yd_layer_access_create(names);
-    const yd_section *section = land ? section_of(land, key) : NULL;
+    const yd_section *section = land ? section_of(land, key) : nullptr;
     yd_layer_stage(&access, key, section);
     assert_ok(yd_cache_put(layer, &access.batch, &error), error);
     yd_section_release(section);
@@ -112,9 +110,9 @@ static void store(yd_cache *layer, yd_key key, landscape *land) {
 static yd_cell cell_in(yd_terrain *terrain, yd_key key, int x, int y, int z) {
     yd_error error;
     yd_terrain_reader *reader = yd_terrain_reader_create(terrain);
-    const yd_section *section = NULL;
+    const yd_section *section = nullptr;
     assert_ok(yd_terrain_read(reader, key, &section, &error), error);
-    yd_cell cell = section ? *yd_section_cell(section, yd_cell_at(x, y, z)) : (yd_cell){0};
+    yd_cell cell = section ? *yd_section_cell(section, yd_cell_at(x, y, z)) : (yd_cell){};
     yd_section_release(section);
     yd_terrain_reader_destroy(reader);
     return cell;
@@ -122,9 +120,9 @@ static yd_cell cell_in(yd_terrain *terrain, yd_key key, int x, int y, int z) {
 
 TEST(what_one_layer_does_not_know_falls_through) {
     yd_error error;
-    yd_cache *real = yd_cache_open(NULL, &error);
-    yd_cache *guessed = yd_cache_open(NULL, &error);
-    yd_key fine = {0};
+    yd_cache *real = yd_cache_open(nullptr, &error);
+    yd_cache *guessed = yd_cache_open(nullptr, &error);
+    yd_key fine = {};
     yd_key coarse = {{5, 0, 0}, 1}; /* with no children */
     store(real, fine, visited);
     store(guessed, fine, predicted);
@@ -137,7 +135,7 @@ TEST(what_one_layer_does_not_know_falls_through) {
     assert_true(yd_cell_known(&felled) && !yd_cell_has_matter(&felled));
     assert_int_equal(cell_in(terrain, coarse, 0, 0, 0).ground_top, 2);
 
-    store(guessed, fine, NULL);
+    store(guessed, fine, nullptr);
     yd_terrain_forget(terrain, &(yd_changes){.keys = {&fine, 1, 1}});
     assert_int_equal(cell_in(terrain, fine, 0, 25, 0).flags, 0);
     assert_int_equal(cell_in(terrain, fine, 0, 5, 0).ground_top, 1);
@@ -154,7 +152,7 @@ int main(void) {
         cmocka_unit_test(what_one_layer_does_not_know_falls_through),
     };
     names = create_test_names();
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     yd_names_destroy(names);
     return failures;
 }

@@ -52,12 +52,12 @@ TEST(five_hundred_logins_in_a_row) {
     }
 }
 
-static int start(void **state __attribute__((unused))) {
-    server = start_server("world", (const char *[]){"max_users=1000", NULL});
+static int start(void **) {
+    server = start_server("world", (const char *[]){"max_users=1000", nullptr});
     return 0;
 }
 
-static int stop(void **state __attribute__((unused))) {
+static int stop(void **) {
     stop_server(&server);
     return 0;
 }

@@ -27,19 +27,17 @@ typedef struct readers {
     scoreboard *score;
 } readers;
 
-static void read_slowly(void *context, yd_block_position position, const void *data, size_t size) {
-    (void)position, (void)data, (void)size;
+static void read_slowly(void *context, yd_block_position, const void *, size_t) {
     ((scoreboard *)context)->blocks_read++;
     usleep(1000 * BLOCK_MS);
 }
 
-static bool read_until_saved(void *context, int worker, size_t job, yd_error *error) {
-    (void)worker, (void)job;
+static bool read_until_saved(void *context, int, size_t, yd_error *error) {
     const readers *all = context;
     yd_map_reader *reader = yd_map_reader_open(all->file, error);
-    bool ok = reader != NULL;
+    bool ok = reader != nullptr;
     while (ok && all->score->saves < SAVES && all->score->blocks_read < GIVE_UP_BLOCKS) {
-        ok = yd_map_read_cube(reader, (yd_block_position){0}, 8, read_slowly, all->score, error);
+        ok = yd_map_read_cube(reader, (yd_block_position){}, 8, read_slowly, all->score, error);
     }
     yd_map_reader_close(reader);
     return ok;
@@ -59,7 +57,7 @@ static int on_busy(void *context, int tries) {
 }
 
 static void save_repeatedly(const char *path, scoreboard *score) {
-    test_map map = {0};
+    test_map map = {};
     sqlite3_open(path, &map.db);
     run_sql(&map, "PRAGMA synchronous = OFF");
     sqlite3_busy_handler(map.db, on_busy, score);
@@ -81,7 +79,7 @@ TEST(overlapping_readers_let_a_server_save) {
     sqlite3_close(map.db);
 
     scoreboard *score =
-        mmap(NULL, sizeof *score, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof *score, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     yd_error error;
     yd_map_file file;
     assert_ok(yd_map_file_inspect(path, &file, &error), error);
@@ -94,12 +92,12 @@ TEST(overlapping_readers_let_a_server_save) {
     readers all = {&file, score};
     assert_ok(yd_jobs_run(&(yd_jobs){READERS, READERS, read_until_saved, &all, {0}}, &error),
               error);
-    waitpid(server, NULL, 0);
+    waitpid(server, nullptr, 0);
     assert_int_equal(score->saves, SAVES);
     assert_in_range(score->most_blocks_in_one_wait, 1, READERS * PROMISED_MS / BLOCK_MS / 2);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(overlapping_readers_let_a_server_save)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

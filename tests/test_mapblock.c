@@ -113,7 +113,7 @@ int main(void) {
         cmocka_unit_test(so_are_real_ones),
     };
     decoder = yd_block_decoder_create();
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     yd_block_decoder_destroy(decoder);
     return failures;
 }

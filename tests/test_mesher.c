@@ -108,7 +108,7 @@ static void cover_face_slowly(coverage *sums, const seen_cell *own, const yd_par
 }
 
 static coverage mesh_slowly(const yd_mesh_input *input) {
-    coverage sums = {0};
+    coverage sums = {};
     for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
         int at[3] = {yd_cell_coordinate(cell, 0), yd_cell_coordinate(cell, 1),
                      yd_cell_coordinate(cell, 2)};
@@ -126,7 +126,7 @@ static coverage mesh_slowly(const yd_mesh_input *input) {
 }
 
 static coverage mesh_quickly(const yd_mesh_input *input, yd_mesh *mesh) {
-    coverage sums = {0};
+    coverage sums = {};
     yd_mesher *mesher = yd_mesher_create();
     const yd_quad *quads = yd_mesher_run(mesher, input, mesh);
     for (int group = 0; group < YD_GROUPS; group++) {
@@ -190,7 +190,7 @@ static uint32_t surface_quads_on(const yd_mesh *mesh, int side) {
 }
 
 TEST(caves_are_left_out_and_closed_and_the_world_has_no_walls) {
-    yd_mesh_input input = input_of(tunnel, (yd_key){0});
+    yd_mesh_input input = input_of(tunnel, (yd_key){});
     yd_mesh mesh;
     mesh_quickly(&input, &mesh);
     assert_int_equal(mesh.faces, WIDTH * WIDTH + 2 * 4 + 2);
@@ -209,5 +209,5 @@ int main(void) {
         cmocka_unit_test(the_mesher_agrees_with_its_twin),
         cmocka_unit_test(caves_are_left_out_and_closed_and_the_world_has_no_walls),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,7 +9,7 @@
 #include <nettle/sha1.h>
 
 static const yd_hud_element *element_of_kind(const yd_game *game, int kind) {
-    const yd_hud_element *found = NULL;
+    const yd_hud_element *found = nullptr;
     for (size_t i = 0; i < game->hud.elements.count; i++) {
         found = game->hud.elements.items[i].kind == kind ? &game->hud.elements.items[i] : found;
     }
@@ -92,7 +92,7 @@ TEST(altered_messages_are_survived) {
     for (int round = 0; round < 60; round++) {
         yd_game *game = replay_game(SIZE_MAX);
         for (size_t i = 0; i < messages->count; i++) {
-            yd_bytes bytes = {0};
+            yd_bytes bytes = {};
             yd_write_text(&bytes, messages->items[i]);
             alter(&bytes, 1);
             refused += try_message(game, bytes.items, bytes.count);
@@ -111,7 +111,7 @@ TEST(altered_messages_are_survived) {
 /* They come packed, so altering the message would seldom get past zstd. */
 TEST(altered_definitions_are_survived) {
     const recorded_messages *messages = messages_of_recording();
-    yd_packer packer = {0};
+    yd_packer packer = {};
     seed_chance(4);
     int refused = 0;
     for (size_t i = 0; i < messages->count; i++) {
@@ -121,14 +121,15 @@ TEST(altered_definitions_are_survived) {
              round++) {
             yd_reader packed = yd_reader_of(messages->items[i]);
             yd_read_bytes(&packed, 2 + 4);
-            yd_bytes plain = {0};
+            yd_bytes plain = {};
             assert_true(yd_unpack(&packer, YD_ZSTD, &packed, &plain));
             plain.count -= round % 2 ? (size_t)chance((int)plain.count) : 0;
             alter(&plain, 0);
-            yd_nodes *nodes = opcode == YD_GOT_NODE_DEFINITIONS ? yd_nodes_read(plain) : NULL;
-            yd_items *items =
-                opcode == YD_GOT_ITEM_DEFINITIONS ? yd_items_read(plain, RECORDED_PROTOCOL) : NULL;
-            yd_cuboids boxes = {0};
+            yd_nodes *nodes = opcode == YD_GOT_NODE_DEFINITIONS ? yd_nodes_read(plain) : nullptr;
+            yd_items *items = opcode == YD_GOT_ITEM_DEFINITIONS
+                                  ? yd_items_read(plain, RECORDED_PROTOCOL)
+                                  : nullptr;
+            yd_cuboids boxes = {};
             for (uint16_t id = 0; nodes && id < 16; id++) {
                 yd_node_boxes(yd_nodes_get(nodes, id), (uint8_t)chance(256), 5,
                               (yd_box_use)chance(2), &boxes);
@@ -168,7 +169,7 @@ TEST(the_name_of_a_media_file_is_never_a_path) {
     sha1_init(&context);
     sha1_update(&context, content.length, (const uint8_t *)content.text);
     sha1_digest(&context, sizeof hash, hash);
-    yd_bytes messages = {0};
+    yd_bytes messages = {};
     yd_write_string(&messages, (yd_string){(const char *)hash, sizeof hash}); /* the offer */
     yd_write_string(&messages, name);
     yd_bytes_append(&messages,
@@ -181,11 +182,11 @@ TEST(the_name_of_a_media_file_is_never_a_path) {
     yd_error error;
     assert_ok(yd_make_folders(scratch_path("media"), &error), error);
     yd_media *media = yd_media_create(scratch_path("media"), YD_OLDEST_PROTOCOL);
-    yd_outbox outbox = {0};
+    yd_outbox outbox = {};
     yd_reader fields = yd_reader_of(yd_string_of_bytes(&messages));
     yd_media_read_offer(media, &fields, &outbox);
     yd_media_read_files(media, &fields, &outbox);
-    yd_bytes loaded = {0};
+    yd_bytes loaded = {};
     assert_true(yd_media_load(media, name, &loaded) &&
                 yd_strings_equal(yd_string_of_bytes(&loaded), content));
     assert_false(yd_path_exists(scratch_path("escaped.png")));
@@ -204,5 +205,5 @@ int main(void) {
         cmocka_unit_test(text_cannot_drive_a_terminal),
         cmocka_unit_test(the_name_of_a_media_file_is_never_a_path),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

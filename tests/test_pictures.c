@@ -147,14 +147,12 @@ TEST(past_the_budget_detail_gives_way_and_coverage_does_not) {
     close_studio(&set);
 }
 
-static test_node plain_ground(int x, int y, int z, uint8_t *light) {
-    (void)x, (void)z;
+static test_node plain_ground(int, int y, int, uint8_t *light) {
     *light = y >= 0 ? YD_SUNLIGHT : 0;
     return y >= 0 ? AIR : GRASS;
 }
 
-static test_node tower(int x, int y, int z, uint8_t *light) {
-    (void)x, (void)y, (void)z;
+static test_node tower(int, int, int, uint8_t *light) {
     *light = 0;
     return STONE;
 }
@@ -164,7 +162,7 @@ TEST(an_edit_replaces_the_old_mesh_without_a_gap) {
     yd_pose above = {{8, 40, 8}, 0, -90};
     assert_float_equal(look(&set, above).depth, 40.5, 0.01);
 
-    yd_changes changes = {0};
+    yd_changes changes = {};
     put_landscape(&set.map, tower, (int[]){0, 0, 0}, (int[]){1, 1, 1});
     yd_pyramid_desc desc = {.threads = 1, .changes = &changes};
     assert_ok(yd_source_refresh(set.source, &desc, &error), error);
@@ -243,7 +241,7 @@ int main(void) {
     };
     yd_headless *context = yd_headless_create(&error);
     assert_ok(context, error);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     yd_headless_destroy(context);
     return failures;
 }

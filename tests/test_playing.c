@@ -9,7 +9,7 @@ static yd_session *session;
 /* Both give the rest of their arguments the game, as `game`, while it stands still. */
 #define WITH_GAME(...)                                                                             \
     do {                                                                                           \
-        yd_game *game = yd_session_lock(session, NULL);                                            \
+        yd_game *game = yd_session_lock(session, nullptr);                                         \
         __VA_ARGS__;                                                                               \
         yd_session_unlock(session);                                                                \
     } while (0)
@@ -43,7 +43,7 @@ static bool points_at(const yd_game *game, const char *name) {
 static bool has_heard(const yd_game *game, const char *text) {
     bool found = false;
     for (size_t i = 0; i < game->chat.count; i++) {
-        found |= strstr(yd_chat_get(&game->chat, i)->text, text) != NULL;
+        found |= strstr(yd_chat_get(&game->chat, i)->text, text) != nullptr;
     }
     return found;
 }
@@ -102,7 +102,7 @@ TEST(chat_and_commands_go_both_ways) {
     AWAIT(has_heard(game, "<tester> héllo 𝕐") && has_heard(game, "Grüße 2Jfrom 𝕐onder"));
     AWAIT(game->rules.hours == 9 && !(game->hud.flags & YD_SHOW_MINIMAP) &&
           yd_game_slot_count(game) == 6);
-    AWAIT(yd_icons_get(&game->icons, yd_string_of("yard_tile.png")) != NULL);
+    AWAIT(yd_icons_get(&game->icons, yd_string_of("yard_tile.png")) != nullptr);
 }
 
 TEST(a_form_is_answered) {
@@ -154,7 +154,7 @@ static const yd_object *object_labelled(const yd_game *game, const char *part) {
             return game->objects.all.items[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 TEST(others_are_seen_and_can_be_punched) {
@@ -173,14 +173,14 @@ TEST(a_fall_kills_and_the_player_respawns) {
     order(&server, "player():set_pos(vector.new(0, 30, 0))");
     AWAIT(game->health == 0 && game->dialog.kind != YD_NO_DIALOG);
     assert_string_equal(order(&server, "return player():get_hp()"), "0");
-    WITH_GAME(yd_dialog_answer(&game->dialog, NULL, &game->outbox));
+    WITH_GAME(yd_dialog_answer(&game->dialog, nullptr, &game->outbox));
     AWAIT(game->health == 20 && game->dialog.kind == YD_NO_DIALOG);
     assert_string_equal(order(&server, "return player():get_hp()"), "20");
 }
 
 static int arrive(const char *world, bool through_relay) {
     setenv("XDG_DATA_HOME", scratch_path("data"), 1);
-    server = start_server(world, (const char *[]){"max_block_generate_distance=2", NULL});
+    server = start_server(world, (const char *[]){"max_block_generate_distance=2", nullptr});
     if (through_relay) {
         put_relay_before(&server);
     }
@@ -189,13 +189,11 @@ static int arrive(const char *world, bool through_relay) {
     return 0;
 }
 
-static int arrive_directly(void **state __attribute__((unused))) { return arrive("direct", false); }
+static int arrive_directly(void **) { return arrive("direct", false); }
 
-static int arrive_through_relay(void **state __attribute__((unused))) {
-    return arrive("relayed", true);
-}
+static int arrive_through_relay(void **) { return arrive("relayed", true); }
 
-static int depart(void **state __attribute__((unused))) {
+static int depart(void **) {
     yd_error error;
     assert_ok(yd_session_leave(session, &error), error);
     yd_session_close(session);

@@ -13,7 +13,7 @@ typedef struct plain_section {
 
 static void reduce_one_slowly(const yd_section *const children[YD_OCTANTS], int level, int at,
                               plain_section *out) {
-    static const yd_cell unknown = {0};
+    static const yd_cell unknown = {};
     yd_group group = {.size = 1 << (level - 1)};
     int day = 0;
     int night = 0;
@@ -191,7 +191,7 @@ int main(void) {
         cmocka_unit_test(level_1_encloses_every_node),
     };
     scenes = section_of(showcase, (yd_key){.level = 3});
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     yd_section_release(scenes);
     return failures;
 }

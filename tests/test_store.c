@@ -18,8 +18,8 @@ static yd_error error;
 static const char *visit(uint64_t seed, const char *server, const char *player, uint64_t account) {
     static char name[256];
     static int64_t time;
-    yd_store *store =
-        yd_shelf_open_for_visit(seed, &(yd_visit){server, player, account, ++time}, NULL, &error);
+    yd_store *store = yd_shelf_open_for_visit(seed, &(yd_visit){server, player, account, ++time},
+                                              nullptr, &error);
     assert_ok(store, error);
     snprintf(name, sizeof name, "%s", basename(yd_store_folder(store)));
     yd_store_close(store);
@@ -49,9 +49,10 @@ TEST(a_store_in_use_is_not_removed_and_a_newer_one_is_not_opened) {
     assert_mentions(error.message, "in use");
     yd_store_close(store);
 
-    sqlite3 *db = NULL;
+    sqlite3 *db = nullptr;
     sqlite3_open(scratch_path("data/yonder/stores/busy/store.sqlite"), &db);
-    assert_int_equal(sqlite3_exec(db, "PRAGMA user_version = 2", NULL, NULL, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(db, "PRAGMA user_version = 2", nullptr, nullptr, nullptr),
+                     SQLITE_OK);
     sqlite3_close(db);
     assert_null(yd_store_open(scratch_path("data/yonder/stores/busy"), &error));
     assert_mentions(error.message, "newer Yonder");
@@ -63,11 +64,11 @@ TEST(a_store_in_use_is_not_removed_and_a_newer_one_is_not_opened) {
 enum { BATCH_BLOCKS = 50 };
 
 /* Writes its own row of blocks over and over, each time all with the same content. */
-static _Noreturn void write_for_ever(int row, int ready) {
+[[noreturn]] static void write_for_ever(int row, int ready) {
     yd_store *store = open_store("shared");
     char content[700];
     for (int round = 0;; round++) {
-        yd_block_batch batch = {0};
+        yd_block_batch batch = {};
         memset(content, round, sizeof content);
         for (int x = 0; x < BATCH_BLOCKS; x++) {
             yd_block_batch_add(&batch, (yd_block_position){{x, 0, row}}, false,
@@ -81,16 +82,15 @@ static _Noreturn void write_for_ever(int row, int ready) {
     }
 }
 
-static bool tally_block(void *context, const yd_kept_block *block, yd_error *unused) {
-    (void)unused;
-    int(*counts)[256] = context;
+static bool tally_block(void *context, const yd_kept_block *block, yd_error *) {
+    int (*counts)[256] = context;
     assert_true(block->data.length > 0);
     counts[block->position.at[2]][(uint8_t)block->data.text[0]]++;
     return true;
 }
 
 static void expect_whole_batches(void) {
-    int counts[2][256] = {0};
+    int counts[2][256] = {};
     yd_store *store = open_store("shared");
     assert_ok(yd_store_read_all(store, tally_block, counts, &error), error);
     yd_store_close(store);
@@ -114,7 +114,7 @@ TEST(two_writers_that_are_killed_leave_it_whole) {
                 write_for_ever(row, ready[1]);
             }
             close(ready[1]);
-            assert_int_equal(read(ready[0], &(char){0}, 1), 1);
+            assert_int_equal(read(ready[0], &(char){}, 1), 1);
             close(ready[0]);
         }
         for (int row = 0; row < 2; row++) {
@@ -151,7 +151,7 @@ static yd_source *open_yard(const char *cache) {
 
 /* Refreshes the source, and reads the section around the node at each level. */
 static void read_column(yd_source *source, const int node[3], column sections) {
-    yd_changes changes = {0};
+    yd_changes changes = {};
     assert_ok(
         yd_source_refresh(source, &(yd_pyramid_desc){.threads = 1, .changes = &changes}, &error),
         error);
@@ -210,5 +210,5 @@ int main(void) {
         cmocka_unit_test(two_writers_that_are_killed_leave_it_whole),
         cmocka_unit_test(digging_shows_at_every_level_and_a_newer_block_wins),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

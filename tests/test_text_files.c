@@ -38,7 +38,7 @@ TEST(a_bad_colour_names_its_line) {
 TEST(a_path_moves_in_straight_lines) {
     const char *file = scratch_file("path", "Seconds,X,Y,Z,Yaw,Pitch\r\n1,0,10,0,0,0\r\n"
                                             "3,20,10,-8,720,-40\r\n3,5,5,5,0,0\r\n4,5,5,9,0,0\r\n");
-    yd_path path = {0};
+    yd_path path = {};
     yd_error error;
     assert_ok(yd_path_load(file, &path, &error), error);
     assert_float_equal(yd_path_duration_s(&path), 3, 0);
@@ -57,7 +57,7 @@ TEST(a_bad_path_names_the_cause) {
         {"0 0 0 0 0 91\n", "path:1: pitch is"},
     };
     for (size_t i = 0; i < YD_COUNT(cases); i++) {
-        yd_path path = {0};
+        yd_path path = {};
         yd_error error;
         assert_false(yd_path_load(scratch_file("path", cases[i][0]), &path, &error));
         assert_mentions(error.message, cases[i][1]);
@@ -127,5 +127,5 @@ int main(void) {
         cmocka_unit_test(names_are_classed_by_their_words),
         cmocka_unit_test(guessed_colours_are_plausible),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,7 +10,7 @@ typedef YD_ARRAY(yd_bytes) wire;
 static void put_on_wire(void *context, const uint8_t *datagram, size_t size) {
     wire *datagrams = context;
     for (int copies = (int[]){0, 2, 1}[chance(10) < 2 ? chance(2) : 2]; copies > 0; copies--) {
-        YD_PUSH(*datagrams, (yd_bytes){0});
+        YD_PUSH(*datagrams, (yd_bytes){});
         yd_bytes_append(&datagrams->items[datagrams->count - 1], datagram, size);
     }
 }
@@ -31,7 +31,7 @@ static void deliver(wire *datagrams, size_t left_over, yd_transport *to, double 
 
 /* Each starts with its number, and one in a hundred needs several datagrams. */
 static yd_bytes message_numbered(uint32_t number) {
-    yd_bytes message = {0};
+    yd_bytes message = {};
     yd_write_u32(&message, number);
     for (size_t size = number % 100 ? 0 : number % 3001; size > 0; size--) {
         yd_write_u8(&message, size + number);
@@ -54,8 +54,8 @@ static uint32_t take_in_order(yd_transport *transport, uint32_t next) {
 TEST(messages_arrive_once_and_in_order_as_the_sequence_wraps_twice) {
     enum { MESSAGES = 70000 };
     seed_chance(6);
-    wire there = {0};
-    wire back = {0};
+    wire there = {};
+    wire back = {};
     yd_transport *sender = yd_transport_create(&(yd_transport_desc){put_on_wire, &there}, 0);
     yd_transport *receiver = yd_transport_create(&(yd_transport_desc){put_on_wire, &back}, 0);
     uint32_t sent = 0;
@@ -76,21 +76,16 @@ TEST(messages_arrive_once_and_in_order_as_the_sequence_wraps_twice) {
     }
     yd_transport_destroy(sender);
     yd_transport_destroy(receiver);
-    deliver(&there, 0, NULL, 0);
-    deliver(&back, 0, NULL, 0);
+    deliver(&there, 0, nullptr, 0);
+    deliver(&back, 0, nullptr, 0);
     free(there.items);
     free(back.items);
 }
 
-static void send_nowhere(void *context, const uint8_t *datagram, size_t size) {
-    (void)context;
-    (void)datagram;
-    (void)size;
-}
+static void send_nowhere(void *, const uint8_t *, size_t) {}
 
 TEST(malformed_datagrams_are_refused) {
-#define DATAGRAM(text)                                                                             \
-    { "\x4F\x45\x74\x03\0\1" text, sizeof(text) + 5 }
+#define DATAGRAM(text) {"\x4F\x45\x74\x03\0\1" text, sizeof(text) + 5}
     static const yd_string datagrams[] = {
         DATAGRAM("\3\1hi"),               /* on a fourth channel */
         DATAGRAM("\0\7"),                 /* of no kind */
@@ -99,7 +94,8 @@ TEST(malformed_datagrams_are_refused) {
         DATAGRAM("\0\2\0\0\0\2\0\2hi"),   /* the third piece of two */
     };
     for (size_t i = 0; i < YD_COUNT(datagrams); i++) {
-        yd_transport *transport = yd_transport_create(&(yd_transport_desc){send_nowhere, NULL}, 0);
+        yd_transport *transport =
+            yd_transport_create(&(yd_transport_desc){send_nowhere, nullptr}, 0);
         yd_error error;
         assert_false(yd_transport_receive(transport, yd_reader_of(datagrams[i]), 0, &error));
         yd_transport_destroy(transport);
@@ -108,8 +104,8 @@ TEST(malformed_datagrams_are_refused) {
 
 TEST(an_oversized_message_is_refused_before_it_is_whole) {
     static const char data[1400];
-    yd_splits splits = {0};
-    yd_bytes whole = {0};
+    yd_splits splits = {};
+    yd_bytes whole = {};
     yd_error error;
     yd_piece piece = {.reliable = true, .count = UINT16_MAX, .data = {data, sizeof data}};
     while (yd_splits_add(&splits, &piece, 0, &whole, &error)) {
@@ -126,5 +122,5 @@ int main(void) {
         cmocka_unit_test(malformed_datagrams_are_refused),
         cmocka_unit_test(an_oversized_message_is_refused_before_it_is_whole),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

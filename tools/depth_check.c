@@ -11,7 +11,6 @@
  * there should be none, and a phantom is the opposite. */
 #include <math.h>
 #include <sqlite3.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +21,7 @@ enum { SLACK_PIXELS = 3, SLOT_BITS = 21, BLOCK_NODES = 4096 };
 
 typedef struct block {
     int64_t key;
-    uint8_t *solid; /* a bit for each node; NULL in an unused slot */
+    uint8_t *solid; /* a bit for each node; null in an unused slot */
 } block;
 
 typedef struct depths {
@@ -33,7 +32,7 @@ typedef struct depths {
 static block slots[1 << SLOT_BITS];
 static int lowest[3] = {4096, 4096, 4096}, highest[3] = {-4096, -4096, -4096}; /* in blocks */
 
-static _Noreturn void die(const char *cause) {
+[[noreturn]] static void die(const char *cause) {
     fprintf(stderr, "depth-check: %s\n", cause);
     exit(2);
 }
@@ -101,11 +100,11 @@ static void load_world(const char *path) {
     static const char packed[] =
         "SELECT (p & 4095) - 2048, (p >> 12 & 4095) - 2048, (p >> 24) - 2048,"
         " data FROM (SELECT pos + 0x800800800 AS p, data FROM blocks)";
-    sqlite3 *db = NULL;
-    sqlite3_stmt *rows = NULL;
-    if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK ||
-        (sqlite3_prepare_v2(db, xyz, -1, &rows, NULL) != SQLITE_OK &&
-         sqlite3_prepare_v2(db, packed, -1, &rows, NULL) != SQLITE_OK)) {
+    sqlite3 *db = nullptr;
+    sqlite3_stmt *rows = nullptr;
+    if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, nullptr) != SQLITE_OK ||
+        (sqlite3_prepare_v2(db, xyz, -1, &rows, nullptr) != SQLITE_OK &&
+         sqlite3_prepare_v2(db, packed, -1, &rows, nullptr) != SQLITE_OK)) {
         die(sqlite3_errmsg(db));
     }
     while (sqlite3_step(rows) == SQLITE_ROW) {
@@ -180,7 +179,7 @@ static void cast_all(char **camera, double far, depths *truth) {
 /* Judging */
 
 static depths load_depths(const char *path) {
-    depths image = {0};
+    depths image = {};
     FILE *file = fopen(path, "rb");
     if (!file || fscanf(file, "Pf %d %d -%*f%*c", &image.width, &image.height) != 2) {
         die("a depth image is not a little-endian grey PFM");

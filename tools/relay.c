@@ -64,8 +64,8 @@ static void release(datagram *waiting) {
 
 static void pass_on(nfds_t source, struct sockaddr_in server) {
     enum { DROP, REPEAT, HOLD, FATES = 10 };
-    datagram got = {0};
-    struct sockaddr_in from = {0};
+    datagram got = {};
+    struct sockaddr_in from = {};
     socklen_t length = sizeof from;
     got.size = recvfrom(sockets[source].fd, got.bytes, sizeof got.bytes, 0,
                         (struct sockaddr *)&from, &length);
@@ -90,8 +90,8 @@ int main(int count, char **arguments) {
         fputs("usage: relay SERVER_PORT\n", stderr);
         return 2;
     }
-    struct sockaddr_in server = loopback(strtol(arguments[1], NULL, 10));
-    struct sockaddr_in own = {0};
+    struct sockaddr_in server = loopback(strtol(arguments[1], nullptr, 10));
+    struct sockaddr_in own = {};
     socklen_t length = sizeof own;
     add_socket(own);
     getsockname(sockets[0].fd, (struct sockaddr *)&own, &length);

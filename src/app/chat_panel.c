@@ -4,10 +4,10 @@
 
 enum { MAX_TYPED_BYTES = 2000, RECENT_LINES = 8, SCROLL_LINES = 5 };
 
-static const double RECENT_S = 30;
-static const float MARGIN = 10;
-static const float ABOVE_HOTBAR = 130;
-static const float ENTRY_HEIGHT = 28;
+constexpr double RECENT_S = 30;
+constexpr float MARGIN = 10;
+constexpr float ABOVE_HOTBAR = 130;
+constexpr float ENTRY_HEIGHT = 28;
 
 static bool try_opening(yd_chat_panel *panel, const SDL_Event *event) {
     const char *text = event->type == SDL_TEXTINPUT ? event->text.text : "";
@@ -70,7 +70,7 @@ void yd_chat_panel_paint(const yd_chat_panel *panel, yd_painter *painter, const 
 }
 
 char *yd_chat_panel_news(yd_chat_panel *panel, const yd_chat *chat) {
-    yd_bytes news = {0};
+    yd_bytes news = {};
     for (; panel->told < chat->count; panel->told++) {
         const yd_chat_line *line = yd_chat_get(chat, panel->told);
         if (line) {

@@ -10,8 +10,8 @@ const char yd_controls_help[] = "Click         look with the mouse\n"
                                 "F3            position and frame time\n"
                                 "Ctrl+Q        quit";
 
-static const double DEGREES_PER_PIXEL = 0.15;
-static const double DEGREES_PER_SECOND = 90;
+constexpr double DEGREES_PER_PIXEL = 0.15;
+constexpr double DEGREES_PER_SECOND = 90;
 
 bool yd_controls_handle_always(yd_controls *controls, const SDL_Event *event) {
     bool is_key = event->type == SDL_KEYDOWN && !event->key.repeat;
@@ -41,7 +41,7 @@ bool yd_controls_handle_mouse(yd_controls *controls, const SDL_Event *event) {
 }
 
 int yd_keys_held(SDL_Scancode more, SDL_Scancode less) {
-    const Uint8 *keys = SDL_GetKeyboardState(NULL);
+    const Uint8 *keys = SDL_GetKeyboardState(nullptr);
     return keys[more] - keys[less];
 }
 

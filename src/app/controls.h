@@ -5,7 +5,6 @@
 #include "view/camera.h"
 
 #include <SDL.h>
-#include <stdbool.h>
 
 /* All zeroes is how a window starts. */
 typedef struct yd_controls {

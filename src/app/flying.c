@@ -8,11 +8,11 @@ const char yd_flying_help[] = "W A S D       fly\n"
                               "Wheel         speed\n"
                               "[ ]           time of day";
 
-static const double HOURS_PER_SECOND = 3;
-static const double SPEED_PER_NOTCH = 1.25;
-static const double SLOWEST = 1;
-static const double FASTEST = 4000;
-static const double BOOST = 4;
+constexpr double HOURS_PER_SECOND = 3;
+constexpr double SPEED_PER_NOTCH = 1.25;
+constexpr double SLOWEST = 1;
+constexpr double FASTEST = 4000;
+constexpr double BOOST = 4;
 
 yd_flying yd_flying_create(void) { return (yd_flying){.speed = 40}; }
 

@@ -5,9 +5,9 @@
 #include <pthread.h>
 #include <time.h>
 
-static const double STORE_PAUSE_S = 0.01; /* a look costs microseconds, and a dug node must show */
-static const double LEAST_PAUSE_S = 1;
-static const double PAUSE_PER_SECOND_OF_WORK = 4; /* a busy server's world never stops changing */
+constexpr double STORE_PAUSE_S = 0.01; /* a look costs microseconds, and a dug node must show */
+constexpr double LEAST_PAUSE_S = 1;
+constexpr double PAUSE_PER_SECOND_OF_WORK = 4; /* a busy server's world never stops changing */
 
 struct yd_follower {
     yd_source *source;
@@ -18,9 +18,7 @@ struct yd_follower {
     yd_changes changes;
 };
 
-static bool keep_going(void *listener, size_t done, size_t total) {
-    (void)done;
-    (void)total;
+static bool keep_going(void *listener, size_t, size_t) {
     return !((yd_follower *)listener)->stopping;
 }
 
@@ -60,7 +58,7 @@ static void *follow(void *argument) {
     bool failing = false;
     yd_thread_yield_to_frames();
     for (double worked_s = 0; pause_for(follower, pause_after(follower, worked_s, failing));) {
-        yd_changes changes = {0};
+        yd_changes changes = {};
         yd_pyramid_desc desc = {.threads = 1,
                                 .progress = {keep_going, follower},
                                 .changes = &changes,
@@ -76,7 +74,7 @@ static void *follow(void *argument) {
         publish(follower, &changes);
         free(changes.keys.items);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void release(yd_follower *follower) {
@@ -89,11 +87,11 @@ static void release(yd_follower *follower) {
 yd_follower *yd_follower_create(yd_source *source, yd_error *error) {
     yd_follower *follower = YD_NEW(yd_follower, 1);
     follower->source = source;
-    pthread_mutex_init(&follower->mutex, NULL);
-    pthread_cond_init(&follower->stop, NULL);
+    pthread_mutex_init(&follower->mutex, nullptr);
+    pthread_cond_init(&follower->stop, nullptr);
     if (!yd_thread_start(&follower->thread, follow, follower, error)) {
         release(follower);
-        return NULL;
+        return nullptr;
     }
     return follower;
 }
@@ -106,7 +104,7 @@ void yd_follower_destroy(yd_follower *follower) {
     follower->stopping = true;
     pthread_cond_signal(&follower->stop);
     pthread_mutex_unlock(&follower->mutex);
-    pthread_join(follower->thread, NULL);
+    pthread_join(follower->thread, nullptr);
     release(follower);
 }
 

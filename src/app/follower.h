@@ -8,7 +8,7 @@
 typedef struct yd_follower yd_follower;
 
 /* Until the follower is destroyed, only it may refresh the source or ask for its counts. */
-yd_follower *yd_follower_create(yd_source *source, yd_error *error);
+[[nodiscard]] yd_follower *yd_follower_create(yd_source *source, yd_error *error);
 void yd_follower_destroy(yd_follower *follower);
 
 /* Tells the scene what has changed since the last call. */

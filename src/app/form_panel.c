@@ -3,14 +3,14 @@
 #include "base/numbers.h"
 #include "luanti/markup.h"
 
-static const float USUAL_UNIT = 56;
-static const float TICK_PIXELS = 18;
-static const float SCROLL_PIXELS = 40;
-static const uint32_t PANEL_COLOUR = 0xF022262C;
-static const uint32_t FIELD_COLOUR = 0xFF101215;
-static const uint32_t BUTTON_COLOUR = 0xFF46505C;
-static const uint32_t EDGE_COLOUR = 0xFF6A7684;
-static const uint32_t FOCUS_COLOUR = 0xFF8CC4FF;
+constexpr float USUAL_UNIT = 56;
+constexpr float TICK_PIXELS = 18;
+constexpr float SCROLL_PIXELS = 40;
+constexpr uint32_t PANEL_COLOUR = 0xF022262C;
+constexpr uint32_t FIELD_COLOUR = 0xFF101215;
+constexpr uint32_t BUTTON_COLOUR = 0xFF46505C;
+constexpr uint32_t EDGE_COLOUR = 0xFF6A7684;
+constexpr uint32_t FOCUS_COLOUR = 0xFF8CC4FF;
 
 static bool can_be_used(const yd_widget *widget) {
     return widget->kind != YD_LABEL && widget->kind != YD_PARAGRAPH;
@@ -111,7 +111,7 @@ void yd_form_panel_handle(yd_form_panel *panel, const SDL_Event *event, yd_game 
     const yd_form *form = &game->dialog.form;
     notice_new_form(panel, &game->dialog);
     if (yd_is_press_of(event, SDLK_ESCAPE)) {
-        yd_dialog_answer(&game->dialog, NULL, &game->outbox);
+        yd_dialog_answer(&game->dialog, nullptr, &game->outbox);
     } else if (yd_is_press_of(event, SDLK_TAB)) {
         move_focus(panel, form, event->key.keysym.mod & KMOD_SHIFT);
     } else if (event->type == SDL_MOUSEWHEEL) {
@@ -159,7 +159,7 @@ static void paint_field(yd_form_panel *panel, yd_painter *painter, const yd_widg
 static void paint_button(yd_painter *painter, const yd_widget *widget, yd_rect place) {
     float middle = place.y + place.height / 2;
     yd_paint_rect(painter, place, BUTTON_COLOUR);
-    yd_paint_text(painter, widget->label, place.x + place.width / 2, middle, &(yd_text_style){0});
+    yd_paint_text(painter, widget->label, place.x + place.width / 2, middle, &(yd_text_style){});
     if (widget->kind == YD_CHOICE) {
         yd_paint_text(painter, "▸", place.x + place.width - 6, middle,
                       &(yd_text_style){.alignment = {-1, 0}});

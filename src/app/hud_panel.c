@@ -5,8 +5,8 @@
 
 enum { MAX_BAR_HALVES = 400 };
 
-static const float SLOT_PIXELS = 56;
-static const float BAR_ICON_PIXELS = 24;
+constexpr float SLOT_PIXELS = 56;
+constexpr float BAR_ICON_PIXELS = 24;
 
 typedef struct easel {
     yd_painter *painter;
@@ -118,7 +118,7 @@ static float scaled(float scale, int pixels, float window_pixels) {
 
 static void paint_image(const easel *on, const yd_hud_element *element, spot at) {
     /* Without its modifiers, a picture that should be faint or small could hide the world. */
-    const yd_icon *icon = strchr(element->text, '[') ? NULL : icon_of(on, element->text);
+    const yd_icon *icon = strchr(element->text, '[') ? nullptr : icon_of(on, element->text);
     if (icon) {
         yd_paint_icon(on->painter, icon,
                       yd_aligned(at.x, at.y, scaled(element->scale[0], icon->width, on->width),

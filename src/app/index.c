@@ -6,7 +6,7 @@
 
 bool yd_run_index(const yd_options *options, yd_error *error) {
     unsigned holds = 0;
-    yd_source *source = yd_open_source(options, NULL, &holds, error);
+    yd_source *source = yd_open_source(options, nullptr, &holds, error);
     if (!source) {
         return false;
     }

@@ -6,13 +6,13 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const double LOOK_INTERVAL_S = 0.01;
-static const double QUIET_S = 4; /* a server with nothing to send looks again after two seconds */
-static const double FIRST_BLOCK_S = 30;
-static const double LONGEST_GATHERING_S = 180;
-static const double LONGEST_LOADING_S = 600;
-static const double LONGEST_GUESS_S = 0.02;
-static const double OUTLINE_PIXELS = 1.2; /* on each side of an edge */
+constexpr double LOOK_INTERVAL_S = 0.01;
+constexpr double QUIET_S = 4; /* a server with nothing to send looks again after two seconds */
+constexpr double FIRST_BLOCK_S = 30;
+constexpr double LONGEST_GATHERING_S = 180;
+constexpr double LONGEST_LOADING_S = 600;
+constexpr double LONGEST_GUESS_S = 0.02;
+constexpr double OUTLINE_PIXELS = 1.2; /* on each side of an edge */
 
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t interrupted;
@@ -24,7 +24,7 @@ static void note_interruption(int number) { interrupted = number; }
 static void on_ending_signals(void (*handler)(int)) {
     struct sigaction action = {.sa_handler = handler, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     for (size_t i = 0; i < YD_COUNT(ending_signals); i++) {
-        sigaction(ending_signals[i], &action, NULL);
+        sigaction(ending_signals[i], &action, nullptr);
     }
 }
 
@@ -43,7 +43,7 @@ static bool agrees_to_register(const yd_address *address) {
 /* --register is not passed on at first when the password was typed, so that it can be confirmed. */
 static yd_session *log_in(yd_session_desc *desc, const yd_options *options, yd_error *error) {
     yd_password password;
-    yd_session *session = NULL;
+    yd_session *session = nullptr;
     bool name_is_new = false;
     if (yd_password_get(options, &desc->address, &password, error)) {
         desc->password = password.text;
@@ -74,8 +74,8 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
         .record_path = options->record_path,
         .motionless = options->command == YD_RENDER || options->replay_path,
         .intent = {.fov = diagonal_degrees(&options->camera), .far_nodes = options->far_nodes},
-        .yaw = options->has_yaw ? &options->camera.pose.yaw : NULL,
-        .pitch = options->has_pitch ? &options->camera.pose.pitch : NULL,
+        .yaw = options->has_yaw ? &options->camera.pose.yaw : nullptr,
+        .pitch = options->has_pitch ? &options->camera.pose.pitch : nullptr,
     };
     if (options->has_eye || options->has_time) {
         yd_log("on a server, the player's eye is the camera and the time is the server's, so "
@@ -110,7 +110,7 @@ static bool is_gathered(gathering *so_far, const yd_game *game) {
 }
 
 bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *error) {
-    gathering so_far = {0};
+    gathering so_far = {};
     bool placed = false;
     for (bool done = false; !done;) {
         usleep((useconds_t)(1e6 * LOOK_INTERVAL_S));

@@ -37,7 +37,7 @@ static void set_up_process(void) {
 
 int main(int count, char **arguments) {
     yd_options options;
-    yd_error error = {0};
+    yd_error error = {};
     if (!yd_options_parse(count, arguments, &options, &error)) {
         yd_log("%s; see yonder --help", error.message);
         return EXIT_WRONG_CALL;

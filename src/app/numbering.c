@@ -7,7 +7,7 @@
 
 enum { MAX_WIDTH_DIGITS = 2 };
 
-/* The % of the first %d or %04d, or NULL. */
+/* The % of the first %d or %04d, or null. */
 static const char *find_marker(const char *pattern) {
     for (const char *at = strchr(pattern, '%'); at; at = strchr(at + 1, '%')) {
         size_t digits = strspn(at + 1, "0123456789");
@@ -15,7 +15,7 @@ static const char *find_marker(const char *pattern) {
             return at;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool yd_name_is_numbered(const char *pattern) { return pattern && find_marker(pattern); }
@@ -25,7 +25,7 @@ char *yd_name_with_number(const char *pattern, int number) {
     if (!marker) {
         return yd_format("%s", pattern);
     }
-    char *letter = NULL;
+    char *letter = nullptr;
     int width = (int)strtol(marker + 1, &letter, 10);
     return yd_format("%.*s%0*d%s", (int)(marker - pattern), pattern, width, number, letter + 1);
 }

@@ -2,9 +2,7 @@
 #ifndef YD_NUMBERING_H
 #define YD_NUMBERING_H
 
-#include <stdbool.h>
-
-/* False for NULL. */
+/* False for null. */
 bool yd_name_is_numbered(const char *pattern);
 
 /* Any other % stands for itself. Release the name with free(). */

@@ -43,7 +43,7 @@ static yd_source *open_named(const yd_options *options, yd_error *error) {
     }
     char *folder = options->store_name ? yd_shelf_find(options->store_name, error)
                                        : yd_shelf_find_by_server(options->address.server, error);
-    yd_source *source = folder ? open_path(options, folder, error) : NULL;
+    yd_source *source = folder ? open_path(options, folder, error) : nullptr;
     free(folder);
     return source;
 }
@@ -57,7 +57,7 @@ yd_source *yd_open_source(const yd_options *options, const char *store_folder, u
         return source;
     }
     yd_source_close(source);
-    return NULL;
+    return nullptr;
 }
 
 bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error) {

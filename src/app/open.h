@@ -6,14 +6,14 @@
 #include "sources/source.h"
 
 /* Shows progress, and tells of damaged blocks. Sets `holds` to what the whole world holds.
- * `store_folder` is that of a server which has been joined, or else NULL. */
-yd_source *yd_open_source(const yd_options *options, const char *store_folder, unsigned *holds,
-                          yd_error *error);
+ * `store_folder` is that of a server which has been joined, or else null. */
+[[nodiscard]] yd_source *yd_open_source(const yd_options *options, const char *store_folder,
+                                        unsigned *holds, yd_error *error);
 
 /* The part of --memory that is for sections. The rest is for meshes. */
 size_t yd_section_budget_bytes(const yd_options *options);
 
 /* Says why a source that holds no matter has nothing to draw. Always false. */
-bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error);
+[[nodiscard]] bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error);
 
 #endif

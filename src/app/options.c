@@ -76,9 +76,9 @@ static const option_entry entries[] = {
      "Budget for terrain and meshes (1024). Past it, detail gives way."},
     {"--time", "HH:MM", DRAWING, TIME, AT(hours), 0, 0,
      "Time of day (12:00)."},
-    {"--plain", NULL, READING, IMPLIED, 0, 0, 0,
+    {"--plain", nullptr, READING, IMPLIED, 0, 0, 0,
      "No plants; other nodes as cubes of one colour. Always so."},
-    {"--no-occlusion", NULL, DRAWING, FLAG, AT(no_occlusion), 0, 0,
+    {"--no-occlusion", nullptr, DRAWING, FLAG, AT(no_occlusion), 0, 0,
      "Draw hidden quads too. The picture is the same."},
     {"--depth", "FILE.pfm", YD_DEMO | YD_RENDER, PATH, AT(depth_path), 0, 0,
      "Also write each pixel's distance. 0 is sky."},
@@ -86,9 +86,9 @@ static const option_entry entries[] = {
      "Move along lines of \"seconds x y z yaw pitch\"."},
     {"--frames", "N", DRAWING, WHOLE, AT(frames), 1, 1e7,
      "Draw N frames once the view is complete, then stop."},
-    {"--no-wait", NULL, FLYING, FLAG, AT(no_wait), 0, 0,
+    {"--no-wait", nullptr, FLYING, FLAG, AT(no_wait), 0, 0,
      "Write a path's frames as drawn, without waiting for terrain."},
-    {"--register", NULL, JOINING, FLAG, AT(may_register), 0, 0,
+    {"--register", nullptr, JOINING, FLAG, AT(may_register), 0, 0,
      "Create the account if the server does not know the name."},
     {"--password-file", "FILE", JOINING, PATH, AT(password_path), 0, 0,
      "Read the password here, and not from $YONDER_PASSWORD or a prompt."},
@@ -104,9 +104,9 @@ static const option_entry entries[] = {
      "Worker threads (one for each core)."},
     {"--stats", "FILE.json", READING, PATH, AT(stats_path), 0, 0,
      "Write statistics. - is standard output."},
-    {"--help", NULL, ALL, FLAG, AT(help), 0, 0,
+    {"--help", nullptr, ALL, FLAG, AT(help), 0, 0,
      "Show this help."},
-    {"--version", NULL, ALL, FLAG, AT(version), 0, 0,
+    {"--version", nullptr, ALL, FLAG, AT(version), 0, 0,
      "Show the version."},
 };
 /* clang-format on */
@@ -132,14 +132,14 @@ static bool parse_numbers(const option_entry *entry, const char *text, const cha
 
 static bool parse_time(const char *text, double *hours) {
     static const option_entry part = {.kind = WHOLE, .most = 59};
-    double parts[2] = {0};
+    double parts[2] = {};
     bool ok = parse_numbers(&part, text, ":", parts, 2);
     *hours = parts[0] + parts[1] / 60;
     return ok && *hours <= 24;
 }
 
 static bool parse_value(const option_entry *entry, const char *text, void *field) {
-    double numbers[2] = {0};
+    double numbers[2] = {};
     bool ok = true;
     switch (entry->kind) {
     case IMPLIED:
@@ -194,7 +194,7 @@ static const option_entry *find_option(const char *argument) {
             return &entries[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 typedef struct parser {
@@ -265,9 +265,9 @@ static bool understand_store_action(const parser *state, yd_options *options, yd
                    shown(name));
 }
 
-/* What follows the prefix, or NULL. */
+/* What follows the prefix, or null. */
 static const char *after(const char *prefix, const char *text) {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : nullptr;
 }
 
 static bool understand_source(const parser *state, yd_options *options, yd_error *error) {

@@ -27,7 +27,7 @@ typedef enum yd_store_action {
     YD_STORE_EXPORT
 } yd_store_action;
 
-/* Text is borrowed from the arguments, and is NULL if it was not given. */
+/* Text is borrowed from the arguments, and is null if it was not given. */
 typedef struct yd_options {
     yd_command command;
     const char *source; /* as it was typed; the next four say what it means */
@@ -49,7 +49,8 @@ typedef struct yd_options {
 } yd_options;
 
 /* False for a wrong call. */
-bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd_error *error);
+[[nodiscard]] bool yd_options_parse(int count, char *const *arguments, yd_options *options,
+                                    yd_error *error);
 
 /* Of one command, or of them all. */
 void yd_options_print_help(yd_command command, FILE *file);

@@ -30,7 +30,7 @@ static bool is_same_file(const char *a, const char *b) {
 static bool is_database(const char *path) {
     static const char mark[] = "SQLite format 3";
     char start[sizeof mark] = "";
-    FILE *file = is_plain_file(path) ? fopen(path, "rbe") : NULL;
+    FILE *file = is_plain_file(path) ? fopen(path, "rbe") : nullptr;
     if (!file) {
         return false;
     }

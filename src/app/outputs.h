@@ -5,6 +5,6 @@
 #include "app/options.h"
 
 /* Fails if one has no folder to go in, is named twice, or would replace something that is read. */
-bool yd_check_outputs(const yd_options *options, yd_error *error);
+[[nodiscard]] bool yd_check_outputs(const yd_options *options, yd_error *error);
 
 #endif

@@ -34,10 +34,10 @@ static bool open_fonts(yd_painter *painter, yd_error *error) {
 yd_painter *yd_painter_create(yd_error *error) {
     yd_painter *painter = YD_NEW(yd_painter, 1);
     TTF_Init();
-    painter->canvas = open_fonts(painter, error) ? yd_canvas_create(error) : NULL;
+    painter->canvas = open_fonts(painter, error) ? yd_canvas_create(error) : nullptr;
     if (!painter->canvas) {
         yd_painter_destroy(painter);
-        return NULL;
+        return nullptr;
     }
     return painter;
 }
@@ -69,7 +69,7 @@ yd_rect yd_aligned(float x, float y, float width, float height, const float alig
 }
 
 void yd_paint_rect(yd_painter *painter, yd_rect place, uint32_t colour) {
-    yd_canvas_stamp(painter->canvas, NULL, place, colour);
+    yd_canvas_stamp(painter->canvas, nullptr, place, colour);
 }
 
 void yd_paint_frame(yd_painter *painter, yd_rect place, float thickness, uint32_t colour) {
@@ -99,7 +99,7 @@ static TTF_Font *font_of(const yd_painter *painter, const yd_text_style *style) 
     return painter->fonts[style->monospaced][yd_clamp(style->scale, 1, SCALES) - 1];
 }
 
-/* NULL if there is nothing to draw, or not yet. */
+/* Null if there is nothing to draw, or not yet. */
 static const yd_sprite *sprite_of(yd_painter *painter, yd_string line, const yd_text_style *style) {
     TTF_Font *font = font_of(painter, style);
     Uint32 wrap =

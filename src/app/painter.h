@@ -5,13 +5,13 @@
 #include "base/image.h"
 #include "render/canvas.h"
 
-#define YD_WHITE 0xFFFFFFFFU
-#define YD_SHADE 0x8C000000U /* behind text */
+constexpr uint32_t YD_WHITE = 0xFFFFFFFFU;
+constexpr uint32_t YD_SHADE = 0x8C000000U; /* behind text */
 
 typedef struct yd_painter yd_painter;
 
 /* With the window's GL context current. */
-yd_painter *yd_painter_create(yd_error *error);
+[[nodiscard]] yd_painter *yd_painter_create(yd_error *error);
 void yd_painter_destroy(yd_painter *painter);
 
 yd_canvas *yd_painter_canvas(const yd_painter *painter);

@@ -14,12 +14,12 @@ void yd_password_forget(yd_password *password) {
         explicit_bzero(password->text, strlen(password->text));
     }
     free(password->text);
-    *password = (yd_password){0};
+    *password = (yd_password){};
 }
 
 /* Ctrl-C only ends the line here, so that the terminal is always given its echo back. */
 static bool ask(const char *prompt, yd_password *password, yd_error *error) {
-    struct termios usual = {0};
+    struct termios usual = {};
     tcgetattr(STDIN_FILENO, &usual);
     struct termios hidden = usual;
     hidden.c_lflag &= ~(tcflag_t)(ECHO | ISIG);
@@ -53,7 +53,7 @@ static bool read_from_file(const char *path, yd_password *password, yd_error *er
 
 bool yd_password_get(const yd_options *options, const yd_address *address, yd_password *password,
                      yd_error *error) {
-    *password = (yd_password){0};
+    *password = (yd_password){};
     const char *in_environment = getenv("YONDER_PASSWORD");
     if (options->password_path) {
         return read_from_file(options->password_path, password, error);

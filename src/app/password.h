@@ -11,11 +11,11 @@ typedef struct yd_password {
 } yd_password;
 
 /* Whatever the result, forget it afterwards. */
-bool yd_password_get(const yd_options *options, const yd_address *address, yd_password *password,
-                     yd_error *error);
+[[nodiscard]] bool yd_password_get(const yd_options *options, const yd_address *address,
+                                   yd_password *password, yd_error *error);
 
 /* A password that was typed is asked for again, since it is about to be set. */
-bool yd_password_confirm(const yd_password *password, yd_error *error);
+[[nodiscard]] bool yd_password_confirm(const yd_password *password, yd_error *error);
 
 /* Wipes it from memory. */
 void yd_password_forget(yd_password *password);

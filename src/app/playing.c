@@ -12,7 +12,7 @@ const char yd_playing_help[] = "W A S D       walk\n"
                                "T, /          chat, command\n"
                                "K, J, H       fly, go fast, pass through nodes";
 
-static const double HURT_S = 0.5;
+constexpr double HURT_S = 0.5;
 
 static const struct {
     SDL_Scancode code;
@@ -90,7 +90,7 @@ static void handle(yd_playing *playing, yd_controls *controls, const SDL_Event *
 static unsigned keys_held(const yd_playing *playing) {
     unsigned keys = playing->buttons;
     for (size_t i = 0; i < YD_COUNT(bindings); i++) {
-        keys |= SDL_GetKeyboardState(NULL)[bindings[i].code] ? bindings[i].bit : 0;
+        keys |= SDL_GetKeyboardState(nullptr)[bindings[i].code] ? bindings[i].bit : 0;
     }
     return keys;
 }

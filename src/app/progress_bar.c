@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 static const char FILLED[] = "########################################";
-static const double BAR_INTERVAL_S = 0.1;
-static const double LINE_INTERVAL_S = 5;
+constexpr double BAR_INTERVAL_S = 0.1;
+constexpr double LINE_INTERVAL_S = 5;
 
 static void postpone(yd_progress_bar *bar) {
     bar->next_s = yd_now_s() + (bar->on_terminal ? BAR_INTERVAL_S : LINE_INTERVAL_S);

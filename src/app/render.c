@@ -85,7 +85,7 @@ static bool draw_frames(yd_viewer *viewer, yd_error *error) {
 bool yd_run_render(const yd_options *options, yd_error *error) {
     yd_viewer viewer;
     yd_headless *context =
-        yd_viewer_open(&viewer, options, error) ? yd_headless_create(error) : NULL;
+        yd_viewer_open(&viewer, options, error) ? yd_headless_create(error) : nullptr;
     bool ok = context && yd_viewer_start(&viewer, true, error) && draw_frames(&viewer, error) &&
               yd_stats_write_viewer(&viewer, options->stats_path, error);
     if (ok && viewer.view.quad_count == 0) {

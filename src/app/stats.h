@@ -1,12 +1,13 @@
-/* stats.h: writes --stats. Both do nothing if `path` is NULL. */
+/* stats.h: writes --stats. Both do nothing if `path` is null. */
 #ifndef YD_STATS_H
 #define YD_STATS_H
 
 #include "app/viewer.h"
 
-bool yd_stats_write_source(const yd_source *source, const char *path, yd_error *error);
+[[nodiscard]] bool yd_stats_write_source(const yd_source *source, const char *path,
+                                         yd_error *error);
 
 /* Those of the source, and those of the last frame. Sorts the viewer's timings. */
-bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error);
+[[nodiscard]] bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error);
 
 #endif

@@ -23,7 +23,7 @@ static void describe_visit(void *context, const yd_visit *visit) {
 
 static yd_store *open_named(const char *name, yd_error *error) {
     char *folder = yd_shelf_find(name, error);
-    yd_store *store = folder ? yd_store_open(folder, error) : NULL;
+    yd_store *store = folder ? yd_store_open(folder, error) : nullptr;
     free(folder);
     return store;
 }
@@ -45,7 +45,7 @@ static bool print_row(const char *name, int name_width, yd_error *error) {
 
 /* One that cannot be read does not hide the others. */
 static bool list(yd_error *error) {
-    yd_store_names names = {0};
+    yd_store_names names = {};
     bool ok = yd_shelf_list(&names, error);
     int width = (int)strlen("STORE");
     for (size_t i = 0; i < names.count; i++) {
@@ -101,7 +101,7 @@ static bool export(const char *name, const char *folder, const char *game, yd_er
 static bool rename_or_remove(const yd_options *options, const char *name, const char *new_name,
                              yd_error *error) {
     char *folder = yd_shelf_find(name, error);
-    char *cache = folder ? yd_source_cache_of_store(options->cache_folder, folder) : NULL;
+    char *cache = folder ? yd_source_cache_of_store(options->cache_folder, folder) : nullptr;
     bool ok = folder &&
               (new_name ? yd_shelf_rename(name, new_name, error) : yd_shelf_remove(name, error));
     if (ok && cache) {

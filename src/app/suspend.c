@@ -17,8 +17,8 @@ static void *wait_for_stops(void *unused) {
     for (int received = 0; sigwait(&signals, &received) == 0;) {
         yd_maps_pause();
         raise(SIGTSTP);
-        pthread_sigmask(SIG_UNBLOCK, &signals, NULL); /* the process stops here */
-        pthread_sigmask(SIG_BLOCK, &signals, NULL);
+        pthread_sigmask(SIG_UNBLOCK, &signals, nullptr); /* the process stops here */
+        pthread_sigmask(SIG_BLOCK, &signals, nullptr);
         yd_maps_resume();
     }
     return unused;
@@ -26,9 +26,9 @@ static void *wait_for_stops(void *unused) {
 
 void yd_suspend_only_between_reads(void) {
     sigset_t signals = stop_signal();
-    pthread_sigmask(SIG_BLOCK, &signals, NULL); /* for this thread, and all that it starts */
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr); /* for this thread, and all that it starts */
     pthread_t thread;
-    if (pthread_create(&thread, NULL, wait_for_stops, NULL) == 0) {
+    if (pthread_create(&thread, nullptr, wait_for_stops, nullptr) == 0) {
         pthread_detach(thread);
     }
 }

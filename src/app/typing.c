@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const float PADDING = 5;
+constexpr float PADDING = 5;
 
 bool yd_is_press_of(const SDL_Event *event, SDL_Keycode key) {
     return event->type == SDL_KEYDOWN && event->key.keysym.sym == key;

@@ -6,10 +6,10 @@
 #include "app/stats.h"
 #include "base/numbers.h"
 
-static const double OVERLAY_INTERVAL_S = 0.25;
-static const double NOTICE_S = 5;
-static const double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the camera */
-static const float OVERLAY_MARGIN = 18;
+constexpr double OVERLAY_INTERVAL_S = 0.25;
+constexpr double NOTICE_S = 5;
+constexpr double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the camera */
+constexpr float OVERLAY_MARGIN = 18;
 
 typedef struct flight {
     yd_viewer viewer;
@@ -177,7 +177,7 @@ static bool take_off(flight *state, const yd_options *options, yd_error *error) 
         return false;
     }
     state->follower = yd_follower_create(state->viewer.source, error);
-    return state->follower != NULL;
+    return state->follower != nullptr;
 }
 
 bool yd_run_view(const yd_options *options, yd_error *error) {

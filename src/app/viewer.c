@@ -38,7 +38,7 @@ static bool open_live(yd_viewer *viewer, yd_error *error) {
         yd_live_show(viewer, yd_session_lock(viewer->session, &state), &state);
         yd_session_unlock(viewer->session);
     }
-    return viewer->source != NULL;
+    return viewer->source != nullptr;
 }
 
 bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *error) {
@@ -47,7 +47,7 @@ bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *erro
         .camera = options->camera,
         .far_nodes = options->far_nodes,
         .detail_pixels = options->detail_pixels,
-        .moving = options->camera_path != NULL,
+        .moving = options->camera_path != nullptr,
     };
     if (options->live) {
         return open_live(viewer, error);
@@ -55,7 +55,7 @@ bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *erro
     if (options->camera_path && !yd_path_load(options->camera_path, &viewer->path, error)) {
         return false;
     }
-    viewer->source = yd_open_source(options, NULL, &viewer->holds, error);
+    viewer->source = yd_open_source(options, nullptr, &viewer->holds, error);
     if (!viewer->source) {
         return false;
     }
@@ -76,7 +76,7 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
         .unlit = !(viewer->holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(viewer->source),
     };
     viewer->scene = yd_scene_create(&desc, error);
-    viewer->renderer = viewer->scene ? yd_renderer_create(offscreen, error) : NULL;
+    viewer->renderer = viewer->scene ? yd_renderer_create(offscreen, error) : nullptr;
     /* A window starts to draw before its view has loaded. */
     size_t expected = desc.budget_bytes < USUAL_SCENE_BYTES ? desc.budget_bytes : USUAL_SCENE_BYTES;
     return viewer->renderer &&
@@ -93,7 +93,7 @@ void yd_viewer_close(yd_viewer *viewer) {
     free(viewer->path.items);
     free(viewer->frame_ms.items);
     free(viewer->main_ms.items);
-    *viewer = (yd_viewer){0};
+    *viewer = (yd_viewer){};
 }
 
 static void bind_new_looks(yd_viewer *viewer) {

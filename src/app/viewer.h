@@ -14,7 +14,7 @@ typedef YD_ARRAY(double) yd_timings;
 typedef struct yd_viewer {
     const yd_options *options;
     yd_source *source;
-    yd_session *session; /* NULL unless the source is a server or a recording */
+    yd_session *session; /* null unless the source is a server or a recording */
     unsigned holds;      /* what the source does */
     yd_path path;        /* empty unless --path was given */
     yd_scene *scene;
@@ -35,23 +35,23 @@ typedef struct yd_viewer {
 } yd_viewer;
 
 /* Opens the source and places the camera. Needs no GL. Borrows the options. */
-bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *error);
+[[nodiscard]] bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *error);
 
 /* Makes ready to draw, with the GL context that is current. */
-bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error);
+[[nodiscard]] bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error);
 
 /* While the context is still current. */
 void yd_viewer_close(yd_viewer *viewer);
 
 /* Loads, without drawing, until nothing is waiting: in view, or for a moving camera, all around. */
-bool yd_viewer_complete(yd_viewer *viewer, yd_error *error);
+[[nodiscard]] bool yd_viewer_complete(yd_viewer *viewer, yd_error *error);
 
 /* One whole frame, with whatever has loaded: select, cull, draw, and wait for the GPU. */
-bool yd_viewer_draw(yd_viewer *viewer, yd_error *error);
+[[nodiscard]] bool yd_viewer_draw(yd_viewer *viewer, yd_error *error);
 
 /* Completes the view and draws it in a way that does not depend on the frames before, so that the
  * same camera always gives the same picture. */
-bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error);
+[[nodiscard]] bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error);
 
 /* Where frame `number` of `count` is, when they are spread evenly along the path. */
 yd_pose yd_viewer_pose_of_frame(const yd_viewer *viewer, int number, int count);

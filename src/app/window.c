@@ -41,11 +41,11 @@ static bool open_window(yd_window *window, const char *title, int width, int hei
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
     window->window = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
                                       height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);
-    window->context = window->window ? SDL_GL_CreateContext(window->window) : NULL;
+    window->context = window->window ? SDL_GL_CreateContext(window->window) : nullptr;
     if (window->context) {
         SDL_GL_SetSwapInterval(1);
     }
-    return window->context != NULL;
+    return window->context != nullptr;
 }
 
 static bool set_up(yd_window *window, const char *title, int width, int height, yd_error *error) {
@@ -54,14 +54,14 @@ static bool set_up(yd_window *window, const char *title, int width, int height, 
                        SDL_GetError());
     }
     window->painter = yd_painter_create(error);
-    return window->painter != NULL;
+    return window->painter != nullptr;
 }
 
 yd_window *yd_window_create(const char *title, int width, int height, yd_error *error) {
     yd_window *window = YD_NEW(yd_window, 1);
     if (!set_up(window, title, width, height, error)) {
         yd_window_destroy(window);
-        return NULL;
+        return nullptr;
     }
     return window;
 }

@@ -9,7 +9,8 @@ typedef struct yd_window yd_window;
 bool yd_window_has_display(void);
 
 /* Makes its context current on this thread. */
-yd_window *yd_window_create(const char *title, int width, int height, yd_error *error);
+[[nodiscard]] yd_window *yd_window_create(const char *title, int width, int height,
+                                          yd_error *error);
 void yd_window_destroy(yd_window *window);
 
 /* In pixels. */

@@ -22,8 +22,8 @@ static void disarm_controls(unsigned char *text) {
     }
 }
 
-static void YD_PRINTF(3, 0)
-    print(FILE *file, const char *prefix, const char *format, va_list arguments) {
+[[gnu::format(printf, 3, 0)]]
+static void print(FILE *file, const char *prefix, const char *format, va_list arguments) {
     char line[2048];
     vsnprintf(line, sizeof line, format, arguments);
     disarm_controls((unsigned char *)line);

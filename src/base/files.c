@@ -49,9 +49,9 @@ bool yd_remove_folder(const char *path, yd_error *error) {
 /* Absolute, so that SQLite cannot take it for a URI. */
 static char *make_absolute_folder(const char *path, yd_error *error) {
     if (!yd_make_folders(path, error)) {
-        return NULL;
+        return nullptr;
     }
-    char *absolute = realpath(path, NULL);
+    char *absolute = realpath(path, nullptr);
     if (!absolute) {
         yd_error_set(error, "%s: %s", path, strerror(errno));
     }
@@ -65,7 +65,7 @@ static char *make_own_folder(const char *variable, const char *usual, yd_error *
     bool has_base = base && base[0] == '/';
     if (!has_base && !(home && home[0])) {
         yd_error_set(error, "there is no place for Yonder's files; set HOME or %s", variable);
-        return NULL;
+        return nullptr;
     }
     char *path = has_base ? yd_format("%s/yonder", base) : yd_format("%s/%s/yonder", home, usual);
     char *absolute = make_absolute_folder(path, error);
@@ -111,7 +111,7 @@ void yd_output_abandon(yd_output *output) {
     free(output->path);
     free(output->target);
     free(output->partial);
-    *output = (yd_output){0};
+    *output = (yd_output){};
 }
 
 static bool give_up(yd_output *output, yd_error *error) {
@@ -129,7 +129,8 @@ bool yd_output_open(yd_output *output, const char *path, yd_error *error) {
     } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         output->file = fopen(path, "wbe");
     } else {
-        char *linked = realpath(path, NULL); /* replace what a link points to, and not the link */
+        char *linked =
+            realpath(path, nullptr); /* replace what a link points to, and not the link */
         output->target = linked ? linked : yd_format("%s", path);
         output->partial = yd_format("%s.%d.part", output->target, (int)getpid());
         output->file = fopen(output->partial, "wbe");
@@ -142,7 +143,7 @@ bool yd_output_finish(yd_output *output, yd_error *error) {
     if (fflush(file) != 0 || ferror(file)) {
         return give_up(output, error);
     }
-    output->file = NULL;
+    output->file = nullptr;
     if ((file != stdout && fclose(file) != 0) ||
         (output->partial && rename(output->partial, output->target) != 0)) {
         return give_up(output, error);

@@ -12,18 +12,18 @@ bool yd_path_is_folder(const char *path);
 uint64_t yd_file_size(const char *path); /* 0 if there is none */
 
 /* Makes `path`, and any folders above it that are missing. */
-bool yd_make_folders(const char *path, yd_error *error);
+[[nodiscard]] bool yd_make_folders(const char *path, yd_error *error);
 
 /* Removes a folder that holds only files. */
-bool yd_remove_folder(const char *path, yd_error *error);
+[[nodiscard]] bool yd_remove_folder(const char *path, yd_error *error);
 
 /* Both make Yonder's folder of that kind if need be, and give its absolute path, to be freed.
- * The first takes the user's own choice, or NULL. */
-char *yd_cache_folder(const char *chosen, yd_error *error);
-char *yd_data_folder(yd_error *error);
+ * The first takes the user's own choice, or null. */
+[[nodiscard]] char *yd_cache_folder(const char *chosen, yd_error *error);
+[[nodiscard]] char *yd_data_folder(yd_error *error);
 
 /* Appends the whole file, unless it is larger than `limit_mib`. */
-bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *error);
+[[nodiscard]] bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *error);
 
 /* A file that is written beside its path, and then renamed into place. "-" is standard output; a
  * device or a pipe is written to directly. All zeroes is closed. */
@@ -32,15 +32,17 @@ typedef struct yd_output {
     char *path, *target, *partial;
 } yd_output;
 
-bool yd_output_open(yd_output *output, const char *path, yd_error *error);
+[[nodiscard]] bool yd_output_open(yd_output *output, const char *path, yd_error *error);
 
 /* Both close it. The second leaves no file. */
-bool yd_output_finish(yd_output *output, yd_error *error);
+[[nodiscard]] bool yd_output_finish(yd_output *output, yd_error *error);
 void yd_output_abandon(yd_output *output);
 
 /* The same in one call, for `content` that is all at hand. */
 typedef bool yd_file_writer(FILE *file, const void *content);
-bool yd_write_file(const char *path, yd_file_writer *writer, const void *content, yd_error *error);
-bool yd_write_bytes_to_file(const char *path, const void *data, size_t size, yd_error *error);
+[[nodiscard]] bool yd_write_file(const char *path, yd_file_writer *writer, const void *content,
+                                 yd_error *error);
+[[nodiscard]] bool yd_write_bytes_to_file(const char *path, const void *data, size_t size,
+                                          yd_error *error);
 
 #endif

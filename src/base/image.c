@@ -12,14 +12,14 @@ static size_t pixel_count(const yd_image *image) {
 yd_image yd_image_create(int width, int height, bool with_depth) {
     yd_image image = {.width = width, .height = height};
     image.rgb = YD_NEW(uint8_t, 3 * pixel_count(&image));
-    image.depth = with_depth ? YD_NEW(float, pixel_count(&image)) : NULL;
+    image.depth = with_depth ? YD_NEW(float, pixel_count(&image)) : nullptr;
     return image;
 }
 
 void yd_image_destroy(yd_image *image) {
     free(image->rgb);
     free(image->depth);
-    *image = (yd_image){0};
+    *image = (yd_image){};
 }
 
 static bool write_png(FILE *file, const void *content) {
@@ -36,7 +36,7 @@ static bool write_png(FILE *file, const void *content) {
     /* The defaults take longer to compress a picture than we take to draw it. */
     spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 1);
     spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_SUB);
-    int status = spng_encode_image(png, NULL, 0, SPNG_FMT_PNG,
+    int status = spng_encode_image(png, nullptr, 0, SPNG_FMT_PNG,
                                    SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
     size_t row_bytes = 3 * (size_t)image->width;
     for (int row = image->height - 1; row >= 0 && status == 0; row--) {
@@ -66,7 +66,7 @@ yd_icon *yd_icon_from_png(const void *data, size_t size) {
     spng_set_image_limits(decoder, YD_ICON_MAX_PIXELS, YD_ICON_MAX_PIXELS);
     spng_set_chunk_limits(decoder, YD_MIB, YD_MIB);
     struct spng_ihdr header;
-    yd_icon *icon = NULL;
+    yd_icon *icon = nullptr;
     if (spng_set_png_buffer(decoder, data, size) == 0 && spng_get_ihdr(decoder, &header) == 0) {
         size_t bytes = (size_t)4 * header.width * header.height;
         icon = yd_must(malloc(sizeof *icon + bytes));
@@ -74,7 +74,7 @@ yd_icon *yd_icon_from_png(const void *data, size_t size) {
         icon->height = (int)header.height;
         if (spng_decode_image(decoder, icon->rgba, bytes, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS) != 0) {
             free(icon);
-            icon = NULL;
+            icon = nullptr;
         }
     }
     spng_ctx_free(decoder);

@@ -11,14 +11,14 @@
 typedef struct yd_image {
     int width, height;
     uint8_t *rgb; /* sRGB, three bytes a pixel */
-    float *depth; /* distance along each pixel's ray in nodes, 0 for sky; may be NULL */
+    float *depth; /* distance along each pixel's ray in nodes, 0 for sky; may be null */
 } yd_image;
 
 yd_image yd_image_create(int width, int height, bool with_depth);
 void yd_image_destroy(yd_image *image);
 
-bool yd_image_write_png(const yd_image *image, const char *path, yd_error *error);
-bool yd_image_write_pfm(const yd_image *image, const char *path, yd_error *error);
+[[nodiscard]] bool yd_image_write_png(const yd_image *image, const char *path, yd_error *error);
+[[nodiscard]] bool yd_image_write_pfm(const yd_image *image, const char *path, yd_error *error);
 
 enum { YD_ICON_MAX_PIXELS = 2048 }; /* along each side */
 
@@ -28,7 +28,7 @@ typedef struct yd_icon {
     uint8_t rgba[];
 } yd_icon;
 
-/* NULL if the PNG is damaged or too large. Release it with free(). */
+/* Null if the PNG is damaged or too large. Release it with free(). */
 yd_icon *yd_icon_from_png(const void *data, size_t size);
 
 #endif

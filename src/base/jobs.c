@@ -27,13 +27,13 @@ int yd_thread_count(int wanted) {
 }
 
 bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, yd_error *error) {
-    int cause = pthread_create(thread, NULL, run, argument);
+    int cause = pthread_create(thread, nullptr, run, argument);
     return !cause ||
            yd_fail(error, "cannot start a thread: %s; try fewer --threads", strerror(cause));
 }
 
 void yd_thread_wake_gently(void) {
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){});
 }
 
 void yd_thread_yield_to_frames(void) {
@@ -67,7 +67,7 @@ static void work(crew *team, int worker) {
 static void *helper_main(void *argument) {
     crew *team = argument;
     work(team, team->next_worker++);
-    return NULL;
+    return nullptr;
 }
 
 bool yd_jobs_run(const yd_jobs *jobs, yd_error *error) {
@@ -76,12 +76,12 @@ bool yd_jobs_run(const yd_jobs *jobs, yd_error *error) {
     int started = 0;
     /* If a thread cannot be had, the others do its share. */
     while (started + 1 < jobs->threads && (size_t)started + 1 < jobs->count &&
-           pthread_create(&helpers[started], NULL, helper_main, &team) == 0) {
+           pthread_create(&helpers[started], nullptr, helper_main, &team) == 0) {
         started++;
     }
     work(&team, 0);
     for (int i = 0; i < started; i++) {
-        pthread_join(helpers[i], NULL);
+        pthread_join(helpers[i], nullptr);
     }
     return !team.failed;
 }

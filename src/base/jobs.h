@@ -12,7 +12,8 @@ enum { YD_MAX_THREADS = 256 };
 /* `wanted`, or if that is 0, the number of cores that this process may use. */
 int yd_thread_count(int wanted);
 
-bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, yd_error *error);
+[[nodiscard]] bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument,
+                                   yd_error *error);
 
 /* Both are for the calling thread, and those that it starts. With the first it never takes a core
  * from another on waking, which would cost the main thread milliseconds. With the second it also
@@ -22,7 +23,7 @@ void yd_thread_yield_to_frames(void);
 
 /* Hears, on the thread that began the work, how far it has come. Returning false cancels it. */
 typedef struct yd_progress {
-    bool (*report)(void *listener, size_t done, size_t total); /* may be NULL */
+    bool (*report)(void *listener, size_t done, size_t total); /* may be null */
     void *listener;
 } yd_progress;
 
@@ -37,6 +38,6 @@ typedef struct yd_jobs {
 
 /* Starts the jobs in order and waits for them; the caller is worker 0. After a failure no more
  * are started, and `error` is that of the first to fail. */
-bool yd_jobs_run(const yd_jobs *jobs, yd_error *error);
+[[nodiscard]] bool yd_jobs_run(const yd_jobs *jobs, yd_error *error);
 
 #endif

@@ -13,12 +13,12 @@ void *yd_must(void *allocated) {
 }
 
 char *yd_format(const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return yd_must(length < 0 ? NULL : text);
+    return yd_must(length < 0 ? nullptr : text);
 }
 
 void *yd_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {

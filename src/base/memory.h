@@ -11,16 +11,17 @@
 #include <stdlib.h>
 
 #define YD_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define YD_MIB ((size_t)1 << 20)
+constexpr size_t YD_MIB = 1 << 20;
 
-/* Returns `allocated`, which must not be NULL: for the constructors of other libraries. */
-void *yd_must(void *allocated) __attribute__((returns_nonnull));
+/* Returns `allocated`, which must not be null: for the constructors of other libraries. */
+[[gnu::returns_nonnull]] void *yd_must(void *allocated);
 
 /* Zeroed memory for `count` values of `type`. Release it with free(). */
 #define YD_NEW(type, count) ((type *)yd_must(calloc(count, sizeof(type))))
 
 /* A newly allocated string. Release it with free(). */
-char *yd_format(const char *format, ...) YD_PRINTF(1, 2);
+[[gnu::format(printf, 1, 2)]]
+char *yd_format(const char *format, ...);
 
 /* An array that grows. All zeroes is empty; release it with free(array.items). */
 #define YD_ARRAY(type)                                                                             \
@@ -43,8 +44,8 @@ void yd_bytes_append(yd_bytes *bytes, const void *data, size_t size);
 /* Appends `size` bytes for the caller to fill in, and returns the first. */
 uint8_t *yd_bytes_extend(yd_bytes *bytes, size_t size);
 
-void *yd_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
-    __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *yd_grow(void *items, size_t *capacity, size_t wanted,
+                                       size_t item_size);
 
 static inline void *yd_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size) {
     return items && wanted <= *capacity ? items : yd_grow(items, capacity, wanted, item_size);

@@ -12,7 +12,7 @@ void yd_packer_destroy(yd_packer *packer) {
     ZSTD_freeDCtx(packer->from_zstd);
     ZSTD_freeCCtx(packer->to_zstd);
     libdeflate_free_decompressor(packer->from_zlib);
-    *packer = (yd_packer){0};
+    *packer = (yd_packer){};
 }
 
 static outcome try_zstd(yd_packer *packer, yd_reader *reader, yd_bytes *plain, size_t room) {
@@ -71,6 +71,6 @@ void yd_pack(yd_packer *packer, yd_string plain, int level, yd_bytes *out) {
     YD_RESERVE(*out, out->count + room);
     size_t size = ZSTD_compressCCtx(packer->to_zstd, out->items + out->count, room, plain.text,
                                     plain.length, level);
-    yd_must(ZSTD_isError(size) ? NULL : out); /* with that much room, only memory can run out */
+    yd_must(ZSTD_isError(size) ? nullptr : out); /* with that much room, only memory can run out */
     out->count += size;
 }

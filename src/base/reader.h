@@ -4,7 +4,6 @@
 #define YD_READER_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -19,11 +18,11 @@ static inline yd_reader yd_reader_over(const void *data, size_t size) {
     return (yd_reader){.next = data, .left = size};
 }
 
-/* The next `size` bytes, in place, or NULL if there are not that many. */
+/* The next `size` bytes, in place, or null if there are not that many. */
 static inline const uint8_t *yd_read_bytes(yd_reader *reader, size_t size) {
     if (reader->failed || size > reader->left) {
         reader->failed = true;
-        return NULL;
+        return nullptr;
     }
     const uint8_t *bytes = reader->next;
     reader->next += size;
@@ -109,9 +108,9 @@ static inline yd_string yd_read_long_string(yd_reader *reader) {
 
 /* Up to the next `mark`, which is passed over, or else to the end. */
 static inline yd_string yd_read_until(yd_reader *reader, char mark) {
-    const uint8_t *found = reader->left ? memchr(reader->next, mark, reader->left) : NULL;
+    const uint8_t *found = reader->left ? memchr(reader->next, mark, reader->left) : nullptr;
     yd_string text = yd_read_text(reader, found ? (size_t)(found - reader->next) : reader->left);
-    yd_read_bytes(reader, found != NULL);
+    yd_read_bytes(reader, found != nullptr);
     return text;
 }
 

@@ -8,13 +8,13 @@
 /* Compiles a function once for each instruction set, and picks one when the program loads.
  * ThreadSanitizer is not yet running at that point, and crashes on it. */
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define YD_VECTORISED __attribute__((target_clones("avx2", "default")))
+#define YD_VECTORISED [[gnu::target_clones("avx2", "default")]]
 #else
 #define YD_VECTORISED
 #endif
 
 /* For helpers of such a function, which must be compiled into each of its versions. */
-#define YD_INLINE static inline __attribute__((always_inline))
+#define YD_INLINE [[gnu::always_inline]] static inline
 
 /* These may lie at any address, and may alias anything. */
 typedef uint8_t yd_u8x16 __attribute__((vector_size(16), aligned(1), may_alias));
@@ -22,7 +22,7 @@ typedef uint8_t yd_u8x32 __attribute__((vector_size(32), aligned(1), may_alias))
 typedef uint16_t yd_u16x16 __attribute__((vector_size(32), aligned(1), may_alias));
 typedef uint64_t yd_u64x2 __attribute__((vector_size(16), aligned(1), may_alias));
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are numbered from the low end");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are numbered from the low end");
 
 /* Bit i is the top bit of lane i. */
 YD_INLINE uint32_t yd_top_bits(yd_u8x16 lanes) {

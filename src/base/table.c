@@ -36,7 +36,7 @@ static void grow(yd_table *table) {
 
 void yd_table_clear(yd_table *table) {
     free(table->entries);
-    *table = (yd_table){0};
+    *table = (yd_table){};
 }
 
 void yd_table_free_values(yd_table *table) {
@@ -47,7 +47,7 @@ void yd_table_free_values(yd_table *table) {
 }
 
 void *yd_table_get(const yd_table *table, uint64_t key) {
-    return table->count ? table->entries[find(table, key)].value : NULL;
+    return table->count ? table->entries[find(table, key)].value : nullptr;
 }
 
 bool yd_table_has(const yd_table *table, uint64_t key) {
@@ -81,6 +81,6 @@ void yd_table_remove(yd_table *table, uint64_t key) {
             gap = at;
         }
     }
-    table->entries[gap] = (yd_table_entry){0};
+    table->entries[gap] = (yd_table_entry){};
     table->count--;
 }

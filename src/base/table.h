@@ -24,8 +24,8 @@ void yd_table_free_values(yd_table *table);
 /* A key that stands for some text. Two texts get the same one with a chance of 2^-63. */
 uint64_t yd_key_of_text(yd_string text);
 
-void *yd_table_get(const yd_table *table, uint64_t key); /* NULL if absent */
-bool yd_table_has(const yd_table *table, uint64_t key);  /* though its value may be NULL */
+void *yd_table_get(const yd_table *table, uint64_t key); /* null if absent */
+bool yd_table_has(const yd_table *table, uint64_t key);  /* though its value may be null */
 void yd_table_put(yd_table *table, uint64_t key, void *value);
 void yd_table_remove(yd_table *table, uint64_t key);
 

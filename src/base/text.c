@@ -16,10 +16,10 @@ static bool read_whole(const char *path, yd_bytes *bytes, yd_error *error) {
 }
 
 char *yd_text_load(const char *path, yd_error *error) {
-    yd_bytes bytes = {0};
+    yd_bytes bytes = {};
     if (!read_whole(path, &bytes, error)) {
         free(bytes.items);
-        return NULL;
+        return nullptr;
     }
     YD_PUSH(bytes, '\0');
     char *text = (char *)bytes.items;
@@ -41,9 +41,9 @@ static void split_fields(char *text, yd_line *line) {
     static const char separators[] = " \t,;\"";
     text[strcspn(text, "#")] = '\0';
     line->field_count = 0;
-    char *rest = NULL;
+    char *rest = nullptr;
     for (const char *field = strtok_r(text, separators, &rest); field;
-         field = strtok_r(NULL, separators, &rest)) {
+         field = strtok_r(nullptr, separators, &rest)) {
         if (line->field_count < YD_LINE_MAX_FIELDS) {
             line->fields[line->field_count] = field;
         }
@@ -53,7 +53,7 @@ static void split_fields(char *text, yd_line *line) {
 
 bool yd_text_visit_lines(const char *path, yd_line_visitor *visit, void *context, yd_error *error) {
     char *text = yd_text_load(path, error);
-    bool ok = text != NULL;
+    bool ok = text != nullptr;
     yd_line line = {.path = path};
     for (char *rest = text; ok && rest;) {
         line.number++;
@@ -65,7 +65,7 @@ bool yd_text_visit_lines(const char *path, yd_line_visitor *visit, void *context
 }
 
 bool yd_parse_number(const char *text, double *number) {
-    char *end = NULL;
+    char *end = nullptr;
     *number = strtod(text, &end);
     return end != text && *end == '\0' && isfinite(*number) && !strpbrk(text, "xX");
 }

@@ -9,7 +9,7 @@
 enum { YD_TEXT_MAX_MIB = 64, YD_LINE_MAX_FIELDS = 16 };
 
 /* The whole file, without its BOM and with every line ending in "\n". Release it with free(). */
-char *yd_text_load(const char *path, yd_error *error);
+[[nodiscard]] char *yd_text_load(const char *path, yd_error *error);
 
 typedef struct yd_line {
     const char *path;
@@ -22,7 +22,8 @@ typedef bool yd_line_visitor(void *context, const yd_line *line, yd_error *error
 
 /* Visits each line that holds fields, until a visit fails. Spaces, tabs, commas and semicolons
  * separate fields, and '#' starts a comment. */
-bool yd_text_visit_lines(const char *path, yd_line_visitor *visit, void *context, yd_error *error);
+[[nodiscard]] bool yd_text_visit_lines(const char *path, yd_line_visitor *visit, void *context,
+                                       yd_error *error);
 
 /* True if all of `text` is one finite decimal number. */
 bool yd_parse_number(const char *text, double *number);

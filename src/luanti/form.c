@@ -12,9 +12,9 @@ enum { MAX_PARTS = 10, MAX_NESTING = 16, MAX_NAME_BYTES = 1024 };
 
 /* The old coordinates count slots with their gaps, from inside a margin. */
 static const float OLD_SPACING[2] = {5.0F / 4, 15.0F / 13};
-static const float OLD_MARGIN = 3.0F / 8;
-static const float OLD_LINE_HEIGHT = 0.8F;
-static const float LARGEST = 100;
+constexpr float OLD_MARGIN = 3.0F / 8;
+constexpr float OLD_LINE_HEIGHT = 0.8F;
+constexpr float LARGEST = 100;
 
 /* An element that becomes a widget. It has its position first; -1 marks a part that it lacks. */
 typedef struct pattern {
@@ -69,7 +69,7 @@ static yd_string read_up_to(yd_reader *reader, char mark) {
 }
 
 static yd_bytes unescaped(yd_string text) {
-    yd_bytes out = {0};
+    yd_bytes out = {};
     for (size_t i = 0; i < text.length && out.count < YD_FIELD_MAX_BYTES; i++) {
         i += text.text[i] == '\\' && i + 1 < text.length;
         yd_write_u8(&out, (uint8_t)text.text[i]);
@@ -86,7 +86,7 @@ static yd_bytes text_of(const parser *state, int part) {
     }
     yd_string value =
         yd_metadata_value(state->metadata, (yd_string){text.text + 2, text.length - 3});
-    yd_bytes out = {0};
+    yd_bytes out = {};
     yd_bytes_append(&out, value.text,
                     value.length < YD_FIELD_MAX_BYTES ? value.length : YD_FIELD_MAX_BYTES);
     return out;
@@ -103,7 +103,7 @@ static void read_pair(yd_string text, float pair[2]) {
     yd_reader reader = yd_reader_of(text);
     for (int i = 0; i < 2; i++) {
         char *number = yd_string_copy(read_up_to(&reader, ','));
-        pair[i] = (float)yd_within(strtod(number, NULL), -LARGEST, LARGEST);
+        pair[i] = (float)yd_within(strtod(number, nullptr), -LARGEST, LARGEST);
         free(number);
     }
 }
@@ -134,7 +134,7 @@ static void convert_old_place(yd_widget *widget) {
 
 static void place(const parser *state, const pattern *shape, yd_widget *widget) {
     float position[2];
-    float size[2] = {0};
+    float size[2] = {};
     read_pair(state->parts[0], position);
     if (shape->size_part >= 0) {
         read_pair(state->parts[shape->size_part], size);
@@ -188,7 +188,7 @@ static void describe_choices(const parser *state, yd_widget *widget) {
 static void strip_tags(char *text) {
     char *kept = text;
     for (const char *c = text; *c; c++) {
-        const char *end = *c == '<' ? strchr(c, '>') : NULL;
+        const char *end = *c == '<' ? strchr(c, '>') : nullptr;
         if (end) {
             c = end;
         } else {
@@ -231,7 +231,7 @@ static void add_stacked_field(parser *state) {
 }
 
 static void add_widget(parser *state, yd_string element) {
-    const pattern *best = NULL;
+    const pattern *best = nullptr;
     for (size_t i = 0; i < YD_COUNT(patterns); i++) {
         bool fits = patterns[i].label_part < state->part_count;
         best = fits && yd_string_is(element, patterns[i].element) ? &patterns[i] : best;
@@ -354,7 +354,7 @@ void yd_form_destroy(yd_form *form) {
         free(widget->value.items);
     }
     free(form->widgets.items);
-    *form = (yd_form){0};
+    *form = (yd_form){};
 }
 
 /* Answers */
@@ -373,7 +373,7 @@ static void say(answer *said, const char *name, yd_string value) {
 }
 
 bool yd_form_write_answer(const yd_form *form, const yd_widget *used, yd_bytes *out) {
-    answer said = {0};
+    answer said = {};
     for (size_t i = 0; used && i < form->widgets.count; i++) {
         const yd_widget *widget = &form->widgets.items[i];
         if (yd_widget_is_field(widget) || widget->kind == YD_CHOICE ||

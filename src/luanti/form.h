@@ -54,7 +54,7 @@ static inline bool yd_widget_is_field(const yd_widget *widget) {
 void yd_widget_choose_next(yd_widget *widget);
 
 /* Appends the answer to `used`: a button that was pressed, a box or choice that was changed, or a
- * field in which Enter was. NULL leaves the form. Returns true if the form is then closed. */
+ * field in which Enter was. Null leaves the form. Returns true if the form is then closed. */
 bool yd_form_write_answer(const yd_form *form, const yd_widget *used, yd_bytes *out);
 
 #endif

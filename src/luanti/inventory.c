@@ -17,20 +17,20 @@
 static void clear(yd_stack *stack) {
     free(stack->name);
     free(stack->metadata);
-    *stack = (yd_stack){0};
+    *stack = (yd_stack){};
 }
 
 static int read_count(yd_reader *words, int otherwise) {
     char *word = yd_string_copy(yd_read_until(words, ' '));
-    long count = word[0] ? strtol(word, NULL, 10) : otherwise;
+    long count = word[0] ? strtol(word, nullptr, 10) : otherwise;
     free(word);
     return (int)yd_within((double)count, 0, UINT16_MAX);
 }
 
 /* Luanti escapes each byte on its own, so what JSON takes for Latin-1 is narrowed back to bytes. */
 static char *read_metadata(const yd_reader *words) {
-    json_t *string = json_loadb((const char *)words->next, words->left, JSON_DECODE_ANY, NULL);
-    char *text = json_is_string(string) ? yd_format("%s", json_string_value(string)) : NULL;
+    json_t *string = json_loadb((const char *)words->next, words->left, JSON_DECODE_ANY, nullptr);
+    char *text = json_is_string(string) ? yd_format("%s", json_string_value(string)) : nullptr;
     json_decref(string);
     unsigned char *to = (unsigned char *)text;
     for (const unsigned char *from = to; from && *from; from++) {
@@ -48,7 +48,7 @@ static void read_stack(yd_reader *words, yd_stack *stack) {
     stack->name = yd_string_copy(yd_read_until(words, ' '));
     stack->count = read_count(words, 1);
     stack->wear = read_count(words, 0);
-    stack->metadata = yd_reader_has_more(words) ? read_metadata(words) : NULL;
+    stack->metadata = yd_reader_has_more(words) ? read_metadata(words) : nullptr;
 }
 
 static void read_list(yd_reader *lines, yd_stack *stacks, int room) {

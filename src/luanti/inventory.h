@@ -9,7 +9,7 @@ enum { YD_MAX_HOTBAR_SLOTS = 32, YD_WORN_OUT = 65536 };
 /* All zeroes is an empty slot. */
 typedef struct yd_stack {
     char *name;
-    char *metadata; /* may be NULL */
+    char *metadata; /* may be null */
     int count, wear;
 } yd_stack;
 

@@ -50,7 +50,7 @@ yd_items *yd_items_read(yd_bytes plain, int protocol) {
     yd_reader reader = yd_reader_of(yd_string_of_bytes(&plain));
     yd_expect_u8(&reader, 0);
     for (int left = yd_read_u16(&reader); left > 0 && !reader.failed; left--) {
-        yd_item_def def = {0};
+        yd_item_def def = {};
         if (read_entry(yd_reader_of(yd_read_string(&reader)), protocol, &def)) {
             free(yd_table_get(&items->by_name, yd_key_of_text(def.name)));
             yd_table_put(&items->by_name, yd_key_of_text(def.name),
@@ -61,7 +61,7 @@ yd_items *yd_items_read(yd_bytes plain, int protocol) {
     }
     if (reader.failed) {
         yd_items_destroy(items);
-        return NULL;
+        return nullptr;
     }
     return items;
 }
@@ -131,9 +131,9 @@ double yd_dig_time_s(yd_string tool, yd_reader node_groups) {
 
 double yd_dig_time_from_json_s(yd_string tool, yd_reader node_groups) {
     digging dig = {.node_groups = node_groups, .seconds = INFINITY};
-    json_t *root = json_loadb(tool.text, tool.length, 0, NULL);
-    const char *group = NULL;
-    json_t *ability = NULL;
+    json_t *root = json_loadb(tool.text, tool.length, 0, nullptr);
+    const char *group = nullptr;
+    json_t *ability = nullptr;
     json_object_foreach(json_object_get(root, "groupcaps"), group, ability) {
         int rating = begin_group(&dig, yd_string_of(group));
         json_t *seconds = json_array_get(json_object_get(ability, "times"), (size_t)rating);

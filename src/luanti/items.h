@@ -17,7 +17,7 @@ typedef struct yd_item_def {
 
 typedef struct yd_items yd_items;
 
-/* Takes over `plain`, which is ITEMDEF unpacked. NULL if it is malformed. */
+/* Takes over `plain`, which is ITEMDEF unpacked. Null if it is malformed. */
 yd_items *yd_items_read(yd_bytes plain, int protocol);
 void yd_items_destroy(yd_items *items);
 

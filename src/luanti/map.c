@@ -9,7 +9,7 @@ enum { LIST_BATCH = 1024 };
 
 /* How long this process may go on starting reads before all of its readers must let go at once.
  * They share one POSIX lock, so reads that merely overlapped would starve the server for good. */
-static const double TURN_S = 0.010;
+constexpr double TURN_S = 0.010;
 
 /* Like those locks, turns belong to the whole process. */
 static struct {
@@ -52,7 +52,7 @@ static void end_turn(yd_map_reader *reader) {
         return;
     }
     reader->reading = false;
-    sqlite3_exec(reader->db, "ROLLBACK", NULL, NULL, NULL);
+    sqlite3_exec(reader->db, "ROLLBACK", nullptr, nullptr, nullptr);
     pthread_mutex_lock(&turn.mutex);
     if (--turn.readers == 0) {
         pthread_cond_broadcast(&turn.changed);
@@ -77,7 +77,7 @@ static void take_turn(yd_map_reader *reader) {
     pthread_mutex_unlock(&turn.mutex);
     reader->reading = true;
     /* One transaction for many queries saves a dozen system calls on each. */
-    sqlite3_exec(reader->db, "BEGIN", NULL, NULL, NULL);
+    sqlite3_exec(reader->db, "BEGIN", nullptr, nullptr, nullptr);
 }
 
 static bool fail(const yd_map_reader *reader, yd_error *error) {
@@ -87,7 +87,8 @@ static bool fail(const yd_map_reader *reader, yd_error *error) {
 /* Opening */
 
 static bool prepare(yd_map_reader *reader, const char *sql, sqlite3_stmt **query, yd_error *error) {
-    return sqlite3_prepare_v2(reader->db, sql, -1, query, NULL) == SQLITE_OK || fail(reader, error);
+    return sqlite3_prepare_v2(reader->db, sql, -1, query, nullptr) == SQLITE_OK ||
+           fail(reader, error);
 }
 
 static bool find_layout(yd_map_reader *reader, yd_error *error) {
@@ -95,7 +96,7 @@ static bool find_layout(yd_map_reader *reader, yd_error *error) {
         "SELECT sum(lower(name) IN ('pos', 'data') AND (pk OR lower(name) = 'data')) = 2,"
         "       sum(lower(name) IN ('x', 'y', 'z', 'data') AND (pk OR lower(name) = 'data')) = 4 "
         "FROM pragma_table_info('blocks')";
-    sqlite3_stmt *query = NULL;
+    sqlite3_stmt *query = nullptr;
     bool ok = prepare(reader, sql, &query, error) &&
               (sqlite3_step(query) == SQLITE_ROW || fail(reader, error));
     reader->packed = ok && !sqlite3_column_int(query, 1);
@@ -129,7 +130,7 @@ yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error) {
     yd_map_reader *reader = YD_NEW(yd_map_reader, 1);
     reader->file = *file;
     reader->db = yd_map_file_connect(file, error);
-    bool ok = reader->db != NULL;
+    bool ok = reader->db != nullptr;
     if (ok) {
         take_turn(reader);
         ok = find_layout(reader, error) && prepare_queries(reader, error);
@@ -137,7 +138,7 @@ yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error) {
     }
     if (!ok) {
         yd_map_reader_close(reader);
-        return NULL;
+        return nullptr;
     }
     return reader;
 }
@@ -169,7 +170,7 @@ static int list_batch(yd_map_reader *reader, double key[3], yd_block_visitor *vi
         yd_block_position position =
             reader->packed ? yd_block_of_key((int64_t)key[0])
                            : (yd_block_position){{(int)key[0], (int)key[2], (int)key[1]}};
-        visit(context, position, NULL, 0);
+        visit(context, position, nullptr, 0);
     }
     sqlite3_reset(reader->list);
     return status;

@@ -14,7 +14,7 @@ typedef struct yd_map_reader yd_map_reader;
 void yd_maps_pause(void);
 void yd_maps_resume(void);
 
-yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error);
+[[nodiscard]] yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error);
 void yd_map_reader_close(yd_map_reader *reader);
 
 /* The server may be waiting while this runs, so it should copy `data` and do no more. */
@@ -22,10 +22,11 @@ typedef void yd_block_visitor(void *context, yd_block_position position, const v
                               size_t size);
 
 /* Visits the position of every block, with no data. */
-bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context, yd_error *error);
+[[nodiscard]] bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context,
+                               yd_error *error);
 
 /* Visits every block in the cube `width` blocks wide whose lowest corner is `first`. */
-bool yd_map_read_cube(yd_map_reader *reader, yd_block_position first, int width,
-                      yd_block_visitor *visit, void *context, yd_error *error);
+[[nodiscard]] bool yd_map_read_cube(yd_map_reader *reader, yd_block_position first, int width,
+                                    yd_block_visitor *visit, void *context, yd_error *error);
 
 #endif

@@ -56,7 +56,7 @@ bool yd_map_file_inspect(const char *path, yd_map_file *file, yd_error *error) {
     static const char magic[] = "SQLite format 3";
     struct {
         file_state database, log;
-    } state = {0};
+    } state = {};
     int cause = read_state(path, &state.database);
     if (cause) {
         return yd_fail(error, "%s: cannot read: %s", path, strerror(cause));
@@ -84,7 +84,7 @@ static char *uri_of(const yd_map_file *file) {
         [YD_MAP_WAL_LIVE] = "readonly_shm=1",
         [YD_MAP_WAL_COPIED] = "vfs=unix-none",
     };
-    sqlite3_str *uri = sqlite3_str_new(NULL);
+    sqlite3_str *uri = sqlite3_str_new(nullptr);
     sqlite3_str_appendall(uri, "file:");
     for (const unsigned char *c = (const unsigned char *)file->path; *c; c++) {
         sqlite3_str_appendf(uri, isalnum(*c) || *c == '/' ? "%c" : "%%%02X", *c);
@@ -94,24 +94,24 @@ static char *uri_of(const yd_map_file *file) {
 }
 
 sqlite3 *yd_map_file_connect(const yd_map_file *file, yd_error *error) {
-    sqlite3 *db = NULL;
+    sqlite3 *db = nullptr;
     char *uri = uri_of(file);
     int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
-    int status = sqlite3_open_v2(uri, &db, flags, NULL);
+    int status = sqlite3_open_v2(uri, &db, flags, nullptr);
     sqlite3_free(uri);
     if (status == SQLITE_OK) {
         sqlite3_busy_timeout(db, BUSY_TIMEOUT_S * 1000);
-        sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-        sqlite3_db_config(db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+        sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+        sqlite3_db_config(db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
     }
     if (status == SQLITE_OK && file->journal == YD_MAP_WAL_COPIED) {
         /* This keeps the log's index in memory. It locks nothing, since that VFS has no locks. */
-        status = sqlite3_exec(db, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL);
+        status = sqlite3_exec(db, "PRAGMA locking_mode = EXCLUSIVE", nullptr, nullptr, nullptr);
     }
     if (status != SQLITE_OK) {
         yd_map_file_fail(file, db, error);
         sqlite3_close(db);
-        return NULL;
+        return nullptr;
     }
     return db;
 }

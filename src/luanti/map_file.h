@@ -22,7 +22,7 @@ typedef struct yd_map_file {
 
 /* Checks that `path` is an SQLite database, and fills in `file`. Closing a file drops all of a
  * process's locks on it, so no connection to it may be reading meanwhile. */
-bool yd_map_file_inspect(const char *path, yd_map_file *file, yd_error *error);
+[[nodiscard]] bool yd_map_file_inspect(const char *path, yd_map_file *file, yd_error *error);
 
 /* A connection for one thread. Close it with sqlite3_close. */
 sqlite3 *yd_map_file_connect(const yd_map_file *file, yd_error *error);

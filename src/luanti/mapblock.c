@@ -57,7 +57,7 @@ static void read_names(yd_block_decoder *decoder, yd_reader *reader, yd_mapblock
 
 /* Swaps the ids into our byte order, and returns whether all are below `limit`. */
 YD_VECTORISED static bool load_ids(const uint8_t *stored, uint16_t *ids, uint16_t limit) {
-    yd_u16x16 beyond = {0};
+    yd_u16x16 beyond = {};
     for (size_t node = 0; node < YD_BLOCK_NODES; node += 16) {
         yd_u16x16 swapped = *(const yd_u16x16 *)&stored[2 * node];
         yd_u16x16 id = swapped << 8 | swapped >> 8;
@@ -160,7 +160,7 @@ static bool decode_zlib(yd_block_decoder *decoder, yd_reader *reader, int versio
 
 bool yd_block_decode(yd_block_decoder *decoder, const uint8_t *data, size_t size,
                      yd_mapblock *block) {
-    *block = (yd_mapblock){0};
+    *block = (yd_mapblock){};
     yd_reader reader = yd_reader_over(data, size);
     int version = yd_read_u8(&reader);
     if (version < YD_BLOCK_OLDEST_VERSION || version > YD_BLOCK_NEWEST_VERSION) {
@@ -174,7 +174,7 @@ void yd_block_encode(yd_packer *packer, const yd_sent_block *block, const yd_ren
                      const yd_string *names, yd_bytes *out) {
     static const uint8_t no_objects_or_timers[] = {0, 0, 0, 10, 0, 0};
     const yd_bytes *sent = &block->plain;
-    yd_bytes plain = {0};
+    yd_bytes plain = {};
     yd_bytes_append(&plain, sent->items, 1 + 2); /* flags, lighting_complete */
     yd_write_u32(&plain, UINT32_MAX);            /* no timestamp */
     yd_write_u8(&plain, 0);

@@ -9,7 +9,7 @@ enum { ESCAPE = 0x1B };
 static void convert(const char *from, size_t unit, yd_string text, const char *to, size_t room,
                     yd_bytes *out) {
     iconv_t converter = iconv_open(to, from);
-    yd_must((intptr_t)converter == -1 ? NULL : converter);
+    yd_must((intptr_t)converter == -1 ? nullptr : converter);
     char *in = (char *)text.text;
     char *next = (char *)yd_bytes_extend(out, room);
     while (iconv(converter, &in, &text.length, &next, &room) == (size_t)-1 && errno == EILSEQ) {
@@ -49,9 +49,9 @@ static void strip(yd_reader reader, yd_bytes *out) {
 
 char *yd_plain_text(yd_string text) {
     /* Mended before it is stripped, or taking out a stray byte could bring a control together. */
-    yd_bytes valid = {0};
-    yd_bytes stripped = {0};
-    yd_bytes whole = {0};
+    yd_bytes valid = {};
+    yd_bytes stripped = {};
+    yd_bytes whole = {};
     convert("UTF-8", 1, text, "UTF-8", 4 * (size_t)YD_MAX_SHOWN_BYTES, &valid);
     strip(yd_reader_of(yd_string_of_bytes(&valid)), &stripped);
     convert("UTF-8", 1, yd_string_of_bytes(&stripped), "UTF-8", stripped.count, &whole);
@@ -64,7 +64,7 @@ char *yd_plain_text(yd_string text) {
 
 char *yd_read_wide_string(yd_reader *reader) {
     yd_string wide = yd_read_text(reader, (size_t)2 * yd_read_u16(reader));
-    yd_bytes narrow = {0};
+    yd_bytes narrow = {};
     convert("UTF-16BE", 2, wide, "UTF-8", 2 * wide.length, &narrow);
     char *plain = yd_plain_text(yd_string_of_bytes(&narrow));
     free(narrow.items);
@@ -72,7 +72,7 @@ char *yd_read_wide_string(yd_reader *reader) {
 }
 
 void yd_write_wide_string(yd_bytes *out, yd_string text) {
-    yd_bytes wide = {0};
+    yd_bytes wide = {};
     convert("UTF-8", 1, text, "UTF-16BE", 2 * (size_t)YD_MAX_SHOWN_BYTES, &wide);
     yd_write_u16(out, wide.count / 2);
     yd_write_text(out, yd_string_of_bytes(&wide));

@@ -5,7 +5,7 @@
 #include "luanti/nodes.h"
 
 /* Boxes are cut off this far from their node's centre, so only its neighbours need be tried. */
-#define YD_BOX_REACH_NODES 1.5
+constexpr double YD_BOX_REACH_NODES = 1.5;
 
 /* Moves the reader past a node box, and returns one that is at its start. */
 yd_reader yd_read_node_box(yd_reader *reader);

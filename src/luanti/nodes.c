@@ -139,7 +139,7 @@ yd_nodes *yd_nodes_read(yd_bytes plain) {
     bool ok = !outer.failed;
     for (int i = 0; ok && i < count; i++) {
         uint16_t id = yd_read_u16(&entries);
-        yd_node_def def = {0};
+        yd_node_def def = {};
         ok = read_entry(yd_reader_of(yd_read_string(&entries)), &def);
         if (ok && def.name.length > 0) {
             define(nodes, id, def);
@@ -147,7 +147,7 @@ yd_nodes *yd_nodes_read(yd_bytes plain) {
     }
     if (!ok) {
         yd_nodes_destroy(nodes);
-        return NULL;
+        return nullptr;
     }
     define_built_in(nodes);
     return nodes;
@@ -165,7 +165,7 @@ void yd_nodes_destroy(yd_nodes *nodes) {
     free(nodes);
 }
 
-bool yd_nodes_has(const yd_nodes *nodes, uint16_t id) { return nodes->by_id[id] != NULL; }
+bool yd_nodes_has(const yd_nodes *nodes, uint16_t id) { return nodes->by_id[id] != nullptr; }
 
 const yd_node_def *yd_nodes_get(const yd_nodes *nodes, uint16_t id) {
     return nodes->by_id[yd_nodes_has(nodes, id) ? id : YD_UNKNOWN_ID];
@@ -176,5 +176,5 @@ bool yd_nodes_find(const yd_nodes *nodes, yd_string name, uint16_t *id) {
     if (place) {
         *id = (uint16_t)(place - nodes->by_id);
     }
-    return place != NULL;
+    return place != nullptr;
 }

@@ -35,7 +35,7 @@ typedef struct yd_node_def {
 
 typedef struct yd_nodes yd_nodes;
 
-/* Takes over `plain`, which is NODEDEF unpacked. NULL if it is malformed. */
+/* Takes over `plain`, which is NODEDEF unpacked. Null if it is malformed. */
 yd_nodes *yd_nodes_read(yd_bytes plain);
 void yd_nodes_destroy(yd_nodes *nodes);
 

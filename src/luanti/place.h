@@ -49,7 +49,7 @@ static inline bool yd_block_is_in_world(yd_block_position block) {
 }
 
 /* Luanti's own key for a mapblock that is in the world: z * 2^24 + y * 2^12 + x. */
-#define YD_BLOCK_KEY_BIAS INT64_C(0x800800800)
+constexpr int64_t YD_BLOCK_KEY_BIAS = 0x800'800'800;
 
 static inline int64_t yd_block_key(yd_block_position block) {
     return ((int64_t)block.at[2] * 4096 + block.at[1]) * 4096 + block.at[0];

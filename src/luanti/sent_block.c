@@ -53,7 +53,7 @@ bool yd_sent_block_set_metadata(yd_sent_block *block, int number, yd_string reco
     if (block->plain.count + record.length + sizeof(uint64_t) > YD_MAX_UNPACKED_BYTES) {
         return false;
     }
-    yd_bytes entries = {0};
+    yd_bytes entries = {};
     size_t count = record.length > 0;
     if (record.length > 0) {
         yd_write_u16(&entries, (size_t)number);
@@ -90,7 +90,7 @@ YD_VECTORISED void yd_sent_block_renumber(const yd_sent_block *block, yd_renumbe
         yd_u16x16 ids = swapped << 8 | swapped >> 8;
 
         /* A row has few different nodes, so take all of one kind at a time. */
-        yd_u16x16 numbers = {0};
+        yd_u16x16 numbers = {};
         for (uint32_t left = 0xFFFF; left;) {
             uint16_t id = ids[__builtin_ctz(left)];
             yd_u16x16 same = (yd_u16x16)(ids == id);

@@ -15,9 +15,8 @@ typedef struct settings {
     char blocksize[32];
 } settings;
 
-static int take_setting(void *context, const char *section, const char *key, const char *value) {
+static int take_setting(void *context, const char *, const char *key, const char *value) {
     settings *found = context;
-    (void)section;
     if (strcasecmp(key, "backend") == 0) {
         snprintf(found->backend, sizeof found->backend, "%s", value);
     } else if (strcasecmp(key, "blocksize") == 0) {
@@ -54,7 +53,7 @@ static bool find_in_folder(yd_world *world, yd_error *error) {
     char *map_path = yd_format("%s/map.sqlite", world->folder);
     bool has_settings = yd_path_exists(settings_path);
     bool ok = !has_settings || check_settings(settings_path, error);
-    world->map_path = realpath(map_path, NULL);
+    world->map_path = realpath(map_path, nullptr);
     if (ok && !world->map_path) {
         const char *advice = has_settings ? "play in the world first, so that it has a map"
                                           : "give the folder of one Luanti world";
@@ -66,8 +65,8 @@ static bool find_in_folder(yd_world *world, yd_error *error) {
 }
 
 bool yd_world_find(const char *path, yd_world *world, yd_error *error) {
-    *world = (yd_world){0};
-    char *found = realpath(path, NULL);
+    *world = (yd_world){};
+    char *found = realpath(path, nullptr);
     if (!found) {
         return yd_fail(error, "%s: %s; give a world folder or its map.sqlite", path,
                        strerror(errno));
@@ -85,5 +84,5 @@ bool yd_world_find(const char *path, yd_world *world, yd_error *error) {
 void yd_world_destroy(yd_world *world) {
     free(world->folder);
     free(world->map_path);
-    *world = (yd_world){0};
+    *world = (yd_world){};
 }

@@ -10,7 +10,7 @@ typedef struct yd_world {
 } yd_world;
 
 /* `path` is a world's folder or its map.sqlite. Whatever the result, destroy `world` afterwards. */
-bool yd_world_find(const char *path, yd_world *world, yd_error *error);
+[[nodiscard]] bool yd_world_find(const char *path, yd_world *world, yd_error *error);
 void yd_world_destroy(yd_world *world);
 
 #endif

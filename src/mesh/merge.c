@@ -28,7 +28,7 @@ void yd_merger_add(yd_merger *merger, const yd_face *face, int cell_start) {
 
 static int first_cell_of(const yd_face *face) { return face->start / YD_QUARTERS; }
 
-/* The open quad that `run` stacks on, or NULL. Both lists are in order of their first cell, so
+/* The open quad that `run` stacks on, or null. Both lists are in order of their first cell, so
  * `*cursor` only moves forward. */
 static yd_face *find_below(yd_merger *merger, const yd_face *run, int *cursor) {
     for (int i = *cursor; i < merger->open_count; i++) {
@@ -42,7 +42,7 @@ static yd_face *find_below(yd_merger *merger, const yd_face *run, int *cursor) {
             return quad;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void yd_merger_end_row(yd_merger *merger) {

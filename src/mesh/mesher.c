@@ -73,7 +73,7 @@ typedef struct shape_memo {
 } shape_memo;
 
 YD_INLINE occupant occupant_beyond(const yd_mesher *mesher, int side, int cell, shape_memo *memo) {
-    static const yd_cell unknown = {0};
+    static const yd_cell unknown = {};
     const yd_section *section = mesher->input.neighbours[side];
     int across = cell - yd_side_sign(side) * LAST * yd_cell_stride(yd_side_axis(side));
     const yd_cell *beyond = section ? yd_section_cell(section, across) : &unknown;
@@ -96,7 +96,7 @@ static void prepare_shapes(yd_mesher *mesher) {
 /* Masks */
 
 YD_INLINE uint32_t cells_with(const uint8_t traits[WIDTH], uint8_t trait) {
-    static const uint8_t none[WIDTH] = {0};
+    static const uint8_t none[WIDTH] = {};
     yd_u8x32 masked = *(const yd_u8x32 *)traits & trait;
     return yd_differences_u8((const uint8_t *)&masked, none);
 }
@@ -111,8 +111,8 @@ YD_INLINE void seal_row(row_masks *row, const uint8_t *lights) {
 
 YD_VECTORISED static void build_masks(yd_mesher *mesher) {
     const yd_section *section = mesher->input.section;
-    const uint16_t *last_indices = NULL;
-    row_masks masks = {0};
+    const uint16_t *last_indices = nullptr;
+    row_masks masks = {};
     for (int row = 0; row < YD_SECTION_ROWS; row++) {
         const uint16_t *indices = yd_section_indices(section, row * WIDTH);
         if (!last_indices || yd_differences_u16(indices, last_indices)) {
@@ -141,7 +141,7 @@ YD_INLINE row_masks masks_in_front(const yd_mesher *mesher, int side, int y, int
     y += yd_side_axis(side) == YD_Y ? sign : 0;
     z += yd_side_axis(side) == YD_Z ? sign : 0;
     if (y < 0 || y > LAST || z < 0 || z > LAST) {
-        return (row_masks){0};
+        return (row_masks){};
     }
     row_masks front = mesher->rows[yd_row_at(y, z)];
     if (side == YD_WEST) {
@@ -271,7 +271,7 @@ YD_INLINE void emit_plane(yd_mesher *mesher, int side, int plane) {
     at.plane = plane * at.depth;
     bool on_border = plane == (side & 1 ? LAST : 0);
     int step = yd_side_sign(side) * yd_cell_stride(axis);
-    shape_memo memo = {0};
+    shape_memo memo = {};
     for (int stack = 0; stack < WIDTH; stack++) {
         uint32_t cells = mesher->candidates[plane][stack];
         if (cells == 0) {
@@ -335,7 +335,7 @@ static void collect_side(yd_mesher *mesher, int side, yd_mesh *mesh) {
 }
 
 const yd_quad *yd_mesher_run(yd_mesher *mesher, const yd_mesh_input *input, yd_mesh *mesh) {
-    *mesh = (yd_mesh){0};
+    *mesh = (yd_mesh){};
     mesher->input = *input;
     mesher->quads.count = 0;
     prepare_shapes(mesher);

@@ -26,7 +26,7 @@ static inline int yd_group_of(int side, int kind) { return side * YD_GROUP_KINDS
 typedef struct yd_mesh_input {
     int level;
     const yd_section *section;
-    const yd_section *neighbours[YD_SIDES]; /* NULL where unknown */
+    const yd_section *neighbours[YD_SIDES]; /* null where unknown */
     /* Includes the faces in dark caves and under liquid. Otherwise these are left out, and a dark
      * face closes each cave where the light ends. */
     bool interior;

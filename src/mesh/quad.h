@@ -19,7 +19,7 @@ typedef struct yd_quad {
     uint8_t side;
 } yd_quad;
 
-_Static_assert(sizeof(yd_quad) == 12, "terrain.vert reads three words");
+static_assert(sizeof(yd_quad) == 12, "terrain.vert reads three words");
 
 /* In the units of a quad: quarters of a cell along x and z, and nodes along y. */
 typedef struct yd_box {

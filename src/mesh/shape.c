@@ -58,7 +58,7 @@ static uint8_t filling_of(const yd_shape *shape, int size) {
 }
 
 yd_shape yd_shape_of(const yd_cell *cell, int level, bool clear_liquid) {
-    yd_shape shape = {0};
+    yd_shape shape = {};
     if (!yd_cell_known(cell)) {
         shape.traits = YD_SHAPE_UNKNOWN;
         return shape;

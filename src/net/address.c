@@ -26,13 +26,13 @@ static bool read_player(const char *text, size_t length, yd_address *address, yd
     return true;
 }
 
-/* Returns what follows the host, or NULL. */
+/* Returns what follows the host, or null. */
 static const char *read_host(const char *text, yd_address *address) {
     bool bracketed = text[0] == '[';
     text += bracketed;
     size_t length = strspn(text, bracketed ? LETTERS_AND_DIGITS "-_.:%" : LETTERS_AND_DIGITS "-_.");
     if (length == 0 || length > YD_MAX_HOST_BYTES || (bracketed && text[length] != ']')) {
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < length; i++) {
         address->host[i] = (char)tolower((unsigned char)text[i]);
@@ -52,7 +52,7 @@ bool yd_address_parse(const char *text, yd_address *address, yd_error *error) {
     }
     const char *rest = read_host(at ? at + 1 : text, address);
     if (rest && rest[0] == ':' && isdigit((unsigned char)rest[1])) {
-        char *end = NULL;
+        char *end = nullptr;
         long port = strtol(rest + 1, &end, 10);
         if (port < 1 || port > 65535) {
             return yd_fail(error, "a port is a number from 1 to 65535");

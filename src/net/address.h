@@ -17,6 +17,6 @@ typedef struct yd_address {
 bool yd_is_address(const char *text);
 
 /* The error never repeats `text`, which may have a password in it. */
-bool yd_address_parse(const char *text, yd_address *address, yd_error *error);
+[[nodiscard]] bool yd_address_parse(const char *text, yd_address *address, yd_error *error);
 
 #endif

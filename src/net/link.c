@@ -11,18 +11,18 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-static const double CONNECT_S = 10;
-static const double SILENCE_S = 30;  /* as long as Luanti waits */
-static const double REFUSAL_S = 3;   /* once the system has said that nothing is listening */
-static const double LAST_WORD_S = 1; /* a goodbye can overtake the message that explains it */
-static const double FAREWELL_S = 0.5;
-static const double TICK_S = 0.02;
+constexpr double CONNECT_S = 10;
+constexpr double SILENCE_S = 30;  /* as long as Luanti waits */
+constexpr double REFUSAL_S = 3;   /* once the system has said that nothing is listening */
+constexpr double LAST_WORD_S = 1; /* a goodbye can overtake the message that explains it */
+constexpr double FAREWELL_S = 0.5;
+constexpr double TICK_S = 0.02;
 
 enum { SOCKET_BUFFER_BYTES = 4 << 20 };
 
 struct yd_link {
     int socket;
-    yd_transport *transport; /* NULL in a replay */
+    yd_transport *transport; /* null in a replay */
     yd_recording *replay, *recording;
     uint64_t bytes_received;
     double tick_due_s, dismissed_s;
@@ -51,7 +51,7 @@ static bool pump(yd_link *link, double until_s, yd_error *error) {
         link->refused |= errno == ECONNREFUSED;
         double wait_s = fmax(fmin(until_s, link->tick_due_s) - now_s, 0);
         struct timespec wait = {0, (long)(1e9 * wait_s)};
-        ppoll(&(struct pollfd){link->socket, POLLIN, 0}, 1, &wait, NULL);
+        ppoll(&(struct pollfd){link->socket, POLLIN, 0}, 1, &wait, nullptr);
         return true;
     }
     link->refused = false;
@@ -64,7 +64,7 @@ static bool pump(yd_link *link, double until_s, yd_error *error) {
 
 static void hang_up(yd_link *link) {
     yd_transport_destroy(link->transport);
-    link->transport = NULL;
+    link->transport = nullptr;
     if (link->socket >= 0) {
         close(link->socket);
     }
@@ -138,16 +138,16 @@ yd_link *yd_link_connect(const yd_address *address, yd_error *error) {
     char port[8];
     snprintf(port, sizeof port, "%d", address->port);
     struct addrinfo hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV};
-    struct addrinfo *places = NULL;
+    struct addrinfo *places = nullptr;
     int status = getaddrinfo(address->host, port, &hints, &places);
     if (status != 0) {
         yd_error_set(error, "cannot find the host: %s; check its name", gai_strerror(status));
-        return NULL;
+        return nullptr;
     }
     yd_link *link = create_link();
     if (!reach(link, places, error)) {
         free(link);
-        link = NULL;
+        link = nullptr;
     }
     freeaddrinfo(places);
     return link;
@@ -155,7 +155,7 @@ yd_link *yd_link_connect(const yd_address *address, yd_error *error) {
 
 yd_link *yd_link_replay(const char *path, yd_error *error) {
     yd_recording *replay = yd_recording_open(path, error);
-    yd_link *link = replay ? create_link() : NULL;
+    yd_link *link = replay ? create_link() : nullptr;
     if (link) {
         link->replay = replay;
     }
@@ -178,7 +178,7 @@ void yd_link_close(yd_link *link) {
 
 void yd_link_record(yd_link *link, yd_recording *recording) { link->recording = recording; }
 
-bool yd_link_is_replay(const yd_link *link) { return link->replay != NULL; }
+bool yd_link_is_replay(const yd_link *link) { return link->replay != nullptr; }
 
 bool yd_link_found_name_busy(const yd_link *link) { return link->name_busy; }
 

@@ -11,15 +11,15 @@
 typedef struct yd_link yd_link;
 
 /* Tries each of the host's addresses until one answers. */
-yd_link *yd_link_connect(const yd_address *address, yd_error *error);
+[[nodiscard]] yd_link *yd_link_connect(const yd_address *address, yd_error *error);
 
 /* Gives the recording's messages as fast as they are asked for. What is sent goes nowhere. */
-yd_link *yd_link_replay(const char *path, yd_error *error);
+[[nodiscard]] yd_link *yd_link_replay(const char *path, yd_error *error);
 
 /* Waits a moment for what has been sent to arrive, and says goodbye. */
 void yd_link_close(yd_link *link);
 
-/* Writes each message that arrives from now on. Borrows the recording; NULL stops. */
+/* Writes each message that arrives from now on. Borrows the recording; null stops. */
 void yd_link_record(yd_link *link, yd_recording *recording);
 
 bool yd_link_is_replay(const yd_link *link);

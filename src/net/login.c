@@ -20,9 +20,9 @@ enum { BLOCK_VERSION = 29 };
 enum { BY_LEGACY_PASSWORD = 1, BY_SRP = 2, BY_NEW_ACCOUNT = 4 };
 
 /* A server ignores a hello that comes before its next step. */
-static const double FIRST_PATIENCE_S = 0.01;
-static const double MOST_PATIENCE_S = 0.3;
-static const double LOGIN_S = 30;
+constexpr double FIRST_PATIENCE_S = 0.01;
+constexpr double MOST_PATIENCE_S = 0.3;
+constexpr double LOGIN_S = 30;
 
 typedef struct login {
     yd_link *link;
@@ -113,7 +113,7 @@ static bool say_proof(login *state, bool legacy, yd_error *error) {
         legacy ? 0 : yd_key_of_text(salt); /* those are salted anew each time */
 
     yd_srp_user user = state->user;
-    char *hashed = legacy ? yd_srp_legacy_password(user.name, user.password) : NULL;
+    char *hashed = legacy ? yd_srp_legacy_password(user.name, user.password) : nullptr;
     user.password = legacy ? hashed : user.password;
     bool safe = yd_srp_write_proof(&user, salt, server_key, yd_say(&state->outbox, YD_SAY_PROOF));
     free(hashed);
@@ -156,7 +156,7 @@ static bool draw_lots(login *state, yd_error *error) {
 
 yd_login_result yd_log_in(yd_link *link, const yd_credentials *credentials, yd_welcome *welcome,
                           yd_error *error) {
-    *welcome = (yd_welcome){0};
+    *welcome = (yd_welcome){};
     login state = {
         .link = link,
         .user = {credentials->player, credentials->password, {0}},

@@ -46,7 +46,7 @@ void yd_media_destroy(yd_media *media) {
     }
     for (size_t i = 0; i < media->files.capacity; i++) {
         file *entry = media->files.entries[i].value;
-        free(entry ? entry->content.items : NULL);
+        free(entry ? entry->content.items : nullptr);
     }
     yd_table_free_values(&media->files);
     yd_packer_destroy(&media->packer);
@@ -137,7 +137,7 @@ static void note_file(yd_media *media, yd_string name, yd_string hash, bool flee
     file *entry = YD_NEW(file, 1);
     memcpy(entry->hash, hash.text, sizeof entry->hash);
     entry->fleeting = fleeting;
-    yd_bytes cached = {0};
+    yd_bytes cached = {};
     entry->requested = !load(media, entry, &cached);
     free(cached.items);
     yd_table_put(&media->files, yd_key_of_text(name), entry);

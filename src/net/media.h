@@ -10,7 +10,7 @@ enum { YD_MAX_MEDIA_FILE_MIB = 16, YD_MAX_MEDIA_MIB = 1024 };
 
 typedef struct yd_media yd_media;
 
-/* Borrows `folder`, which must exist. With NULL, nothing is asked for. */
+/* Borrows `folder`, which must exist. With null, nothing is asked for. */
 yd_media *yd_media_create(const char *folder, int protocol);
 void yd_media_destroy(yd_media *media);
 

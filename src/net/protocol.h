@@ -77,7 +77,7 @@ typedef YD_ARRAY(yd_bytes) yd_outbox;
 
 /* Starts a message, for the caller to append its fields to before it starts another. */
 static inline yd_bytes *yd_say(yd_outbox *outbox, yd_client_opcode opcode) {
-    YD_PUSH(*outbox, (yd_bytes){0});
+    YD_PUSH(*outbox, (yd_bytes){});
     yd_bytes *message = &outbox->items[outbox->count - 1];
     yd_write_u16(message, opcode);
     return message;
@@ -88,7 +88,7 @@ static inline void yd_outbox_destroy(yd_outbox *outbox) {
         free(outbox->items[i].items);
     }
     free(outbox->items);
-    *outbox = (yd_outbox){0};
+    *outbox = (yd_outbox){};
 }
 
 #endif

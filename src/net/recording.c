@@ -18,7 +18,7 @@ yd_recording *yd_recording_create(const char *path, yd_error *error) {
     yd_recording *recording = YD_NEW(yd_recording, 1);
     if (!yd_output_open(&recording->output, path, error)) {
         free(recording);
-        return NULL;
+        return nullptr;
     }
     fputs(HEADER, recording->output.file);
     return recording;
@@ -42,13 +42,13 @@ yd_recording *yd_recording_open(const char *path, yd_error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file) {
         yd_error_set(error, "cannot open: %s", strerror(errno));
-        return NULL;
+        return nullptr;
     }
     char header[sizeof HEADER] = "";
     if (fread(header, sizeof HEADER - 1, 1, file) != 1 || strcmp(header, HEADER) != 0) {
         yd_error_set(error, "not a recording; make one with --record");
         fclose(file);
-        return NULL;
+        return nullptr;
     }
     yd_recording *recording = YD_NEW(yd_recording, 1);
     recording->input = file;
@@ -58,7 +58,7 @@ yd_recording *yd_recording_open(const char *path, yd_error *error) {
 bool yd_recording_read(yd_recording *recording, yd_reader *message, yd_error *error) {
     uint8_t prefix[4];
     yd_reader length = yd_reader_over(prefix, fread(prefix, 1, sizeof prefix, recording->input));
-    *message = (yd_reader){0};
+    *message = (yd_reader){};
     if (length.left == 0 && feof(recording->input)) {
         return true;
     }

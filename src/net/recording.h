@@ -8,16 +8,16 @@
 
 typedef struct yd_recording yd_recording;
 
-yd_recording *yd_recording_create(const char *path, yd_error *error);
+[[nodiscard]] yd_recording *yd_recording_create(const char *path, yd_error *error);
 void yd_recording_write(yd_recording *recording, yd_reader message);
 
 /* Puts what was written in place. Without this, closing leaves no file. */
-bool yd_recording_finish(yd_recording *recording, yd_error *error);
+[[nodiscard]] bool yd_recording_finish(yd_recording *recording, yd_error *error);
 
-yd_recording *yd_recording_open(const char *path, yd_error *error);
+[[nodiscard]] yd_recording *yd_recording_open(const char *path, yd_error *error);
 
-/* The message is good until the next call. At the end it is NULL. */
-bool yd_recording_read(yd_recording *recording, yd_reader *message, yd_error *error);
+/* The message is good until the next call. At the end it is null. */
+[[nodiscard]] bool yd_recording_read(yd_recording *recording, yd_reader *message, yd_error *error);
 
 void yd_recording_close(yd_recording *recording);
 

@@ -1,13 +1,13 @@
 #include "net/splits.h"
 
-static const double PATIENCE_S = 5;
+constexpr double PATIENCE_S = 5;
 
 typedef struct partial {
     bool reliable;
     double started_s;
     int count, missing;
     size_t data_bytes;
-    yd_bytes *pieces[]; /* NULL until each arrives */
+    yd_bytes *pieces[]; /* null until each arrives */
 } partial;
 
 static size_t overhead_of(int count) {
@@ -17,7 +17,7 @@ static size_t overhead_of(int count) {
 static void forget(yd_splits *splits, uint64_t key) {
     partial *message = yd_table_get(&splits->partial, key);
     for (int i = 0; i < message->count; i++) {
-        free(message->pieces[i] ? message->pieces[i]->items : NULL);
+        free(message->pieces[i] ? message->pieces[i]->items : nullptr);
         free(message->pieces[i]);
     }
     splits->bytes -= overhead_of(message->count) + message->data_bytes;

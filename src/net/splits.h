@@ -21,8 +21,8 @@ typedef struct yd_piece {
 } yd_piece;
 
 /* If that was the message's last piece, appends it to `whole` as a long string. */
-bool yd_splits_add(yd_splits *splits, const yd_piece *piece, double now_s, yd_bytes *whole,
-                   yd_error *error);
+[[nodiscard]] bool yd_splits_add(yd_splits *splits, const yd_piece *piece, double now_s,
+                                 yd_bytes *whole, yd_error *error);
 
 /* Gives up on unreliable messages whose other pieces are long overdue. */
 void yd_splits_expire(yd_splits *splits, double now_s);

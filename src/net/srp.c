@@ -38,7 +38,7 @@ typedef struct digest {
 
 static numbers *begin(const yd_srp_user *user) {
     numbers *n = YD_NEW(numbers, 1);
-    mpz_inits(n->N, n->g, n->a, n->A, n->B, n->x, n->v, n->k, n->u, n->exponent, n->S, NULL);
+    mpz_inits(n->N, n->g, n->a, n->A, n->B, n->x, n->v, n->k, n->u, n->exponent, n->S, nullptr);
     mpz_set_str(n->N, MODULUS, 16);
     mpz_set_ui(n->g, GENERATOR);
     nettle_mpz_set_str_256_u(n->a, sizeof user->secret, user->secret);
@@ -48,7 +48,7 @@ static numbers *begin(const yd_srp_user *user) {
 }
 
 static void end(numbers *n) {
-    mpz_clears(n->N, n->g, n->a, n->A, n->B, n->x, n->v, n->k, n->u, n->exponent, n->S, NULL);
+    mpz_clears(n->N, n->g, n->a, n->A, n->B, n->x, n->v, n->k, n->u, n->exponent, n->S, nullptr);
     free(n);
 }
 

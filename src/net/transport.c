@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 
-static const uint32_t MAGIC = 0x4F457403;
+constexpr uint32_t MAGIC = 0x4F457403;
 
 enum { CONTROL, WHOLE, PIECE, RELIABLE };
 enum { ACKNOWLEDGE, YOUR_NUMBER, PING, GOODBYE };
@@ -14,9 +14,9 @@ enum {
     PIECE_BYTES = 512 - 7 - 3 - 7, /* a server reads datagrams of 512, with all three headers */
 };
 
-static const double PING_INTERVAL_S = 5;
-static const double SOONEST_RESEND_S = 0.1;
-static const double LATEST_RESEND_S = 2;
+constexpr double PING_INTERVAL_S = 5;
+constexpr double SOONEST_RESEND_S = 0.1;
+constexpr double LATEST_RESEND_S = 2;
 
 typedef struct outgoing {
     yd_bytes packet; /* empty once acknowledged */
@@ -82,7 +82,7 @@ static void send_packet(yd_transport *transport, int number, bool reliable, yd_b
         transmit(transport, number, packet->items, packet->count);
     }
     free(packet->items);
-    *packet = (yd_bytes){0};
+    *packet = (yd_bytes){};
 }
 
 void yd_transport_send(yd_transport *transport, int channel_number, bool reliable,
@@ -92,7 +92,7 @@ void yd_transport_send(yd_transport *transport, int channel_number, bool reliabl
     uint16_t split = count > 1 ? transport->channels[channel_number].next_split++ : 0;
     yd_reader rest = yd_reader_of(message);
     for (size_t index = 0; index < count; index++) {
-        yd_bytes packet = {0};
+        yd_bytes packet = {};
         yd_write_u8(&packet, count > 1 ? PIECE : WHOLE);
         if (count > 1) {
             yd_write_u16(&packet, split);
@@ -108,7 +108,7 @@ void yd_transport_send(yd_transport *transport, int channel_number, bool reliabl
 void yd_transport_tick(yd_transport *transport, double now_s) {
     if (now_s >= transport->ping_due_s) {
         transport->ping_due_s = now_s + PING_INTERVAL_S;
-        yd_bytes ping = {0};
+        yd_bytes ping = {};
         yd_write_u8(&ping, CONTROL);
         yd_write_u8(&ping, PING);
         send_packet(transport, 0, true, &ping);
@@ -127,7 +127,7 @@ void yd_transport_tick(yd_transport *transport, double now_s) {
 static void take_acknowledgement(yd_transport *transport, channel *lane, uint16_t sequence,
                                  double now_s) {
     size_t place = (uint16_t)(sequence - lane->first_outgoing);
-    outgoing *sent = place < lane->queue.count ? &lane->queue.items[place] : NULL;
+    outgoing *sent = place < lane->queue.count ? &lane->queue.items[place] : nullptr;
     if (!sent || sent->tries == 0 || sent->packet.count == 0) {
         return;
     }
@@ -135,7 +135,7 @@ static void take_acknowledgement(yd_transport *transport, channel *lane, uint16_
         transport->round_trip_s += (now_s - sent->sent_s - transport->round_trip_s) / 8;
     }
     free(sent->packet.items);
-    sent->packet = (yd_bytes){0};
+    sent->packet = (yd_bytes){};
     transport->state.unsent--;
 
     size_t done = 0;
@@ -180,7 +180,7 @@ static bool take_packet(yd_transport *transport, int number, bool reliable, yd_r
 }
 
 static void free_early(yd_bytes *packet) {
-    free(packet ? packet->items : NULL);
+    free(packet ? packet->items : nullptr);
     free(packet);
 }
 

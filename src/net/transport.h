@@ -32,8 +32,8 @@ void yd_transport_send(yd_transport *transport, int channel, bool reliable, yd_s
                        double now_s);
 
 /* Fails if the datagram is Luanti's, and malformed or past a limit. */
-bool yd_transport_receive(yd_transport *transport, yd_reader datagram, double now_s,
-                          yd_error *error);
+[[nodiscard]] bool yd_transport_receive(yd_transport *transport, yd_reader datagram, double now_s,
+                                        yd_error *error);
 
 /* The next whole message, which is good until the next datagram is received. */
 bool yd_transport_take(yd_transport *transport, yd_reader *message);

@@ -5,12 +5,12 @@
 enum { X, Y, Z };
 
 /* Luanti's client does these to the server's settings, and games are made for the result. */
-static const double ACCELERATION_SCALE = 10;
-static const double GRAVITY_SCALE = 2;
-static const double SINKING_SCALE = 1.0 / 30;
+constexpr double ACCELERATION_SCALE = 10;
+constexpr double GRAVITY_SCALE = 2;
+constexpr double SINKING_SCALE = 1.0 / 30;
 
-static const double SLOWEST_BOUNCE = 3;
-static const double EYE_CATCH_UP_PER_SECOND = 20;
+constexpr double SLOWEST_BOUNCE = 3;
+constexpr double EYE_CATCH_UP_PER_SECOND = 20;
 
 /* What the body is doing, and in what. */
 typedef struct situation {

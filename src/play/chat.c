@@ -30,5 +30,5 @@ void yd_chat_read(yd_chat *chat, yd_reader *fields) {
 
 const yd_chat_line *yd_chat_get(const yd_chat *chat, size_t number) {
     bool kept = number < chat->count && number + YD_CHAT_LINES >= chat->count;
-    return kept ? &chat->lines[number % YD_CHAT_LINES] : NULL;
+    return kept ? &chat->lines[number % YD_CHAT_LINES] : nullptr;
 }

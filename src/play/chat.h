@@ -25,7 +25,7 @@ void yd_chat_read(yd_chat *chat, yd_reader *fields);
 /* Adds each line of `text`, which must be plain. */
 void yd_chat_add(yd_chat *chat, const char *text);
 
-/* NULL if that line is yet to come, or has been forgotten. */
+/* Null if that line is yet to come, or has been forgotten. */
 const yd_chat_line *yd_chat_get(const yd_chat *chat, size_t number);
 
 #endif

@@ -6,9 +6,9 @@
 
 enum { X, Y, Z };
 
-static const double TOUCHING = 1e-4; /* positions travel as floats, or in thousandths */
-static const double SUNK = 0.01;     /* so feet may be put a little into the ground */
-static const double TOP_SPEED = 200; /* bounds how many nodes one move must look at */
+constexpr double TOUCHING = 1e-4; /* positions travel as floats, or in thousandths */
+constexpr double SUNK = 0.01;     /* so feet may be put a little into the ground */
+constexpr double TOP_SPEED = 200; /* bounds how many nodes one move must look at */
 
 /* Changes the velocity, and gives the way that the mover would go. */
 static void accelerate(yd_mover *mover, const yd_move_desc *desc, double way[3]) {

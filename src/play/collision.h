@@ -4,8 +4,8 @@
 
 #include "play/ground.h"
 
-#define YD_FARTHEST_NODES 32000.0   /* past the edge of any world */
-#define YD_MAX_BODY_REACH_NODES 4.0 /* of a mover's box, from its position */
+constexpr double YD_FARTHEST_NODES = 32000.0;   /* past the edge of any world */
+constexpr double YD_MAX_BODY_REACH_NODES = 4.0; /* of a mover's box, from its position */
 
 typedef struct yd_mover {
     double position[3]; /* in nodes */

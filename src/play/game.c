@@ -7,10 +7,10 @@
 
 enum { X, Y, Z };
 
-static const double LONGEST_STEP_S = 0.02;
-static const double LONGEST_GAP_S = 0.5; /* the rest of a longer stall is lost */
-static const double USUAL_EYE_NODES = 1.625;
-static const double HARMLESS_LANDING_SPEED = 14; /* each node a second more costs one health */
+constexpr double LONGEST_STEP_S = 0.02;
+constexpr double LONGEST_GAP_S = 0.5; /* the rest of a longer stall is lost */
+constexpr double USUAL_EYE_NODES = 1.625;
+constexpr double HARMLESS_LANDING_SPEED = 14; /* each node a second more costs one health */
 
 yd_game *yd_game_create(const yd_game_desc *desc) {
     yd_game *game = YD_NEW(yd_game, 1);
@@ -105,7 +105,7 @@ static void report(yd_game *game, double seconds) {
     if (game->report_due_s > 0) {
         return;
     }
-    yd_bytes now = {0};
+    yd_bytes now = {};
     yd_game_write_report(game, &now);
     if (!yd_strings_equal(yd_string_of_bytes(&now), yd_string_of_bytes(&game->last_report))) {
         yd_write_text(yd_say(&game->outbox, YD_SAY_POSITION), yd_string_of_bytes(&now));

@@ -14,12 +14,12 @@
 #include "play/pointing.h"
 
 typedef struct yd_game_desc {
-    const char *player;       /* borrowed; NULL if it is not known, as in a recording */
-    const char *media_folder; /* borrowed; with NULL, no media are asked for */
+    const char *player;       /* borrowed; null if it is not known, as in a recording */
+    const char *media_folder; /* borrowed; with null, no media are asked for */
     int protocol;
     double report_interval_s; /* between positions */
     bool motionless;          /* only the server moves the player */
-    /* Borrowed, or NULL: where to look at first, or if motionless then always. */
+    /* Borrowed, or null: where to look at first, or if motionless then always. */
     const double *yaw, *pitch;
 } yd_game_desc;
 
@@ -53,7 +53,7 @@ typedef struct yd_game {
     yd_intent intent;
     yd_outbox outbox;
 
-    /* NULL until they arrive */
+    /* Null until they arrive */
     yd_nodes *nodes;
     yd_items *items;
     yd_ground *ground;
@@ -83,7 +83,7 @@ yd_game *yd_game_create(const yd_game_desc *desc);
 void yd_game_destroy(yd_game *game);
 
 /* Fails if the message is malformed or past a limit, and the game must then not go on. */
-bool yd_game_receive(yd_game *game, yd_reader message, yd_error *error);
+[[nodiscard]] bool yd_game_receive(yd_game *game, yd_reader message, yd_error *error);
 
 /* To be called about a hundred times a second, with yd_ground_settle after it. */
 void yd_game_step(yd_game *game, double seconds);

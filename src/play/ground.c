@@ -21,7 +21,7 @@ typedef YD_ARRAY(yd_block_position) block_positions;
 
 struct yd_ground {
     const yd_nodes *nodes;
-    /* A block that was let go keeps its key, with a NULL value. The server believes that we have it
+    /* A block that was let go keeps its key, with a null value. The server believes that we have it
      * until the player comes near, or it would send it again at once. */
     yd_table blocks;
     size_t bytes, budget_bytes;
@@ -134,7 +134,7 @@ static held_block *open_block_around(yd_ground *ground, yd_node_position place) 
         return ground->last_read;
     }
     held_block *block =
-        yd_block_is_in_world(position) ? yd_table_get(&ground->blocks, key_of(position)) : NULL;
+        yd_block_is_in_world(position) ? yd_table_get(&ground->blocks, key_of(position)) : nullptr;
     if (block && !block->open.plain.items) {
         yd_reader frame = yd_reader_over(block->packed, block->packed_size);
         yd_sent_block_unpack(&ground->packer, &frame, &block->open); /* as it did on arrival */
@@ -207,7 +207,7 @@ void yd_ground_boxes(yd_ground *ground, yd_node_position place, yd_box_use use, 
 /* Settling */
 
 static void pack_changes(yd_ground *ground) {
-    yd_bytes frame = {0};
+    yd_bytes frame = {};
     for (size_t i = 0; i < ground->opened.count; i++) {
         held_block *block = ground->opened.items[i];
         if (block->changed) {
@@ -222,10 +222,10 @@ static void pack_changes(yd_ground *ground) {
 static void close_blocks(yd_ground *ground) {
     for (size_t i = 0; i < ground->opened.count; i++) {
         free(ground->opened.items[i]->open.plain.items);
-        ground->opened.items[i]->open = (yd_sent_block){0};
+        ground->opened.items[i]->open = (yd_sent_block){};
     }
     ground->opened.count = 0;
-    ground->last_read = NULL;
+    ground->last_read = nullptr;
 }
 
 static int blocks_between(yd_block_position a, yd_block_position b) {
@@ -239,7 +239,7 @@ static int blocks_between(yd_block_position a, yd_block_position b) {
 /* Keeps the nearest blocks, as many as fill half of the budget. */
 static void let_go_of_far_blocks(yd_ground *ground) {
     enum { FARTHEST = 255 };
-    size_t bytes_at[FARTHEST + 1] = {0};
+    size_t bytes_at[FARTHEST + 1] = {};
     yd_table_entry *entries = ground->blocks.entries;
     for (size_t i = 0; i < ground->blocks.capacity; i++) {
         const held_block *block = entries[i].value;
@@ -256,7 +256,7 @@ static void let_go_of_far_blocks(yd_ground *ground) {
         held_block *block = entries[i].value;
         if (block && blocks_between(block->position, ground->player) >= first_gone) {
             destroy_block(block);
-            entries[i].value = NULL;
+            entries[i].value = nullptr;
         }
     }
 }
@@ -275,7 +275,7 @@ static void say_places(yd_outbox *outbox, yd_client_opcode opcode, block_positio
 
 static void recall_near_blocks(yd_ground *ground, yd_outbox *outbox) {
     enum { WIDTH = 2 * NEAR_BLOCKS + 1 };
-    block_positions wanted = {0};
+    block_positions wanted = {};
     for (int i = 0; i < WIDTH * WIDTH * WIDTH; i++) {
         yd_block_position position = ground->player;
         position.at[0] += i % WIDTH - NEAR_BLOCKS;

@@ -13,10 +13,10 @@ typedef enum action {
     USE_ON_NOTHING
 } action;
 
-static const double USUAL_REACH_NODES = 4;
-static const double DIG_PAUSE_S = 0.15;
-static const double PUNCH_PAUSE_S = 0.2;
-static const double PLACE_PAUSE_S = 0.25;
+constexpr double USUAL_REACH_NODES = 4;
+constexpr double DIG_PAUSE_S = 0.15;
+constexpr double PUNCH_PAUSE_S = 0.2;
+constexpr double PLACE_PAUSE_S = 0.25;
 
 static void act(yd_game *game, action what, const yd_pointed *pointed) {
     if (game->rules.may_interact) {
@@ -42,7 +42,7 @@ static const yd_stack *wielded(const yd_game *game) {
 /* Negative if it has none of its own. */
 static double reach_of(const yd_game *game, const yd_stack *stack) {
     char *own = yd_string_copy(yd_stack_value(stack, "range"));
-    double nodes = own[0] ? strtod(own, NULL) : def_of(game, stack)->range;
+    double nodes = own[0] ? strtod(own, nullptr) : def_of(game, stack)->range;
     free(own);
     return nodes;
 }
@@ -58,7 +58,7 @@ static double dig_time_with(const yd_game *game, const yd_stack *stack, const yd
 
 /* The hand digs what the tool cannot. */
 static double dig_time_s(const yd_game *game, const yd_node_def *node) {
-    static const yd_stack bare_hand = {0};
+    static const yd_stack bare_hand = {};
     const yd_stack *hand = &game->inventory.hand;
     hand = def_of(game, hand)->tool.length > 0 ? hand : &bare_hand;
     double seconds = dig_time_with(game, wielded(game), node);
@@ -93,7 +93,7 @@ static void point(yd_game *game) {
 /* Without waiting for the server, which sends the block again if it disagrees. */
 static void foresee_dig(yd_game *game) {
     const yd_node_def *def = game->hands.pointed_def;
-    yd_node left = {0};
+    yd_node left = {};
     if (def->diggable && yd_nodes_find(game->nodes, def->dig_prediction, &left.id)) {
         yd_node_position place = game->hands.dug.under;
         YD_PUSH(game->hands.unanswered, (yd_dug_node){place, yd_ground_node(game->ground, place)});
@@ -150,7 +150,7 @@ static void use_dig_button(yd_game *game, bool pressed, double seconds) {
 
 /* A server would put it there all the same. */
 static bool would_bury_player(const yd_game *game) {
-    static const double SLACK_NODES = 0.01;
+    constexpr double SLACK_NODES = 0.01;
     const yd_hands *hands = &game->hands;
     const yd_body *body = &game->body;
     yd_node_position place =

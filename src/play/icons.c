@@ -12,7 +12,7 @@ void yd_icons_destroy(yd_icons *icons) {
 
 /* "(a.png^b.png)^[brighten" and "[inventorycube{a.png{b.png{b.png" both give "a.png". */
 static yd_string first_file_in(yd_string texture) {
-    const char *suffix = texture.length ? memmem(texture.text, texture.length, ".png", 4) : NULL;
+    const char *suffix = texture.length ? memmem(texture.text, texture.length, ".png", 4) : nullptr;
     if (!suffix) {
         return yd_string_of("");
     }
@@ -27,14 +27,14 @@ const yd_icon *yd_icons_get(yd_icons *icons, yd_string texture) {
     yd_string name = first_file_in(texture);
     uint64_t key = yd_key_of_text(name);
     if (!yd_table_has(&icons->by_name, key) && icons->by_name.count < MAX_ICONS) {
-        yd_table_put(&icons->by_name, key, NULL);
+        yd_table_put(&icons->by_name, key, nullptr);
         YD_PUSH(icons->wanted, yd_string_copy(name));
     }
     return yd_table_get(&icons->by_name, key);
 }
 
 void yd_icons_forget_misses(yd_icons *icons) {
-    yd_table loaded = {0};
+    yd_table loaded = {};
     for (size_t i = 0; i < icons->by_name.capacity; i++) {
         if (icons->by_name.entries[i].value) {
             yd_table_put(&loaded, icons->by_name.entries[i].key, icons->by_name.entries[i].value);
@@ -52,7 +52,7 @@ void yd_icons_load_next(yd_icons *icons, yd_media *media) {
         return;
     }
     char *name = icons->wanted.items[--icons->wanted.count];
-    yd_bytes file = {0};
+    yd_bytes file = {};
     if (icons->bytes < MAX_BYTES && yd_media_load(media, yd_string_of(name), &file)) {
         yd_icon *icon = yd_icon_from_png(file.items, file.count);
         icons->bytes += icon ? (size_t)4 * (size_t)(icon->width * icon->height) : 0;

@@ -12,8 +12,8 @@ enum { GROUND_BUDGET_BYTES = 16 << 20 };
 /* A long string that holds one packed stream. */
 static yd_bytes read_packed(yd_reader *fields, yd_packing packing) {
     yd_reader packed = yd_reader_of(yd_read_long_string(fields));
-    yd_packer packer = {0};
-    yd_bytes plain = {0};
+    yd_packer packer = {};
+    yd_bytes plain = {};
     if (!yd_unpack(&packer, packing, &packed, &plain)) {
         fields->failed = true;
         plain.count = 0;
@@ -28,7 +28,7 @@ static yd_bytes read_definitions(const yd_game *game, yd_reader *fields) {
 
 /* Definitions come once: others would change the meaning of the blocks that we have. */
 static void hear_nodes(yd_game *game, yd_reader *fields) {
-    yd_nodes *nodes = game->nodes ? NULL : yd_nodes_read(read_definitions(game, fields));
+    yd_nodes *nodes = game->nodes ? nullptr : yd_nodes_read(read_definitions(game, fields));
     fields->failed |= !nodes;
     if (nodes) {
         game->nodes = nodes;
@@ -38,7 +38,7 @@ static void hear_nodes(yd_game *game, yd_reader *fields) {
 
 static void hear_items(yd_game *game, yd_reader *fields) {
     yd_items *items =
-        game->items ? NULL : yd_items_read(read_definitions(game, fields), game->desc.protocol);
+        game->items ? nullptr : yd_items_read(read_definitions(game, fields), game->desc.protocol);
     fields->failed |= !items;
     game->items = items ? items : game->items;
 }
@@ -128,7 +128,7 @@ static void hear_inventory(yd_game *game, yd_reader *fields) {
     fields->failed |= !yd_inventory_update(&game->inventory, text);
 }
 
-/* Returns what the message is about, or NULL if it is of no use to us. */
+/* Returns what the message is about, or null if it is of no use to us. */
 static const char *hear(yd_game *game, int opcode, yd_reader *fields) {
     switch (opcode) {
     case YD_GOT_BLOCK:
@@ -184,7 +184,7 @@ static const char *hear(yd_game *game, int opcode, yd_reader *fields) {
         yd_objects_read_news(&game->objects, fields, &game->rules);
         return "news of objects";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -212,7 +212,7 @@ static const char *hear_rule(yd_rules *rules, int opcode, yd_reader *fields) {
         yd_read_tenths(fields, rules->eye_offset);
         return "the eye's offset";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -234,7 +234,7 @@ static const char *hear_of_hud(yd_hud *hud, int opcode, yd_reader *fields) {
         yd_hud_read_setting(hud, fields);
         return "a setting of the HUD";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 

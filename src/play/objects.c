@@ -13,11 +13,11 @@ enum { X, Y, Z };
 enum { LABEL_NODES = 24 };
 enum { OF_PROPERTIES = 0, OF_POSITION = 1, OF_ARMOUR = 5, OF_ATTACHMENT = 8, OF_PHYSICS = 9 };
 
-static const double CATCH_UP_PER_SECOND = 15;
-static const double LARGEST_OUTLINE_NODES = 64;
+constexpr double CATCH_UP_PER_SECOND = 15;
+constexpr double LARGEST_OUTLINE_NODES = 64;
 
 yd_object *yd_objects_find(const yd_objects *objects, uint16_t id) {
-    return id ? yd_table_get(&objects->by_id, id) : NULL;
+    return id ? yd_table_get(&objects->by_id, id) : nullptr;
 }
 
 static void destroy_object(yd_object *object) {
@@ -143,7 +143,7 @@ void yd_objects_read_news(yd_objects *objects, yd_reader *fields, yd_rules *rule
     while (yd_reader_has_more(fields)) {
         yd_object *object = yd_objects_find(objects, yd_read_u16(fields));
         yd_string news = yd_read_string(fields);
-        if (object && !read_news_of(object, news, object == objects->own ? rules : NULL)) {
+        if (object && !read_news_of(object, news, object == objects->own ? rules : nullptr)) {
             fields->failed = true;
         }
     }
@@ -164,7 +164,7 @@ static void remove_objects(yd_objects *objects, yd_reader *fields) {
         if (yd_objects_find(objects, object->id)) {
             objects->all.items[kept++] = object;
         } else {
-            objects->own = object == objects->own ? NULL : objects->own;
+            objects->own = object == objects->own ? nullptr : objects->own;
             destroy_object(object);
         }
     }
@@ -194,7 +194,7 @@ static bool add_object(yd_objects *objects, uint16_t id, yd_reader fields, yd_ru
     bool ok = true;
     for (int left = yd_read_u8(&fields); ok && left > 0; left--) {
         ok = read_news_of(object, yd_read_long_string(&fields),
-                          object == objects->own ? rules : NULL);
+                          object == objects->own ? rules : nullptr);
     }
     return ok && !fields.failed;
 }

@@ -30,8 +30,8 @@ typedef struct yd_object {
 
 /* Release it with yd_objects_destroy. */
 typedef struct yd_objects {
-    const char *own_name; /* borrowed; with NULL, the first player is taken for our own */
-    yd_object *own;       /* NULL until it has arrived */
+    const char *own_name; /* borrowed; with null, the first player is taken for our own */
+    yd_object *own;       /* null until it has arrived */
     YD_ARRAY(yd_object *) all;
     yd_table by_id;
     yd_cuboids obstacles; /* scratch */

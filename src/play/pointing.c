@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 
-static const double LONGEST_REACH_NODES = 24;
+constexpr double LONGEST_REACH_NODES = 24;
 
 typedef struct search {
     const yd_ray *ray;
@@ -101,7 +101,7 @@ yd_pointed yd_point(const yd_ray *ray, yd_ground *ground, const yd_objects *obje
 }
 
 void yd_pointed_write(const yd_pointed *pointed, yd_bytes *out) {
-    yd_bytes fields = {0};
+    yd_bytes fields = {};
     yd_write_u8(&fields, 0); /* the version */
     yd_write_u8(&fields, pointed->kind);
     if (pointed->kind == YD_AT_NODE) {

@@ -123,9 +123,9 @@ void yd_rules_read_daylight(yd_rules *rules, yd_reader *fields) {
 }
 
 double yd_rules_hours_shown(const yd_rules *rules) {
-    static const double NIGHT = 0.175; /* Luanti's daylight at midnight */
-    static const double DAWN_BEGINS = 4.6;
-    static const double DAWN_HOURS = 3;
+    constexpr double NIGHT = 0.175; /* Luanti's daylight at midnight */
+    constexpr double DAWN_BEGINS = 4.6;
+    constexpr double DAWN_HOURS = 3;
     if (rules->daylight < 0) {
         return rules->hours;
     }

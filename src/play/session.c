@@ -12,8 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
-static const double STEP_S = 0.01;
-static const double NAME_BUSY_S = 2; /* a server takes a moment to let go of one who has left */
+constexpr double STEP_S = 0.01;
+constexpr double NAME_BUSY_S = 2; /* a server takes a moment to let go of one who has left */
 
 struct yd_session {
     yd_session_desc desc;
@@ -62,7 +62,7 @@ static bool deliver(yd_session *session, yd_reader message, yd_error *error) {
     if (yd_read_u16(&start) == YD_GOT_BLOCK) {
         return yd_game_receive(session->game, message, error);
     }
-    bool ok = yd_game_receive(yd_session_lock(session, NULL), message, error);
+    bool ok = yd_game_receive(yd_session_lock(session, nullptr), message, error);
     yd_session_unlock(session);
     return ok;
 }
@@ -79,7 +79,7 @@ static bool store_blocks(yd_session *session, yd_error *error) {
 }
 
 static bool step(yd_session *session, bool replayed, yd_error *error) {
-    yd_game *game = yd_session_lock(session, NULL);
+    yd_game *game = yd_session_lock(session, nullptr);
     yd_session_state *state = &session->state;
     double now_s = yd_now_s();
     yd_game_step(game, now_s - state->stepped_s);
@@ -90,7 +90,7 @@ static bool step(yd_session *session, bool replayed, yd_error *error) {
     state->bytes_received = yd_link_bytes_received(session->link);
     yd_node_position player = yd_node_around(game->body.mover.position);
     yd_outbox outbox = game->outbox;
-    game->outbox = (yd_outbox){0};
+    game->outbox = (yd_outbox){};
     yd_session_unlock(session);
     if (game->ground) {
         yd_ground_settle(game->ground, player, &outbox);
@@ -115,7 +115,7 @@ static bool listen_until(yd_session *session, double until_s, bool *replayed, yd
 
 /* What came before a failure is still kept, and what only we did is not. */
 static void salvage(yd_session *session) {
-    yd_game *game = yd_session_lock(session, NULL);
+    yd_game *game = yd_session_lock(session, nullptr);
     game->intent.held = game->intent.tapped = 0;
     yd_hands_take_back(game);
     yd_session_unlock(session);
@@ -138,10 +138,10 @@ static void *run(void *argument) {
     if (!ok) {
         salvage(session);
     }
-    yd_session_lock(session, NULL);
+    yd_session_lock(session, nullptr);
     session->state.over = !ok;
     yd_session_unlock(session);
-    return NULL;
+    return nullptr;
 }
 
 /* Coming and going */
@@ -176,10 +176,10 @@ static bool open_store(yd_session *session, const yd_welcome *welcome, yd_error 
         .server = desc->replay_path ? basename(desc->replay_path) : desc->address.server,
         .player = desc->address.player,
         .account = welcome->account,
-        .time = time(NULL),
+        .time = time(nullptr),
     };
     session->store = yd_shelf_open_for_visit(welcome->seed, &visit, desc->store_name, error);
-    return session->store != NULL;
+    return session->store != nullptr;
 }
 
 static bool prepare_files(yd_session *session, yd_error *error) {
@@ -194,7 +194,7 @@ static bool prepare_files(yd_session *session, yd_error *error) {
         }
     }
     char *cache = yd_cache_folder(desc->cache_folder, error);
-    session->media_folder = cache ? yd_format("%s/media", cache) : NULL;
+    session->media_folder = cache ? yd_format("%s/media", cache) : nullptr;
     free(cache);
     return session->media_folder && yd_make_folders(session->media_folder, error);
 }
@@ -202,8 +202,8 @@ static bool prepare_files(yd_session *session, yd_error *error) {
 static bool start(yd_session *session, const yd_welcome *welcome, yd_error *error) {
     const yd_session_desc *desc = &session->desc;
     session->game = yd_game_create(&(yd_game_desc){
-        .player = desc->replay_path ? NULL : desc->address.player,
-        .media_folder = desc->replay_path ? NULL : session->media_folder,
+        .player = desc->replay_path ? nullptr : desc->address.player,
+        .media_folder = desc->replay_path ? nullptr : session->media_folder,
         .protocol = welcome->protocol,
         .report_interval_s = welcome->position_interval_s,
         .motionless = desc->motionless,
@@ -220,16 +220,16 @@ yd_session *yd_session_open(const yd_session_desc *desc, bool *name_is_new, yd_e
     yd_session *session = YD_NEW(yd_session, 1);
     session->desc = *desc;
     session->server = yd_format("%s", desc->replay_path ? desc->replay_path : desc->address.server);
-    pthread_mutex_init(&session->mutex, NULL);
+    pthread_mutex_init(&session->mutex, nullptr);
     *name_is_new = false;
-    yd_welcome welcome = {0};
+    yd_welcome welcome = {};
     if (prepare_files(session, error) && log_in(session, &welcome, name_is_new, error) &&
         open_store(session, &welcome, error) && start(session, &welcome, error)) {
-        session->desc.password = NULL;
+        session->desc.password = nullptr;
         return session;
     }
     yd_session_close(session);
-    return NULL;
+    return nullptr;
 }
 
 bool yd_session_leave(yd_session *session, yd_error *error) {
@@ -238,9 +238,9 @@ bool yd_session_leave(yd_session *session, yd_error *error) {
     }
     session->running = false;
     session->stopping = true;
-    pthread_join(session->thread, NULL);
+    pthread_join(session->thread, nullptr);
     yd_link_close(session->link);
-    session->link = NULL;
+    session->link = nullptr;
     bool ok = yd_keeper_finish(session->keeper, error);
     ok = (!session->recording || yd_recording_finish(session->recording, error)) && ok;
     if (session->state.over) {
@@ -254,7 +254,7 @@ void yd_session_close(yd_session *session) {
         return;
     }
     yd_error ignored;
-    yd_session_leave(session, &ignored);
+    (void)yd_session_leave(session, &ignored);
     yd_link_close(session->link);
     yd_recording_close(session->recording);
     yd_game_destroy(session->game);

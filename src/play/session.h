@@ -12,23 +12,24 @@ typedef struct yd_session yd_session;
 /* Text is borrowed for as long as the session lives, except for the password. */
 typedef struct yd_session_desc {
     yd_address address;
-    const char *replay_path; /* a recording to play in place of a server, or NULL */
+    const char *replay_path; /* a recording to play in place of a server, or null */
     const char *password;
     bool may_register;
-    const char *store_name;   /* NULL finds the world's own */
-    const char *cache_folder; /* for media; NULL is the usual one */
-    const char *record_path;  /* may be NULL */
+    const char *store_name;   /* null finds the world's own */
+    const char *cache_folder; /* for media; null is the usual one */
+    const char *record_path;  /* may be null */
     bool motionless;          /* these three are as in yd_game_desc */
     const double *yaw, *pitch;
     yd_intent intent; /* to begin with */
 } yd_session_desc;
 
 /* Connects, logs in and opens the store. Sets `name_is_new` if that is why it failed. */
-yd_session *yd_session_open(const yd_session_desc *desc, bool *name_is_new, yd_error *error);
+[[nodiscard]] yd_session *yd_session_open(const yd_session_desc *desc, bool *name_is_new,
+                                          yd_error *error);
 
 /* Logs out, and waits until all that arrived is stored. The game stays as it was, to be read.
  * Fails if the session had. */
-bool yd_session_leave(yd_session *session, yd_error *error);
+[[nodiscard]] bool yd_session_leave(yd_session *session, yd_error *error);
 
 /* Leaves first, if need be. */
 void yd_session_close(yd_session *session);
@@ -45,7 +46,7 @@ typedef struct yd_session_state {
 } yd_session_state;
 
 /* The game stands still between these two, so be brief. Leave its ground and its media alone: they
- * are the thread's, until the session has left. `state` may be NULL. */
+ * are the thread's, until the session has left. `state` may be null. */
 yd_game *yd_session_lock(yd_session *session, yd_session_state *state);
 void yd_session_unlock(yd_session *session);
 

@@ -15,7 +15,7 @@ yd_box_pass *yd_box_pass_create(yd_error *error) {
     GLuint program = yd_program_link(
         "boxes", (yd_program_desc){.vertex = yd_box_vert, .fragment = yd_terrain_frag}, error);
     if (!program) {
-        return NULL;
+        return nullptr;
     }
     yd_box_pass *pass = YD_NEW(yd_box_pass, 1);
     pass->program = program;

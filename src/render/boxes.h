@@ -17,7 +17,7 @@ typedef YD_ARRAY(yd_drawn_box) yd_drawn_boxes;
 
 typedef struct yd_box_pass yd_box_pass;
 
-yd_box_pass *yd_box_pass_create(yd_error *error);
+[[nodiscard]] yd_box_pass *yd_box_pass_create(yd_error *error);
 void yd_box_pass_destroy(yd_box_pass *pass);
 
 void yd_box_pass_set(yd_box_pass *pass, const yd_drawn_boxes *boxes);

@@ -10,7 +10,7 @@
 
 enum { MAX_BYTES = 128 << 20, MAX_SIDE_PIXELS = 4096, SWEEP_FRAMES = 64, MAX_CLIPS = 4 };
 
-static const yd_rect EVERYWHERE = {0, 0, 1 << 15, 1 << 15};
+constexpr yd_rect EVERYWHERE = {0, 0, 1 << 15, 1 << 15};
 
 typedef struct stamp {
     GLuint texture;
@@ -42,7 +42,7 @@ yd_canvas *yd_canvas_create(yd_error *error) {
     GLuint program = yd_program_link(
         "canvas", (yd_program_desc){.vertex = yd_canvas_vert, .fragment = yd_canvas_frag}, error);
     if (!program) {
-        return NULL;
+        return nullptr;
     }
     yd_canvas *canvas = YD_NEW(yd_canvas, 1);
     canvas->program = program;
@@ -57,7 +57,7 @@ static size_t bytes_of(const yd_sprite *sprite) {
 }
 
 static void drop_sprites_unused_since(yd_canvas *canvas, uint64_t frame) {
-    yd_table kept = {0};
+    yd_table kept = {};
     for (size_t i = 0; i < canvas->sprites.capacity; i++) {
         yd_sprite *sprite = canvas->sprites.entries[i].value;
         if (sprite && sprite->used_frame >= frame) {
@@ -94,7 +94,7 @@ const yd_sprite *yd_canvas_find(yd_canvas *canvas, uint64_t key) {
 const yd_sprite *yd_canvas_add(yd_canvas *canvas, uint64_t key, const uint8_t *pixels, int width,
                                int height, int pitch) {
     if (canvas->bytes > MAX_BYTES || width < 1 || height < 1) {
-        return NULL;
+        return nullptr;
     }
     yd_sprite *sprite = YD_NEW(yd_sprite, 1);
     sprite->width = yd_min(width, MAX_SIDE_PIXELS);

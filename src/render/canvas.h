@@ -20,16 +20,16 @@ typedef struct yd_sprite {
 
 typedef struct yd_canvas yd_canvas;
 
-yd_canvas *yd_canvas_create(yd_error *error);
+[[nodiscard]] yd_canvas *yd_canvas_create(yd_error *error);
 void yd_canvas_destroy(yd_canvas *canvas);
 
-/* Both lend a sprite until the canvas is next drawn, or give NULL. The second takes RGBA, top row
- * first and `pitch` bytes apart, and gives NULL if the canvas holds too much already. */
+/* Both lend a sprite until the canvas is next drawn, or give null. The second takes RGBA, top row
+ * first and `pitch` bytes apart, and gives null if the canvas holds too much already. */
 const yd_sprite *yd_canvas_find(yd_canvas *canvas, uint64_t key);
 const yd_sprite *yd_canvas_add(yd_canvas *canvas, uint64_t key, const uint8_t *pixels, int width,
                                int height, int pitch);
 
-/* The sprite is stretched over `place`, and multiplied by the colour. NULL is plain white. */
+/* The sprite is stretched over `place`, and multiplied by the colour. Null is plain white. */
 void yd_canvas_stamp(yd_canvas *canvas, const yd_sprite *sprite, yd_rect place, uint32_t colour);
 
 /* Between these two, only that part of each stamp shows. Pairs may nest, a few deep. */

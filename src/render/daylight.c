@@ -41,7 +41,7 @@ static const mood moods[] = {
      {0.560F, 0.700F, 0.890F}},
 };
 
-static const float MOONRISE_HEIGHT = -0.08F;
+constexpr float MOONRISE_HEIGHT = -0.08F;
 
 void yd_daylight_at(double hours, struct yd_frame_block *block) {
     /* As in Luanti, the sun rises toward +X. Its path leans south and a little west, so that no two

@@ -10,7 +10,7 @@ enum {
     QUADS_PER_FLUSH = 60000,
 };
 
-_Static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
+static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
 
 static GLuint create_indices(void) {
     static const uint16_t two_triangles[YD_QUAD_INDICES] = {0, 1, 2, 2, 1, 3};
@@ -44,7 +44,7 @@ void yd_draw_list_destroy(yd_draw_list *list) {
     glDeleteBuffers(1, &list->indices);
     free(list->draws.items);
     free(list->commands.items);
-    *list = (yd_draw_list){0};
+    *list = (yd_draw_list){};
 }
 
 void yd_draw_list_set(yd_draw_list *list, const yd_view *view) {
@@ -91,7 +91,7 @@ void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buf
     glBindVertexArray(list->vertex_array);
     glBindTextureUnit(YD_UNIT_QUADS, quads->texture);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
-    GLsync earlier = NULL;
+    GLsync earlier = nullptr;
     for (size_t first = 0, end = 0; first < list->draws.count; first = end) {
         for (size_t count = 0; end < list->draws.count && count < QUADS_PER_FLUSH; end++) {
             count += list->draws.items[end].quads.count;

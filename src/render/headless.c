@@ -19,7 +19,7 @@ static bool make_context(yd_headless *headless, EGLDisplay display) {
         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
         EGL_NONE,
     };
-    if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL)) {
+    if (display == EGL_NO_DISPLAY || !eglInitialize(display, nullptr, nullptr)) {
         return false;
     }
     eglBindAPI(EGL_OPENGL_API);
@@ -40,16 +40,17 @@ static bool has_extension(const char *name) {
 static bool try_surfaceless(yd_headless *headless) {
     return has_extension("EGL_MESA_platform_surfaceless") &&
            make_context(headless, eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA,
-                                                           EGL_DEFAULT_DISPLAY, NULL));
+                                                           EGL_DEFAULT_DISPLAY, nullptr));
 }
 
 /* For drivers other than Mesa's. */
 static bool try_first_device(yd_headless *headless) {
-    EGLDeviceEXT device = NULL;
+    EGLDeviceEXT device = nullptr;
     EGLint count = 0;
     return has_extension("EGL_EXT_platform_device") && eglQueryDevicesEXT(1, &device, &count) &&
            count > 0 &&
-           make_context(headless, eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL));
+           make_context(headless,
+                        eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
 }
 
 yd_headless *yd_headless_create(yd_error *error) {
@@ -60,7 +61,7 @@ yd_headless *yd_headless_create(yd_error *error) {
     free(headless);
     yd_error_set(error, "EGL has no OpenGL 4.5 context to give; on Debian, install libegl1, "
                         "libegl-mesa0 and libgl1-mesa-dri");
-    return NULL;
+    return nullptr;
 }
 
 void yd_headless_destroy(yd_headless *headless) {

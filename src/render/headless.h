@@ -7,7 +7,7 @@
 typedef struct yd_headless yd_headless;
 
 /* Makes the context current on this thread. */
-yd_headless *yd_headless_create(yd_error *error);
+[[nodiscard]] yd_headless *yd_headless_create(yd_error *error);
 void yd_headless_destroy(yd_headless *headless);
 
 #endif

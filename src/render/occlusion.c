@@ -23,7 +23,7 @@ yd_occlusion *yd_occlusion_create(yd_error *error) {
     if (!occlusion->programs[YD_RECALL] || !occlusion->programs[YD_RETEST] ||
         !occlusion->farthest_program) {
         yd_occlusion_destroy(occlusion);
-        return NULL;
+        return nullptr;
     }
     glCreateBuffers(YD_PHASES, occlusion->command_buffers);
     glCreateVertexArrays(1, &occlusion->no_vertices);
@@ -106,7 +106,7 @@ yd_draw_counts yd_occlusion_count(const yd_occlusion *occlusion, const yd_draw_l
         glGetNamedBufferSubData(occlusion->command_buffers[phase], 0,
                                 (GLsizeiptr)(count * sizeof *commands), commands + phase * count);
     }
-    yd_draw_counts counts = {0};
+    yd_draw_counts counts = {};
     size_t quads_before_section = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t phase = 0; phase < YD_PHASES; phase++) {

@@ -16,7 +16,7 @@ enum { YD_PHASES = 2 };
 
 typedef struct yd_occlusion yd_occlusion;
 
-yd_occlusion *yd_occlusion_create(yd_error *error);
+[[nodiscard]] yd_occlusion *yd_occlusion_create(yd_error *error);
 void yd_occlusion_destroy(yd_occlusion *occlusion);
 
 /* Once a frame, when the list has been set. */

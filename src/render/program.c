@@ -6,10 +6,10 @@ static bool attach(GLuint program, GLenum stage, const char *source, char *log, 
     }
     GLuint shader = glCreateShader(stage);
     GLint compiled = GL_FALSE;
-    glShaderSource(shader, 1, &source, NULL);
+    glShaderSource(shader, 1, &source, nullptr);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    glGetShaderInfoLog(shader, log_size, NULL, log);
+    glGetShaderInfoLog(shader, log_size, nullptr, log);
     glAttachShader(program, shader);
     glDeleteShader(shader); /* it lives on with the program */
     return compiled;
@@ -25,7 +25,7 @@ GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *err
         attach(program, GL_COMPUTE_SHADER, sources.compute, log, sizeof log)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
-        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        glGetProgramInfoLog(program, sizeof log, nullptr, log);
     }
     if (!linked) {
         glDeleteProgram(program);

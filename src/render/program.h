@@ -17,6 +17,6 @@ typedef struct yd_program_desc {
 } yd_program_desc;
 
 /* 0 on failure. */
-GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *error);
+[[nodiscard]] GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *error);
 
 #endif

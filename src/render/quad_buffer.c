@@ -19,7 +19,7 @@ void yd_quad_buffer_reserve(yd_quad_buffer *quads, size_t count) {
     GLuint grown = 0;
     glCreateBuffers(1, &grown);
     glObjectLabel(GL_BUFFER, grown, -1, "quads");
-    glNamedBufferStorage(grown, (GLsizeiptr)(capacity * sizeof(yd_quad)), NULL,
+    glNamedBufferStorage(grown, (GLsizeiptr)(capacity * sizeof(yd_quad)), nullptr,
                          GL_DYNAMIC_STORAGE_BIT);
     if (quads->buffer) {
         glCopyNamedBufferSubData(quads->buffer, grown, 0, 0,
@@ -34,5 +34,5 @@ void yd_quad_buffer_reserve(yd_quad_buffer *quads, size_t count) {
 void yd_quad_buffer_destroy(yd_quad_buffer *quads) {
     glDeleteTextures(1, &quads->texture);
     glDeleteBuffers(1, &quads->buffer);
-    *quads = (yd_quad_buffer){0};
+    *quads = (yd_quad_buffer){};
 }

@@ -4,13 +4,13 @@
 #include "render/daylight.h"
 #include "render/program.h"
 
-_Static_assert(sizeof(struct yd_frame_block) == 64 + 12 * 16, "std140 adds no padding to these");
-_Static_assert(YD_FINISH_FOLIAGE == YD_FOLIAGE && YD_FINISH_WATER == YD_WATER &&
-                   YD_FINISH_GLOWING == YD_GLOWING,
-               "the shader knows the finishes");
+static_assert(sizeof(struct yd_frame_block) == 64 + 12 * 16, "std140 adds no padding to these");
+static_assert(YD_FINISH_FOLIAGE == YD_FOLIAGE && YD_FINISH_WATER == YD_WATER &&
+                  YD_FINISH_GLOWING == YD_GLOWING,
+              "the shader knows the finishes");
 
-static const float HAZE_NODES = 2600;    /* the air hides over half of what is this far away */
-static const float LEAST_LIGHT = 0.035F; /* enough to make out the walls of a cave */
+constexpr float HAZE_NODES = 2600;    /* the air hides over half of what is this far away */
+constexpr float LEAST_LIGHT = 0.035F; /* enough to make out the walls of a cave */
 
 enum { SURFACES, DEPTHS, PICTURE, TARGET_COUNT };
 
@@ -35,12 +35,8 @@ struct yd_renderer {
     char first_gl_error[256];
 };
 
-static void GLAPIENTRY note_gl_message(GLenum source, GLenum type, GLuint id, GLenum severity,
-                                       GLsizei length, const GLchar *text, const void *listener) {
-    (void)source;
-    (void)id;
-    (void)severity;
-    (void)length;
+static void GLAPIENTRY note_gl_message(GLenum, GLenum type, GLuint, GLenum, GLsizei,
+                                       const GLchar *text, const void *listener) {
     yd_renderer *renderer = (yd_renderer *)listener;
     if (type == GL_DEBUG_TYPE_ERROR && renderer->first_gl_error[0] == '\0') {
         snprintf(renderer->first_gl_error, sizeof renderer->first_gl_error, "%s", text);
@@ -59,7 +55,7 @@ static GLuint create_texture(const char *label, GLenum format, int levels, int w
 
 yd_renderer *yd_renderer_create(bool offscreen, yd_error *error) {
     /* calloc does not align as the block's matrix may ask. */
-    yd_renderer *renderer = yd_must(aligned_alloc(_Alignof(yd_renderer), sizeof *renderer));
+    yd_renderer *renderer = yd_must(aligned_alloc(alignof(yd_renderer), sizeof *renderer));
     memset(renderer, 0, sizeof *renderer);
     renderer->offscreen = offscreen;
     glEnable(GL_DEBUG_OUTPUT);
@@ -74,7 +70,7 @@ yd_renderer *yd_renderer_create(bool offscreen, yd_error *error) {
         "shade", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_shade_frag}, error);
     if (!renderer->terrain_program || !renderer->shade_program) {
         yd_renderer_destroy(renderer);
-        return NULL;
+        return nullptr;
     }
     renderer->list = yd_draw_list_create();
     glCreateBuffers(1, &renderer->command_buffer);
@@ -92,7 +88,7 @@ void yd_renderer_destroy(yd_renderer *renderer) {
     if (!renderer) {
         return;
     }
-    glDebugMessageCallback(NULL, NULL);
+    glDebugMessageCallback(nullptr, nullptr);
     yd_occlusion_destroy(renderer->occlusion);
     yd_box_pass_destroy(renderer->boxes);
     yd_draw_list_destroy(&renderer->list);
@@ -189,7 +185,7 @@ static bool prepare_occlusion(yd_renderer *renderer, size_t quad_count, yd_error
     if (renderer->occlusion) {
         yd_occlusion_prepare(renderer->occlusion, &renderer->list, quad_count);
     }
-    return renderer->occlusion != NULL;
+    return renderer->occlusion != nullptr;
 }
 
 bool yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes, yd_error *error) {
@@ -222,7 +218,7 @@ static bool prepare_boxes(yd_renderer *renderer, const yd_drawn_boxes *boxes, yd
     if (renderer->boxes) {
         yd_box_pass_set(renderer->boxes, boxes);
     }
-    return renderer->boxes != NULL;
+    return renderer->boxes != nullptr;
 }
 
 bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, yd_frame_desc desc,

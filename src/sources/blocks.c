@@ -112,7 +112,7 @@ static int told_class(yd_word word, int guess) {
 static yd_cell cell_of(const yd_converter *converter, int number, uint8_t param2) {
     int kind = converter->classes[number];
     yd_material material = yd_material_of(converter->name_ids[number], param2);
-    return kind == CLASS_OF_IGNORE ? (yd_cell){0} : yd_cell_of_node((yd_class)kind, material);
+    return kind == CLASS_OF_IGNORE ? (yd_cell){} : yd_cell_of_node((yd_class)kind, material);
 }
 
 static bool intern_names(yd_converter *converter, const yd_mapblock *block,
@@ -142,15 +142,15 @@ YD_VECTORISED static void fill_uniform(const uniform_block *block, int corner, y
     uint16_t index = yd_draft_intern(draft, &block->cell);
     for (int row = 0; index != YD_UNKNOWN_INDEX && row < YD_BLOCK_WIDTH * YD_BLOCK_WIDTH; row++) {
         int cell = cell_of_row(corner, row);
-        *(yd_u16x16 *)&draft->indices[cell] = (yd_u16x16){0} + index;
-        *(yd_u8x16 *)&draft->lights[cell] = (yd_u8x16){0} + block->light;
+        *(yd_u16x16 *)&draft->indices[cell] = (yd_u16x16){} + index;
+        *(yd_u8x16 *)&draft->lights[cell] = (yd_u8x16){} + block->light;
     }
 }
 
 YD_VECTORISED static void fill_nodes(yd_converter *converter, const yd_mapblock *block, int corner,
                                      yd_draft *draft) {
     const uint16_t *plain = converter->plain_indices;
-    variant variants[VARIANT_MEMOS] = {0};
+    variant variants[VARIANT_MEMOS] = {};
     for (int node = 0; node < YD_BLOCK_NODES; node += YD_BLOCK_WIDTH) {
         int cell = cell_of_row(corner, node / YD_BLOCK_WIDTH);
         const uint16_t *nodes = &block->nodes[node];
@@ -159,7 +159,7 @@ YD_VECTORISED static void fill_nodes(yd_converter *converter, const yd_mapblock 
         /* Fill the row with its first node, then put right those that are something else. */
         yd_u16x16 other_node = (yd_u16x16)(*(const yd_u16x16 *)nodes != nodes[0]);
         uint32_t others = yd_top_bits(__builtin_convertvector(other_node, yd_u8x16));
-        *(yd_u16x16 *)indices = (yd_u16x16){0} + plain[nodes[0]];
+        *(yd_u16x16 *)indices = (yd_u16x16){} + plain[nodes[0]];
         if (others) {
 #pragma GCC unroll 16
             for (int x = 1; x < YD_BLOCK_WIDTH; x++) {

@@ -17,7 +17,7 @@ typedef struct yd_stored_block {
     const uint8_t *data;
     size_t size;
     uint64_t hash; /* of the data, and never 0 */
-    /* NULL for a block from a map, which has its own names. Otherwise it is as a server sent it. */
+    /* Null for a block from a map, which has its own names. Otherwise it is as a server sent it. */
     const yd_vocabulary *vocabulary;
     bool is_sky; /* it has no data, and stands for air in the sun */
 } yd_stored_block;

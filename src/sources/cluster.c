@@ -46,7 +46,7 @@ static yd_key key_above(yd_block_position block, int level) {
 }
 
 void yd_note_cluster_of(yd_block_position block, yd_table *clusters) {
-    yd_table_put(clusters, yd_key_pack(key_above(block, YD_CLUSTER_LEVEL)), NULL);
+    yd_table_put(clusters, yd_key_pack(key_above(block, YD_CLUSTER_LEVEL)), nullptr);
 }
 
 yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key) {

@@ -33,7 +33,7 @@ void yd_cluster_add(yd_cluster *cluster, yd_block_position position, yd_stored_b
 
 /* These two are those of yd_feed. `source` names it in an error. */
 void yd_cluster_survey(yd_cluster *cluster, uint64_t *fingerprints);
-bool yd_cluster_fill(yd_cluster *cluster, yd_key section, const char *source, yd_draft *draft,
-                     yd_error *error);
+[[nodiscard]] bool yd_cluster_fill(yd_cluster *cluster, yd_key section, const char *source,
+                                   yd_draft *draft, yd_error *error);
 
 #endif

@@ -48,7 +48,7 @@ yd_colours *yd_colours_load(const char *path, yd_error *error) {
     yd_colours *colours = YD_NEW(yd_colours, 1);
     if (!yd_text_visit_lines(path, add_line, colours, error)) {
         yd_colours_destroy(colours);
-        return NULL;
+        return nullptr;
     }
     return colours;
 }
@@ -63,7 +63,7 @@ void yd_colours_destroy(yd_colours *colours) {
 
 yd_look yd_colours_look(const yd_colours *colours, yd_string name) {
     yd_look look = yd_guess_look(name);
-    const uint8_t *rgb = colours ? yd_table_get(&colours->by_name, key_of(name)) : NULL;
+    const uint8_t *rgb = colours ? yd_table_get(&colours->by_name, key_of(name)) : nullptr;
     if (rgb) {
         memcpy(look.rgb, rgb, sizeof look.rgb);
     }

@@ -9,10 +9,10 @@
 
 typedef struct yd_colours yd_colours;
 
-yd_colours *yd_colours_load(const char *path, yd_error *error);
+[[nodiscard]] yd_colours *yd_colours_load(const char *path, yd_error *error);
 void yd_colours_destroy(yd_colours *colours);
 
-/* The guess for a name that is not listed, or if `colours` is NULL. */
+/* The guess for a name that is not listed, or if `colours` is null. */
 yd_look yd_colours_look(const yd_colours *colours, yd_string name);
 
 #endif

@@ -183,22 +183,18 @@ static void paint_tree_if_any(const canvas *page, const field *ground, int x, in
 
 /* The feed */
 
-static bool list(void *context, yd_table *clusters, yd_error *error) {
-    (void)context;
-    (void)error;
+static bool list(void *, yd_table *clusters, yd_error *) {
     for (int z = -RADIUS_CLUSTERS; z < RADIUS_CLUSTERS; z++) {
         for (int x = -RADIUS_CLUSTERS; x < RADIUS_CLUSTERS; x++) {
             for (int y = 0; y * CLUSTER_NODES < HIGHEST; y++) {
-                yd_table_put(clusters, yd_key_pack((yd_key){{x, y, z}, YD_CLUSTER_LEVEL}), NULL);
+                yd_table_put(clusters, yd_key_pack((yd_key){{x, y, z}, YD_CLUSTER_LEVEL}), nullptr);
             }
         }
     }
     return true;
 }
 
-static bool survey(void *context, int worker, yd_key cluster, uint64_t *fingerprints,
-                   yd_error *error) {
-    (void)error;
+static bool survey(void *context, int worker, yd_key cluster, uint64_t *fingerprints, yd_error *) {
     field *ground = &((demo *)context)->fields[worker];
     ground->first_x = yd_key_first_node(cluster, YD_X) - MARGIN;
     ground->first_z = yd_key_first_node(cluster, YD_Z) - MARGIN;
@@ -216,8 +212,7 @@ static bool survey(void *context, int worker, yd_key cluster, uint64_t *fingerpr
     return true;
 }
 
-static bool fill(void *context, int worker, yd_key section, yd_draft *draft, yd_error *error) {
-    (void)error;
+static bool fill(void *context, int worker, yd_key section, yd_draft *draft, yd_error *) {
     const demo *scene = context;
     const field *ground = &scene->fields[worker];
     canvas page = {.draft = draft};
@@ -248,7 +243,7 @@ bool yd_demo_feed_update(yd_cache *layer, yd_names *names, const yd_pyramid_desc
         yd_material material = yd_material_of(yd_names_intern(names, name), 0);
         scene.cells[kind] = yd_cell_of_node(yd_guess_class(name), material);
     }
-    yd_feed feed = {&scene, 0, list, survey, fill, NULL, NULL};
+    yd_feed feed = {&scene, 0, list, survey, fill, nullptr, nullptr};
     bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
     free(scene.fields);
     return ok;

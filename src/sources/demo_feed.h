@@ -4,7 +4,7 @@
 
 #include "terrain/pyramid.h"
 
-bool yd_demo_feed_update(yd_cache *layer, yd_names *names, const yd_pyramid_desc *desc,
-                         yd_error *error);
+[[nodiscard]] bool yd_demo_feed_update(yd_cache *layer, yd_names *names,
+                                       const yd_pyramid_desc *desc, yd_error *error);
 
 #endif

@@ -25,22 +25,23 @@ static char *cache_path(const char *chosen_folder, const char *kind, const char 
                         yd_error *error) {
     char *folder = yd_cache_folder(chosen_folder, error);
     uint64_t identity = XXH3_64bits(source_path, strlen(source_path));
-    char *path = folder ? yd_format("%s/%s-%016" PRIx64 ".sqlite", folder, kind, identity) : NULL;
+    char *path =
+        folder ? yd_format("%s/%s-%016" PRIx64 ".sqlite", folder, kind, identity) : nullptr;
     free(folder);
     return path;
 }
 
-/* Frees `path`, which is NULL after an error. */
+/* Frees `path`, which is null after an error. */
 static bool open_cache(yd_source *source, char *path, yd_error *error) {
-    source->layer = path ? yd_cache_open(path, error) : NULL;
+    source->layer = path ? yd_cache_open(path, error) : nullptr;
     free(path);
-    return source->layer != NULL;
+    return source->layer != nullptr;
 }
 
 static bool load_colours(yd_source *source, yd_error *error) {
     char *path = yd_format("%s/colors.txt", source->world.folder);
     bool listed = yd_path_exists(path);
-    source->colours = listed ? yd_colours_load(path, error) : NULL;
+    source->colours = listed ? yd_colours_load(path, error) : nullptr;
     free(path);
     return !listed || source->colours;
 }
@@ -73,12 +74,12 @@ static bool open_store(yd_source *source, const yd_source_desc *desc, yd_error *
 char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
     yd_error ignored;
     yd_store *store = yd_store_open(folder, &ignored);
-    char *path = store ? cache_path_of_store(cache_folder, store, &ignored) : NULL;
+    char *path = store ? cache_path_of_store(cache_folder, store, &ignored) : nullptr;
     yd_store_close(store);
     return path;
 }
 
-bool yd_source_is_store(const yd_source *source) { return source->store != NULL; }
+bool yd_source_is_store(const yd_source *source) { return source->store != nullptr; }
 
 yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
     yd_source *source = YD_NEW(yd_source, 1);
@@ -87,11 +88,11 @@ yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
     } else if (desc->path) {
         open_world(source, desc, error);
     } else {
-        source->layer = yd_cache_open(NULL, error);
+        source->layer = yd_cache_open(nullptr, error);
     }
     if (!source->layer) {
         yd_source_close(source);
-        return NULL;
+        return nullptr;
     }
     source->names = yd_names_create();
     source->terrain = yd_terrain_create(&(yd_terrain_desc){

@@ -9,23 +9,24 @@
 typedef struct yd_source yd_source;
 
 typedef struct yd_source_desc {
-    const char *path;         /* a world, its map.sqlite, or a store; NULL is the built-in scene */
-    const char *cache_folder; /* NULL is $XDG_CACHE_HOME/yonder */
+    const char *path;         /* a world, its map.sqlite, or a store; null is the built-in scene */
+    const char *cache_folder; /* null is $XDG_CACHE_HOME/yonder */
     size_t budget_bytes;      /* for sections in memory */
 } yd_source_desc;
 
 /* The terrain is whatever was cached until the first refresh. */
-yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error);
+[[nodiscard]] yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error);
 void yd_source_close(yd_source *source);
 
 /* True of a store. It comes from a server, so it is lit, and a refresh costs only what changed. */
 bool yd_source_is_store(const yd_source *source);
 
-/* The path of a store's cache, to be freed, or NULL if the store cannot be opened. */
+/* The path of a store's cache, to be freed, or null if the store cannot be opened. */
 char *yd_source_cache_of_store(const char *cache_folder, const char *folder);
 
 /* Rebuilds what has changed. One thread at a time, though others may be reading the terrain. */
-bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error *error);
+[[nodiscard]] bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc,
+                                     yd_error *error);
 
 /* These live as long as the source. */
 yd_terrain *yd_source_terrain(const yd_source *source);

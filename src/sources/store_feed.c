@@ -18,8 +18,7 @@ typedef struct reading {
     uint8_t open_above[YD_CLUSTER_BLOCKS][YD_CLUSTER_BLOCKS];
 } reading;
 
-static bool note_cluster(void *context, const yd_kept_block *block, yd_error *error) {
-    (void)error;
+static bool note_cluster(void *context, const yd_kept_block *block, yd_error *) {
     yd_note_cluster_of(block->position, context);
     return true;
 }

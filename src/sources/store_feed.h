@@ -7,7 +7,8 @@
 
 /* Brings `layer` up to date with the store, and adds to `counts`. It costs microseconds when
  * nothing has changed, and otherwise reads only the clusters that have. */
-bool yd_store_feed_update(yd_store *store, yd_cache *layer, yd_names *names,
-                          const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error);
+[[nodiscard]] bool yd_store_feed_update(yd_store *store, yd_cache *layer, yd_names *names,
+                                        const yd_pyramid_desc *desc, yd_block_counts *counts,
+                                        yd_error *error);
 
 #endif

@@ -21,12 +21,10 @@ static worker_state *ready_worker(const world_feed *feed, int number, yd_error *
         worker->cluster = yd_cluster_create(feed->names);
         worker->reader = yd_map_reader_open(feed->file, error);
     }
-    return worker->reader ? worker : NULL;
+    return worker->reader ? worker : nullptr;
 }
 
-static void note_cluster(void *context, yd_block_position position, const void *data, size_t size) {
-    (void)data;
-    (void)size;
+static void note_cluster(void *context, yd_block_position position, const void *, size_t) {
     yd_note_cluster_of(position, context);
 }
 
@@ -57,7 +55,7 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
 static bool update_once(const yd_map_file *file, yd_cache *layer, yd_names *names,
                         const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
     world_feed world = {file, names, YD_NEW(worker_state, (size_t)desc->threads)};
-    yd_feed feed = {&world, file->stamp, list, survey, fill, NULL, NULL};
+    yd_feed feed = {&world, file->stamp, list, survey, fill, nullptr, nullptr};
     bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
         yd_map_reader_close(world.workers[i].reader);

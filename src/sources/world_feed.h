@@ -5,7 +5,8 @@
 #include "sources/cluster.h"
 
 /* Brings `layer` up to date with the map, and adds to `counts`. `map_path` is absolute. */
-bool yd_world_feed_update(const char *map_path, yd_cache *layer, yd_names *names,
-                          const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error);
+[[nodiscard]] bool yd_world_feed_update(const char *map_path, yd_cache *layer, yd_names *names,
+                                        const yd_pyramid_desc *desc, yd_block_counts *counts,
+                                        yd_error *error);
 
 #endif

@@ -117,7 +117,7 @@ bool yd_store_put(yd_store *store, uint64_t vocabulary, const yd_block_batch *ba
     }
     ok = ok && yd_store_execute(store, "COMMIT", error);
     if (!sqlite3_get_autocommit(store->db)) {
-        sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(store->db, "ROLLBACK", nullptr, nullptr, nullptr);
     }
     return ok;
 }
@@ -146,7 +146,7 @@ static yd_kept_block block_in(sqlite3_stmt *query) {
     return block;
 }
 
-/* `range` is the two parameters of `sql`, or NULL if it has none. */
+/* `range` is the two parameters of `sql`, or null if it has none. */
 static bool visit_rows(yd_store *store, const char *sql, const int64_t *range,
                        yd_kept_block_visitor *visit, void *context, yd_error *error) {
     sqlite3_stmt *query = yd_store_statement(store, sql, error);
@@ -167,7 +167,7 @@ static bool visit_rows(yd_store *store, const char *sql, const int64_t *range,
 }
 
 bool yd_store_list(yd_store *store, yd_kept_block_visitor *visit, void *context, yd_error *error) {
-    return visit_rows(store, "SELECT place FROM blocks", NULL, visit, context, error);
+    return visit_rows(store, "SELECT place FROM blocks", nullptr, visit, context, error);
 }
 
 bool yd_store_list_between(yd_store *store, uint64_t after, uint64_t last,
@@ -185,5 +185,6 @@ bool yd_store_read_cube(yd_store *store, yd_block_position first, yd_kept_block_
 
 bool yd_store_read_all(yd_store *store, yd_kept_block_visitor *visit, void *context,
                        yd_error *error) {
-    return visit_rows(store, "SELECT " BLOCK_COLUMNS " FROM blocks", NULL, visit, context, error);
+    return visit_rows(store, "SELECT " BLOCK_COLUMNS " FROM blocks", nullptr, visit, context,
+                      error);
 }

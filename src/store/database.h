@@ -16,15 +16,17 @@ struct yd_store {
     uint64_t seed, identity;
 };
 
-/* Prepared once for each connection, so `sql` must be a literal. NULL on failure. */
+/* Prepared once for each connection, so `sql` must be a literal. Null on failure. */
 sqlite3_stmt *yd_store_statement(yd_store *store, const char *sql, yd_error *error);
 
 /* Resets the statement, if there is one, and explains `status` if that is a failure. */
-bool yd_store_conclude(yd_store *store, sqlite3_stmt *statement, int status, yd_error *error);
+[[nodiscard]] bool yd_store_conclude(yd_store *store, sqlite3_stmt *statement, int status,
+                                     yd_error *error);
 
-bool yd_store_execute(yd_store *store, const char *sql, yd_error *error);
+[[nodiscard]] bool yd_store_execute(yd_store *store, const char *sql, yd_error *error);
 
 /* The first column of the first row, or 0. */
-bool yd_store_read_number(yd_store *store, const char *sql, uint64_t *number, yd_error *error);
+[[nodiscard]] bool yd_store_read_number(yd_store *store, const char *sql, uint64_t *number,
+                                        yd_error *error);
 
 #endif

@@ -54,7 +54,7 @@ static bool write_block(void *context, const yd_kept_block *kept, yd_error *erro
         !progress->report(progress->listener, work->result->written, work->total)) {
         return yd_fail(error, "cancelled");
     }
-    const yd_vocabulary *vocabulary = NULL;
+    const yd_vocabulary *vocabulary = nullptr;
     if (!yd_store_vocabulary(work->store, kept->vocabulary, &vocabulary, error)) {
         return false;
     }
@@ -75,12 +75,13 @@ static bool write_block(void *context, const yd_kept_block *kept, yd_error *erro
 static bool write_map(exporter *work, const char *folder, yd_error *error) {
     static const char insert[] = "INSERT INTO blocks (pos, data) VALUES (?, ?)";
     char *path = yd_format("%s%s/map.sqlite", folder[0] == '/' ? "" : "./", folder); /* no URI */
-    bool ok = check(work, sqlite3_open(path, &work->db), error) &&
-              check(work, sqlite3_exec(work->db, set_up, NULL, NULL, NULL), error) &&
-              check(work, sqlite3_prepare_v2(work->db, insert, -1, &work->insert, NULL), error) &&
-              yd_store_count(work->store, &work->total, error) &&
-              yd_store_read_all(work->store, write_block, work, error) &&
-              check(work, sqlite3_exec(work->db, "COMMIT", NULL, NULL, NULL), error);
+    bool ok =
+        check(work, sqlite3_open(path, &work->db), error) &&
+        check(work, sqlite3_exec(work->db, set_up, nullptr, nullptr, nullptr), error) &&
+        check(work, sqlite3_prepare_v2(work->db, insert, -1, &work->insert, nullptr), error) &&
+        yd_store_count(work->store, &work->total, error) &&
+        yd_store_read_all(work->store, write_block, work, error) &&
+        check(work, sqlite3_exec(work->db, "COMMIT", nullptr, nullptr, nullptr), error);
     sqlite3_finalize(work->insert);
     sqlite3_close(work->db);
     free(path);
@@ -119,7 +120,7 @@ static bool check_place(const yd_export_desc *desc, yd_error *error) {
 
 bool yd_store_export(yd_store *store, const yd_export_desc *desc, yd_export_result *result,
                      yd_error *error) {
-    *result = (yd_export_result){0};
+    *result = (yd_export_result){};
     if (!check_place(desc, error)) {
         return false;
     }
@@ -140,7 +141,7 @@ bool yd_store_export(yd_store *store, const yd_export_desc *desc, yd_export_resu
           yd_fail(error, "%s: cannot make this folder: %s", desc->folder, strerror(errno)));
     if (made && !ok) {
         yd_error ignored;
-        yd_remove_folder(partial, &ignored);
+        (void)yd_remove_folder(partial, &ignored);
     }
     yd_packer_destroy(&work->packer);
     free(work->block.plain.items);

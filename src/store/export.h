@@ -7,7 +7,7 @@
 
 typedef struct yd_export_desc {
     const char *folder; /* must not exist; it appears whole or not at all */
-    const char *game;   /* its id, which servers do not tell; NULL guesses from the nodes' names */
+    const char *game;   /* its id, which servers do not tell; null guesses from the nodes' names */
     yd_progress progress;
 } yd_export_desc;
 
@@ -16,7 +16,7 @@ typedef struct yd_export_result {
     const char *game;
 } yd_export_result;
 
-bool yd_store_export(yd_store *store, const yd_export_desc *desc, yd_export_result *result,
-                     yd_error *error);
+[[nodiscard]] bool yd_store_export(yd_store *store, const yd_export_desc *desc,
+                                   yd_export_result *result, yd_error *error);
 
 #endif

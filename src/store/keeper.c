@@ -33,8 +33,8 @@ static bool take(yd_keeper *keeper, yd_block_batch *batch) {
 static void *keep(void *argument) {
     yd_keeper *keeper = argument;
     yd_thread_wake_gently();
-    yd_block_batch batch = {0};
-    yd_error error = {0};
+    yd_block_batch batch = {};
+    yd_error error = {};
     uint64_t vocabulary = 0;
     bool ok = yd_store_put_vocabulary(keeper->store, yd_string_of_bytes(&keeper->vocabulary),
                                       &vocabulary, &error);
@@ -47,7 +47,7 @@ static void *keep(void *argument) {
     keeper->error = error;
     pthread_cond_broadcast(&keeper->changed);
     pthread_mutex_unlock(&keeper->mutex);
-    return NULL;
+    return nullptr;
 }
 
 static void release(yd_keeper *keeper) {
@@ -62,11 +62,11 @@ yd_keeper *yd_keeper_create(yd_store *store, const yd_nodes *nodes, yd_error *er
     yd_keeper *keeper = YD_NEW(yd_keeper, 1);
     keeper->store = store;
     yd_vocabulary_write(nodes, &keeper->vocabulary);
-    pthread_mutex_init(&keeper->mutex, NULL);
-    pthread_cond_init(&keeper->changed, NULL);
+    pthread_mutex_init(&keeper->mutex, nullptr);
+    pthread_cond_init(&keeper->changed, nullptr);
     if (!yd_thread_start(&keeper->thread, keep, keeper, error)) {
         release(keeper);
-        return NULL;
+        return nullptr;
     }
     return keeper;
 }
@@ -101,7 +101,7 @@ bool yd_keeper_finish(yd_keeper *keeper, yd_error *error) {
     keeper->stopping = true;
     pthread_cond_broadcast(&keeper->changed);
     pthread_mutex_unlock(&keeper->mutex);
-    pthread_join(keeper->thread, NULL);
+    pthread_join(keeper->thread, nullptr);
     bool ok = check(keeper, error);
     release(keeper);
     return ok;

@@ -9,13 +9,13 @@
 typedef struct yd_keeper yd_keeper;
 
 /* For blocks with these definitions. Borrows the store, which nobody else may use meanwhile. */
-yd_keeper *yd_keeper_create(yd_store *store, const yd_nodes *nodes, yd_error *error);
+[[nodiscard]] yd_keeper *yd_keeper_create(yd_store *store, const yd_nodes *nodes, yd_error *error);
 
 /* Takes what is in the batch, and empties it. Waits only if megabytes are already waiting.
  * Fails if any earlier write has. */
-bool yd_keeper_add(yd_keeper *keeper, yd_block_batch *batch, yd_error *error);
+[[nodiscard]] bool yd_keeper_add(yd_keeper *keeper, yd_block_batch *batch, yd_error *error);
 
-/* Writes what is left, and destroys the keeper whatever the result. Accepts NULL. */
-bool yd_keeper_finish(yd_keeper *keeper, yd_error *error);
+/* Writes what is left, and destroys the keeper whatever the result. Accepts null. */
+[[nodiscard]] bool yd_keeper_finish(yd_keeper *keeper, yd_error *error);
 
 #endif

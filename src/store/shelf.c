@@ -23,7 +23,7 @@ typedef struct shelf {
 
 static bool open_shelf(shelf *stores, yd_error *error) {
     char *data = yd_data_folder(error);
-    *stores = (shelf){data ? yd_format("%s/stores", data) : NULL, -1};
+    *stores = (shelf){data ? yd_format("%s/stores", data) : nullptr, -1};
     free(data);
     if (!stores->folder || !yd_make_folders(stores->folder, error)) {
         return false;
@@ -62,8 +62,8 @@ bool yd_shelf_check_name(const char *name, yd_error *error) {
 /* Listing and finding */
 
 static bool list(const shelf *stores, yd_store_names *names, yd_error *error) {
-    struct dirent **entries = NULL;
-    int count = scandir(stores->folder, &entries, NULL, alphasort);
+    struct dirent **entries = nullptr;
+    int count = scandir(stores->folder, &entries, nullptr, alphasort);
     for (int i = 0; i < count; i++) {
         char *folder = folder_of(stores, entries[i]->d_name);
         if (entries[i]->d_name[0] != '.' && yd_is_store(folder)) {
@@ -88,25 +88,25 @@ void yd_store_names_destroy(yd_store_names *names) {
         free(names->items[i]);
     }
     free(names->items);
-    *names = (yd_store_names){0};
+    *names = (yd_store_names){};
 }
 
 static char *find(const shelf *stores, const char *name, yd_error *error) {
     if (!yd_shelf_check_name(name, error)) {
-        return NULL;
+        return nullptr;
     }
     char *folder = folder_of(stores, name);
     if (!yd_is_store(folder)) {
         yd_error_set(error, "there is no store named \"%s\"; yonder store lists them", name);
         free(folder);
-        return NULL;
+        return nullptr;
     }
     return folder;
 }
 
 char *yd_shelf_find(const char *name, yd_error *error) {
     shelf stores;
-    char *folder = open_shelf(&stores, error) ? find(&stores, name, error) : NULL;
+    char *folder = open_shelf(&stores, error) ? find(&stores, name, error) : nullptr;
     close_shelf(&stores);
     return folder;
 }
@@ -138,7 +138,7 @@ static void compare_visit(void *context, const yd_visit *earlier) {
 /* A store that cannot be read is left as it is, and must not keep anyone from playing. */
 static bool compare_all(const shelf *stores, uint64_t seed, const yd_visit *visit, likenesses *all,
                         yd_error *error) {
-    yd_store_names names = {0};
+    yd_store_names names = {};
     bool ok = list(stores, &names, error);
     for (size_t i = 0; i < names.count; i++) {
         likeness found = {.visit = visit, .name = names.items[i]};
@@ -177,26 +177,26 @@ static bool is_of_server(const likeness *found) {
 
 static bool has_seed(const likeness *found) { return found->same_seed; }
 
-/* The name of the one that was last used at the server, of those that pass, or NULL. */
+/* The name of the one that was last used at the server, of those that pass, or null. */
 static const char *best(const likenesses *all, likeness_test *passes) {
-    const likeness *latest = NULL;
+    const likeness *latest = nullptr;
     for (size_t i = 0; i < all->count; i++) {
         const likeness *found = &all->items[i];
         if (passes(found) && (!latest || found->last_at_server >= latest->last_at_server)) {
             latest = found;
         }
     }
-    return latest ? latest->name : NULL;
+    return latest ? latest->name : nullptr;
 }
 
 char *yd_shelf_find_by_server(const char *server, yd_error *error) {
     shelf stores;
-    likenesses all = {0};
+    likenesses all = {};
     yd_visit visit = {.server = server, .player = ""};
-    char *folder = NULL;
+    char *folder = nullptr;
     if (open_shelf(&stores, error) && compare_all(&stores, 0, &visit, &all, error)) {
         const char *name = best(&all, was_at_server);
-        folder = name ? folder_of(&stores, name) : NULL;
+        folder = name ? folder_of(&stores, name) : nullptr;
         yd_error_set(error, "%s: nothing is stored from this server; visit it with yonder join",
                      server);
     }
@@ -221,11 +221,11 @@ static char *unused_name(const shelf *stores, const char *server) {
 }
 
 static char *name_for(const shelf *stores, uint64_t seed, const yd_visit *visit, yd_error *error) {
-    likenesses all = {0};
-    char *name = NULL;
+    likenesses all = {};
+    char *name = nullptr;
     if (compare_all(stores, seed, visit, &all, error)) {
         const char *known = best(&all, has_account);
-        const char *likely = known ? NULL : best(&all, is_of_server);
+        const char *likely = known ? nullptr : best(&all, is_of_server);
         if (likely && visit->account) {
             yd_log(
                 "%s is new to the store %s, which has this address and seed; if the world has been "
@@ -272,7 +272,7 @@ static yd_store *enter(const shelf *stores, const char *name, uint64_t seed, con
                        yd_error *error) {
     if (!yd_shelf_check_name(name, error) ||
         !(is_taken(stores, name) || add(stores, name, seed, error))) {
-        return NULL;
+        return nullptr;
     }
     char *folder = folder_of(stores, name);
     yd_store *store = yd_store_open(folder, error);
@@ -284,7 +284,7 @@ static yd_store *enter(const shelf *stores, const char *name, uint64_t seed, con
                                 name));
     if (!ok || !yd_store_note_visit(store, visit, error)) {
         yd_store_close(store);
-        return NULL;
+        return nullptr;
     }
     return store;
 }
@@ -292,11 +292,11 @@ static yd_store *enter(const shelf *stores, const char *name, uint64_t seed, con
 yd_store *yd_shelf_open_for_visit(uint64_t seed, const yd_visit *visit, const char *chosen,
                                   yd_error *error) {
     shelf stores;
-    char *name = NULL;
+    char *name = nullptr;
     if (open_shelf(&stores, error)) {
         name = chosen ? yd_format("%s", chosen) : name_for(&stores, seed, visit, error);
     }
-    yd_store *store = name ? enter(&stores, name, seed, visit, error) : NULL;
+    yd_store *store = name ? enter(&stores, name, seed, visit, error) : nullptr;
     free(name);
     close_shelf(&stores);
     return store;

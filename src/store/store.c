@@ -46,14 +46,15 @@ bool yd_store_conclude(yd_store *store, sqlite3_stmt *statement, int status, yd_
 }
 
 bool yd_store_execute(yd_store *store, const char *sql, yd_error *error) {
-    return yd_store_conclude(store, NULL, sqlite3_exec(store->db, sql, NULL, NULL, NULL), error);
+    return yd_store_conclude(store, nullptr,
+                             sqlite3_exec(store->db, sql, nullptr, nullptr, nullptr), error);
 }
 
 sqlite3_stmt *yd_store_statement(yd_store *store, const char *sql, yd_error *error) {
     sqlite3_stmt *statement = yd_table_get(&store->statements, (uintptr_t)sql);
     if (!statement) {
-        int status = sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL);
-        if (yd_store_conclude(store, NULL, status, error)) {
+        int status = sqlite3_prepare_v2(store->db, sql, -1, &statement, nullptr);
+        if (yd_store_conclude(store, nullptr, status, error)) {
             yd_table_put(&store->statements, (uintptr_t)sql, statement);
         }
     }
@@ -75,20 +76,20 @@ static char *file_in(const char *folder, const char *suffix) {
 }
 
 static bool connect_database(yd_store *store, const char *folder, int flags, yd_error *error) {
-    store->folder = realpath(folder, NULL);
+    store->folder = realpath(folder, nullptr);
     store->lock = store->folder ? open(store->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (store->lock < 0 || flock(store->lock, LOCK_SH) != 0) {
         return yd_fail(error, "%s: cannot open the store: %s", folder, strerror(errno));
     }
     char *path = file_in(store->folder, "");
-    int status = sqlite3_open_v2(path, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL);
+    int status = sqlite3_open_v2(path, &store->db, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     free(path);
     if (status == SQLITE_OK) {
         sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
-        sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
     }
     /* With a log, this survives a kill, and a power cut loses only the last few moments. */
-    return yd_store_conclude(store, NULL, status, error) &&
+    return yd_store_conclude(store, nullptr, status, error) &&
            yd_store_execute(store, "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY",
                             error);
 }
@@ -134,7 +135,7 @@ yd_store *yd_store_open(const char *folder, yd_error *error) {
         return store;
     }
     yd_store_close(store);
-    return NULL;
+    return nullptr;
 }
 
 void yd_store_close(yd_store *store) {

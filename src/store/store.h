@@ -13,9 +13,9 @@ typedef struct yd_store yd_store;
 bool yd_is_store(const char *folder);
 
 /* Makes an empty one in `folder`, which must exist. */
-bool yd_store_create(const char *folder, uint64_t seed, yd_error *error);
+[[nodiscard]] bool yd_store_create(const char *folder, uint64_t seed, yd_error *error);
 
-yd_store *yd_store_open(const char *folder, yd_error *error);
+[[nodiscard]] yd_store *yd_store_open(const char *folder, yd_error *error);
 void yd_store_close(yd_store *store);
 
 const char *yd_store_folder(const yd_store *store); /* absolute */
@@ -43,34 +43,37 @@ void yd_block_batch_add(yd_block_batch *batch, yd_block_position position, bool 
                         yd_string data);
 
 /* Keeps the frame of a vocabulary if it is new, and gives its hash. */
-bool yd_store_put_vocabulary(yd_store *store, yd_string frame, uint64_t *hash, yd_error *error);
+[[nodiscard]] bool yd_store_put_vocabulary(yd_store *store, yd_string frame, uint64_t *hash,
+                                           yd_error *error);
 
 /* Keeps all of the batch or none of it. Each block replaces any that was in its place. */
-bool yd_store_put(yd_store *store, uint64_t vocabulary, const yd_block_batch *batch,
-                  yd_error *error);
+[[nodiscard]] bool yd_store_put(yd_store *store, uint64_t vocabulary, const yd_block_batch *batch,
+                                yd_error *error);
 
-/* Lends a vocabulary until the store is closed. It is NULL if it is damaged or missing. */
-bool yd_store_vocabulary(yd_store *store, uint64_t hash, const yd_vocabulary **vocabulary,
-                         yd_error *error);
+/* Lends a vocabulary until the store is closed. It is null if it is damaged or missing. */
+[[nodiscard]] bool yd_store_vocabulary(yd_store *store, uint64_t hash,
+                                       const yd_vocabulary **vocabulary, yd_error *error);
 
 /* Goes up with every block that changes. */
-bool yd_store_serial(yd_store *store, uint64_t *serial, yd_error *error);
-bool yd_store_count(yd_store *store, uint64_t *blocks, yd_error *error);
+[[nodiscard]] bool yd_store_serial(yd_store *store, uint64_t *serial, yd_error *error);
+[[nodiscard]] bool yd_store_count(yd_store *store, uint64_t *blocks, yd_error *error);
 
 /* The block is borrowed for the call. */
 typedef bool yd_kept_block_visitor(void *context, const yd_kept_block *block, yd_error *error);
 
 /* Both give only positions: of all blocks, or of those with serials above `after`, up to `last`. */
-bool yd_store_list(yd_store *store, yd_kept_block_visitor *visit, void *context, yd_error *error);
-bool yd_store_list_between(yd_store *store, uint64_t after, uint64_t last,
-                           yd_kept_block_visitor *visit, void *context, yd_error *error);
+[[nodiscard]] bool yd_store_list(yd_store *store, yd_kept_block_visitor *visit, void *context,
+                                 yd_error *error);
+[[nodiscard]] bool yd_store_list_between(yd_store *store, uint64_t after, uint64_t last,
+                                         yd_kept_block_visitor *visit, void *context,
+                                         yd_error *error);
 
 /* Visits the 8 × 8 × 8 blocks from `first`, whose coordinates are multiples of 8. */
-bool yd_store_read_cube(yd_store *store, yd_block_position first, yd_kept_block_visitor *visit,
-                        void *context, yd_error *error);
+[[nodiscard]] bool yd_store_read_cube(yd_store *store, yd_block_position first,
+                                      yd_kept_block_visitor *visit, void *context, yd_error *error);
 
-bool yd_store_read_all(yd_store *store, yd_kept_block_visitor *visit, void *context,
-                       yd_error *error);
+[[nodiscard]] bool yd_store_read_all(yd_store *store, yd_kept_block_visitor *visit, void *context,
+                                     yd_error *error);
 
 /* Visits */
 
@@ -82,10 +85,11 @@ typedef struct yd_visit {
 } yd_visit;
 
 /* Replaces any earlier visit by that player to that server. */
-bool yd_store_note_visit(yd_store *store, const yd_visit *visit, yd_error *error);
+[[nodiscard]] bool yd_store_note_visit(yd_store *store, const yd_visit *visit, yd_error *error);
 
 /* The latest comes last. Each is borrowed for the call. */
 typedef void yd_visit_reader(void *context, const yd_visit *visit);
-bool yd_store_read_visits(yd_store *store, yd_visit_reader *read, void *context, yd_error *error);
+[[nodiscard]] bool yd_store_read_visits(yd_store *store, yd_visit_reader *read, void *context,
+                                        yd_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 enum { WALKABLE = 1, ZSTD_LEVEL = 9 };
 
 void yd_vocabulary_write(const yd_nodes *nodes, yd_bytes *out) {
-    yd_bytes plain = {0};
+    yd_bytes plain = {};
     for (size_t id = 0; id <= UINT16_MAX; id++) {
         if (yd_nodes_has(nodes, (uint16_t)id)) {
             const yd_node_def *def = yd_nodes_get(nodes, (uint16_t)id);
@@ -15,7 +15,7 @@ void yd_vocabulary_write(const yd_nodes *nodes, yd_bytes *out) {
             yd_write_string(&plain, def->name);
         }
     }
-    yd_packer packer = {0};
+    yd_packer packer = {};
     yd_pack(&packer, yd_string_of_bytes(&plain), ZSTD_LEVEL, out);
     yd_packer_destroy(&packer);
     free(plain.items);
@@ -23,7 +23,7 @@ void yd_vocabulary_write(const yd_nodes *nodes, yd_bytes *out) {
 
 yd_vocabulary *yd_vocabulary_read(yd_string frame) {
     yd_vocabulary *vocabulary = YD_NEW(yd_vocabulary, 1);
-    yd_packer packer = {0};
+    yd_packer packer = {};
     yd_reader reader = yd_reader_of(frame);
     if (yd_unpack(&packer, YD_ZSTD, &reader, &vocabulary->plain)) {
         reader = yd_reader_of(yd_string_of_bytes(&vocabulary->plain));
@@ -32,7 +32,7 @@ yd_vocabulary *yd_vocabulary_read(yd_string frame) {
     while (yd_reader_has_more(&reader)) {
         size_t id = yd_read_u16(&reader);
         while (vocabulary->words.count <= id) {
-            YD_PUSH(vocabulary->words, (yd_word){0});
+            YD_PUSH(vocabulary->words, (yd_word){});
         }
         yd_word *word = &vocabulary->words.items[id];
         word->drawtype = yd_read_u8(&reader);
@@ -42,7 +42,7 @@ yd_vocabulary *yd_vocabulary_read(yd_string frame) {
     }
     if (reader.failed) {
         yd_vocabulary_destroy(vocabulary);
-        return NULL;
+        return nullptr;
     }
     return vocabulary;
 }

@@ -23,7 +23,7 @@ typedef struct yd_vocabulary {
 /* Appends the frame. Equal definitions give equal bytes. */
 void yd_vocabulary_write(const yd_nodes *nodes, yd_bytes *out);
 
-/* NULL if the frame is damaged. */
+/* Null if the frame is damaged. */
 yd_vocabulary *yd_vocabulary_read(yd_string frame);
 void yd_vocabulary_destroy(yd_vocabulary *vocabulary);
 

@@ -43,7 +43,7 @@ static const char set_up[] = "PRAGMA page_size = 65536;"
                              "COMMIT";
 
 struct yd_cache {
-    char *path; /* NULL in memory */
+    char *path; /* null in memory */
     int lock_file;
     pthread_mutex_t mutex; /* guards the rest */
     sqlite3 *db;
@@ -89,12 +89,12 @@ static bool check(yd_cache *cache, int status, yd_error *error) {
 }
 
 static bool execute(yd_cache *cache, const char *sql, yd_error *error) {
-    return check(cache, sqlite3_exec(cache->db, sql, NULL, NULL, NULL), error);
+    return check(cache, sqlite3_exec(cache->db, sql, nullptr, nullptr, nullptr), error);
 }
 
 static bool read_number(yd_cache *cache, const char *sql, int *number, yd_error *error) {
-    sqlite3_stmt *query = NULL;
-    int status = sqlite3_prepare_v2(cache->db, sql, -1, &query, NULL);
+    sqlite3_stmt *query = nullptr;
+    int status = sqlite3_prepare_v2(cache->db, sql, -1, &query, nullptr);
     if (status == SQLITE_OK) {
         status = sqlite3_step(query);
         *number = sqlite3_column_int(query, 0);
@@ -126,7 +126,7 @@ static bool connect_database(yd_cache *cache, yd_error *error) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     const char *path = cache->path ? cache->path : ":memory:";
     int version = 0;
-    if (!check(cache, sqlite3_open_v2(path, &cache->db, flags, NULL), error) ||
+    if (!check(cache, sqlite3_open_v2(path, &cache->db, flags, nullptr), error) ||
         !check(cache, sqlite3_busy_timeout(cache->db, BUSY_TIMEOUT_MS), error) ||
         !read_number(cache, "PRAGMA user_version", &version, error) ||
         !execute(cache, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 64", error) ||
@@ -138,7 +138,7 @@ static bool connect_database(yd_cache *cache, yd_error *error) {
     }
     for (int i = 0; i < STATEMENT_COUNT; i++) {
         int status =
-            sqlite3_prepare_v2(cache->db, statement_texts[i], -1, &cache->statements[i], NULL);
+            sqlite3_prepare_v2(cache->db, statement_texts[i], -1, &cache->statements[i], nullptr);
         if (!check(cache, status, error)) {
             return false;
         }
@@ -149,10 +149,10 @@ static bool connect_database(yd_cache *cache, yd_error *error) {
 static void disconnect_database(yd_cache *cache) {
     for (int i = 0; i < STATEMENT_COUNT; i++) {
         sqlite3_finalize(cache->statements[i]);
-        cache->statements[i] = NULL;
+        cache->statements[i] = nullptr;
     }
     sqlite3_close(cache->db);
-    cache->db = NULL;
+    cache->db = nullptr;
 }
 
 static bool open_lock_file(yd_cache *cache, yd_error *error) {
@@ -167,9 +167,9 @@ static bool open_lock_file(yd_cache *cache, yd_error *error) {
 
 yd_cache *yd_cache_open(const char *path, yd_error *error) {
     yd_cache *cache = YD_NEW(yd_cache, 1);
-    cache->path = path ? yd_format("%s", path) : NULL;
+    cache->path = path ? yd_format("%s", path) : nullptr;
     cache->lock_file = -1;
-    pthread_mutex_init(&cache->mutex, NULL);
+    pthread_mutex_init(&cache->mutex, nullptr);
     bool ok = (!path || open_lock_file(cache, error)) && connect_database(cache, error);
     if (!ok && error->cache_damaged) {
         disconnect_database(cache);
@@ -177,7 +177,7 @@ yd_cache *yd_cache_open(const char *path, yd_error *error) {
     }
     if (!ok) {
         yd_cache_close(cache);
-        return NULL;
+        return nullptr;
     }
     return cache;
 }
@@ -202,7 +202,7 @@ void yd_cache_remove(const char *path) {
 
 uint64_t yd_cache_bytes_on_disk(yd_cache *cache) {
     pthread_mutex_lock(&cache->mutex);
-    sqlite3_wal_checkpoint_v2(cache->db, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    sqlite3_wal_checkpoint_v2(cache->db, nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
     pthread_mutex_unlock(&cache->mutex);
     return cache->path ? yd_file_size(cache->path) : 0;
 }
@@ -263,7 +263,7 @@ void yd_batch_add(yd_batch *batch, uint64_t key) {
 void yd_batch_destroy(yd_batch *batch) {
     free(batch->values.items);
     free(batch->records.items);
-    *batch = (yd_batch){0};
+    *batch = (yd_batch){};
 }
 
 static bool put_record(yd_cache *cache, uint64_t key, const uint8_t *value, size_t size,
@@ -283,7 +283,7 @@ static bool in_transaction(const yd_cache *cache) { return !sqlite3_get_autocomm
 
 static void roll_back(yd_cache *cache) {
     if (in_transaction(cache)) {
-        sqlite3_exec(cache->db, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(cache->db, "ROLLBACK", nullptr, nullptr, nullptr);
     }
 }
 

@@ -8,8 +8,8 @@
 
 typedef struct yd_cache yd_cache;
 
-/* Makes the file if need be. With a NULL path the cache lives in memory. */
-yd_cache *yd_cache_open(const char *path, yd_error *error);
+/* Makes the file if need be. With a null path the cache lives in memory. */
+[[nodiscard]] yd_cache *yd_cache_open(const char *path, yd_error *error);
 void yd_cache_close(yd_cache *cache);
 
 /* Removes the files of a cache that is closed. */
@@ -22,17 +22,17 @@ uint64_t yd_cache_bytes_on_disk(yd_cache *cache);
 bool yd_cache_written_elsewhere(yd_cache *cache);
 
 /* Replaces `value` with the record, or empties it if there is none. */
-bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *error);
+[[nodiscard]] bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *error);
 
 typedef YD_ARRAY(uint64_t) yd_record_keys;
 
 /* Appends the keys from `first` to `last` that have records. */
-bool yd_cache_list(yd_cache *cache, uint64_t first, uint64_t last, yd_record_keys *keys,
-                   yd_error *error);
+[[nodiscard]] bool yd_cache_list(yd_cache *cache, uint64_t first, uint64_t last,
+                                 yd_record_keys *keys, yd_error *error);
 
 /* For a caller that finds nonsense in a record: discards the file and fails, as on a bad checksum.
  */
-bool yd_cache_condemn(yd_cache *cache, yd_error *error);
+[[nodiscard]] bool yd_cache_condemn(yd_cache *cache, yd_error *error);
 
 /* Records that are stored together or not at all. All zeroes is an empty batch. */
 typedef struct yd_batch {
@@ -45,9 +45,10 @@ void yd_batch_add(yd_batch *batch, uint64_t key);
 void yd_batch_destroy(yd_batch *batch);
 
 /* Waits for any other process that is writing. Batches may be put until writing ends. */
-bool yd_cache_begin_writing(yd_cache *cache, yd_error *error);
-bool yd_cache_put(yd_cache *cache, yd_batch *batch, yd_error *error); /* empties the batch */
-bool yd_cache_commit(yd_cache *cache, yd_error *error);
+[[nodiscard]] bool yd_cache_begin_writing(yd_cache *cache, yd_error *error);
+[[nodiscard]] bool yd_cache_put(yd_cache *cache, yd_batch *batch,
+                                yd_error *error); /* empties the batch */
+[[nodiscard]] bool yd_cache_commit(yd_cache *cache, yd_error *error);
 
 /* Batches are committed now and then as they come. Any that were not are lost. */
 void yd_cache_end_writing(yd_cache *cache);

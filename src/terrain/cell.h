@@ -12,7 +12,6 @@
 #ifndef YD_CELL_H
 #define YD_CELL_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -50,7 +49,7 @@ typedef struct yd_cell {
     uint8_t flags;
 } yd_cell;
 
-_Static_assert(sizeof(yd_cell) == 24, "a cell has no padding");
+static_assert(sizeof(yd_cell) == 24, "a cell has no padding");
 
 /* A range in quarters of a cell, from `low` up to `high`, in one byte. */
 static inline uint8_t yd_extent(int low, int high) { return (uint8_t)(low | high << 4); }

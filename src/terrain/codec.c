@@ -109,7 +109,7 @@ static void put_palette(yd_codec *codec) {
  * the lowest layer go by the very first. */
 YD_VECTORISED static void subtract_layers(const uint8_t *lights, int cells, uint8_t *changes) {
     for (int cell = 0; cell < cells; cell += YD_SECTION_WIDTH) {
-        yd_u8x32 below = (yd_u8x32){0} + lights[0];
+        yd_u8x32 below = (yd_u8x32){} + lights[0];
         if (cell >= YD_SECTION_ROWS) {
             below = *(const yd_u8x32 *)&lights[cell - YD_SECTION_ROWS];
         }
@@ -190,7 +190,7 @@ static bool restore_palette(const yd_codec *codec, const uint8_t *planes, int na
 
 YD_VECTORISED static void add_layers(uint8_t first, int cells, uint8_t *lights) {
     for (int cell = 0; cell < cells; cell += YD_SECTION_WIDTH) {
-        yd_u8x32 below = (yd_u8x32){0} + first;
+        yd_u8x32 below = (yd_u8x32){} + first;
         if (cell >= YD_SECTION_ROWS) {
             below = *(const yd_u8x32 *)&lights[cell - YD_SECTION_ROWS];
         }
@@ -201,7 +201,7 @@ YD_VECTORISED static void add_layers(uint8_t first, int cells, uint8_t *lights) 
 const yd_section *yd_codec_decode(yd_codec *codec, const uint8_t *data, size_t size, int level) {
     yd_reader packed = yd_reader_over(data, size);
     if (!yd_unpack(&codec->packer, YD_ZSTD, &packed, &codec->plain) || packed.left > 0) {
-        return NULL;
+        return nullptr;
     }
     yd_reader reader = yd_reader_over(codec->plain.items, codec->plain.count);
     yd_summary summary;
@@ -214,7 +214,7 @@ const yd_section *yd_codec_decode(yd_codec *codec, const uint8_t *data, size_t s
     uint8_t first_light = yd_read_u8(&reader);
     yd_runs_read(&reader, LIGHT_VALUES, &codec->light_runs);
     if (reader.failed || (level == 0 && summary.children)) {
-        return NULL;
+        return nullptr;
     }
 
     bool uniform = codec->index_runs.count == 1 && codec->light_runs.count == 1;
@@ -222,7 +222,7 @@ const yd_section *yd_codec_decode(yd_codec *codec, const uint8_t *data, size_t s
     section->summary = summary;
     if (!restore_palette(codec, planes, name_count, level, section)) {
         yd_section_release(section);
-        return NULL;
+        return nullptr;
     }
     int cells = section->cell_mask + 1;
     yd_runs_expand_u16(&codec->index_runs, section->indices, cells);

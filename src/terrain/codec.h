@@ -16,7 +16,7 @@ void yd_codec_destroy(yd_codec *codec);
 /* Appends the section's bytes to `out`. */
 void yd_codec_encode(yd_codec *codec, const yd_section *section, yd_bytes *out);
 
-/* A new section, or NULL if the bytes are not those of a section of this level. */
+/* A new section, or null if the bytes are not those of a section of this level. */
 const yd_section *yd_codec_decode(yd_codec *codec, const uint8_t *data, size_t size, int level);
 
 #endif

@@ -67,7 +67,7 @@ static bool is_uniform(const yd_draft *draft) {
 
 static yd_section *copy_of(const yd_draft *draft) {
     if (draft->palette_size == 1) {
-        return NULL;
+        return nullptr;
     }
     yd_section *section = yd_section_create(draft->palette_size, is_uniform(draft));
     size_t cells = (size_t)section->cell_mask + 1;
@@ -79,7 +79,7 @@ static yd_section *copy_of(const yd_draft *draft) {
 
 YD_VECTORISED static uint8_t light_held(const yd_section *section) {
     static const uint16_t unknown[YD_SECTION_WIDTH] = {YD_UNKNOWN_INDEX};
-    static const uint8_t none[YD_SECTION_WIDTH] = {0};
+    static const uint8_t none[YD_SECTION_WIDTH] = {};
     uint32_t dark = 0;
     uint32_t lit = 0;
     uint32_t sunlit = 0;
@@ -98,7 +98,7 @@ YD_VECTORISED static uint8_t light_held(const yd_section *section) {
 const yd_section *yd_draft_finish_leaf(const yd_draft *draft) {
     yd_section *section = copy_of(draft);
     if (!section) {
-        return NULL;
+        return nullptr;
     }
     section->summary.holds = light_held(section);
     for (int index = 1; index < section->palette_size; index++) {

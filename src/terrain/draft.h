@@ -30,7 +30,7 @@ void yd_draft_clear(yd_draft *draft);
 /* The index of `cell` in the palette, to which it is added if need be. */
 uint16_t yd_draft_intern(yd_draft *draft, const yd_cell *cell);
 
-/* Both give a copy of the draft as a new section, or NULL if nothing in it is known. The second is
+/* Both give a copy of the draft as a new section, or null if nothing in it is known. The second is
  * for a section with no children, and sums up its own cells. */
 const yd_section *yd_draft_finish(const yd_draft *draft, yd_summary summary);
 const yd_section *yd_draft_finish_leaf(const yd_draft *draft);

@@ -8,12 +8,12 @@ void yd_layer_access_destroy(yd_layer_access *access) {
     yd_codec_destroy(access->codec);
     free(access->record.items);
     yd_batch_destroy(&access->batch);
-    *access = (yd_layer_access){0};
+    *access = (yd_layer_access){};
 }
 
 bool yd_layer_read(yd_cache *layer, yd_layer_access *access, yd_key key, const yd_section **section,
                    yd_error *error) {
-    *section = NULL;
+    *section = nullptr;
     if (!yd_cache_get(layer, yd_key_pack(key), &access->record, error)) {
         return false;
     }

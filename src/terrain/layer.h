@@ -21,11 +21,11 @@ typedef struct yd_layer_access {
 yd_layer_access yd_layer_access_create(yd_names *names);
 void yd_layer_access_destroy(yd_layer_access *access);
 
-/* Gives the caller a new section, or NULL if the layer has none there. */
-bool yd_layer_read(yd_cache *layer, yd_layer_access *access, yd_key key, const yd_section **section,
-                   yd_error *error);
+/* Gives the caller a new section, or null if the layer has none there. */
+[[nodiscard]] bool yd_layer_read(yd_cache *layer, yd_layer_access *access, yd_key key,
+                                 const yd_section **section, yd_error *error);
 
-/* Adds the section to the access's batch. NULL removes what was there. */
+/* Adds the section to the access's batch. Null removes what was there. */
 void yd_layer_stage(yd_layer_access *access, yd_key key, const yd_section *section);
 
 #endif

@@ -20,7 +20,7 @@ struct yd_names {
 
 yd_names *yd_names_create(void) {
     yd_names *names = YD_NEW(yd_names, 1);
-    pthread_mutex_init(&names->adding, NULL);
+    pthread_mutex_init(&names->adding, nullptr);
     names->entries[0].text = "";
     return names;
 }

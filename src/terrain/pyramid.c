@@ -7,8 +7,8 @@
 
 #include "terrain/reduce.h"
 
-static const uint64_t STAMP_KEY = 1;
-static const uint64_t FINGERPRINTS = (uint64_t)1 << 56;
+constexpr uint64_t STAMP_KEY = 1;
+constexpr uint64_t FINGERPRINTS = (uint64_t)1 << 56;
 
 typedef struct worker_state {
     int number;
@@ -89,7 +89,7 @@ static bool rebuild(const update *work, worker_state *worker, yd_key key, outcom
     if (key.level == 0) {
         return rebuild_finest(work, worker, key, result, error);
     }
-    outcome children[YD_OCTANTS] = {0};
+    outcome children[YD_OCTANTS] = {};
     bool ok = true;
     bool changed = false;
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
@@ -107,7 +107,7 @@ static bool rebuild(const update *work, worker_state *worker, yd_key key, outcom
 
 /* Reads a record of a known size, or zeroes if there is none. */
 static bool get_fixed(yd_cache *layer, uint64_t key, void *value, size_t size, yd_error *error) {
-    yd_bytes record = {0};
+    yd_bytes record = {};
     bool ok = yd_cache_get(layer, key, &record, error);
     memset(value, 0, size);
     if (ok && record.count == size) {
@@ -122,7 +122,7 @@ static bool update_cluster(void *context, int number, size_t job, yd_error *erro
     worker_state *worker = &work->workers[number];
     yd_key cluster = work->jobs.items[job];
     uint64_t record = FINGERPRINTS | yd_key_pack(cluster);
-    outcome result = {0};
+    outcome result = {};
     memset(worker->current, 0, sizeof worker->current);
     if (!get_fixed(work->layer, record, worker->stored, sizeof worker->stored, error) ||
         !work->feed->survey(work->feed->context, number, cluster, worker->current, error) ||
@@ -144,8 +144,8 @@ static bool update_cluster(void *context, int number, size_t job, yd_error *erro
 static bool update_from_children(void *context, int number, size_t job, yd_error *error) {
     update *work = context;
     worker_state *worker = &work->workers[number];
-    const outcome stored[YD_OCTANTS] = {0};
-    outcome result = {0};
+    const outcome stored[YD_OCTANTS] = {};
+    outcome result = {};
     work->job_changed[job] = true;
     bool ok = reduce_children(work, worker, work->jobs.items[job], stored, &result, error);
     yd_section_release(result.section);
@@ -179,18 +179,18 @@ static bool list_clusters(const update *work, yd_table *clusters, yd_error *erro
     if (feed->list_between && work->last_stamp != 0 && work->last_stamp < work->stamp) {
         return feed->list_between(feed->context, work->last_stamp, work->stamp, clusters, error);
     }
-    yd_record_keys stored = {0};
+    yd_record_keys stored = {};
     bool ok = feed->list(feed->context, clusters, error) &&
               yd_cache_list(work->layer, FINGERPRINTS, 2 * FINGERPRINTS - 1, &stored, error);
     for (size_t i = 0; i < stored.count; i++) {
-        yd_table_put(clusters, stored.items[i] - FINGERPRINTS, NULL);
+        yd_table_put(clusters, stored.items[i] - FINGERPRINTS, nullptr);
     }
     free(stored.items);
     return ok;
 }
 
 static bool update_levels(update *work, yd_error *error) {
-    yd_table stale = {0};
+    yd_table stale = {};
     bool ok = list_clusters(work, &stale, error);
     for (int level = YD_CLUSTER_LEVEL; ok && level <= YD_TOP_LEVEL; level++) {
         set_jobs(work, &stale);
@@ -202,7 +202,7 @@ static bool update_levels(update *work, yd_error *error) {
         ok = yd_jobs_run(&jobs, error);
         for (size_t job = 0; job < work->jobs.count; job++) {
             if (work->job_changed[job]) {
-                yd_table_put(&stale, yd_key_pack(yd_key_parent(work->jobs.items[job])), NULL);
+                yd_table_put(&stale, yd_key_pack(yd_key_parent(work->jobs.items[job])), nullptr);
             }
         }
     }
@@ -212,7 +212,7 @@ static bool update_levels(update *work, yd_error *error) {
 
 /* A stamp of 0 removes it. */
 static bool commit_stamp(yd_cache *layer, uint64_t stamp, yd_error *error) {
-    yd_batch batch = {0};
+    yd_batch batch = {};
     yd_bytes_append(&batch.values, &stamp, stamp ? sizeof stamp : 0);
     yd_batch_add(&batch, STAMP_KEY);
     bool ok = yd_cache_put(layer, &batch, error) && yd_cache_commit(layer, error);

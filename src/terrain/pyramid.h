@@ -29,7 +29,7 @@ typedef struct yd_feed {
                    yd_error *error);
     /* Writes into a cleared draft one section of the cluster that this worker surveyed last. */
     bool (*fill)(void *context, int worker, yd_key section, yd_draft *draft, yd_error *error);
-    /* These two are for a feed whose stamps are odd and only go up, and are otherwise NULL. The
+    /* These two are for a feed whose stamps are odd and only go up, and are otherwise null. The
      * first is asked once the layer is ours to write, since another process may have gone past
      * `stamp` meanwhile. It gives the stamp that the layer is to reach from `stored`, which is 0 if
      * it has none. The second is like `list`, for the clusters that changed between those. */
@@ -41,11 +41,11 @@ typedef struct yd_feed {
 typedef struct yd_pyramid_desc {
     int threads; /* at least 1 */
     yd_progress progress;
-    yd_changes *changes; /* added to, if not NULL */
+    yd_changes *changes; /* added to, if not null */
     bool in_steps;       /* a feed that can, stops after a little, so that this is soon seen */
 } yd_pyramid_desc;
 
-bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
-                       const yd_pyramid_desc *desc, yd_error *error);
+[[nodiscard]] bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
+                                     const yd_pyramid_desc *desc, yd_error *error);
 
 #endif

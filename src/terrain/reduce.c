@@ -136,8 +136,8 @@ YD_INLINE uint8_t brighter(uint8_t a, uint8_t b) { return a > b ? a : b; }
 /* A coarse cell has the brightest day light and the brightest night light found in it. So it is
  * dark only if all of it is, which is what lets the mesher leave it out. */
 YD_INLINE void reduce_lights(const row_bundle *rows, uint8_t *restrict out) {
-    uint8_t day[YD_SECTION_WIDTH] = {0};
-    uint8_t night[YD_SECTION_WIDTH] = {0};
+    uint8_t day[YD_SECTION_WIDTH] = {};
+    uint8_t night[YD_SECTION_WIDTH] = {};
 #pragma GCC unroll 4
     for (int row = 0; row < 4; row++) {
         for (int x = 0; x < YD_SECTION_WIDTH; x++) {
@@ -218,7 +218,7 @@ const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const ch
     yd_draft_clear(reducer->draft);
     reducer->run++;
     reducer->child_cell_nodes = 1 << (level - 1);
-    yd_summary summary = {0};
+    yd_summary summary = {};
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         const yd_section *child = children[octant];
         if (child) {

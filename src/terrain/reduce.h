@@ -10,7 +10,7 @@ typedef struct yd_reducer yd_reducer;
 yd_reducer *yd_reducer_create(void);
 void yd_reducer_destroy(yd_reducer *reducer);
 
-/* A new section of `level`, or NULL if all of its children are. */
+/* A new section of `level`, or null if all of its children are. */
 const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
                                  int level);
 

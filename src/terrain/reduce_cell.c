@@ -264,8 +264,8 @@ static yd_material span_material(const reduction *work, const piece by_place[COL
 }
 
 static void reduce_span(const reduction *work, yd_cell *cell) {
-    piece whole = {0};
-    piece by_place[COLUMNS] = {0};
+    piece whole = {};
+    piece by_place[COLUMNS] = {};
     int leafiness = 0;
     for (int i = 0; i < work->piece_count; i++) {
         const piece *part = &work->pieces[i];
@@ -309,7 +309,7 @@ yd_cell yd_reduce_cell(const yd_group *group) {
         }
     }
     if (work.column_count == 0) {
-        return (yd_cell){0};
+        return (yd_cell){};
     }
     yd_cell cell = {.flags = YD_CELL_KNOWN};
     reduce_ground(&work, &cell);

@@ -28,7 +28,7 @@ YD_INLINE uint16_t *start_runs(uint16_t *starts, int first_cell, uint64_t change
     return end;
 }
 
-/* One of `bytes` and `words` is the plane, and the other is NULL. */
+/* One of `bytes` and `words` is the plane, and the other is null. */
 YD_INLINE void find(const uint8_t *bytes, const uint16_t *words, int cells, yd_runs *runs) {
     uint16_t *end = runs->starts;
     for (int cell = 0; cell < cells; cell += YD_SECTION_WIDTH) {
@@ -45,11 +45,11 @@ YD_INLINE void find(const uint8_t *bytes, const uint16_t *words, int cells, yd_r
 
 YD_VECTORISED void yd_runs_find_u8(const uint8_t *plane, int cells, yd_runs *runs) {
     assert(plane);
-    find(plane, NULL, cells, runs);
+    find(plane, nullptr, cells, runs);
 }
 
 YD_VECTORISED void yd_runs_find_u16(const uint16_t *plane, int cells, yd_runs *runs) {
-    find(NULL, plane, cells, runs);
+    find(nullptr, plane, cells, runs);
 }
 
 /* These two write whole vectors where there is room. The next run overwrites what one spills. */
@@ -59,7 +59,7 @@ YD_VECTORISED void yd_runs_expand_u16(const yd_runs *runs, uint16_t *plane, int 
         int cell = runs->starts[run];
         int end = runs->starts[run + 1] < cells ? runs->starts[run + 1] : cells;
         for (; cell < end && cell + 16 <= cells; cell += 16) {
-            *(yd_u16x16 *)&plane[cell] = (yd_u16x16){0} + runs->values[run];
+            *(yd_u16x16 *)&plane[cell] = (yd_u16x16){} + runs->values[run];
         }
         for (; cell < end; cell++) {
             plane[cell] = runs->values[run];
@@ -72,7 +72,7 @@ YD_VECTORISED void yd_runs_expand_u8(const yd_runs *runs, uint8_t *plane, int ce
         int cell = runs->starts[run];
         int end = runs->starts[run + 1] < cells ? runs->starts[run + 1] : cells;
         if (end - cell <= 32 && cell + 32 <= cells) {
-            *(yd_u8x32 *)&plane[cell] = (yd_u8x32){0} + (uint8_t)runs->values[run];
+            *(yd_u8x32 *)&plane[cell] = (yd_u8x32){} + (uint8_t)runs->values[run];
         } else {
             memset(&plane[cell], runs->values[run], (size_t)(end - cell));
         }
@@ -122,7 +122,7 @@ void yd_runs_read(yd_reader *reader, int limit, yd_runs *runs) {
     yd_reader long_lengths = read_list(reader, 2);
     yd_reader low = read_list(reader, 1);
     bool wide = value_bytes(limit) == 2;
-    const uint8_t *high_bytes = wide ? yd_read_bytes(reader, low.left) : NULL;
+    const uint8_t *high_bytes = wide ? yd_read_bytes(reader, low.left) : nullptr;
     yd_reader high = yd_reader_over(high_bytes, high_bytes ? low.left : 0);
 
     int cell = 0;

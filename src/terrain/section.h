@@ -63,7 +63,7 @@ typedef struct yd_section {
 /* Room for a section, with one reference. Its maker fills in the palette and the planes. */
 yd_section *yd_section_create(int palette_size, bool uniform);
 
-/* Both accept NULL, which everywhere stands for a section of which nothing is known. */
+/* Both accept null, which everywhere stands for a section of which nothing is known. */
 const yd_section *yd_section_retain(const yd_section *section);
 void yd_section_release(const yd_section *section);
 

@@ -9,7 +9,7 @@
 typedef struct remembered {
     TAILQ_ENTRY(remembered) by_use;
     uint64_t key;
-    const yd_section *section; /* may be NULL: that is worth remembering too */
+    const yd_section *section; /* may be null: that is worth remembering too */
 } remembered;
 
 struct yd_terrain {
@@ -30,7 +30,7 @@ struct yd_terrain_reader {
 yd_terrain *yd_terrain_create(const yd_terrain_desc *desc) {
     yd_terrain *terrain = YD_NEW(yd_terrain, 1);
     terrain->desc = *desc;
-    pthread_mutex_init(&terrain->mutex, NULL);
+    pthread_mutex_init(&terrain->mutex, nullptr);
     TAILQ_INIT(&terrain->by_use);
     return terrain;
 }
@@ -106,7 +106,7 @@ static bool recall(yd_terrain *terrain, yd_key key, const yd_section **section, 
     }
     *era = terrain->era;
     pthread_mutex_unlock(&terrain->mutex);
-    return found != NULL;
+    return found != nullptr;
 }
 
 /* A section that was read in an earlier era may already be out of date, and is not kept. */
@@ -145,9 +145,9 @@ static bool read_layers(yd_terrain_reader *reader, yd_key key, const yd_section 
     yd_cache *const *layers = reader->terrain->desc.layers;
     for (int i = 0; i < YD_MAX_LAYERS && layers[i]; i++) {
         const yd_section *over = *section;
-        const yd_section *under = NULL;
+        const yd_section *under = nullptr;
         bool ok = yd_layer_read(layers[i], &reader->access, key, &under, error);
-        *section = ok ? compose(reader->draft, over, under) : NULL;
+        *section = ok ? compose(reader->draft, over, under) : nullptr;
         yd_section_release(over);
         yd_section_release(under);
         if (!ok) {
@@ -160,7 +160,7 @@ static bool read_layers(yd_terrain_reader *reader, yd_key key, const yd_section 
 bool yd_terrain_read(yd_terrain_reader *reader, yd_key key, const yd_section **section,
                      yd_error *error) {
     uint64_t era = 0;
-    *section = NULL;
+    *section = nullptr;
     if (recall(reader->terrain, key, section, &era)) {
         return true;
     }
@@ -176,7 +176,7 @@ bool yd_terrain_holds(yd_terrain *terrain, unsigned *holds, yd_error *error) {
     bool ok = true;
     *holds = 0;
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
-        const yd_section *root = NULL;
+        const yd_section *root = nullptr;
         ok = yd_terrain_read(reader, yd_key_root(octant), &root, error);
         *holds |= root ? root->summary.holds : 0;
         yd_section_release(root);

@@ -13,7 +13,7 @@ typedef struct yd_terrain_reader yd_terrain_reader;
 
 typedef struct yd_terrain_desc {
     yd_names *names;
-    yd_cache *layers[YD_MAX_LAYERS]; /* the most trusted first, up to the first NULL */
+    yd_cache *layers[YD_MAX_LAYERS]; /* the most trusted first, up to the first null */
     size_t budget_bytes;             /* for sections in memory */
 } yd_terrain_desc;
 
@@ -27,11 +27,11 @@ void yd_terrain_forget(yd_terrain *terrain, const yd_changes *changes);
 yd_terrain_reader *yd_terrain_reader_create(yd_terrain *terrain);
 void yd_terrain_reader_destroy(yd_terrain_reader *reader);
 
-/* Gives the caller a reference to the section, or NULL if nothing there is known. */
-bool yd_terrain_read(yd_terrain_reader *reader, yd_key key, const yd_section **section,
-                     yd_error *error);
+/* Gives the caller a reference to the section, or null if nothing there is known. */
+[[nodiscard]] bool yd_terrain_read(yd_terrain_reader *reader, yd_key key,
+                                   const yd_section **section, yd_error *error);
 
 /* What the whole world holds, as YD_HOLDS_ bits. */
-bool yd_terrain_holds(yd_terrain *terrain, unsigned *holds, yd_error *error);
+[[nodiscard]] bool yd_terrain_holds(yd_terrain *terrain, unsigned *holds, yd_error *error);
 
 #endif

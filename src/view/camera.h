@@ -5,8 +5,8 @@
 
 #include <cglm/cglm.h>
 
-#define YD_NEAR_NODES 0.02F
-#define YD_MAX_COORDINATE 100000 /* of an eye, along each axis */
+constexpr float YD_NEAR_NODES = 0.02F;
+constexpr int YD_MAX_COORDINATE = 100000; /* of an eye, along each axis */
 
 typedef struct yd_pose {
     double eye[3];

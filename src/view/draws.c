@@ -27,7 +27,7 @@ static const yd_tile *selected_around(const yd_scene *scene, yd_key key) {
             return tile;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool is_interior(const yd_tile *tile) {

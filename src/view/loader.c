@@ -63,7 +63,7 @@ static bool build_mesh(const yd_loader *loader, worker *self, const yd_section *
 
 static bool fulfil(const yd_loader *loader, worker *self, yd_delivery *delivery) {
     double start_s = yd_now_s();
-    const yd_section *section = NULL;
+    const yd_section *section = nullptr;
     bool ok = yd_terrain_read(self->reader, delivery->order.key, &section, &self->error);
     if (delivery->order.kind == YD_ORDER_CELLS) {
         delivery->section = section;
@@ -114,21 +114,21 @@ static void *worker_main(void *argument) {
     pthread_mutex_unlock(&loader->mutex);
     yd_terrain_reader_destroy(self.reader);
     yd_mesher_destroy(self.mesher);
-    return NULL;
+    return nullptr;
 }
 
 yd_loader *yd_loader_create(yd_terrain *terrain, int threads, bool unlit, yd_error *error) {
     yd_loader *loader = YD_NEW(yd_loader, 1);
     loader->terrain = terrain;
     loader->unlit = unlit;
-    pthread_mutex_init(&loader->mutex, NULL);
-    pthread_cond_init(&loader->work_arrived, NULL);
-    pthread_cond_init(&loader->work_done, NULL);
+    pthread_mutex_init(&loader->mutex, nullptr);
+    pthread_cond_init(&loader->work_arrived, nullptr);
+    pthread_cond_init(&loader->work_done, nullptr);
     for (int i = 0; i < threads; i++) {
         pthread_t thread;
         if (!yd_thread_start(&thread, worker_main, loader, error)) {
             yd_loader_destroy(loader);
-            return NULL;
+            return nullptr;
         }
         YD_PUSH(loader->threads, thread);
     }
@@ -144,7 +144,7 @@ void yd_loader_destroy(yd_loader *loader) {
     pthread_cond_broadcast(&loader->work_arrived);
     pthread_mutex_unlock(&loader->mutex);
     for (size_t i = 0; i < loader->threads.count; i++) {
-        pthread_join(loader->threads.items[i], NULL);
+        pthread_join(loader->threads.items[i], nullptr);
     }
     for (yd_delivery delivery; yd_loader_take(loader, &delivery);) {
         yd_section_release(delivery.section);

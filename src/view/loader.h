@@ -33,7 +33,8 @@ typedef struct yd_delivery {
 typedef struct yd_loader yd_loader;
 
 /* Borrows the terrain. `unlit` is passed on to the mesher. */
-yd_loader *yd_loader_create(yd_terrain *terrain, int threads, bool unlit, yd_error *error);
+[[nodiscard]] yd_loader *yd_loader_create(yd_terrain *terrain, int threads, bool unlit,
+                                          yd_error *error);
 void yd_loader_destroy(yd_loader *loader);
 
 /* Replaces the orders that have not been started, and empties `orders`. Any that are being worked
@@ -47,6 +48,6 @@ bool yd_loader_take(yd_loader *loader, yd_delivery *delivery);
 void yd_loader_wait(yd_loader *loader);
 
 /* False if a read has failed. */
-bool yd_loader_check(yd_loader *loader, yd_error *error);
+[[nodiscard]] bool yd_loader_check(yd_loader *loader, yd_error *error);
 
 #endif

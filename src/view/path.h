@@ -14,7 +14,7 @@ typedef struct yd_waypoint {
 typedef YD_ARRAY(yd_waypoint) yd_path;
 
 /* Appends to an empty path. On success it has at least one waypoint. */
-bool yd_path_load(const char *file, yd_path *path, yd_error *error);
+[[nodiscard]] bool yd_path_load(const char *file, yd_path *path, yd_error *error);
 
 double yd_path_duration_s(const yd_path *path);
 

@@ -58,5 +58,5 @@ void yd_pool_give_back(yd_pool *pool, yd_range range) {
 
 void yd_pool_destroy(yd_pool *pool) {
     free(pool->gaps.items);
-    *pool = (yd_pool){0};
+    *pool = (yd_pool){};
 }

@@ -27,7 +27,7 @@ static yd_tile *add_tile(yd_scene *scene, yd_key key) {
 static void drop_mesh(yd_scene *scene, yd_tile_mesh *mesh) {
     yd_pool_give_back(&scene->pool, mesh->range);
     scene->bytes -= mesh->range.count * sizeof(yd_quad);
-    *mesh = (yd_tile_mesh){0};
+    *mesh = (yd_tile_mesh){};
 }
 
 static void remove_tile(yd_scene *scene, yd_tile **link) {
@@ -44,7 +44,7 @@ static void remove_tile(yd_scene *scene, yd_tile **link) {
     yd_table_remove(&scene->tiles, yd_key_pack(tile->key));
     scene->bytes -= sizeof *tile;
     free(tile);
-    *link = NULL;
+    *link = nullptr;
 }
 
 yd_tile *yd_scene_find(const yd_scene *scene, yd_key key) {
@@ -76,7 +76,7 @@ yd_loan yd_scene_cells(yd_scene *scene, yd_key key) {
     if (!current) {
         YD_PUSH(scene->orders, (yd_order){key, YD_ORDER_CELLS, scene->revision, FLT_MAX});
     }
-    return (yd_loan){lent ? lent->section : NULL, lent != NULL, current};
+    return (yd_loan){lent ? lent->section : nullptr, lent != nullptr, current};
 }
 
 static void forget_cells(yd_scene *scene) {
@@ -205,7 +205,7 @@ void yd_scene_invalidate_all(yd_scene *scene) {
 yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error) {
     yd_loader *loader = yd_loader_create(desc->terrain, desc->threads, desc->unlit, error);
     if (!loader) {
-        return NULL;
+        return nullptr;
     }
     yd_scene *scene = YD_NEW(yd_scene, 1);
     scene->desc = *desc;

@@ -34,7 +34,7 @@ typedef struct yd_tile {
     /* What the view that is being updated chose; out of date unless `selection` is that view's. */
     uint64_t selection;
     yd_order_kind wanted;
-    const yd_tile_mesh *drawn; /* NULL if it is split */
+    const yd_tile_mesh *drawn; /* null if it is split */
 } yd_tile;
 
 static inline bool yd_tile_is_ready(const yd_tile *tile) {
@@ -75,11 +75,11 @@ typedef struct yd_scene {
     uint64_t selections; /* how many have been made */
 } yd_scene;
 
-yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error);
+[[nodiscard]] yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error);
 void yd_scene_destroy(yd_scene *scene);
 
 /* Takes in as many finished meshes as one frame should upload. Fails if the loader has. */
-bool yd_scene_begin_frame(yd_scene *scene, yd_error *error);
+[[nodiscard]] bool yd_scene_begin_frame(yd_scene *scene, yd_error *error);
 
 /* Passes this frame's orders to the loader, and makes room if the budget is spent. */
 void yd_scene_end_frame(yd_scene *scene);
@@ -96,7 +96,7 @@ void yd_scene_invalidate_all(yd_scene *scene);
 /* A number that no tile's `selection` has yet. */
 uint64_t yd_scene_begin_selection(yd_scene *scene);
 
-yd_tile *yd_scene_find(const yd_scene *scene, yd_key key); /* NULL if it is not in the tree */
+yd_tile *yd_scene_find(const yd_scene *scene, yd_key key); /* null if it is not in the tree */
 
 /* Gives the tile the children that its summary names, and keeps them for this frame. */
 void yd_scene_open(yd_scene *scene, yd_tile *tile);

@@ -29,8 +29,8 @@ static void count_mesh(yd_level_survey *level, const yd_tile_mesh *drawn) {
 }
 
 yd_survey yd_view_survey(const yd_view *view) {
-    yd_survey survey = {0};
-    double reach[SECTORS] = {0};
+    yd_survey survey = {};
+    double reach[SECTORS] = {};
     for (size_t i = 0; i < view->choices.count; i++) {
         const yd_tile *tile = view->choices.items[i].tile;
         const yd_mesh *mesh = &tile->drawn->mesh;

@@ -9,9 +9,9 @@
 static const float interior_nodes_in[] = {
     [YD_OUTSIDE_WORLD] = 0, [YD_IN_THE_OPEN] = 48, [YD_UNDER_COVER] = 256, [YD_IN_LIQUID] = 96};
 
-static const float LEAST_DISTANCE = 0.5F; /* or the tile around the eye could never give way */
-static const float LOOK_AHEAD = 1.1F; /* children are loaded from this much farther than needed */
-static const double PRESSURE_STEP = 1.25; /* in detail_pixels */
+constexpr float LEAST_DISTANCE = 0.5F; /* or the tile around the eye could never give way */
+constexpr float LOOK_AHEAD = 1.1F;     /* children are loaded from this much farther than needed */
+constexpr double PRESSURE_STEP = 1.25; /* in detail_pixels */
 
 enum {
     COVERED_BELOW_LIGHT = 11,
@@ -125,7 +125,7 @@ static void visit(selection *walk, yd_tile *tile, bool parent_in_view) {
     walk->needed_bytes += yd_tile_bytes(&tile->meshes[seen.kind]);
     tile->selection = walk->number;
     tile->wanted = seen.kind;
-    tile->drawn = split ? NULL : mesh;
+    tile->drawn = split ? nullptr : mesh;
     if (!split) {
         YD_PUSH(walk->view->choices, (yd_choice){tile, seen.in_view});
         return;
@@ -167,7 +167,7 @@ static bool find_shelter(yd_view *view, yd_scene *scene) {
     }
     int last = YD_SECTION_WIDTH - 1;
     int at = yd_cell_at(node[YD_X] & last, node[YD_Y] & last, node[YD_Z] & last);
-    const yd_cell *cell = section ? yd_section_cell(section, at) : NULL;
+    const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
     if (!cell || !yd_cell_known(cell)) {
         view->shelter = YD_OUTSIDE_WORLD;
     } else if (cell->liquid_top) {
@@ -234,5 +234,5 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
 void yd_view_destroy(yd_view *view) {
     free(view->choices.items);
     free(view->draws.items);
-    *view = (yd_view){0};
+    *view = (yd_view){};
 }

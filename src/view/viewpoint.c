@@ -43,7 +43,7 @@ typedef YD_ARRAY(candidate) candidates;
 
 /* Adds the section to `list` if it holds matter, and keeps the most interesting first. */
 static bool consider(yd_terrain_reader *reader, yd_key key, candidates *list, yd_error *error) {
-    const yd_section *section = NULL;
+    const yd_section *section = nullptr;
     bool ok = yd_terrain_read(reader, key, &section, error);
     if (section && section->summary.holds & YD_HOLDS_MATTER) {
         candidate added = {key, section->summary.children,
@@ -60,7 +60,7 @@ static bool consider(yd_terrain_reader *reader, yd_key key, candidates *list, yd
 }
 
 static bool find_most_varied(yd_terrain_reader *reader, place *found, yd_error *error) {
-    candidates list = {0};
+    candidates list = {};
     bool ok = true;
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
         ok = consider(reader, yd_key_root(octant), &list, error);
@@ -71,7 +71,7 @@ static bool find_most_varied(yd_terrain_reader *reader, place *found, yd_error *
             found->at[axis] = yd_key_first_node(best, axis) + 0.5 * yd_key_width_nodes(best);
         }
         candidates parents = list;
-        list = (candidates){0};
+        list = (candidates){};
         for (size_t i = 0; level > WIDEST_LEVEL && i < parents.count && i < SHORTLIST; i++) {
             for (uint32_t left = parents.items[i].children; ok && left;) {
                 ok = consider(reader, yd_key_child(parents.items[i].key, yd_take_bit(&left)), &list,
@@ -114,7 +114,7 @@ static bool read_map(yd_terrain_reader *reader, place centre, int level, height_
         key.at[YD_X] += i % 3 - 1;
         key.at[YD_Z] += i / 3 % 3 - 1;
         key.at[YD_Y] += i / 9 - 1;
-        const yd_section *section = NULL;
+        const yd_section *section = nullptr;
         if (!yd_terrain_read(reader, key, &section, error)) {
             return false;
         }
@@ -140,7 +140,7 @@ typedef struct tally {
 } tally;
 
 static tally tally_square(const height_map *map, int first_x, int first_z, int width) {
-    tally sum = {0};
+    tally sum = {};
     for (int z = first_z; z < first_z + width; z++) {
         for (int x = first_x; x < first_x + width; x++) {
             int weight = map->columns[z][x].weight;
@@ -197,7 +197,7 @@ static place busiest_place(const height_map *map, place middle) {
 }
 
 static const column *column_at(const height_map *map, double x, double z) {
-    static const column nothing = {0};
+    static const column nothing = {};
     int cell_x = ((int)floor(x) >> map->level) - map->first[YD_X];
     int cell_z = ((int)floor(z) >> map->level) - map->first[YD_Z];
     bool within = cell_x >= 0 && cell_x < MAP_WIDTH && cell_z >= 0 && cell_z < MAP_WIDTH;
@@ -247,7 +247,7 @@ static yd_pose stand_back(const height_map *map, place target, double radius, do
 }
 
 static yd_pose best_pose(const height_map *map, place target, double radius) {
-    yd_pose best = {0};
+    yd_pose best = {};
     double most = -1;
     for (int i = 0; i < 2 * HEADINGS; i++) {
         double yaw = 20 + i % HEADINGS * 360.0 / HEADINGS; /* so that two sides of each node show */
@@ -265,7 +265,7 @@ bool yd_find_viewpoint(yd_terrain *terrain, bool keep_yaw, yd_pose *pose, yd_err
     yd_terrain_reader *reader = yd_terrain_reader_create(terrain);
     height_map *map = YD_NEW(height_map, 1);
     place target = {{0}};
-    tally all = {0};
+    tally all = {};
     bool ok = find_most_varied(reader, &target, error);
     for (int level = WIDEST_LEVEL; ok && level >= 0; level--) {
         ok = read_map(reader, target, level, map, error);

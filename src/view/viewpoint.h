@@ -7,6 +7,7 @@
 #include "view/camera.h"
 
 /* The terrain must hold matter. If `keep_yaw`, the pose looks the way that it already does. */
-bool yd_find_viewpoint(yd_terrain *terrain, bool keep_yaw, yd_pose *pose, yd_error *error);
+[[nodiscard]] bool yd_find_viewpoint(yd_terrain *terrain, bool keep_yaw, yd_pose *pose,
+                                     yd_error *error);
 
 #endif

@@ -83,8 +83,8 @@ static void put_new_body(yd_bytes *out, yd_bytes *plain, const test_block *block
 }
 
 yd_bytes encode_block(const test_block *block) {
-    yd_bytes out = {0};
-    yd_bytes plain = {0};
+    yd_bytes out = {};
+    yd_bytes plain = {};
     int version = block->version ? block->version : 29;
     YD_PUSH(out, (uint8_t)version);
     (version == 29 ? put_new_body : put_old_body)(&out, &plain, block,
@@ -117,7 +117,7 @@ test_node rolling_hills(int x, int y, int z, uint8_t *light) {
 }
 
 void run_sql(const test_map *map, const char *sql) {
-    if (sqlite3_exec(map->db, sql, NULL, NULL, NULL) != SQLITE_OK) {
+    if (sqlite3_exec(map->db, sql, nullptr, nullptr, nullptr) != SQLITE_OK) {
         fail_with(sqlite3_errmsg(map->db));
     }
 }
@@ -140,8 +140,8 @@ void put_bytes(const test_map *map, const int block[3], const void *data, size_t
     const char *sql = map->xyz ? "REPLACE INTO blocks (x, y, z, data) VALUES (?1, ?2, ?3, ?4)"
                                : "REPLACE INTO blocks (pos, data) "
                                  "VALUES (?3 * 16777216 + ?2 * 4096 + ?1, ?4)";
-    sqlite3_stmt *put = NULL;
-    sqlite3_prepare_v2(map->db, sql, -1, &put, NULL);
+    sqlite3_stmt *put = nullptr;
+    sqlite3_prepare_v2(map->db, sql, -1, &put, nullptr);
     for (int axis = 0; axis < 3; axis++) {
         sqlite3_bind_int(put, axis + 1, block[axis]);
     }

@@ -31,7 +31,7 @@ yd_game *replay_game(size_t count) {
 }
 
 yd_node node_named(const yd_game *game, const char *name) {
-    yd_node node = {0};
+    yd_node node = {};
     assert_true(yd_nodes_find(game->nodes, yd_string_of(name), &node.id));
     return node;
 }

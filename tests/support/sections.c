@@ -20,7 +20,7 @@ yd_names *create_test_names(void) {
 }
 
 static const yd_section *finest_section_of(landscape *land, yd_key key) {
-    yd_cell cells[TEST_NODES] = {0};
+    yd_cell cells[TEST_NODES] = {};
     for (int node = 0; node < IGNORE; node++) {
         yd_material material = yd_material_of(name_of((test_node)node), 0);
         cells[node] = yd_cell_of_node(yd_guess_class(text_of(node)), material);

@@ -11,7 +11,7 @@ static inline uint16_t name_of(test_node node) { return (uint16_t)(node + 1); }
 /* With the test nodes under those ids. */
 yd_names *create_test_names(void);
 
-/* Above level 0, by reduction. NULL if it is all IGNORE. */
+/* Above level 0, by reduction. Null if it is all IGNORE. */
 const yd_section *section_of(landscape *land, yd_key key);
 
 /* Boxes of every node and light, with some noise. Each call to reshuffle gives another. */

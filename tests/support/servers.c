@@ -35,7 +35,7 @@ static pid_t spawn(const char *const *arguments, const char *output_path) {
 static void end_process(pid_t *process) {
     if (*process > 0) {
         kill(*process, SIGTERM);
-        waitpid(*process, NULL, 0);
+        waitpid(*process, nullptr, 0);
     }
     *process = 0;
 }
@@ -47,7 +47,7 @@ static void read_address(test_server *server, const char *port_path) {
     yd_error error;
     char *port = yd_text_load(port_path, &error);
     assert_ok(port, error);
-    char *address = yd_format("luanti://tester@127.0.0.1:%ld", strtol(port, NULL, 10));
+    char *address = yd_format("luanti://tester@127.0.0.1:%ld", strtol(port, nullptr, 10));
     assert_ok(yd_address_parse(address, &server->address, &error), error);
     free(address);
     free(port);
@@ -71,7 +71,7 @@ void put_relay_before(test_server *server) {
     char port[16];
     snprintf(port, sizeof port, "%d", server->address.port);
     const char *port_path = scratch_path("relay-port");
-    server->relay = spawn((const char *[]){YD_RELAY, port, NULL}, port_path);
+    server->relay = spawn((const char *[]){YD_RELAY, port, nullptr}, port_path);
     read_address(server, port_path);
 }
 
@@ -104,7 +104,7 @@ const char *order(const test_server *server, const char *format, ...) {
 }
 
 void await_answer(const test_server *server, const char *lua, const char *expected) {
-    const char *answer = NULL;
+    const char *answer = nullptr;
     for (double since_s = yd_now_s(); strcmp(answer = order(server, "%s", lua), expected) != 0;) {
         keep_waiting(since_s, answer);
     }

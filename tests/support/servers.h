@@ -13,7 +13,7 @@ typedef struct test_server {
     yd_address address; /* for the player "tester" */
 } test_server;
 
-/* Runs tests/game in a scratch folder. `settings` ends with NULL. */
+/* Runs tests/game in a scratch folder. `settings` ends with null. */
 test_server start_server(const char *name, const char *const *settings);
 void stop_server(test_server *server);
 
@@ -21,7 +21,8 @@ void stop_server(test_server *server);
 void put_relay_before(test_server *server);
 
 /* Has the server run some Lua (see tools/mods/referee). The result is good until the next call. */
-const char *order(const test_server *server, const char *format, ...) YD_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+const char *order(const test_server *server, const char *format, ...);
 
 /* Repeats an order until it gives that result. */
 void await_answer(const test_server *server, const char *lua, const char *expected);

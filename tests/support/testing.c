@@ -9,7 +9,7 @@ static uint64_t chance_state;
 static char scratch_folder[] = "/tmp/yonder-test-XXXXXX";
 static YD_ARRAY(char *) paths;
 
-_Noreturn void fail_with(const char *message) {
+[[noreturn]] void fail_with(const char *message) {
     fail_msg("%s", message);
     abort();
 }
@@ -24,10 +24,7 @@ void seed_chance(uint64_t seed) { chance_state = yd_scatter(seed + 1); }
 
 int chance(int limit) { return (int)(yd_scatter(++chance_state) % (uint64_t)limit); }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
@@ -60,7 +57,7 @@ const char *scratch_file(const char *name, const char *text) {
 }
 
 yd_bytes load_file(const char *path) {
-    yd_bytes bytes = {0};
+    yd_bytes bytes = {};
     size_t size = yd_file_size(path);
     FILE *file = fopen(path, "rb");
     if (!file) {

@@ -14,11 +14,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#define TEST(name) static void name(void **state __attribute__((unused)))
+#define TEST(name) static void name(void **)
 
 /* Fails with the error's message. Unlike cmocka's own checks, it is known not to return. */
 #define assert_ok(result, error) ((result) ? (void)0 : fail_with((error).message))
-_Noreturn void fail_with(const char *message);
+[[noreturn]] void fail_with(const char *message);
 
 void assert_mentions(const char *text, const char *part);
 
