@@ -22,9 +22,7 @@ set(world ${CMAKE_CURRENT_BINARY_DIR}/world)
 add_test(NAME make_world COMMAND ${PROJECT_SOURCE_DIR}/tools/make-world ${world} 256 3)
 set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)
 
-# Up to GCC 13, the leak checker now and then crashes on a driver's thread-local storage, unless
-# intercept_tls_get_addr is off.
-set(environment ASAN_OPTIONS=intercept_tls_get_addr=0
+set(environment
     YONDER=$<TARGET_FILE:yonder> DEPTH_CHECK=$<TARGET_FILE:depth-check> WORLD=${world}
     RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
     PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1)

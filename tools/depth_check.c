@@ -37,6 +37,15 @@ static int lowest[3] = {4096, 4096, 4096}, highest[3] = {-4096, -4096, -4096}; /
     exit(2);
 }
 
+static double number_in(const char *text) {
+    char *rest = nullptr;
+    double number = strtod(text, &rest);
+    if (rest == text || *rest) {
+        die("an argument is not a number");
+    }
+    return number;
+}
+
 /* The world */
 
 static block *slot_of(int x, int y, int z) {
@@ -156,9 +165,9 @@ static void cast_all(char **camera, double far, depths *truth) {
     for (int axis = 0; axis < 3; axis++) {
         eye[axis] = strtod(rest + (*rest == ','), &rest);
     }
-    double yaw = atof(camera[1]) * M_PI / 180;
-    double pitch = atof(camera[2]) * M_PI / 180;
-    double half_pixel = tan(atof(camera[3]) * M_PI / 360) / truth->height;
+    double yaw = number_in(camera[1]) * M_PI / 180;
+    double pitch = number_in(camera[2]) * M_PI / 180;
+    double half_pixel = tan(number_in(camera[3]) * M_PI / 360) / truth->height;
     double ahead[3] = {-sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)};
     double right[3] = {cos(yaw), 0, sin(yaw)};
     double up[3] = {sin(yaw) * sin(pitch), cos(pitch), -cos(yaw) * sin(pitch)};
@@ -179,10 +188,15 @@ static void cast_all(char **camera, double far, depths *truth) {
 /* Judging */
 
 static depths load_depths(const char *path) {
-    depths image = {};
+    char width[6];
+    char height[6];
     FILE *file = fopen(path, "rb");
-    if (!file || fscanf(file, "Pf %d %d -%*f%*c", &image.width, &image.height) != 2) {
+    if (!file || fscanf(file, "Pf %5[0-9] %5[0-9] -%*s%*c", width, height) != 2) {
         die("a depth image is not a little-endian grey PFM");
+    }
+    depths image = {.width = (int)number_in(width), .height = (int)number_in(height)};
+    if (image.width < 1 || image.height < 1) {
+        die("a depth image is empty");
     }
     size_t count = (size_t)image.width * (size_t)image.height;
     image.pixels = calloc(count, sizeof(float));
@@ -244,7 +258,7 @@ int main(int count, char **arguments) {
     if (count != 4 && count != 8) {
         die("usage: depth-check (MAP.sqlite X,Y,Z YAW PITCH FOV | EXPECTED.pfm) FAR RENDERED.pfm");
     }
-    double far = atof(arguments[count - 2]);
+    double far = number_in(arguments[count - 2]);
     depths drawn = load_depths(arguments[count - 1]);
     depths truth = load_depths(arguments[count == 4 ? 1 : count - 1]);
     if (truth.width != drawn.width || truth.height != drawn.height) {

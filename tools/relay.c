@@ -31,7 +31,8 @@ static struct sockaddr_in loopback(long port) {
 static void add_socket(struct sockaddr_in client) {
     struct sockaddr_in any = loopback(0);
     int added = socket(AF_INET, SOCK_DGRAM, 0);
-    if (socket_count > MAX_CLIENTS || bind(added, (struct sockaddr *)&any, sizeof any) != 0) {
+    if (added < 0 || socket_count > MAX_CLIENTS ||
+        bind(added, (struct sockaddr *)&any, sizeof any) != 0) {
         perror("relay: cannot make a socket");
         exit(1);
     }
@@ -63,7 +64,8 @@ static void release(datagram *waiting) {
 }
 
 static void pass_on(nfds_t source, struct sockaddr_in server) {
-    enum { DROP, REPEAT, HOLD, FATES = 10 };
+    enum { DROP, REPEAT, HOLD };
+    constexpr int FATES = 10;
     datagram got = {};
     struct sockaddr_in from = {};
     socklen_t length = sizeof from;

@@ -14,6 +14,6 @@
 size_t yd_section_budget_bytes(const yd_options *options);
 
 /* Says why a source that holds no matter has nothing to draw. Always false. */
-[[nodiscard]] bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error);
+bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error);
 
 #endif

@@ -15,13 +15,23 @@ bool yd_is_enter(const SDL_Event *event) {
 }
 
 static void append(yd_bytes *text, const char *more, size_t limit_bytes, bool many_lines) {
-    if (text->count + strlen(more) > limit_bytes) {
+    size_t length = strlen(more);
+    if (text->count + length > limit_bytes) {
         return;
     }
-    for (const unsigned char *c = (const unsigned char *)more; *c; c++) {
-        if (*c >= ' ' || (*c == '\n' && many_lines)) {
-            yd_write_u8(text, *c);
+    for (size_t i = 0; i < length; i++) {
+        uint8_t byte = (uint8_t)more[i];
+        if (byte >= ' ' || (byte == '\n' && many_lines)) {
+            yd_write_u8(text, byte);
         }
+    }
+}
+
+static void erase_character(yd_bytes *text) {
+    bool within_character = true;
+    while (within_character && text->count > 0) {
+        text->count--;
+        within_character = (text->items[text->count] & 0xC0) == 0x80; /* as UTF-8 marks it */
     }
 }
 
@@ -31,9 +41,7 @@ void yd_type_into(yd_bytes *text, const SDL_Event *event, size_t limit_bytes, bo
     } else if (yd_is_enter(event)) {
         append(text, "\n", limit_bytes, many_lines);
     } else if (yd_is_press_of(event, SDLK_BACKSPACE)) {
-        while (text->count > 0 && (text->items[--text->count] & 0xC0) == 0x80) {
-            /* the rest of a character in UTF-8 */
-        }
+        erase_character(text);
     } else if (yd_is_press_of(event, SDLK_v) && event->key.keysym.mod & KMOD_CTRL) {
         char *pasted = SDL_GetClipboardText();
         append(text, pasted, limit_bytes, many_lines);

@@ -38,7 +38,9 @@ bool yd_make_folders(const char *path, yd_error *error) {
 bool yd_remove_folder(const char *path, yd_error *error) {
     DIR *folder = opendir(path);
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        unlinkat(dirfd(folder), entry->d_name, 0); /* what stays will fail the rmdir */
+        char *file = yd_format("%s/%s", path, entry->d_name);
+        unlink(file); /* what stays will fail the rmdir */
+        free(file);
     }
     if (folder) {
         closedir(folder);
@@ -102,7 +104,7 @@ bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *er
 }
 
 void yd_output_abandon(yd_output *output) {
-    if (output->file && output->file != stdout) {
+    if (output->file && !output->is_stdout) {
         fclose(output->file);
     }
     if (output->partial) {
@@ -122,15 +124,14 @@ static bool give_up(yd_output *output, yd_error *error) {
 }
 
 bool yd_output_open(yd_output *output, const char *path, yd_error *error) {
-    *output = (yd_output){.path = yd_format("%s", path)};
+    *output = (yd_output){.path = yd_format("%s", path), .is_stdout = strcmp(path, "-") == 0};
     struct stat status;
-    if (strcmp(path, "-") == 0) {
+    if (output->is_stdout) {
         output->file = stdout;
     } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         output->file = fopen(path, "wbe");
     } else {
-        char *linked =
-            realpath(path, nullptr); /* replace what a link points to, and not the link */
+        char *linked = realpath(path, nullptr); /* replace what a link points to, not the link */
         output->target = linked ? linked : yd_format("%s", path);
         output->partial = yd_format("%s.%d.part", output->target, (int)getpid());
         output->file = fopen(output->partial, "wbe");
@@ -144,7 +145,7 @@ bool yd_output_finish(yd_output *output, yd_error *error) {
         return give_up(output, error);
     }
     output->file = nullptr;
-    if ((file != stdout && fclose(file) != 0) ||
+    if ((!output->is_stdout && fclose(file) != 0) ||
         (output->partial && rename(output->partial, output->target) != 0)) {
         return give_up(output, error);
     }

@@ -30,6 +30,7 @@ uint64_t yd_file_size(const char *path); /* 0 if there is none */
 typedef struct yd_output {
     FILE *file; /* a failed write need not be checked: the file remembers it */
     char *path, *target, *partial;
+    bool is_stdout;
 } yd_output;
 
 [[nodiscard]] bool yd_output_open(yd_output *output, const char *path, yd_error *error);

@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -25,8 +24,9 @@ static pid_t spawn(const char *const *arguments, const char *output_path) {
     assert_true(child >= 0);
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(open(output_path, O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
-        execv(arguments[0], (char *const *)arguments);
+        if (freopen(output_path, "w", stdout)) {
+            execv(arguments[0], (char *const *)arguments);
+        }
         _exit(1);
     }
     return child;
