@@ -191,7 +191,7 @@ static depths load_depths(const char *path) {
     char width[6];
     char height[6];
     FILE *file = fopen(path, "rb");
-    if (!file || fscanf(file, "Pf %5[0-9] %5[0-9] -%*s%*c", width, height) != 2) {
+    if (!file || fscanf(file, "Pf %5[0-9] %5[0-9] -%*f%*c", width, height) != 2) {
         die("a depth image is not a little-endian grey PFM");
     }
     depths image = {.width = (int)number_in(width), .height = (int)number_in(height)};

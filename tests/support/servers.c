@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -24,7 +25,8 @@ static pid_t spawn(const char *const *arguments, const char *output_path) {
     assert_true(child >= 0);
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (freopen(output_path, "w", stdout)) {
+        int output = open(output_path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        if (output >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
             execv(arguments[0], (char *const *)arguments);
         }
         _exit(1);
