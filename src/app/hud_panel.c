@@ -44,7 +44,7 @@ static yd_string image_of(const yd_game *game, const yd_stack *stack) {
     image = image.length ? image : yd_items_get(game->items, yd_stack_name(stack))->image;
     uint16_t id = 0;
     if (image.length == 0 && yd_nodes_find(game->nodes, yd_stack_name(stack), &id)) {
-        return yd_nodes_get(game->nodes, id)->top_texture;
+        return yd_nodes_get(game->nodes, id)->tiles[0].texture;
     }
     return image;
 }

@@ -73,7 +73,8 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
         .cache_folder = options->cache_folder,
         .record_path = options->record_path,
         .motionless = options->command == YD_RENDER || options->replay_path,
-        .intent = {.fov = diagonal_degrees(&options->camera), .far_nodes = options->far_nodes},
+        .intent = {.fov = diagonal_degrees(&options->camera),
+                   .far_nodes = options->quality.far_nodes},
         .yaw = options->has_yaw ? &options->camera.pose.yaw : nullptr,
         .pitch = options->has_pitch ? &options->camera.pose.pitch : nullptr,
     };
@@ -190,7 +191,7 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
     viewer->awaiting_server =
         options->command == YD_JOIN && !(game->placed && game->block_count > 0);
     double allowed = viewer->awaiting_server ? 0 : game->rules.fog_nodes;
-    settings->far_nodes = yd_within(allowed, 2 * YD_NEAR_NODES, options->far_nodes);
+    viewer->allowed_nodes = fmax(allowed, 2 * YD_NEAR_NODES);
     viewer->hours = yd_rules_hours_shown(&game->rules);
     viewer->minimap_allowed = game->hud.flags & YD_SHOW_MINIMAP;
     viewer->visit = *state;

@@ -41,7 +41,7 @@ static const struct {
     [YD_STORE_EXPORT] = {"export", "NAME DIR", 2},
 };
 
-typedef enum value_kind { FLAG, IMPLIED, PATH, NUMBER, WHOLE, POINT, SIZE, TIME } value_kind;
+typedef enum value_kind { FLAG, PATH, NUMBER, WHOLE, POINT, SIZE, TIME } value_kind;
 
 typedef struct option_entry {
     const char *name, *placeholder;
@@ -68,16 +68,18 @@ static const option_entry entries[] = {
      "Vertical field of view (72)."},
     {"--size", "WxH", DRAWING, SIZE, AT(camera), 1, MAX_SIZE,
      "Size in pixels (1280x720)."},
-    {"--far", "NODES", DRAWING, NUMBER, AT(far_nodes), 1, 1e6,
+    {"--far", "NODES", DRAWING, NUMBER, AT(quality.far_nodes), 1, 1e6,
      "How far to draw (8192)."},
-    {"--detail", "PIXELS", DRAWING, NUMBER, AT(detail_pixels), 0, 256,
+    {"--detail", "PIXELS", DRAWING, NUMBER, AT(quality.detail_pixels), 0, 256,
      "The largest a coarse cell may appear (4). 0 draws every node."},
     {"--memory", "MIB", READING, WHOLE, AT(memory_mib), 8, 1 << 20,
      "Budget for terrain and meshes (1024). Past it, detail gives way."},
     {"--time", "HH:MM", DRAWING, TIME, AT(hours), 0, 0,
      "Time of day (12:00)."},
-    {"--plain", nullptr, READING, IMPLIED, 0, 0, 0,
-     "No plants; other nodes as cubes of one colour. Always so."},
+    {"--plain", nullptr, READING, FLAG, AT(plain), 0, 0,
+     "Without the game's look: no plants, and cubes of one colour."},
+    {"--texture-pack", "DIR", DRAWING, PATH, AT(texture_pack), 0, 0,
+     "Use this Luanti texture pack: its folder, or its name."},
     {"--no-occlusion", nullptr, DRAWING, FLAG, AT(no_occlusion), 0, 0,
      "Draw hidden quads too. The picture is the same."},
     {"--depth", "FILE.pfm", YD_DEMO | YD_RENDER, PATH, AT(depth_path), 0, 0,
@@ -96,8 +98,8 @@ static const option_entry entries[] = {
      "Keep what the server sends in this store (the world's own)."},
     {"--record", "FILE", JOINING, PATH, AT(record_path), 0, 0,
      "Write what the server sends, to be played as replay:FILE."},
-    {"--game", "ID", YD_STORE, PATH, AT(game), 0, 0,
-     "The game of an exported world (guessed from its nodes)."},
+    {"--game", "ID", YD_VIEW | YD_RENDER | YD_INDEX | YD_STORE, PATH, AT(game), 0, 0,
+     "The game, by its id or folder (the one that the world names)."},
     {"--cache", "DIR", ALL, PATH, AT(cache_folder), 0, 0,
      "Where to keep the cache ($XDG_CACHE_HOME/yonder)."},
     {"--threads", "N", READING, WHOLE, AT(threads), 1, YD_MAX_THREADS,
@@ -142,8 +144,6 @@ static bool parse_value(const option_entry *entry, const char *text, void *field
     double numbers[2] = {};
     bool ok = true;
     switch (entry->kind) {
-    case IMPLIED:
-        break;
     case FLAG:
         *(bool *)field = true;
         break;
@@ -321,8 +321,11 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
 bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd_error *error) {
     *options = (yd_options){
         .camera = {.fov = 72, .width = 1280, .height = 720},
-        .far_nodes = 8192,
-        .detail_pixels = 4,
+        .quality = {.far_nodes = 8192,
+                    .detail_pixels = 4,
+                    .shadows = YD_COARSE_SHADOWS,
+                    .ambient_occlusion = true,
+                    .culling = true},
         .hours = 12,
         .memory_mib = 1024,
         .started_s = yd_now_s(),
@@ -344,6 +347,7 @@ bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd
     options->has_yaw = was_given(&state, "--yaw");
     options->has_pitch = was_given(&state, "--pitch");
     options->has_time = was_given(&state, "--time");
+    options->quality.culling = !options->no_occlusion;
     options->threads = yd_thread_count(options->threads);
     return ok && (options->help || options->version || check_whole(&state, options, error));
 }

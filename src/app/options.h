@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "net/address.h"
 #include "view/camera.h"
+#include "view/quality.h"
 
 #include <stdio.h>
 
@@ -36,15 +37,16 @@ typedef struct yd_options {
     bool live; /* a server is to be joined, or a recording played */
     yd_store_action store_action;
     const char *store_operands[2];
-    const char *password_path, *record_path, *game;
+    const char *password_path, *record_path, *game, *texture_pack;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;
     yd_camera camera;
     bool has_eye, has_yaw, has_pitch, has_time;
-    double far_nodes, detail_pixels, hours;
+    yd_quality quality;
+    double hours;
     int memory_mib;
     int frames;  /* 0 if not given */
     int threads; /* at least 1 */
-    bool no_occlusion, no_wait, may_register, help, version;
+    bool plain, no_occlusion, no_wait, may_register, help, version;
     double started_s; /* when the program did */
 } yd_options;
 

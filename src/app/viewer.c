@@ -42,11 +42,13 @@ static bool open_live(yd_viewer *viewer, yd_error *error) {
 }
 
 bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *error) {
-    *viewer = (yd_viewer){.options = options, .hours = options->hours, .minimap_allowed = true};
+    *viewer = (yd_viewer){.options = options,
+                          .quality = options->quality,
+                          .allowed_nodes = INFINITY,
+                          .hours = options->hours,
+                          .minimap_allowed = true};
     viewer->view.settings = (yd_view_settings){
         .camera = options->camera,
-        .far_nodes = options->far_nodes,
-        .detail_pixels = options->detail_pixels,
         .moving = options->camera_path != nullptr,
     };
     if (options->live) {
@@ -110,6 +112,8 @@ static bool update(yd_viewer *viewer, yd_error *error) {
     if (!yd_scene_begin_frame(viewer->scene, error)) {
         return false;
     }
+    viewer->view.settings.far_nodes = fmin(viewer->quality.far_nodes, viewer->allowed_nodes);
+    viewer->view.settings.detail_pixels = viewer->quality.detail_pixels;
     yd_view_update(&viewer->view, viewer->scene);
     yd_scene_end_frame(viewer->scene);
     yd_renderer_upload(viewer->renderer, viewer->scene);
@@ -149,7 +153,7 @@ static bool draw(yd_viewer *viewer, bool occlusion, yd_error *error) {
 }
 
 bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) {
-    return draw(viewer, !viewer->options->no_occlusion, error);
+    return draw(viewer, viewer->quality.culling, error);
 }
 
 bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error) {

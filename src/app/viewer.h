@@ -20,7 +20,10 @@ typedef struct yd_viewer {
     yd_scene *scene;
     yd_view view; /* the caller moves its camera */
     yd_renderer *renderer;
-    double hours;
+    yd_quality quality;   /* the caller may change this and the next three between frames */
+    double allowed_nodes; /* how far a server lets the player see */
+    double hours;         /* the time of day */
+    double seconds;       /* for animations, waves and clouds */
     yd_drawn_boxes boxes;
     bool awaiting_server, minimap_allowed;
     yd_session_state visit;

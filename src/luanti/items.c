@@ -20,7 +20,7 @@ struct yd_items {
 static yd_string read_image(yd_reader *reader, int protocol) {
     yd_string image = yd_read_string(reader);
     if (protocol >= FIRST_PROTOCOL_WITH_ANIMATED_IMAGES) {
-        yd_skip_animation(reader);
+        yd_read_animation(reader);
     }
     return image;
 }

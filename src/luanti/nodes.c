@@ -7,7 +7,7 @@
 #include "luanti/mapblock.h"
 #include "luanti/node_boxes.h"
 
-enum { ID_COUNT = 1 << 16, ENTRY_VERSION = 13, TILES = 6, BRIGHTEST_LAMP = 14 };
+enum { ID_COUNT = 1 << 16, ENTRY_VERSION = 13, BRIGHTEST_LAMP = 14 };
 
 struct yd_nodes {
     yd_bytes plain;
@@ -15,12 +15,15 @@ struct yd_nodes {
     yd_node_def *by_id[ID_COUNT];
 };
 
-void yd_skip_animation(yd_reader *reader) {
-    enum { STRIP = 1, SHEET = 2 };
-    int kind = yd_read_u8(reader);
-    if (kind == STRIP || kind == SHEET) {
-        yd_read_bytes(reader, kind == STRIP ? 2 + 2 + 4 : 1 + 1 + 4);
+yd_animation yd_read_animation(yd_reader *reader) {
+    yd_animation animation = {.kind = yd_read_u8(reader)};
+    if (animation.kind != YD_STRIP && animation.kind != YD_SHEET) {
+        return (yd_animation){};
     }
+    animation.across = animation.kind == YD_STRIP ? yd_read_u16(reader) : yd_read_u8(reader);
+    animation.down = animation.kind == YD_STRIP ? yd_read_u16(reader) : yd_read_u8(reader);
+    animation.seconds = yd_read_f32(reader);
+    return animation;
 }
 
 void yd_skip_sound(yd_reader *reader) {
@@ -28,41 +31,52 @@ void yd_skip_sound(yd_reader *reader) {
     yd_read_bytes(reader, 3 * sizeof(float));
 }
 
-/* Returns its texture. */
-static yd_string read_tile(yd_reader *reader) {
-    enum { HAS_COLOUR = 8, HAS_SCALE = 16, HAS_ALIGNMENT = 32 };
-    yd_read_u8(reader);
-    yd_string texture = yd_read_string(reader);
-    yd_skip_animation(reader);
-    int flags = yd_read_u16(reader);
-    yd_read_bytes(reader, flags & HAS_COLOUR ? 3 : 0);
-    yd_read_bytes(reader, flags & HAS_SCALE ? 1 : 0);
-    yd_read_bytes(reader, flags & HAS_ALIGNMENT ? 1 : 0);
-    return texture;
+static void read_rgb(yd_reader *reader, uint8_t rgb[3]) {
+    for (int channel = 0; channel < 3; channel++) {
+        rgb[channel] = yd_read_u8(reader);
+    }
 }
 
-static void skip_tiles(yd_reader *reader, int count) {
-    for (int i = 0; i < count; i++) {
-        read_tile(reader);
+static yd_tile_def read_tile(yd_reader *reader) {
+    enum { ONE_SIDED = 1, HAS_COLOUR = 8, HAS_SCALE = 16, HAS_ALIGNMENT = 32 };
+    yd_read_u8(reader);
+    yd_tile_def tile = {.texture = yd_read_string(reader)};
+    tile.animation = yd_read_animation(reader);
+    int flags = yd_read_u16(reader);
+    tile.one_sided = flags & ONE_SIDED;
+    tile.has_colour = flags & HAS_COLOUR;
+    if (tile.has_colour) {
+        read_rgb(reader, tile.rgb);
+    }
+    int scale = flags & HAS_SCALE ? yd_read_u8(reader) : 1;
+    bool world_aligned = flags & HAS_ALIGNMENT && yd_read_u8(reader) != 0;
+    tile.world_nodes = (uint8_t)(world_aligned ? yd_max(scale, 1) : 0);
+    return tile;
+}
+
+static void read_tiles(yd_reader *reader, yd_tile_def tiles[YD_TILES]) {
+    for (int i = 0; i < YD_TILES; i++) {
+        tiles[i] = read_tile(reader);
     }
 }
 
 static void read_appearance(yd_reader *reader, yd_node_def *def) {
     def->drawtype = yd_read_u8(reader);
-    yd_read_string(reader); /* mesh */
-    yd_read_f32(reader);    /* scale */
-    yd_expect_u8(reader, TILES);
-    def->top_texture = read_tile(reader);
-    skip_tiles(reader, TILES - 1 + TILES); /* the others, and their overlays */
-    yd_expect_u8(reader, TILES);
-    skip_tiles(reader, TILES);    /* special */
-    yd_read_bytes(reader, 1 + 3); /* alpha, colour */
-    yd_read_string(reader);       /* palette */
-    yd_read_u8(reader);           /* waving */
+    def->model = yd_read_string(reader);
+    def->scale = yd_read_f32(reader);
+    yd_expect_u8(reader, YD_TILES);
+    read_tiles(reader, def->tiles);
+    read_tiles(reader, def->overlays);
+    yd_expect_u8(reader, YD_TILES);
+    read_tiles(reader, def->special_tiles);
+    yd_read_u8(reader); /* the alpha of old clients */
+    read_rgb(reader, def->rgb);
+    def->palette = yd_read_string(reader);
+    yd_read_u8(reader); /* waving */
     def->connect_sides = yd_read_u8(reader);
     def->connects_to = *reader;
     yd_read_bytes(reader, (size_t)2 * yd_read_u16(reader));
-    yd_read_u32(reader); /* the tint from inside */
+    def->tint_inside = yd_read_u32(reader);
     def->leveled = yd_read_u8(reader);
 }
 
@@ -79,9 +93,11 @@ static void read_behaviour(yd_reader *reader, yd_node_def *def) {
     def->rightclickable = yd_read_u8(reader);
     yd_read_u32(reader); /* damage, which the server deals */
     def->liquid = yd_read_u8(reader);
-    yd_read_string(reader);   /* its flowing form */
-    yd_read_string(reader);   /* its source */
-    yd_read_bytes(reader, 5); /* viscosity, renewable, range, drowning, floodable */
+    def->flowing_name = yd_read_string(reader);
+    def->source_name = yd_read_string(reader);
+    yd_read_bytes(reader, 2); /* viscosity, renewable */
+    def->liquid_range = yd_read_u8(reader);
+    yd_read_bytes(reader, 2); /* drowning, floodable */
 }
 
 static bool read_entry(yd_reader reader, yd_node_def *def) {
@@ -100,7 +116,8 @@ static bool read_entry(yd_reader reader, yd_node_def *def) {
     }
     yd_read_bytes(&reader, 2); /* legacy rotations */
     def->dig_prediction = yd_read_string(&reader);
-    yd_read_bytes(&reader, 2); /* the highest level, alpha mode */
+    yd_read_u8(&reader); /* the highest level */
+    def->alpha_mode = (uint8_t)yd_min(yd_read_u8(&reader), YD_ALPHA_OPAQUE);
     def->move_resistance = yd_read_u8(&reader);
     def->swimmable = yd_read_u8(&reader);
     return !reader.failed && def->name.length <= YD_BLOCK_MAX_NAME_BYTES;

@@ -6,23 +6,77 @@
 #include "luanti/groups.h"
 #include "luanti/sent_block.h"
 
-/* Those that Yonder tells apart. */
+/* In the order of their numbers on the wire, as are the next three. */
 typedef enum yd_drawtype {
-    YD_DRAW_NORMAL = 0,
-    YD_DRAW_AIRLIKE = 1,
-    YD_DRAW_LIQUID = 2,
-    YD_DRAW_FLOWING_LIQUID = 3,
-    YD_DRAW_ALLFACES = 5,
-    YD_DRAW_ALLFACES_OPTIONAL = 6,
-    YD_DRAW_NODEBOX = 12,
+    YD_DRAW_NORMAL,
+    YD_DRAW_AIRLIKE,
+    YD_DRAW_LIQUID,
+    YD_DRAW_FLOWING_LIQUID,
+    YD_DRAW_GLASSLIKE,
+    YD_DRAW_ALLFACES,
+    YD_DRAW_ALLFACES_OPTIONAL,
+    YD_DRAW_TORCHLIKE,
+    YD_DRAW_SIGNLIKE,
+    YD_DRAW_PLANTLIKE,
+    YD_DRAW_FENCELIKE,
+    YD_DRAW_RAILLIKE,
+    YD_DRAW_NODEBOX,
+    YD_DRAW_FRAMED_GLASS,
+    YD_DRAW_FIRELIKE,
+    YD_DRAW_FRAMED_GLASS_OPTIONAL,
+    YD_DRAW_MESH,
+    YD_DRAW_ROOTED_PLANT,
 } yd_drawtype;
+
+typedef enum yd_param2_kind {
+    YD_PARAM2_NONE,
+    YD_PARAM2_FULL,
+    YD_PARAM2_FLOWING_LIQUID,
+    YD_PARAM2_FACEDIR,
+    YD_PARAM2_WALLMOUNTED,
+    YD_PARAM2_LEVELED,
+    YD_PARAM2_DEGROTATE,
+    YD_PARAM2_MESHOPTIONS,
+    YD_PARAM2_COLOUR,
+    YD_PARAM2_COLOUR_FACEDIR,
+    YD_PARAM2_COLOUR_WALLMOUNTED,
+    YD_PARAM2_GLASS_LEVEL,
+    YD_PARAM2_COLOUR_DEGROTATE,
+    YD_PARAM2_FOURDIR,
+    YD_PARAM2_COLOUR_FOURDIR,
+} yd_param2_kind;
+
+typedef enum yd_alpha_mode { YD_ALPHA_BLEND, YD_ALPHA_CLIP, YD_ALPHA_OPAQUE } yd_alpha_mode;
+
+typedef enum yd_animation_kind { YD_STILL, YD_STRIP, YD_SHEET } yd_animation_kind;
+
+typedef struct yd_animation {
+    uint8_t kind;
+    uint16_t across, down; /* of a strip, the shape of a frame; of a sheet, how many frames */
+    float seconds;         /* of all of a strip, or of one frame of a sheet */
+} yd_animation;
+
+typedef struct yd_tile_def {
+    yd_string texture; /* an expression; empty if there is no such tile */
+    yd_animation animation;
+    bool one_sided, has_colour;
+    uint8_t rgb[3];
+    uint8_t world_nodes; /* how many it spreads over if it is aligned to the world, or else 0 */
+} yd_tile_def;
+
+enum { YD_TILES = 6 }; /* +Y, -Y, +X, -X, +Z, -Z */
 
 typedef enum yd_pointability { YD_NOT_POINTABLE, YD_POINTABLE, YD_BLOCKS_POINTING } yd_pointability;
 
 /* Strings and readers point into the bytes that the definitions own. */
 typedef struct yd_node_def {
     yd_string name;
-    yd_string top_texture;
+    yd_tile_def tiles[YD_TILES], overlays[YD_TILES], special_tiles[YD_TILES];
+    yd_string model, palette;
+    yd_string flowing_name, source_name; /* the two forms of a liquid */
+    float scale;
+    uint32_t tint_inside; /* 0xAARRGGBB */
+    uint8_t rgb[3], alpha_mode, liquid_range;
     yd_string dig_prediction; /* the name of what digging will leave; empty if nobody can tell */
     yd_reader groups;
     yd_reader connects_to;                            /* a u16 count of ids */
@@ -56,7 +110,7 @@ static inline int yd_node_rating(const yd_node_def *def, const char *group) {
 }
 
 /* Parts that the definitions of items have too. */
-void yd_skip_animation(yd_reader *reader);
+yd_animation yd_read_animation(yd_reader *reader);
 void yd_skip_sound(yd_reader *reader);
 
 #endif

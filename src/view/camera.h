@@ -14,11 +14,24 @@ typedef struct yd_pose {
     double pitch; /* degrees: positive looks up */
 } yd_pose;
 
+/* In pixels, from a picture's lower left corner. */
+typedef struct yd_region {
+    int x, y, width, height;
+} yd_region;
+
 typedef struct yd_camera {
     yd_pose pose;
     double fov; /* vertical, in degrees */
+    /* If not 0, rays are parallel, and the picture is this many nodes high. The eye is then the
+     * point in its middle, and what is behind that shows too. */
+    double parallel_nodes;
     int width, height;
+    yd_region part; /* the only part to be drawn; all zeroes is the whole */
 } yd_camera;
+
+static inline yd_region yd_camera_part(const yd_camera *camera) {
+    return camera->part.width ? camera->part : (yd_region){0, 0, camera->width, camera->height};
+}
 
 typedef struct yd_basis {
     vec3 right, up, ahead;

@@ -1,0 +1,19 @@
+/* quality.h: what a picture may trade for speed. */
+#ifndef YD_QUALITY_H
+#define YD_QUALITY_H
+
+typedef enum yd_shadow_quality {
+    YD_NO_SHADOWS,
+    YD_COARSE_SHADOWS,
+    YD_FINE_SHADOWS
+} yd_shadow_quality;
+
+typedef struct yd_quality {
+    double far_nodes;
+    double detail_pixels; /* the largest that a coarse cell may appear; 0 draws every node */
+    yd_shadow_quality shadows;
+    bool ambient_occlusion; /* and with it, smooth light */
+    bool culling;           /* of what is hidden, which changes no picture */
+} yd_quality;
+
+#endif
