@@ -33,7 +33,7 @@ static bool project(const easel *on, const double point[3], spot *found) {
     return ahead > YD_NEAR_NODES;
 }
 
-static const yd_icon *icon_of(const easel *on, const char *texture) {
+static const yd_bitmap *icon_of(const easel *on, const char *texture) {
     return yd_icons_get(&on->game->icons, yd_string_of(texture));
 }
 
@@ -51,7 +51,7 @@ static yd_string image_of(const yd_game *game, const yd_stack *stack) {
 
 static void paint_stack(const easel *on, const yd_stack *stack, yd_rect slot) {
     yd_rect inside = yd_rect_grown(slot, -slot.width / 7);
-    const yd_icon *icon = yd_icons_get(&on->game->icons, image_of(on->game, stack));
+    const yd_bitmap *icon = yd_icons_get(&on->game->icons, image_of(on->game, stack));
     if (icon) { /* an animation is a strip of square frames */
         float frames = fmaxf((float)icon->height / (float)icon->width, 1);
         yd_canvas_clip(yd_painter_canvas(on->painter), inside);
@@ -118,7 +118,7 @@ static float scaled(float scale, int pixels, float window_pixels) {
 
 static void paint_image(const easel *on, const yd_hud_element *element, spot at) {
     /* Without its modifiers, a picture that should be faint or small could hide the world. */
-    const yd_icon *icon = strchr(element->text, '[') ? nullptr : icon_of(on, element->text);
+    const yd_bitmap *icon = strchr(element->text, '[') ? nullptr : icon_of(on, element->text);
     if (icon) {
         yd_paint_icon(on->painter, icon,
                       yd_aligned(at.x, at.y, scaled(element->scale[0], icon->width, on->width),
@@ -149,7 +149,7 @@ static void paint_halves(const easel *on, const yd_hud_element *element, spot at
                          const char *texture, uint32_t first, uint32_t end) {
     static const float steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     const float *step = steps[element->direction % 4];
-    const yd_icon *icon = icon_of(on, texture);
+    const yd_bitmap *icon = icon_of(on, texture);
     yd_rect whole = {0, 0, element->size[0], element->size[1]};
     if (whole.width <= 0) {
         whole.width = icon ? (float)icon->width : BAR_ICON_PIXELS;

@@ -81,11 +81,11 @@ void yd_paint_frame(yd_painter *painter, yd_rect place, float thickness, uint32_
     yd_paint_rect(painter, (yd_rect){right, place.y, thickness, place.height}, colour);
 }
 
-void yd_paint_icon(yd_painter *painter, const yd_icon *icon, yd_rect place) {
+void yd_paint_icon(yd_painter *painter, const yd_bitmap *icon, yd_rect place) {
     uint64_t key = (uintptr_t)icon; /* even, where the keys of text are odd */
     const yd_sprite *sprite = yd_canvas_find(painter->canvas, key);
     if (!sprite) {
-        sprite = yd_canvas_add(painter->canvas, key, icon->rgba, icon->width, icon->height,
+        sprite = yd_canvas_add(painter->canvas, key, &icon->pixels->r, icon->width, icon->height,
                                4 * icon->width);
     }
     if (sprite) {

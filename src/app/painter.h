@@ -2,7 +2,7 @@
 #ifndef YD_PAINTER_H
 #define YD_PAINTER_H
 
-#include "base/image.h"
+#include "base/bitmap.h"
 #include "render/canvas.h"
 
 constexpr uint32_t YD_WHITE = 0xFFFFFFFFU;
@@ -42,7 +42,7 @@ void yd_paint_rect(yd_painter *painter, yd_rect place, uint32_t colour);
 void yd_paint_frame(yd_painter *painter, yd_rect place, float thickness, uint32_t colour);
 
 /* The icon must not be freed while anything is still to be painted. */
-void yd_paint_icon(yd_painter *painter, const yd_icon *icon, yd_rect place);
+void yd_paint_icon(yd_painter *painter, const yd_bitmap *icon, yd_rect place);
 
 static inline yd_rect yd_rect_grown(yd_rect rect, float by) {
     return (yd_rect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};

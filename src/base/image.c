@@ -60,23 +60,3 @@ bool yd_image_write_png(const yd_image *image, const char *path, yd_error *error
 bool yd_image_write_pfm(const yd_image *image, const char *path, yd_error *error) {
     return yd_write_file(path, write_pfm, image, error);
 }
-
-yd_icon *yd_icon_from_png(const void *data, size_t size) {
-    spng_ctx *decoder = yd_must(spng_ctx_new(0));
-    spng_set_image_limits(decoder, YD_ICON_MAX_PIXELS, YD_ICON_MAX_PIXELS);
-    spng_set_chunk_limits(decoder, YD_MIB, YD_MIB);
-    struct spng_ihdr header;
-    yd_icon *icon = nullptr;
-    if (spng_set_png_buffer(decoder, data, size) == 0 && spng_get_ihdr(decoder, &header) == 0) {
-        size_t bytes = (size_t)4 * header.width * header.height;
-        icon = yd_must(malloc(sizeof *icon + bytes));
-        icon->width = (int)header.width;
-        icon->height = (int)header.height;
-        if (spng_decode_image(decoder, icon->rgba, bytes, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS) != 0) {
-            free(icon);
-            icon = nullptr;
-        }
-    }
-    spng_ctx_free(decoder);
-    return icon;
-}

@@ -1,4 +1,4 @@
-/* image.h: writes pictures and depth images, and reads icons. */
+/* image.h: writes pictures and depth images. */
 #ifndef YD_IMAGE_H
 #define YD_IMAGE_H
 
@@ -19,16 +19,5 @@ void yd_image_destroy(yd_image *image);
 
 [[nodiscard]] bool yd_image_write_png(const yd_image *image, const char *path, yd_error *error);
 [[nodiscard]] bool yd_image_write_pfm(const yd_image *image, const char *path, yd_error *error);
-
-enum { YD_ICON_MAX_PIXELS = 2048 }; /* along each side */
-
-/* sRGB and alpha, with the top row first. */
-typedef struct yd_icon {
-    int width, height;
-    uint8_t rgba[];
-} yd_icon;
-
-/* Null if the PNG is damaged or too large. Release it with free(). */
-yd_icon *yd_icon_from_png(const void *data, size_t size);
 
 #endif

@@ -23,7 +23,7 @@ static yd_string first_file_in(yd_string texture) {
     return (yd_string){start, (size_t)(suffix + 4 - start)};
 }
 
-const yd_icon *yd_icons_get(yd_icons *icons, yd_string texture) {
+const yd_bitmap *yd_icons_get(yd_icons *icons, yd_string texture) {
     yd_string name = first_file_in(texture);
     uint64_t key = yd_key_of_text(name);
     if (!yd_table_has(&icons->by_name, key) && icons->by_name.count < MAX_ICONS) {
@@ -54,7 +54,7 @@ void yd_icons_load_next(yd_icons *icons, yd_media *media) {
     char *name = icons->wanted.items[--icons->wanted.count];
     yd_bytes file = {};
     if (icons->bytes < MAX_BYTES && yd_media_load(media, yd_string_of(name), &file)) {
-        yd_icon *icon = yd_icon_from_png(file.items, file.count);
+        yd_bitmap *icon = yd_bitmap_decode((yd_string){(const char *)file.items, file.count});
         icons->bytes += icon ? (size_t)4 * (size_t)(icon->width * icon->height) : 0;
         yd_table_put(&icons->by_name, yd_key_of_text(yd_string_of(name)), icon);
     }

@@ -3,7 +3,7 @@
 #ifndef YD_ICONS_H
 #define YD_ICONS_H
 
-#include "base/image.h"
+#include "base/bitmap.h"
 #include "base/table.h"
 #include "net/media.h"
 
@@ -18,7 +18,7 @@ void yd_icons_destroy(yd_icons *icons);
 
 /* The first picture that a texture names, without what the rest would do to it. Null until it is
  * loaded, or if it cannot be. It lives as long as `icons`. */
-const yd_icon *yd_icons_get(yd_icons *icons, yd_string texture);
+const yd_bitmap *yd_icons_get(yd_icons *icons, yd_string texture);
 
 /* For when more media have come. */
 void yd_icons_forget_misses(yd_icons *icons);
