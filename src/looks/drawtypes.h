@@ -18,6 +18,11 @@ typedef struct yd_surroundings {
     const yd_facets *model;         /* of a mesh node; null if it is broken, which draws a cube */
 } yd_surroundings;
 
+/* Whatever a definition says, corners are this near their node's centre along each axis, and
+ * texture coordinates this near 0. */
+constexpr float YD_DRAWN_REACH_NODES = 24;
+constexpr float YD_DRAWN_REACH_UV = 15.99F;
+
 /* Appends the faces of the node in the middle, less those that its neighbours hide. Of a rooted
  * plant it gives only the plant. */
 void yd_draw_node(const yd_surroundings *node, yd_facets *facets);
