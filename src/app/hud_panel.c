@@ -117,8 +117,7 @@ static float scaled(float scale, int pixels, float window_pixels) {
 }
 
 static void paint_image(const easel *on, const yd_hud_element *element, spot at) {
-    /* Without its modifiers, a picture that should be faint or small could hide the world. */
-    const yd_bitmap *icon = strchr(element->text, '[') ? nullptr : icon_of(on, element->text);
+    const yd_bitmap *icon = icon_of(on, element->text);
     if (icon) {
         yd_paint_icon(on->painter, icon,
                       yd_aligned(at.x, at.y, scaled(element->scale[0], icon->width, on->width),

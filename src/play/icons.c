@@ -1,6 +1,8 @@
 #include "play/icons.h"
 
-enum { MAX_ICONS = 1 << 16, MAX_BYTES = 128 << 20 };
+#include "looks/texture.h"
+
+enum { MAX_ICONS = 1 << 16, MAX_WANTED = 256, MAX_BYTES = 128 << 20 };
 
 void yd_icons_destroy(yd_icons *icons) {
     for (size_t i = 0; i < icons->wanted.count; i++) {
@@ -10,25 +12,12 @@ void yd_icons_destroy(yd_icons *icons) {
     yd_table_free_values(&icons->by_name);
 }
 
-/* "(a.png^b.png)^[brighten" and "[inventorycube{a.png{b.png{b.png" both give "a.png". */
-static yd_string first_file_in(yd_string texture) {
-    const char *suffix = texture.length ? memmem(texture.text, texture.length, ".png", 4) : nullptr;
-    if (!suffix) {
-        return yd_string_of("");
-    }
-    const char *start = suffix;
-    while (start > texture.text && !strchr("(^{=:&", start[-1])) {
-        start--;
-    }
-    return (yd_string){start, (size_t)(suffix + 4 - start)};
-}
-
 const yd_bitmap *yd_icons_get(yd_icons *icons, yd_string texture) {
-    yd_string name = first_file_in(texture);
-    uint64_t key = yd_key_of_text(name);
-    if (!yd_table_has(&icons->by_name, key) && icons->by_name.count < MAX_ICONS) {
+    uint64_t key = yd_key_of_text(texture);
+    if (!yd_table_has(&icons->by_name, key) && icons->by_name.count < MAX_ICONS &&
+        icons->wanted.count < MAX_WANTED) {
         yd_table_put(&icons->by_name, key, nullptr);
-        YD_PUSH(icons->wanted, yd_string_copy(name));
+        YD_PUSH(icons->wanted, yd_string_copy(texture));
     }
     return yd_table_get(&icons->by_name, key);
 }
@@ -47,17 +36,21 @@ void yd_icons_forget_misses(yd_icons *icons) {
     }
 }
 
+static bool load_file(void *media, yd_string name, yd_bytes *content) {
+    return yd_media_load(media, name, content);
+}
+
 void yd_icons_load_next(yd_icons *icons, yd_media *media) {
     if (icons->wanted.count == 0 || !yd_media_is_complete(media)) {
         return;
     }
-    char *name = icons->wanted.items[--icons->wanted.count];
-    yd_bytes file = {};
-    if (icons->bytes < MAX_BYTES && yd_media_load(media, yd_string_of(name), &file)) {
-        yd_bitmap *icon = yd_bitmap_decode((yd_string){(const char *)file.items, file.count});
-        icons->bytes += icon ? (size_t)4 * (size_t)(icon->width * icon->height) : 0;
-        yd_table_put(&icons->by_name, yd_key_of_text(yd_string_of(name)), icon);
+    char *texture = icons->wanted.items[--icons->wanted.count];
+    if (icons->bytes < MAX_BYTES) {
+        yd_error ignored; /* the HUD has its own stand-ins */
+        yd_bitmap *icon =
+            yd_texture_make((yd_finder){load_file, media}, yd_string_of(texture), &ignored);
+        icons->bytes += icon ? yd_bitmap_area(icon) * sizeof(yd_pixel) : 0;
+        yd_table_put(&icons->by_name, yd_key_of_text(yd_string_of(texture)), icon);
     }
-    free(file.items);
-    free(name);
+    free(texture);
 }

@@ -16,8 +16,8 @@ typedef struct yd_icons {
 
 void yd_icons_destroy(yd_icons *icons);
 
-/* The first picture that a texture names, without what the rest would do to it. Null until it is
- * loaded, or if it cannot be. It lives as long as `icons`. */
+/* The picture that a texture expression makes. Null until it is loaded, or if it cannot be. It
+ * lives as long as `icons`. */
 const yd_bitmap *yd_icons_get(yd_icons *icons, yd_string texture);
 
 /* For when more media have come. */
