@@ -56,7 +56,8 @@ static bool try_index(const char *world, const char *cache, yd_pyramid_desc desc
                       yd_error *error) {
     yd_changes changes = {};
     desc.changes = &changes;
-    yd_source *source = yd_source_open(&(yd_source_desc){world, cache, YD_MIB}, error);
+    yd_source *source =
+        yd_source_open(&(yd_source_desc){world, cache, YD_MIB, .plain = true}, error);
     bool ok = source && yd_source_refresh(source, &desc, error);
     if (ok) {
         *result = (indexed){yd_source_block_counts(source), changes.keys.count, 0};

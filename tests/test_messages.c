@@ -181,7 +181,7 @@ TEST(the_name_of_a_media_file_is_never_a_path) {
 
     yd_error error;
     assert_ok(yd_make_folders(scratch_path("media"), &error), error);
-    yd_media *media = yd_media_create(scratch_path("media"), YD_OLDEST_PROTOCOL);
+    yd_media *media = yd_media_create(scratch_path("media"), true, YD_OLDEST_PROTOCOL);
     yd_outbox outbox = {};
     yd_reader fields = yd_reader_of(yd_string_of_bytes(&messages));
     yd_media_read_offer(media, &fields, &outbox);

@@ -72,6 +72,8 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
         .store_name = options->store_name,
         .cache_folder = options->cache_folder,
         .record_path = options->record_path,
+        .texture_pack = options->plain ? nullptr : options->texture_pack,
+        .plain = options->plain,
         .motionless = options->command == YD_RENDER || options->replay_path,
         .intent = {.fov = diagonal_degrees(&options->camera),
                    .far_nodes = options->quality.far_nodes},

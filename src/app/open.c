@@ -33,6 +33,10 @@ static yd_source *open_path(const yd_options *options, const char *path, yd_erro
         .path = path,
         .cache_folder = options->cache_folder,
         .budget_bytes = yd_section_budget_bytes(options),
+        .plain = options->plain || options->live, /* a session has its own assets */
+        .game = options->game,
+        .texture_pack = options->texture_pack,
+        .tries_again = options->command == YD_INDEX,
     };
     return yd_source_open(&desc, error);
 }

@@ -1,10 +1,9 @@
 #include "base/files.h"
 
-#include "base/reader.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +12,24 @@ bool yd_path_exists(const char *path) { return access(path, F_OK) == 0; }
 bool yd_path_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool yd_folder_holds(const char *folder, const char *name) {
+    char *path = yd_format("%s/%s", folder, name);
+    bool found = yd_path_exists(path);
+    free(path);
+    return found;
+}
+
+bool yd_has_suffix(yd_string name, const char *const *suffixes) {
+    const char *dot = name.length ? memrchr(name.text, '.', name.length) : nullptr;
+    size_t length = dot ? (size_t)(name.text + name.length - dot - 1) : 0;
+    for (; dot && *suffixes; suffixes++) {
+        if (strlen(*suffixes) == length && strncasecmp(dot + 1, *suffixes, length) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 uint64_t yd_file_size(const char *path) {

@@ -3,13 +3,18 @@
 #define YD_FILES_H
 
 #include "base/memory.h"
+#include "base/reader.h"
 
 #include <stdint.h>
 #include <stdio.h>
 
 bool yd_path_exists(const char *path);
 bool yd_path_is_folder(const char *path);
+bool yd_folder_holds(const char *folder, const char *name);
 uint64_t yd_file_size(const char *path); /* 0 if there is none */
+
+/* In any letter case. The suffixes have no dot, and end with a null. */
+bool yd_has_suffix(yd_string name, const char *const *suffixes);
 
 /* Makes `path`, and any folders above it that are missing. */
 [[nodiscard]] bool yd_make_folders(const char *path, yd_error *error);

@@ -19,6 +19,11 @@ static inline void yd_write_u32(yd_bytes *out, size_t value) {
     yd_write_u16(out, value);
 }
 
+static inline void yd_write_u64(yd_bytes *out, uint64_t value) {
+    yd_write_u32(out, value >> 32);
+    yd_write_u32(out, value);
+}
+
 static inline void yd_write_s16(yd_bytes *out, int value) { yd_write_u16(out, (uint16_t)value); }
 
 static inline void yd_write_s32(yd_bytes *out, int32_t value) {

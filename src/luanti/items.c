@@ -15,6 +15,7 @@ enum { ENTRY_VERSION = 6, FIRST_PROTOCOL_WITH_ANIMATED_IMAGES = 51 };
 struct yd_items {
     yd_bytes plain;
     yd_table by_name; /* by a hash of the name */
+    yd_string aliases;
 };
 
 static yd_string read_image(yd_reader *reader, int protocol) {
@@ -44,6 +45,15 @@ static bool read_entry(yd_reader reader, int protocol, yd_item_def *def) {
     return !reader.failed;
 }
 
+static yd_string read_aliases(yd_reader *reader) {
+    int count = yd_read_u16(reader);
+    yd_reader start = *reader;
+    for (int i = 0; i < 2 * count; i++) {
+        yd_read_string(reader);
+    }
+    return yd_read_text(&start, start.left - reader->left);
+}
+
 yd_items *yd_items_read(yd_bytes plain, int protocol) {
     yd_items *items = YD_NEW(yd_items, 1);
     items->plain = plain;
@@ -59,6 +69,7 @@ yd_items *yd_items_read(yd_bytes plain, int protocol) {
             reader.failed = true;
         }
     }
+    items->aliases = read_aliases(&reader);
     if (reader.failed) {
         yd_items_destroy(items);
         return nullptr;
@@ -79,6 +90,8 @@ const yd_item_def *yd_items_get(const yd_items *items, yd_string name) {
     const yd_item_def *def = yd_table_get(&items->by_name, yd_key_of_text(name));
     return def ? def : &unknown;
 }
+
+yd_string yd_items_aliases(const yd_items *items) { return items->aliases; }
 
 /* Digging */
 

@@ -24,6 +24,9 @@ void yd_items_destroy(yd_items *items);
 /* A name with no definition gives one that can do nothing. "" is the hand. */
 const yd_item_def *yd_items_get(const yd_items *items, yd_string name);
 
+/* Pairs of strings: an old name, and what it stands for. */
+yd_string yd_items_aliases(const yd_items *items);
+
 /* Both give the seconds to dig a node of these groups, or INFINITY if the tool cannot. The second
  * is for the capabilities that one stack may have of its own, which are in JSON. */
 double yd_dig_time_s(yd_string tool, yd_reader node_groups);

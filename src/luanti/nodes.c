@@ -182,6 +182,10 @@ void yd_nodes_destroy(yd_nodes *nodes) {
     free(nodes);
 }
 
+yd_string yd_nodes_plain(const yd_nodes *nodes) { return yd_string_of_bytes(&nodes->plain); }
+
+yd_node_def *yd_nodes_edit(yd_nodes *nodes, uint16_t id) { return nodes->by_id[id]; }
+
 bool yd_nodes_has(const yd_nodes *nodes, uint16_t id) { return nodes->by_id[id] != nullptr; }
 
 const yd_node_def *yd_nodes_get(const yd_nodes *nodes, uint16_t id) {

@@ -93,6 +93,12 @@ typedef struct yd_nodes yd_nodes;
 yd_nodes *yd_nodes_read(yd_bytes plain);
 void yd_nodes_destroy(yd_nodes *nodes);
 
+/* What they were read from. */
+yd_string yd_nodes_plain(const yd_nodes *nodes);
+
+/* For their owner to change, before they are shared. The id must have a definition. */
+yd_node_def *yd_nodes_edit(yd_nodes *nodes, uint16_t id);
+
 /* An id with no definition gives that of the unknown node. */
 const yd_node_def *yd_nodes_get(const yd_nodes *nodes, uint16_t id);
 bool yd_nodes_has(const yd_nodes *nodes, uint16_t id);

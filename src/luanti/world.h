@@ -2,11 +2,12 @@
 #ifndef YD_WORLD_H
 #define YD_WORLD_H
 
-#include "base/error.h"
+#include "luanti/conf.h"
 
 typedef struct yd_world {
-    char *folder;   /* absolute */
-    char *map_path; /* absolute, with no links */
+    char *folder;     /* absolute */
+    char *map_path;   /* absolute, with no links */
+    yd_conf settings; /* its world.mt */
 } yd_world;
 
 /* `path` is a world's folder or its map.sqlite. Whatever the result, destroy `world` afterwards. */

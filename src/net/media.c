@@ -7,22 +7,23 @@
 #include <nettle/base16.h>
 #include <nettle/base64.h>
 #include <nettle/sha1.h>
-#include <strings.h>
-#include <unistd.h>
+#include <xxhash.h>
 
 enum { MAX_FILES = 1 << 20, MAX_NAME_BYTES = 255, NAMES_PER_REQUEST = 4096 };
 
 typedef struct file {
     uint8_t hash[SHA1_DIGEST_SIZE];
-    bool requested;
-    bool fleeting; /* the server asked us not to keep it, so it is only in `content` */
-    yd_bytes content;
+    bool requested, at_hand;
+    bool fleeting;    /* the server asked us not to keep it */
+    yd_bytes content; /* if it is not in the folder */
 } file;
 
 struct yd_media {
     const char *folder;
+    bool fetches;
     int protocol;
     yd_table files;  /* by a hash of the name */
+    yd_bytes names;  /* of those that are not fleeting, as strings */
     yd_bytes wanted; /* names that are yet to be asked for, as strings */
     size_t wanted_count;
     bool listed, warned;
@@ -33,9 +34,10 @@ struct yd_media {
     yd_bytes plain;
 };
 
-yd_media *yd_media_create(const char *folder, int protocol) {
+yd_media *yd_media_create(const char *folder, bool fetches, int protocol) {
     yd_media *media = YD_NEW(yd_media, 1);
     media->folder = folder;
+    media->fetches = fetches;
     media->protocol = protocol;
     return media;
 }
@@ -50,6 +52,7 @@ void yd_media_destroy(yd_media *media) {
     }
     yd_table_free_values(&media->files);
     yd_packer_destroy(&media->packer);
+    free(media->names.items);
     free(media->wanted.items);
     free(media->tokens.items);
     free(media->plain.items);
@@ -75,9 +78,9 @@ static bool matches(const file *entry, yd_string content) {
 
 static bool load(const yd_media *media, const file *entry, yd_bytes *content) {
     content->count = 0;
-    if (entry->content.count > 0) {
+    if (entry->content.count > 0 || !media->folder) {
         yd_write_text(content, yd_string_of_bytes(&entry->content));
-        return true;
+        return content->count > 0;
     }
     char *path = path_of(media, entry);
     yd_error ignored;
@@ -93,13 +96,15 @@ bool yd_media_load(yd_media *media, yd_string name, yd_bytes *content) {
 }
 
 static void keep(yd_media *media, file *entry, yd_string content) {
-    if (entry->fleeting) {
+    if (entry->fleeting || !media->folder) {
         yd_write_text(&entry->content, content);
+        entry->at_hand = true;
         return;
     }
     char *path = path_of(media, entry);
     yd_error error;
-    if (!yd_write_bytes_to_file(path, content.text, content.length, &error) && !media->warned) {
+    entry->at_hand = yd_write_bytes_to_file(path, content.text, content.length, &error);
+    if (!entry->at_hand && !media->warned) {
         media->warned = true;
         yd_log("%s; going on without some pictures", error.message);
     }
@@ -108,9 +113,10 @@ static void keep(yd_media *media, file *entry, yd_string content) {
 
 /* Asking */
 
-static bool is_picture(yd_string name) {
-    return name.length > 4 && name.length <= MAX_NAME_BYTES &&
-           strncasecmp(name.text + name.length - 4, ".png", 4) == 0;
+static bool can_be_drawn(yd_string name) {
+    static const char *const suffixes[] = {"png", "jpg", "tga",  "bmp", "obj",
+                                           "b3d", "x",   "gltf", "glb", nullptr};
+    return name.length <= MAX_NAME_BYTES && yd_has_suffix(name, suffixes);
 }
 
 static void ask(yd_media *media, yd_outbox *outbox) {
@@ -130,17 +136,21 @@ static void ask(yd_media *media, yd_outbox *outbox) {
 
 static void note_file(yd_media *media, yd_string name, yd_string hash, bool fleeting,
                       yd_outbox *outbox) {
-    if (!media->folder || hash.length != SHA1_DIGEST_SIZE || !is_picture(name) ||
-        media->files.count >= MAX_FILES || yd_table_get(&media->files, yd_key_of_text(name))) {
+    if (hash.length != SHA1_DIGEST_SIZE || !can_be_drawn(name) || media->files.count >= MAX_FILES ||
+        yd_table_get(&media->files, yd_key_of_text(name))) {
         return;
     }
     file *entry = YD_NEW(file, 1);
     memcpy(entry->hash, hash.text, sizeof entry->hash);
     entry->fleeting = fleeting;
     yd_bytes cached = {};
-    entry->requested = !load(media, entry, &cached);
+    entry->at_hand = load(media, entry, &cached);
+    entry->requested = media->fetches && !entry->at_hand;
     free(cached.items);
     yd_table_put(&media->files, yd_key_of_text(name), entry);
+    if (!fleeting) {
+        yd_write_string(&media->names, name);
+    }
     if (entry->requested) {
         yd_write_string(&media->wanted, name);
         if (++media->wanted_count == NAMES_PER_REQUEST) {
@@ -229,6 +239,33 @@ void yd_media_read_files(yd_media *media, yd_reader *fields, yd_outbox *outbox) 
     }
     media->open_requests -= bunch + 1 >= bunches && media->open_requests > 0;
     ask(media, outbox);
+}
+
+/* What there is */
+
+bool yd_media_lacks_any(const yd_media *media) {
+    for (size_t i = 0; i < media->files.capacity; i++) {
+        const file *entry = media->files.entries[i].value;
+        if (entry && !entry->at_hand && !entry->fleeting) {
+            return true;
+        }
+    }
+    return false;
+}
+
+yd_string yd_media_names(const yd_media *media) { return yd_string_of_bytes(&media->names); }
+
+/* A sum, since a server lists them in any order. */
+uint64_t yd_media_stamp(const yd_media *media) {
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < media->files.capacity; i++) {
+        const file *entry = media->files.entries[i].value;
+        if (entry && entry->at_hand && !entry->fleeting) {
+            uint64_t name = media->files.entries[i].key;
+            stamp += XXH3_64bits_withSeed(entry->hash, sizeof entry->hash, name);
+        }
+    }
+    return stamp;
 }
 
 bool yd_media_is_complete(const yd_media *media) {

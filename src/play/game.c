@@ -15,7 +15,7 @@ constexpr double HARMLESS_LANDING_SPEED = 14; /* each node a second more costs o
 yd_game *yd_game_create(const yd_game_desc *desc) {
     yd_game *game = YD_NEW(yd_game, 1);
     game->desc = *desc;
-    game->media = yd_media_create(desc->media_folder, desc->protocol);
+    game->media = yd_media_create(desc->media_folder, desc->fetches_media, desc->protocol);
     game->rules = yd_rules_create();
     game->body = yd_body_create();
     game->hud = yd_hud_create(desc->protocol);
@@ -43,6 +43,10 @@ void yd_game_destroy(yd_game *game) {
     free(game->last_report.items);
     free(game->obstacles.items);
     free(game);
+}
+
+bool yd_game_is_described(const yd_game *game) {
+    return game->nodes && game->items && yd_media_is_complete(game->media);
 }
 
 void yd_game_eye(const yd_game *game, double eye[3]) {
@@ -163,7 +167,7 @@ static void play(yd_game *game, double seconds) {
 
 void yd_game_step(yd_game *game, double seconds) {
     yd_rules_pass_time(&game->rules, seconds);
-    if (!game->ready && game->nodes && game->items && yd_media_is_complete(game->media)) {
+    if (!game->ready && yd_game_is_described(game)) {
         say_ready(game);
     }
     if (game->ready && game->placed) {

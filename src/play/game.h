@@ -15,7 +15,8 @@
 
 typedef struct yd_game_desc {
     const char *player;       /* borrowed; null if it is not known, as in a recording */
-    const char *media_folder; /* borrowed; with null, no media are asked for */
+    const char *media_folder; /* borrowed; these two are as in yd_media_create */
+    bool fetches_media;
     int protocol;
     double report_interval_s; /* between positions */
     bool motionless;          /* only the server moves the player */
@@ -84,6 +85,9 @@ void yd_game_destroy(yd_game *game);
 
 /* Fails if the message is malformed or past a limit, and the game must then not go on. */
 [[nodiscard]] bool yd_game_receive(yd_game *game, yd_reader message, yd_error *error);
+
+/* True once its definitions and media have all come. */
+bool yd_game_is_described(const yd_game *game);
 
 /* To be called about a hundred times a second, with yd_ground_settle after it. */
 void yd_game_step(yd_game *game, double seconds);

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "net/login.h"
 #include "play/hands.h"
+#include "play/keepsake.h"
 #include "store/keeper.h"
 #include "store/shelf.h"
 
@@ -23,6 +24,9 @@ struct yd_session {
     yd_recording *recording;
     yd_store *store;
     yd_keeper *keeper; /* once the nodes are defined */
+    yd_texture_pack *pack;
+    yd_assets *_Atomic assets;
+    bool described; /* so the assets are as they will stay */
     pthread_t thread;
     double started_s;
     bool running;
@@ -54,6 +58,10 @@ const char *yd_session_store_folder(const yd_session *session) {
     return yd_store_folder(session->store);
 }
 
+const yd_assets *yd_session_assets(yd_session *session) {
+    return session->desc.plain ? nullptr : session->assets;
+}
+
 /* The thread */
 
 /* Blocks are most of the work, and take no lock, so no frame waits while they pour in. */
@@ -78,7 +86,28 @@ static bool store_blocks(yd_session *session, yd_error *error) {
     return session->keeper && yd_keeper_add(session->keeper, yd_ground_batch(game->ground), error);
 }
 
+/* This takes no lock: definitions no longer change, and the media are this thread's. */
+static void keep_assets(yd_session *session) {
+    const yd_game *game = session->game;
+    if (session->described || !yd_game_is_described(game)) {
+        return;
+    }
+    session->described = true;
+    yd_error error;
+    if (session->desc.replay_path && yd_media_lacks_any(game->media)) {
+        yd_error_set(&error, "a recording has no pictures, and the cache lacks them");
+    } else {
+        char *path = yd_store_assets_path(session->store);
+        session->assets = yd_keep_assets(game, path, session->pack, &error);
+        free(path);
+    }
+    if (!session->assets && !session->desc.plain) {
+        yd_log("%s: %s; drawing with colours guessed from names", session->server, error.message);
+    }
+}
+
 static bool step(yd_session *session, bool replayed, yd_error *error) {
+    keep_assets(session);
     yd_game *game = yd_session_lock(session, nullptr);
     yd_session_state *state = &session->state;
     double now_s = yd_now_s();
@@ -187,6 +216,12 @@ static bool prepare_files(yd_session *session, yd_error *error) {
     if (desc->store_name && !yd_shelf_check_name(desc->store_name, error)) {
         return false;
     }
+    if (desc->texture_pack) {
+        session->pack = yd_texture_pack_find(desc->texture_pack, nullptr, error);
+        if (!session->pack) {
+            return false;
+        }
+    }
     if (desc->record_path) {
         session->recording = yd_recording_create(desc->record_path, error);
         if (!session->recording) {
@@ -203,7 +238,8 @@ static bool start(yd_session *session, const yd_welcome *welcome, yd_error *erro
     const yd_session_desc *desc = &session->desc;
     session->game = yd_game_create(&(yd_game_desc){
         .player = desc->replay_path ? nullptr : desc->address.player,
-        .media_folder = desc->replay_path ? nullptr : session->media_folder,
+        .media_folder = session->media_folder,
+        .fetches_media = !desc->replay_path,
         .protocol = welcome->protocol,
         .report_interval_s = welcome->position_interval_s,
         .motionless = desc->motionless,
@@ -258,6 +294,8 @@ void yd_session_close(yd_session *session) {
     yd_link_close(session->link);
     yd_recording_close(session->recording);
     yd_game_destroy(session->game);
+    yd_assets_destroy(session->assets);
+    yd_texture_pack_close(session->pack);
     yd_store_close(session->store);
     pthread_mutex_destroy(&session->mutex);
     free(session->media_folder);

@@ -4,6 +4,7 @@
 #ifndef YD_SESSION_H
 #define YD_SESSION_H
 
+#include "looks/assets.h"
 #include "net/address.h"
 #include "play/game.h"
 
@@ -18,6 +19,8 @@ typedef struct yd_session_desc {
     const char *store_name;   /* null finds the world's own */
     const char *cache_folder; /* for media; null is the usual one */
     const char *record_path;  /* may be null */
+    const char *texture_pack; /* a name or a folder, or null */
+    bool plain;               /* assets are kept in the store, but not given out */
     bool motionless;          /* these three are as in yd_game_desc */
     const double *yaw, *pitch;
     yd_intent intent; /* to begin with */
@@ -35,6 +38,10 @@ typedef struct yd_session_desc {
 void yd_session_close(yd_session *session);
 
 const char *yd_session_store_folder(const yd_session *session);
+
+/* Null until definitions and media are complete, and from then on the same for as long as the
+ * session lives. It stays null for a recording whose media are not in the cache. Takes no lock. */
+const yd_assets *yd_session_assets(yd_session *session);
 
 typedef struct yd_session_state {
     bool over;        /* it has failed, and yd_session_leave says why */

@@ -6,6 +6,7 @@
 #include "sources/colours.h"
 #include "sources/demo_feed.h"
 #include "sources/store_feed.h"
+#include "sources/world_assets.h"
 #include "sources/world_feed.h"
 
 #include <inttypes.h>
@@ -15,6 +16,8 @@ struct yd_source {
     yd_world world; /* one of these two, or for the built-in scene, neither */
     yd_store *store;
     yd_colours *colours;
+    yd_texture_pack *pack;
+    yd_assets *assets;
     yd_names *names;
     yd_cache *layer;
     yd_terrain *terrain;
@@ -46,14 +49,49 @@ static bool load_colours(yd_source *source, yd_error *error) {
     return !listed || source->colours;
 }
 
+static bool open_pack(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    if (desc->plain || !desc->texture_pack) {
+        return true;
+    }
+    source->pack = yd_texture_pack_find(desc->texture_pack, source->world.folder, error);
+    return source->pack != nullptr;
+}
+
+static void find_assets_of_world(yd_source *source, const yd_source_desc *desc) {
+    yd_world_assets_desc wanted = {&source->world, desc->game, desc->cache_folder, source->pack,
+                                   desc->tries_again};
+    yd_error error;
+    source->assets = yd_world_assets(&wanted, &error);
+    if (!source->assets) {
+        yd_log("%s: %s; drawing with %s", source->world.folder, error.message,
+               source->colours ? "its colors.txt" : "colours guessed from names");
+    }
+}
+
+static void find_assets_of_store(yd_source *source) {
+    char *path = yd_store_assets_path(source->store);
+    source->assets = yd_assets_open(path, source->pack);
+    if (!source->assets) {
+        yd_log("%s: %s: join its server again; drawing with colours guessed from names",
+               yd_store_folder(source->store),
+               yd_path_exists(path) ? "the store's copy of the game's look is damaged"
+                                    : "the store has no copy of the game's look");
+    }
+    free(path);
+}
+
 static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     yd_map_file file; /* inspected now, so that no cache is made for something that is no map */
-    return yd_world_find(desc->path, &source->world, error) &&
-           yd_map_file_inspect(source->world.map_path, &file, error) &&
-           load_colours(source, error) &&
-           open_cache(source,
-                      cache_path(desc->cache_folder, "world", source->world.map_path, error),
-                      error);
+    if (!yd_world_find(desc->path, &source->world, error) ||
+        !yd_map_file_inspect(source->world.map_path, &file, error) ||
+        !load_colours(source, error) || !open_pack(source, desc, error)) {
+        return false;
+    }
+    if (!desc->plain) {
+        find_assets_of_world(source, desc);
+    }
+    return open_cache(
+        source, cache_path(desc->cache_folder, "world", source->world.map_path, error), error);
 }
 
 /* Another store may have had the same folder before, and a copy has the same identity. */
@@ -67,8 +105,13 @@ static char *cache_path_of_store(const char *chosen_folder, const yd_store *stor
 
 static bool open_store(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     source->store = yd_store_open(desc->path, error);
-    return source->store &&
-           open_cache(source, cache_path_of_store(desc->cache_folder, source->store, error), error);
+    if (!source->store || !open_pack(source, desc, error)) {
+        return false;
+    }
+    if (!desc->plain) {
+        find_assets_of_store(source);
+    }
+    return open_cache(source, cache_path_of_store(desc->cache_folder, source->store, error), error);
 }
 
 char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
@@ -105,6 +148,8 @@ void yd_source_close(yd_source *source) {
         yd_terrain_destroy(source->terrain);
         yd_cache_close(source->layer);
         yd_names_destroy(source->names);
+        yd_assets_destroy(source->assets);
+        yd_texture_pack_close(source->pack);
         yd_colours_destroy(source->colours);
         yd_world_destroy(&source->world);
         yd_store_close(source->store);
@@ -127,6 +172,8 @@ bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error 
 yd_terrain *yd_source_terrain(const yd_source *source) { return source->terrain; }
 
 const yd_names *yd_source_names(const yd_source *source) { return source->names; }
+
+const yd_assets *yd_source_assets(const yd_source *source) { return source->assets; }
 
 uint16_t yd_source_name(yd_source *source, const char *name) {
     return yd_names_intern(source->names, yd_string_of(name));

@@ -2,6 +2,7 @@
 #ifndef YD_SOURCE_H
 #define YD_SOURCE_H
 
+#include "looks/assets.h"
 #include "sources/cluster.h"
 #include "terrain/look.h"
 #include "terrain/terrain.h"
@@ -12,9 +13,13 @@ typedef struct yd_source_desc {
     const char *path;         /* a world, its map.sqlite, or a store; null is the built-in scene */
     const char *cache_folder; /* null is $XDG_CACHE_HOME/yonder */
     size_t budget_bytes;      /* for sections in memory */
+    bool plain;               /* no assets are looked for, so the rest do not matter */
+    const char *game, *texture_pack; /* each a name or a folder, or null */
+    bool tries_again;                /* to start a game that failed a short while ago */
 } yd_source_desc;
 
-/* The terrain is whatever was cached until the first refresh. */
+/* The terrain is whatever was cached until the first refresh. If the game's assets cannot be had,
+ * this tells the user why, and goes on. */
 [[nodiscard]] yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error);
 void yd_source_close(yd_source *source);
 
@@ -31,6 +36,7 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder);
 /* These live as long as the source. */
 yd_terrain *yd_source_terrain(const yd_source *source);
 const yd_names *yd_source_names(const yd_source *source);
+const yd_assets *yd_source_assets(const yd_source *source); /* null if there are none */
 
 /* The id of a name that is drawn though it is not in the terrain, or 0 if there are too many. */
 uint16_t yd_source_name(yd_source *source, const char *name);

@@ -164,12 +164,18 @@ uint64_t yd_store_seed(const yd_store *store) { return store->seed; }
 
 uint64_t yd_store_identity(const yd_store *store) { return store->identity; }
 
+char *yd_store_assets_path(const yd_store *store) {
+    return yd_format("%s/game.assets", store->folder);
+}
+
 uint64_t yd_store_bytes_on_disk(const yd_store *store) {
     char *database = file_in(store->folder, "");
     char *log = file_in(store->folder, "-wal");
-    uint64_t bytes = yd_file_size(database) + yd_file_size(log);
+    char *assets = yd_store_assets_path(store);
+    uint64_t bytes = yd_file_size(database) + yd_file_size(log) + yd_file_size(assets);
     free(database);
     free(log);
+    free(assets);
     return bytes;
 }
 

@@ -1,0 +1,30 @@
+/* child.h: runs another program in a scratch folder. Neither outlives us, however we end.
+ * Threads: one at a time. */
+#ifndef YD_CHILD_H
+#define YD_CHILD_H
+
+#include "base/memory.h"
+#include "base/reader.h"
+
+typedef struct yd_child yd_child;
+
+typedef struct yd_child_desc {
+    const char *folder; /* is emptied first, so nobody else may be using it */
+    /* Fills the folder. It runs in another process, where our death cannot interrupt it. */
+    bool (*furnish)(const void *context, yd_error *error);
+    const void *context;
+    const char *const *arguments;   /* from the program's path to a null; no shell sees them */
+    const char *const *environment; /* changes to ours, up to a null: "NAME=value", or "NAME" */
+} yd_child_desc;
+
+[[nodiscard]] yd_child *yd_child_start(const yd_child_desc *desc, yd_error *error);
+
+/* Kills it and all that it started, and waits until the folder is gone. Accepts null. */
+void yd_child_destroy(yd_child *child);
+
+bool yd_child_has_ended(yd_child *child);
+
+/* All that it has printed so far, or why it could not start. Good until the next call. */
+yd_string yd_child_output(yd_child *child);
+
+#endif

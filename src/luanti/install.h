@@ -1,0 +1,27 @@
+/* install.h: finds what is installed of Luanti on this machine. It only ever reads. */
+#ifndef YD_INSTALL_H
+#define YD_INSTALL_H
+
+#include "base/tree.h"
+
+typedef struct yd_program {
+    char *path;     /* absolute */
+    bool is_client; /* and so a server only with --server */
+    char *portable; /* the folder that it runs in place from and writes to, if it does */
+} yd_program;
+
+/* $LUANTI_SERVER, or else the server, or else the client. Destroy it whatever the result. */
+[[nodiscard]] bool yd_program_find(yd_program *program, yd_error *error);
+void yd_program_destroy(yd_program *program);
+
+/* The folders that hold "games", "mods" or "textures", the user's before the system's. A world's
+ * folder, which may be null, leads to those of the Luanti that it belongs to. */
+yd_paths yd_content_folders(const char *kind, const char *world_folder);
+
+/* Each gives a folder, to be freed, or null. The first two take a name, or else a path. */
+[[nodiscard]] char *yd_find_game(const char *name, const char *world_folder, yd_error *error);
+[[nodiscard]] char *yd_find_texture_pack(const char *name, const char *world_folder,
+                                         yd_error *error);
+char *yd_find_base_textures(void);
+
+#endif

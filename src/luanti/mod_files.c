@@ -1,0 +1,74 @@
+/* The files of a game and its mods. A server gets copies and not links, since even with mod
+ * security on, a mod may write to its own folder. */
+#include "luanti/mods.h"
+
+#include "base/files.h"
+#include "base/reader.h"
+
+#include <xxhash.h>
+
+enum { MAX_SET_MIB = 2048 };
+
+/* Most of the bytes and half of the files, of which no definition needs any. */
+static bool is_needless(const char *name) {
+    static const char *const suffixes[] = {"ogg", "tr", "po", "pot", "mo", "blend", "xcf", nullptr};
+    return yd_has_suffix(yd_string_of(name), suffixes);
+}
+
+typedef struct job {
+    const char *world_folder; /* to copy to, or null */
+    char *place;              /* of the tree that is being walked, within a world */
+    uint64_t fingerprint, bytes;
+} job;
+
+static bool copy(const job *work, const yd_tree_entry *entry, yd_error *error) {
+    char *to = yd_format("%s/%s%s", work->world_folder, work->place, entry->relative);
+    bool ok = S_ISDIR(entry->status.st_mode) ? yd_make_folders(to, error)
+                                             : yd_copy_file(entry->path, to, 0600, error);
+    free(to);
+    return ok;
+}
+
+static void mix(job *work, const void *data, size_t size) {
+    work->fingerprint = XXH3_64bits_withSeed(data, size, work->fingerprint);
+}
+
+static bool visit(void *context, const yd_tree_entry *entry, yd_error *error) {
+    job *work = context;
+    const struct stat *status = &entry->status;
+    if (S_ISREG(status->st_mode)) {
+        int64_t facts[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec};
+        mix(work, entry->relative, strlen(entry->relative));
+        mix(work, facts, sizeof facts);
+        work->bytes += (uint64_t)status->st_size;
+    }
+    if (work->bytes > MAX_SET_MIB * YD_MIB) {
+        return yd_fail(error, "%s: with this, the game and its mods are past the limit of %d MiB",
+                       entry->path, MAX_SET_MIB);
+    }
+    return !work->world_folder || copy(work, entry, error);
+}
+
+static bool walk_set(const yd_mod_set *set, job *work, yd_error *error) {
+    yd_tree_walk walk = {is_needless, visit, work};
+    bool ok = true;
+    for (size_t i = 0; ok && i <= set->added.count; i++) {
+        const yd_mod *mod = i > 0 ? &set->added.items[i - 1] : nullptr;
+        work->place = mod ? yd_format("worldmods/%s", mod->name) : yd_format("game");
+        mix(work, work->place, strlen(work->place));
+        ok = yd_walk_tree(mod ? mod->folder : set->game_folder, &walk, error);
+        free(work->place);
+    }
+    return ok;
+}
+
+bool yd_mod_set_fingerprint(const yd_mod_set *set, uint64_t *fingerprint, yd_error *error) {
+    job work = {};
+    bool ok = walk_set(set, &work, error);
+    *fingerprint = work.fingerprint;
+    return ok;
+}
+
+bool yd_mod_set_copy(const yd_mod_set *set, const char *world_folder, yd_error *error) {
+    return walk_set(set, &(job){.world_folder = world_folder}, error);
+}

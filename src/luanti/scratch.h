@@ -1,0 +1,33 @@
+/* scratch.h: a Luanti server on loopback that runs a set of mods, only to be asked what they
+ * define. It has no map, and sees nothing of the user's but copies. Threads: one at a time. */
+#ifndef YD_SCRATCH_H
+#define YD_SCRATCH_H
+
+#include "base/child.h"
+#include "luanti/install.h"
+#include "luanti/mods.h"
+
+constexpr char YD_SCRATCH_PLAYER[] = "yonder";
+
+typedef struct yd_scratch_desc {
+    const yd_program *program;
+    const yd_mod_set *mods;
+    const char *map_settings; /* the text of a map_meta.txt, or null */
+    const char *folder;       /* absolute; as in yd_child_desc */
+} yd_scratch_desc;
+
+typedef struct yd_scratch {
+    yd_child *child;
+    int port;
+    char password[33];
+} yd_scratch;
+
+/* Returns once it is listening. Whatever the result, stop it afterwards. */
+[[nodiscard]] bool yd_scratch_start(const yd_scratch_desc *desc, yd_scratch *server,
+                                    yd_error *error);
+void yd_scratch_stop(yd_scratch *server);
+
+/* The name of the added mod that an error from starting blames, to be freed, or null. */
+char *yd_scratch_culprit(const yd_error *error);
+
+#endif
