@@ -1,20 +1,13 @@
 #include "app/options.h"
 
+#include "app/option_table.h"
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "base/text.h"
 
 #include <string.h>
 
-enum { MAX_SIZE = 16384, MAX_OPERANDS = 3 };
-enum {
-    FLYING = YD_DEMO | YD_VIEW | YD_RENDER,
-    DRAWING = FLYING | YD_JOIN,
-    READING = DRAWING | YD_INDEX,
-    JOINING = YD_JOIN | YD_RENDER,
-    ALL = READING | YD_STORE,
-};
+enum { MAX_OPERANDS = 3, PANORAMA_HEIGHT = 2048 };
 
 typedef struct command_entry {
     yd_command command;
@@ -41,145 +34,6 @@ static const struct {
     [YD_STORE_EXPORT] = {"export", "NAME DIR", 2},
 };
 
-typedef enum value_kind { FLAG, PATH, NUMBER, WHOLE, POINT, SIZE, TIME } value_kind;
-
-typedef struct option_entry {
-    const char *name, *placeholder;
-    unsigned commands;
-    value_kind kind;
-    size_t field;
-    double least, most;
-    const char *help;
-} option_entry;
-
-#define AT(field) offsetof(yd_options, field)
-
-/* clang-format off */
-static const option_entry entries[] = {
-    {"-o", "FILE.png", YD_DEMO | YD_RENDER, PATH, AT(picture_path), 0, 0,
-     "Where to write the picture. %d or %04d numbers the frames."},
-    {"--eye", "X,Y,Z", DRAWING, POINT, AT(camera.pose.eye), -YD_MAX_COORDINATE, YD_MAX_COORDINATE,
-     "Camera position. By default, a place with a good view."},
-    {"--yaw", "DEGREES", DRAWING, NUMBER, AT(camera.pose.yaw), -1e6, 1e6,
-     "0 faces +Z, and 90 faces -X."},
-    {"--pitch", "DEGREES", DRAWING, NUMBER, AT(camera.pose.pitch), -90, 90,
-     "Positive looks up."},
-    {"--fov", "DEGREES", DRAWING, NUMBER, AT(camera.fov), 1, 170,
-     "Vertical field of view (72)."},
-    {"--size", "WxH", DRAWING, SIZE, AT(camera), 1, MAX_SIZE,
-     "Size in pixels (1280x720)."},
-    {"--far", "NODES", DRAWING, NUMBER, AT(quality.far_nodes), 1, 1e6,
-     "How far to draw (8192)."},
-    {"--detail", "PIXELS", DRAWING, NUMBER, AT(quality.detail_pixels), 0, 256,
-     "The largest a coarse cell may appear (4). 0 draws every node."},
-    {"--memory", "MIB", READING, WHOLE, AT(memory_mib), 8, 1 << 20,
-     "Budget for terrain and meshes (1024). Past it, detail gives way."},
-    {"--time", "HH:MM", DRAWING, TIME, AT(hours), 0, 0,
-     "Time of day (12:00)."},
-    {"--plain", nullptr, READING, FLAG, AT(plain), 0, 0,
-     "Without the game's look: no plants, and cubes of one colour."},
-    {"--texture-pack", "DIR", DRAWING, PATH, AT(texture_pack), 0, 0,
-     "Use this Luanti texture pack: its folder, or its name."},
-    {"--no-occlusion", nullptr, DRAWING, FLAG, AT(no_occlusion), 0, 0,
-     "Draw hidden quads too. The picture is the same."},
-    {"--depth", "FILE.pfm", YD_DEMO | YD_RENDER, PATH, AT(depth_path), 0, 0,
-     "Also write each pixel's distance. 0 is sky."},
-    {"--path", "FILE", FLYING, PATH, AT(camera_path), 0, 0,
-     "Move along lines of \"seconds x y z yaw pitch\"."},
-    {"--frames", "N", DRAWING, WHOLE, AT(frames), 1, 1e7,
-     "Draw N frames once the view is complete, then stop."},
-    {"--no-wait", nullptr, FLYING, FLAG, AT(no_wait), 0, 0,
-     "Write a path's frames as drawn, without waiting for terrain."},
-    {"--register", nullptr, JOINING, FLAG, AT(may_register), 0, 0,
-     "Create the account if the server does not know the name."},
-    {"--password-file", "FILE", JOINING, PATH, AT(password_path), 0, 0,
-     "Read the password here, and not from $YONDER_PASSWORD or a prompt."},
-    {"--store", "NAME", JOINING, PATH, AT(store_name), 0, 0,
-     "Keep what the server sends in this store (the world's own)."},
-    {"--record", "FILE", JOINING, PATH, AT(record_path), 0, 0,
-     "Write what the server sends, to be played as replay:FILE."},
-    {"--game", "ID", YD_VIEW | YD_RENDER | YD_INDEX | YD_STORE, PATH, AT(game), 0, 0,
-     "The game, by its id or folder (the one that the world names)."},
-    {"--cache", "DIR", ALL, PATH, AT(cache_folder), 0, 0,
-     "Where to keep the cache ($XDG_CACHE_HOME/yonder)."},
-    {"--threads", "N", READING, WHOLE, AT(threads), 1, YD_MAX_THREADS,
-     "Worker threads (one for each core)."},
-    {"--stats", "FILE.json", READING, PATH, AT(stats_path), 0, 0,
-     "Write statistics. - is standard output."},
-    {"--help", nullptr, ALL, FLAG, AT(help), 0, 0,
-     "Show this help."},
-    {"--version", nullptr, ALL, FLAG, AT(version), 0, 0,
-     "Show the version."},
-};
-/* clang-format on */
-
-/* Values */
-
-/* Reads exactly `count` numbers, each within the entry's range. */
-static bool parse_numbers(const option_entry *entry, const char *text, const char *separators,
-                          double *numbers, int count) {
-    char *copy = yd_format("%s", text);
-    char *rest = copy;
-    bool ok = true;
-    for (int i = 0; ok && i < count; i++) {
-        ok = rest && yd_parse_number(strsep(&rest, separators), &numbers[i]) &&
-             numbers[i] >= entry->least && numbers[i] <= entry->most;
-        ok = ok &&
-             (entry->kind == NUMBER || entry->kind == POINT || numbers[i] == floor(numbers[i]));
-    }
-    ok = ok && !rest;
-    free(copy);
-    return ok;
-}
-
-static bool parse_time(const char *text, double *hours) {
-    static const option_entry part = {.kind = WHOLE, .most = 59};
-    double parts[2] = {};
-    bool ok = parse_numbers(&part, text, ":", parts, 2);
-    *hours = parts[0] + parts[1] / 60;
-    return ok && *hours <= 24;
-}
-
-static bool parse_value(const option_entry *entry, const char *text, void *field) {
-    double numbers[2] = {};
-    bool ok = true;
-    switch (entry->kind) {
-    case FLAG:
-        *(bool *)field = true;
-        break;
-    case PATH:
-        *(const char **)field = text;
-        ok = text[0] != '\0';
-        break;
-    case NUMBER:
-    case POINT:
-        ok = parse_numbers(entry, text, ",", field, entry->kind == POINT ? 3 : 1);
-        break;
-    case WHOLE:
-        ok = parse_numbers(entry, text, "", numbers, 1);
-        *(int *)field = ok ? (int)numbers[0] : 0;
-        break;
-    case SIZE:
-        ok = parse_numbers(entry, text, "xX", numbers, 2);
-        ((yd_camera *)field)->width = ok ? (int)numbers[0] : 0;
-        ((yd_camera *)field)->height = ok ? (int)numbers[1] : 0;
-        break;
-    case TIME:
-        ok = parse_time(text, field);
-        break;
-    }
-    return ok;
-}
-
-static bool refuse_value(const option_entry *entry, const char *text, yd_error *error) {
-    if (entry->least == entry->most) {
-        return yd_fail(error, "%s takes %s, not \"%s\"", entry->name, entry->placeholder, text);
-    }
-    const char *whole = entry->kind == WHOLE || entry->kind == SIZE ? "whole " : "";
-    return yd_fail(error, "%s takes %s, in %snumbers from %.0f to %.0f, not \"%s\"", entry->name,
-                   entry->placeholder, whole, entry->least, entry->most, text);
-}
-
 /* Arguments */
 
 /* An address in the wrong place is not repeated, since it may have a password in it. */
@@ -187,46 +41,37 @@ static const char *shown(const char *argument) {
     return strchr(argument, '@') && strchr(argument, ':') ? "luanti://..." : argument;
 }
 
-static const option_entry *find_option(const char *argument) {
-    size_t length = strcspn(argument, "=");
-    for (size_t i = 0; i < YD_COUNT(entries); i++) {
-        if (strlen(entries[i].name) == length && strncmp(entries[i].name, argument, length) == 0) {
-            return &entries[i];
-        }
-    }
-    return nullptr;
-}
-
 typedef struct parser {
     char *const *next, *const *end;
-    bool given[YD_COUNT(entries)];
+    yd_option_set given;
     const char *operands[MAX_OPERANDS];
     int operand_count;
 } parser;
 
 static bool was_given(const parser *state, const char *name) {
-    return state->given[find_option(name) - entries];
+    return state->given & yd_option_bit(yd_option_find(name));
 }
 
 static bool take_option(parser *state, const char *argument, yd_options *options, yd_error *error) {
-    const option_entry *entry = find_option(strcmp(argument, "-h") == 0 ? "--help" : argument);
+    const yd_option *entry = yd_option_find(strcmp(argument, "-h") == 0 ? "--help" : argument);
     if (!entry) {
         return yd_fail(error, "there is no option %.*s", (int)strcspn(argument, "="), argument);
     }
+    const char *name = yd_option_name(entry);
+    const char *placeholder = yd_option_placeholder(entry);
     const char *equals = strchr(argument, '=');
     const char *text = equals ? equals + 1 : "";
-    if (equals && !entry->placeholder) {
-        return yd_fail(error, "%s takes no value", entry->name);
+    if (equals && !placeholder) {
+        return yd_fail(error, "%s takes no value", name);
     }
-    if (!equals && entry->placeholder) {
+    if (!equals && placeholder) {
         if (state->next == state->end) {
-            return yd_fail(error, "%s needs %s after it", entry->name, entry->placeholder);
+            return yd_fail(error, "%s needs %s after it", name, placeholder);
         }
         text = *state->next++;
     }
-    state->given[entry - entries] = true;
-    return parse_value(entry, text, (char *)options + entry->field) ||
-           refuse_value(entry, text, error);
+    state->given |= yd_option_bit(entry);
+    return yd_option_take(entry, text, options, error);
 }
 
 static bool take_operand(parser *state, const char *argument, yd_options *options,
@@ -282,7 +127,7 @@ static bool understand_source(const parser *state, yd_options *options, yd_error
     }
     options->replay_path = after("replay:", source);
     options->live =
-        options->command & JOINING && (options->replay_path || options->address.player[0]);
+        options->command & YD_JOINING && (options->replay_path || options->address.player[0]);
     if (options->live) {
         return !options->camera_path ||
                yd_fail(error,
@@ -298,14 +143,57 @@ static bool understand_source(const parser *state, yd_options *options, yd_error
     return !options->replay_path || yd_fail(error, "only join and render play a recording");
 }
 
+/* Options that do not go together */
+
+static bool check_pairs(const parser *state, yd_error *error) {
+    static const char *const needs[][2] = {{"--span", "--isometric"}, {"--smooth", "--path"}};
+    static const struct {
+        const char *one, *other, *reason;
+    } clashes[] = {
+        {"--panorama", "--isometric", "they are different cameras"},
+        {"--panorama", "--fov", "a panorama shows every direction"},
+        {"--panorama", "--pitch", "a panorama is level"},
+        {"--isometric", "--fov", "--span says how much it shows"},
+        {"--no-wait", "--panorama", "it writes frames as a window would show them"},
+        {"--no-wait", "--supersample", "it writes frames as a window would show them"},
+        {"--no-wait", "--part-size", "it writes frames as a window would show them"},
+    };
+    for (size_t i = 0; i < YD_COUNT(needs); i++) {
+        if (was_given(state, needs[i][0]) && !was_given(state, needs[i][1])) {
+            return yd_fail(error, "%s needs %s", needs[i][0], needs[i][1]);
+        }
+    }
+    for (size_t i = 0; i < YD_COUNT(clashes); i++) {
+        if (was_given(state, clashes[i].one) && was_given(state, clashes[i].other)) {
+            return yd_fail(error, "%s does not go with %s: %s", clashes[i].one, clashes[i].other,
+                           clashes[i].reason);
+        }
+    }
+    return true;
+}
+
+static bool check_camera(const yd_options *options, yd_error *error) {
+    if (options->isometric && options->live) {
+        return yd_fail(error, "on a server the player's eye is the camera, so there can be no "
+                              "--isometric; draw what it has sent, with luanti://HOST[:PORT]");
+    }
+    if (yd_options_fit_a_window(options)) {
+        return true;
+    }
+    if (options->no_wait || options->command & (YD_VIEW | YD_JOIN)) {
+        return yd_fail(error, "--size takes at most %d pixels a side for a window or --no-wait",
+                       YD_MAX_WINDOW_PIXELS);
+    }
+    return options->picture_path || options->depth_path || options->command != YD_RENDER ||
+           yd_fail(error, "say where the picture goes, with -o FILE.png");
+}
+
 static bool check_whole(const parser *state, yd_options *options, yd_error *error) {
     if (options->command == YD_NO_COMMAND) {
         return yd_fail(error, "name a command: demo, view, render, index, join or store");
     }
-    for (size_t i = 0; i < YD_COUNT(entries); i++) {
-        if (state->given[i] && !(entries[i].commands & options->command)) {
-            return yd_fail(error, "%s is not an option of this command", entries[i].name);
-        }
+    if (!yd_option_check_command(state->given, options->command, error)) {
+        return false;
     }
     if (options->command == YD_STORE) {
         return understand_store_action(state, options, error);
@@ -313,20 +201,44 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
     if (options->command != YD_DEMO && !understand_source(state, options, error)) {
         return false;
     }
+    if (!check_pairs(state, error) || !check_camera(options, error)) {
+        return false;
+    }
     bool has_output = options->picture_path || options->depth_path || options->stats_path;
     return has_output || options->command != YD_RENDER ||
            yd_fail(error, "say where the picture goes, with -o FILE.png");
 }
 
+/* What follows from the options that were given, and from those that were not. */
+static void fill_in(const parser *state, yd_options *options) {
+    options->has_eye = was_given(state, "--eye");
+    options->has_yaw = was_given(state, "--yaw");
+    options->has_pitch = was_given(state, "--pitch");
+    options->has_time = was_given(state, "--time");
+    options->has_clock = was_given(state, "--clock");
+    options->threads = yd_thread_count(options->threads);
+    if (was_given(state, "--size")) {
+        options->settings[YD_SET_FULL_SCREEN] = "off";
+    } else if (options->panorama) {
+        options->camera.width = 2 * PANORAMA_HEIGHT;
+        options->camera.height = PANORAMA_HEIGHT;
+    }
+    options->settings[YD_SET_CULLING] = options->no_occlusion ? "off" : nullptr;
+
+    yd_settings settings = yd_settings_create();
+    yd_options_override(options, &settings);
+    options->quality = yd_settings_quality(&settings);
+    options->camera.fov = yd_settings_get(&settings, YD_SET_FOV);
+    options->texture_pack = options->settings[YD_SET_TEXTURE_PACK];
+}
+
 bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd_error *error) {
     *options = (yd_options){
-        .camera = {.fov = 72, .width = 1280, .height = 720},
-        .quality = {.far_nodes = 8192,
-                    .detail_pixels = 4,
-                    .shadows = YD_COARSE_SHADOWS,
-                    .ambient_occlusion = true,
-                    .culling = true},
+        .camera = {.width = 1280, .height = 720},
         .hours = 12,
+        .fps = 30,
+        .supersample = 1,
+        .part_pixels = 2048,
         .memory_mib = 1024,
         .started_s = yd_now_s(),
     };
@@ -343,19 +255,33 @@ bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd
             ok = take_option(&state, argument, options, error);
         }
     }
-    options->has_eye = was_given(&state, "--eye");
-    options->has_yaw = was_given(&state, "--yaw");
-    options->has_pitch = was_given(&state, "--pitch");
-    options->has_time = was_given(&state, "--time");
-    options->quality.culling = !options->no_occlusion;
-    options->threads = yd_thread_count(options->threads);
+    if (ok) {
+        fill_in(&state, options);
+    }
     return ok && (options->help || options->version || check_whole(&state, options, error));
+}
+
+bool yd_options_fit_a_window(const yd_options *options) {
+    return !options->panorama &&
+           yd_max(options->camera.width, options->camera.height) <= YD_MAX_WINDOW_PIXELS;
+}
+
+void yd_options_override(const yd_options *options, yd_settings *settings) {
+    if (options->settings[YD_SET_QUALITY]) {
+        yd_settings_follow_tier(settings);
+    }
+    for (yd_setting setting = 0; setting < YD_SET_FIRST_KEY; setting++) {
+        yd_error unused; /* they have been parsed once already */
+        if (options->settings[setting]) {
+            (void)yd_settings_parse(settings, setting, options->settings[setting], &unused);
+        }
+    }
 }
 
 /* Help */
 
 void yd_options_print_help(yd_command command, FILE *file) {
-    unsigned listed = command == YD_NO_COMMAND ? ALL : command;
+    unsigned listed = command == YD_NO_COMMAND ? YD_ALL : command;
     fprintf(file, "Yonder draws Luanti worlds to the horizon.\n\n");
     for (size_t i = 0; i < YD_COUNT(commands); i++) {
         if (commands[i].command & listed) {
@@ -370,12 +296,5 @@ void yd_options_print_help(yd_command command, FILE *file) {
             "SOURCE is that, or what a server has sent: store:NAME or luanti://HOST[:PORT].\n"
             "Given luanti://NAME@HOST[:PORT], render logs in and draws what the player sees.\n");
     }
-    fprintf(file, "\nOptions, with their defaults:\n");
-    for (size_t i = 0; i < YD_COUNT(entries); i++) {
-        const option_entry *entry = &entries[i];
-        if (entry->commands & listed) {
-            fprintf(file, "  %s %-*s%s\n", entry->name, 21 - (int)strlen(entry->name),
-                    entry->placeholder ? entry->placeholder : "", entry->help);
-        }
-    }
+    yd_option_print_all(listed, file);
 }

@@ -2,12 +2,15 @@
 #ifndef YD_OPTIONS_H
 #define YD_OPTIONS_H
 
+#include "app/settings.h"
 #include "base/error.h"
 #include "net/address.h"
 #include "view/camera.h"
 #include "view/quality.h"
 
 #include <stdio.h>
+
+enum { YD_MAX_PICTURE_PIXELS = 65536, YD_MAX_WINDOW_PIXELS = 16384 }; /* along each side */
 
 /* Each is a bit, so that an option can name the commands that it is for. */
 typedef enum yd_command {
@@ -40,9 +43,13 @@ typedef struct yd_options {
     const char *password_path, *record_path, *game, *texture_pack;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;
     yd_camera camera;
-    bool has_eye, has_yaw, has_pitch, has_time;
+    bool has_eye, has_yaw, has_pitch, has_time, has_clock;
+    const char *settings[YD_SET_FIRST_KEY]; /* those that options set, as text */
     yd_quality quality;
-    double hours;
+    double hours, clock_s;
+    double fps, smooth_s;
+    int supersample, part_pixels;
+    bool isometric, panorama;
     int memory_mib;
     int frames;  /* 0 if not given */
     int threads; /* at least 1 */
@@ -53,6 +60,12 @@ typedef struct yd_options {
 /* False for a wrong call. */
 [[nodiscard]] bool yd_options_parse(int count, char *const *arguments, yd_options *options,
                                     yd_error *error);
+
+/* True if the picture is one that could be drawn in one go, as a window's frame is. */
+bool yd_options_fit_a_window(const yd_options *options);
+
+/* Puts what the command line says over what the settings did. None of that is to be saved. */
+void yd_options_override(const yd_options *options, yd_settings *settings);
 
 /* Of one command, or of them all. */
 void yd_options_print_help(yd_command command, FILE *file);

@@ -101,6 +101,10 @@ char *yd_data_folder(yd_error *error) {
     return make_own_folder("XDG_DATA_HOME", ".local/share", error);
 }
 
+char *yd_config_folder(yd_error *error) {
+    return make_own_folder("XDG_CONFIG_HOME", ".config", error);
+}
+
 bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file) {

@@ -22,10 +22,11 @@ bool yd_has_suffix(yd_string name, const char *const *suffixes);
 /* Removes a folder that holds only files. */
 [[nodiscard]] bool yd_remove_folder(const char *path, yd_error *error);
 
-/* Both make Yonder's folder of that kind if need be, and give its absolute path, to be freed.
+/* These make Yonder's folder of that kind if need be, and give its absolute path, to be freed.
  * The first takes the user's own choice, or null. */
 [[nodiscard]] char *yd_cache_folder(const char *chosen, yd_error *error);
 [[nodiscard]] char *yd_data_folder(yd_error *error);
+[[nodiscard]] char *yd_config_folder(yd_error *error);
 
 /* Appends the whole file, unless it is larger than `limit_mib`. */
 [[nodiscard]] bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *error);

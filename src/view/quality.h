@@ -16,4 +16,8 @@ typedef struct yd_quality {
     bool culling;           /* of what is hidden, which changes no picture */
 } yd_quality;
 
+typedef enum yd_tier { YD_LOW_TIER, YD_MEDIUM_TIER, YD_HIGH_TIER } yd_tier;
+
+yd_quality yd_tier_quality(yd_tier tier);
+
 #endif

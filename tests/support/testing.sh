@@ -54,6 +54,7 @@ run_tests() {
             trap stop_children EXIT
             cd "$folder"
             export XDG_CACHE_HOME=$folder/cache XDG_DATA_HOME=$folder/data
+            export XDG_CONFIG_HOME=$folder/config
             export MESA_SHADER_CACHE_DIR=$WORLD.shaders
             "$name"
         )
