@@ -1,0 +1,27 @@
+/* The curve is that of IEC 61966-2-1. */
+#include "base/colour.h"
+
+#include "base/numbers.h"
+
+#include <pthread.h>
+
+static float linear_by_srgb[UINT8_MAX + 1];
+static pthread_once_t tabulated = PTHREAD_ONCE_INIT;
+
+static void tabulate(void) {
+    for (int srgb = 0; srgb <= UINT8_MAX; srgb++) {
+        float value = (float)srgb / UINT8_MAX;
+        linear_by_srgb[srgb] =
+            value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+    }
+}
+
+float yd_linear_of(uint8_t srgb) {
+    pthread_once(&tabulated, tabulate);
+    return linear_by_srgb[srgb];
+}
+
+uint8_t yd_srgb_of(float linear) {
+    float value = linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
+    return (uint8_t)lround(UINT8_MAX * yd_within(value, 0, 1));
+}
