@@ -23,7 +23,7 @@ static studio open_studio(landscape *land, const int first[3], const int end[3],
     snprintf(name, sizeof name, "world-%d", count++);
     studio set = {.map = create_map(scratch_path(name), false)};
     put_landscape(&set.map, land, first, end);
-    yd_source_desc desc = {scratch_path(name), scratch_path("cache"), 8 * YD_MIB};
+    yd_source_desc desc = {scratch_path(name), scratch_path("cache"), 8 * YD_MIB, .plain = true};
     set.source = yd_source_open(&desc, &error);
     assert_ok(set.source && yd_source_refresh(set.source, &(yd_pyramid_desc){.threads = 2}, &error),
               error);

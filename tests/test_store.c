@@ -143,7 +143,8 @@ static void keep_changes(yd_game *game, const char *name) {
 typedef const yd_section *column[YD_LEVEL_COUNT];
 
 static yd_source *open_yard(const char *cache) {
-    yd_source_desc desc = {scratch_path("data/yonder/stores/yard"), scratch_path(cache), YD_MIB};
+    yd_source_desc desc = {scratch_path("data/yonder/stores/yard"), scratch_path(cache), YD_MIB,
+                           .plain = true};
     yd_source *source = yd_source_open(&desc, &error);
     assert_ok(source, error);
     return source;

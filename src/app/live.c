@@ -195,6 +195,7 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
     double allowed = viewer->awaiting_server ? 0 : game->rules.fog_nodes;
     viewer->allowed_nodes = fmax(allowed, 2 * YD_NEAR_NODES);
     viewer->hours = yd_rules_hours_shown(&game->rules);
+    viewer->sky = game->rules.sky;
     viewer->minimap_allowed = game->hud.flags & YD_SHOW_MINIMAP;
     viewer->visit = *state;
 

@@ -24,6 +24,7 @@ typedef struct yd_viewer {
     double allowed_nodes; /* how far a server lets the player see */
     double hours;         /* the time of day */
     double seconds;       /* for animations, waves and clouds */
+    yd_sky sky;
     yd_drawn_boxes boxes;
     bool awaiting_server, minimap_allowed;
     yd_session_state visit;

@@ -163,7 +163,9 @@ char *yd_scratch_culprit(const yd_error *error) {
 /* We wait to be told, and do not knock: until then the port could be another program's. */
 static bool await_listening(yd_scratch *server, const char *world, yd_error *error) {
     size_t searched = 0;
-    for (double until_s = yd_now_s() + LONGEST_START_S; yd_now_s() < until_s;) {
+    double until_s = yd_now_s() + LONGEST_START_S;
+    for (bool late = false; !late; usleep(LOOK_INTERVAL_US)) {
+        late = yd_now_s() > until_s;
         bool ended = yd_child_has_ended(server->child);
         yd_string output = yd_child_output(server->child);
         if (ended) {
@@ -174,7 +176,6 @@ static bool await_listening(yd_scratch *server, const char *world, yd_error *err
             return true;
         }
         searched = output.length > sizeof sign ? output.length - sizeof sign : 0;
-        usleep(LOOK_INTERVAL_US);
     }
     return yd_fail(error, "Luanti had not started after %.0f seconds", LONGEST_START_S);
 }

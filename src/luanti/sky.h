@@ -32,4 +32,12 @@ typedef struct yd_sky {
 /* Luanti's own, before a game has changed anything. */
 yd_sky yd_usual_sky(void);
 
+/* Each takes the fields of one message, and fails the reader if they are malformed. The first
+ * returns how far the player may see, in nodes, or INFINITY. */
+double yd_sky_read(yd_sky *sky, yd_reader *fields);
+void yd_sky_read_sun(yd_sky *sky, yd_reader *fields);
+void yd_sky_read_moon(yd_sky *sky, yd_reader *fields);
+void yd_sky_read_stars(yd_sky *sky, yd_reader *fields);
+void yd_sky_read_clouds(yd_sky *sky, yd_reader *fields);
+
 #endif

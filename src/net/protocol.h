@@ -46,7 +46,11 @@ typedef enum yd_server_opcode {
     YD_GOT_SKY = 0x4F,
     YD_GOT_DAYLIGHT = 0x50,
     YD_GOT_EYE_OFFSET = 0x52,
+    YD_GOT_CLOUDS = 0x54,
     YD_GOT_METADATA = 0x59,
+    YD_GOT_SUN = 0x5A,
+    YD_GOT_MOON = 0x5B,
+    YD_GOT_STARS = 0x5C,
     YD_GOT_RELATIVE_MOVE = 0x5D,
     YD_GOT_CHALLENGE = 0x60,
 } yd_server_opcode;

@@ -197,8 +197,20 @@ static const char *hear_rule(yd_rules *rules, int opcode, yd_reader *fields) {
         yd_rules_read_privileges(rules, fields);
         return "privileges";
     case YD_GOT_SKY:
-        yd_rules_read_sky(rules, fields);
+        rules->fog_nodes = yd_sky_read(&rules->sky, fields);
         return "a sky";
+    case YD_GOT_SUN:
+        yd_sky_read_sun(&rules->sky, fields);
+        return "a sun";
+    case YD_GOT_MOON:
+        yd_sky_read_moon(&rules->sky, fields);
+        return "a moon";
+    case YD_GOT_STARS:
+        yd_sky_read_stars(&rules->sky, fields);
+        return "stars";
+    case YD_GOT_CLOUDS:
+        yd_sky_read_clouds(&rules->sky, fields);
+        return "clouds";
     case YD_GOT_TIME:
         yd_rules_read_time(rules, fields);
         return "the time of day";

@@ -7,6 +7,7 @@ yd_rules yd_rules_create(void) {
         .factors = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1},
         .speed_factor = 1,
         .keeps_to_edge = true,
+        .sky = yd_usual_sky(),
         .fog_nodes = INFINITY,
         .hours = 12,
         .daylight = -1,
@@ -88,24 +89,6 @@ void yd_rules_read_privileges(yd_rules *rules, yd_reader *fields) {
 }
 
 /* Seeing */
-
-void yd_rules_read_sky(yd_rules *rules, yd_reader *fields) {
-    enum { COLOUR = 4, REGULAR_COLOURS = 7 };
-    yd_read_bytes(fields, COLOUR);
-    yd_string kind = yd_read_string(fields);
-    yd_read_bytes(fields, 1 + 2 * COLOUR); /* clouds, and the fog's tints */
-    yd_read_string(fields);
-    int textures = yd_string_is(kind, "skybox") ? yd_read_u16(fields) : 0;
-    for (; textures > 0; textures--) {
-        yd_read_string(fields);
-    }
-    yd_read_bytes(fields, yd_string_is(kind, "regular") ? REGULAR_COLOURS * COLOUR : 0);
-    if (yd_reader_has_more(fields)) { /* Luanti 5.7 */
-        yd_read_f32(fields);          /* the tilt of the sun's path */
-    }
-    int fog_nodes = yd_reader_has_more(fields) ? yd_read_s16(fields) : -1; /* 5.8 */
-    rules->fog_nodes = fog_nodes < 0 ? (double)INFINITY : fog_nodes;
-}
 
 void yd_rules_read_time(yd_rules *rules, yd_reader *fields) {
     rules->hours = yd_read_u16(fields) % 24000 / 1000.0;

@@ -2,7 +2,7 @@
 #ifndef YD_RULES_H
 #define YD_RULES_H
 
-#include "base/reader.h"
+#include "luanti/sky.h"
 
 /* Speeds are in nodes a second, and the rest are as Luanti's movement_ settings have them. The same
  * fields serve for one player's factors on those. */
@@ -19,6 +19,7 @@ typedef struct yd_rules {
     bool keeps_to_edge;  /* when sneaking */
     bool may_interact, may_fly, may_go_fast, may_noclip, may_debug;
 
+    yd_sky sky;
     double fog_nodes; /* how far the player may see; INFINITY if there is no limit */
     double hours, hours_per_second;
     double daylight; /* from 0 to 1, whatever the time; negative if it follows the time */
@@ -33,7 +34,6 @@ yd_rules yd_rules_create(void);
 void yd_rules_read_movement(yd_rules *rules, yd_reader *fields);
 void yd_rules_read_factors(yd_rules *rules, yd_reader *fields);
 void yd_rules_read_privileges(yd_rules *rules, yd_reader *fields);
-void yd_rules_read_sky(yd_rules *rules, yd_reader *fields);
 void yd_rules_read_time(yd_rules *rules, yd_reader *fields);
 void yd_rules_read_daylight(yd_rules *rules, yd_reader *fields);
 void yd_rules_read_fov(yd_rules *rules, yd_reader *fields);

@@ -21,10 +21,10 @@ typedef struct variant {
 } variant;
 
 struct yd_converter {
-    yd_names *names;
+    yd_converter_desc desc;
     yd_block_decoder *decoder;
     uniform_block uniform[UNIFORM_MEMOS];
-    uint8_t class_plus_one[YD_MAX_NAMES + 1]; /* by name id; 0 until it is guessed */
+    uint8_t class_plus_one[YD_MAX_NAMES + 1]; /* by name id; 0 until it is known */
     uint16_t name_ids[YD_BLOCK_NODES];        /* by the block's own numbering */
     uint8_t classes[YD_BLOCK_NODES];          /* likewise */
     uint16_t plain_indices[YD_BLOCK_NODES];   /* likewise: in the draft, for a param2 of 0 */
@@ -36,9 +36,9 @@ struct yd_converter {
     yd_string sent_names[YD_BLOCK_NODES];
 };
 
-yd_converter *yd_converter_create(yd_names *names) {
+yd_converter *yd_converter_create(const yd_converter_desc *desc) {
     yd_converter *converter = YD_NEW(yd_converter, 1);
-    converter->names = names;
+    converter->desc = *desc;
     converter->decoder = yd_block_decoder_create();
     return converter;
 }
@@ -76,36 +76,17 @@ static bool decode(yd_converter *converter, const yd_stored_block *block, yd_map
     return true;
 }
 
-static int guessed_class(yd_converter *converter, uint16_t id) {
-    if (converter->class_plus_one[id] == 0) {
-        yd_string name = yd_names_text(converter->names, id);
-        int kind = yd_string_is(name, "ignore") ? CLASS_OF_IGNORE : (int)yd_guess_class(name);
-        converter->class_plus_one[id] = (uint8_t)(kind + 1);
+/* For a store, this is only the guess. */
+static bool learn_class(yd_converter *converter, uint16_t id, yd_error *error) {
+    const yd_converter_desc *desc = &converter->desc;
+    yd_string name = yd_names_text(desc->names, id);
+    yd_class kind = yd_guess_class(name);
+    if (desc->layer && !yd_settle_class(desc->layer, desc->assets, name, &kind, error)) {
+        return false;
     }
-    return converter->class_plus_one[id] - 1;
-}
-
-/* A server says how a node is drawn, though leaves can be drawn in any way. */
-static int told_class(yd_word word, int guess) {
-    if (guess == CLASS_OF_IGNORE) {
-        return guess;
-    }
-    switch (word.drawtype) {
-    case YD_DRAW_AIRLIKE:
-        return YD_EMPTY;
-    case YD_DRAW_LIQUID:
-    case YD_DRAW_FLOWING_LIQUID:
-        return YD_LIQUID;
-    case YD_DRAW_ALLFACES:
-    case YD_DRAW_ALLFACES_OPTIONAL:
-        return YD_LEAVES;
-    default:
-        break;
-    }
-    if (guess == YD_LEAVES) {
-        return guess;
-    }
-    return yd_node_is_slight(word.drawtype, word.walkable) ? YD_PLANT : YD_SOLID;
+    converter->class_plus_one[id] =
+        (uint8_t)(1 + (yd_string_is(name, "ignore") ? CLASS_OF_IGNORE : (int)kind));
+    return true;
 }
 
 /* `number` is by the block's own numbering. */
@@ -115,22 +96,28 @@ static yd_cell cell_of(const yd_converter *converter, int number, uint8_t param2
     return kind == CLASS_OF_IGNORE ? (yd_cell){} : yd_cell_of_node((yd_class)kind, material);
 }
 
-static bool intern_names(yd_converter *converter, const yd_mapblock *block,
-                         const yd_vocabulary *vocabulary, yd_draft *draft) {
+static yd_conversion intern_names(yd_converter *converter, const yd_mapblock *block,
+                                  const yd_vocabulary *vocabulary, yd_draft *draft,
+                                  yd_error *error) {
     for (int i = 0; i < block->name_count; i++) {
-        converter->name_ids[i] = yd_names_intern(converter->names, block->names[i]);
-        if (converter->name_ids[i] == 0) {
-            return false;
+        uint16_t id = converter->name_ids[i] =
+            yd_names_intern(converter->desc.names, block->names[i]);
+        if (id == 0) {
+            return YD_TOO_MANY_NAMES;
         }
-        int kind = guessed_class(converter, converter->name_ids[i]);
-        if (vocabulary) {
-            kind = told_class(yd_vocabulary_word(vocabulary, converter->numbers.ids[i]), kind);
+        if (converter->class_plus_one[id] == 0 && !learn_class(converter, id, error)) {
+            return YD_CACHE_FAILED;
+        }
+        int kind = converter->class_plus_one[id] - 1;
+        if (vocabulary && kind != CLASS_OF_IGNORE) {
+            yd_word word = yd_vocabulary_word(vocabulary, converter->numbers.ids[i]);
+            kind = (int)yd_told_class((yd_class)kind, word.drawtype, word.walkable);
         }
         converter->classes[i] = (uint8_t)kind;
         yd_cell cell = cell_of(converter, i, 0);
         converter->plain_indices[i] = yd_draft_intern(draft, &cell);
     }
-    return true;
+    return YD_CONVERTED;
 }
 
 /* Where the block's row number z * 16 + y starts in the draft. */
@@ -186,7 +173,7 @@ static bool all_equal(const uint8_t *plane) {
 }
 
 yd_conversion yd_converter_run(yd_converter *converter, const yd_stored_block *block, int octant,
-                               yd_draft *draft) {
+                               yd_draft *draft, yd_error *error) {
     int corner = yd_octant_first_cell(octant);
     if (block->is_sky) {
         fill_uniform(&(uniform_block){0, yd_cell_of_node(YD_EMPTY, 0), YD_SUNLIGHT}, corner, draft);
@@ -205,8 +192,9 @@ yd_conversion yd_converter_run(yd_converter *converter, const yd_stored_block *b
         *memo = (uniform_block){.hash = block->hash};
         return YD_CONVERTED;
     }
-    if (!intern_names(converter, &decoded, block->vocabulary, draft)) {
-        return YD_TOO_MANY_NAMES;
+    yd_conversion result = intern_names(converter, &decoded, block->vocabulary, draft, error);
+    if (result != YD_CONVERTED) {
+        return result;
     }
     fill_nodes(converter, &decoded, corner, draft);
     if (decoded.name_count == 1 && all_equal(decoded.param1) && all_equal(decoded.param2)) {

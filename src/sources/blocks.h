@@ -3,14 +3,21 @@
 #ifndef YD_BLOCKS_H
 #define YD_BLOCKS_H
 
+#include "sources/classes.h"
 #include "store/vocabulary.h"
 #include "terrain/draft.h"
 #include "terrain/names.h"
 
 typedef struct yd_converter yd_converter;
 
-/* Borrows `names` for as long as the converter lives. */
-yd_converter *yd_converter_create(yd_names *names);
+/* All are borrowed for as long as the converter lives. */
+typedef struct yd_converter_desc {
+    yd_names *names;
+    yd_cache *layer;         /* settles the classes of a map's names; null for a store */
+    const yd_assets *assets; /* may be null */
+} yd_converter_desc;
+
+yd_converter *yd_converter_create(const yd_converter_desc *desc);
 void yd_converter_destroy(yd_converter *converter);
 
 typedef struct yd_stored_block {
@@ -22,10 +29,16 @@ typedef struct yd_stored_block {
     bool is_sky; /* it has no data, and stands for air in the sun */
 } yd_stored_block;
 
-typedef enum yd_conversion { YD_CONVERTED, YD_DAMAGED, YD_TOO_MANY_NAMES } yd_conversion;
+typedef enum yd_conversion {
+    YD_CONVERTED,
+    YD_DAMAGED,
+    YD_TOO_MANY_NAMES,
+    YD_CACHE_FAILED
+} yd_conversion;
 
-/* Writes the block into one octant of a cleared draft. A damaged block stays unknown. */
+/* Writes the block into one octant of a cleared draft. A damaged block stays unknown. Only
+ * a failure of the cache fills in `error`. */
 yd_conversion yd_converter_run(yd_converter *converter, const yd_stored_block *block, int octant,
-                               yd_draft *draft);
+                               yd_draft *draft, yd_error *error);
 
 #endif

@@ -21,9 +21,9 @@ struct yd_cluster {
     copied_block blocks[YD_CLUSTER_SECTIONS][YD_OCTANTS];
 };
 
-yd_cluster *yd_cluster_create(yd_names *names) {
+yd_cluster *yd_cluster_create(const yd_converter_desc *desc) {
     yd_cluster *cluster = YD_NEW(yd_cluster, 1);
-    cluster->converter = yd_converter_create(names);
+    cluster->converter = yd_converter_create(desc);
     return cluster;
 }
 
@@ -89,7 +89,11 @@ bool yd_cluster_fill(yd_cluster *cluster, yd_key section, const char *source, yd
         if (!copy->present) {
             continue;
         }
-        yd_conversion result = yd_converter_run(cluster->converter, &copy->block, octant, draft);
+        yd_conversion result =
+            yd_converter_run(cluster->converter, &copy->block, octant, draft, error);
+        if (result == YD_CACHE_FAILED) {
+            return false;
+        }
         if (result == YD_TOO_MANY_NAMES) {
             return yd_fail(error, "%s: the map has more than %d different node names", source,
                            YD_MAX_NAMES);

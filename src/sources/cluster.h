@@ -16,8 +16,7 @@ typedef struct yd_block_counts {
 
 typedef struct yd_cluster yd_cluster;
 
-/* Borrows `names` for as long as the cluster lives. */
-yd_cluster *yd_cluster_create(yd_names *names);
+yd_cluster *yd_cluster_create(const yd_converter_desc *desc);
 
 /* Adds what it has read to `counts`. */
 void yd_cluster_destroy(yd_cluster *cluster, yd_block_counts *counts);

@@ -19,6 +19,9 @@ struct yd_source {
     yd_texture_pack *pack;
     yd_assets *assets;
     yd_names *names;
+    char *cache_paths[2]; /* a world has a second for other classes */
+    size_t budget_bytes;
+    bool refreshed;
     yd_cache *layer;
     yd_terrain *terrain;
     yd_block_counts counts;
@@ -34,10 +37,39 @@ static char *cache_path(const char *chosen_folder, const char *kind, const char 
     return path;
 }
 
-/* Frees `path`, which is null after an error. */
-static bool open_cache(yd_source *source, char *path, yd_error *error) {
-    source->layer = path ? yd_cache_open(path, error) : nullptr;
-    free(path);
+/* Leaves the source with no layer if that cache has other classes. */
+static bool try_cache(yd_source *source, const char *path, yd_error *error) {
+    bool agrees = false;
+    source->layer = yd_cache_open(path, error);
+    bool ok = source->layer && yd_compare_classes(source->layer, source->assets, &agrees, error);
+    if (!ok || !agrees) {
+        yd_cache_close(source->layer);
+        source->layer = nullptr;
+    }
+    return ok;
+}
+
+static bool suits_plain(const char *path) {
+    yd_source plain = {};
+    yd_error ignored;
+    bool suits = try_cache(&plain, path, &ignored) && plain.layer;
+    yd_cache_close(plain.layer);
+    return suits;
+}
+
+/* If neither will do, one is made afresh, though never that which --plain can use. */
+static bool choose_cache(yd_source *source, yd_error *error) {
+    char *const *paths = source->cache_paths;
+    for (size_t i = 0; !source->layer && i < YD_COUNT(source->cache_paths); i++) {
+        if (!try_cache(source, paths[i], error)) {
+            return false;
+        }
+    }
+    if (!source->layer) {
+        const char *path = suits_plain(paths[1]) ? paths[0] : paths[1];
+        yd_cache_remove(path);
+        source->layer = yd_cache_open(path, error);
+    }
     return source->layer != nullptr;
 }
 
@@ -90,8 +122,10 @@ static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *
     if (!desc->plain) {
         find_assets_of_world(source, desc);
     }
-    return open_cache(
-        source, cache_path(desc->cache_folder, "world", source->world.map_path, error), error);
+    const char *map_path = source->world.map_path;
+    source->cache_paths[0] = cache_path(desc->cache_folder, "world", map_path, error);
+    source->cache_paths[1] = cache_path(desc->cache_folder, "world2", map_path, error);
+    return source->cache_paths[0] && source->cache_paths[1] && choose_cache(source, error);
 }
 
 /* Another store may have had the same folder before, and a copy has the same identity. */
@@ -111,7 +145,9 @@ static bool open_store(yd_source *source, const yd_source_desc *desc, yd_error *
     if (!desc->plain) {
         find_assets_of_store(source);
     }
-    return open_cache(source, cache_path_of_store(desc->cache_folder, source->store, error), error);
+    source->cache_paths[0] = cache_path_of_store(desc->cache_folder, source->store, error);
+    source->layer = source->cache_paths[0] ? yd_cache_open(source->cache_paths[0], error) : nullptr;
+    return source->layer != nullptr;
 }
 
 char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
@@ -123,6 +159,11 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
 }
 
 bool yd_source_is_store(const yd_source *source) { return source->store != nullptr; }
+
+static void create_terrain(yd_source *source) {
+    source->terrain = yd_terrain_create(&(yd_terrain_desc){
+        .names = source->names, .layers = {source->layer}, .budget_bytes = source->budget_bytes});
+}
 
 yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
     yd_source *source = YD_NEW(yd_source, 1);
@@ -138,8 +179,8 @@ yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
         return nullptr;
     }
     source->names = yd_names_create();
-    source->terrain = yd_terrain_create(&(yd_terrain_desc){
-        .names = source->names, .layers = {source->layer}, .budget_bytes = desc->budget_bytes});
+    source->budget_bytes = desc->budget_bytes;
+    create_terrain(source);
     return source;
 }
 
@@ -153,8 +194,33 @@ void yd_source_close(yd_source *source) {
         yd_colours_destroy(source->colours);
         yd_world_destroy(&source->world);
         yd_store_close(source->store);
+        free(source->cache_paths[0]);
+        free(source->cache_paths[1]);
         free(source);
     }
+}
+
+static bool refresh_world(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
+    yd_converter_desc target = {source->names, source->layer, source->assets};
+    return yd_world_feed_update(source->world.map_path, &target, desc, &source->counts, error);
+}
+
+/* Another Yonder, with other classes, may have written to the cache since we chose it. */
+static bool reconsider_cache(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
+    bool agrees = false;
+    bool ok = yd_compare_classes(source->layer, source->assets, &agrees, error);
+    if (!ok || agrees) {
+        return ok;
+    }
+    yd_terrain_destroy(source->terrain);
+    yd_cache_close(source->layer);
+    source->terrain = nullptr;
+    source->layer = nullptr;
+    if (!choose_cache(source, error)) {
+        return false;
+    }
+    create_terrain(source);
+    return refresh_world(source, desc, error);
 }
 
 bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
@@ -165,8 +231,10 @@ bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error 
     if (!source->world.map_path) {
         return yd_demo_feed_update(source->layer, source->names, desc, error);
     }
-    return yd_world_feed_update(source->world.map_path, source->layer, source->names, desc,
-                                &source->counts, error);
+    bool is_first = !source->refreshed;
+    source->refreshed = true;
+    return refresh_world(source, desc, error) &&
+           (!is_first || reconsider_cache(source, desc, error));
 }
 
 yd_terrain *yd_source_terrain(const yd_source *source) { return source->terrain; }

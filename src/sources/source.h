@@ -18,8 +18,8 @@ typedef struct yd_source_desc {
     bool tries_again;                /* to start a game that failed a short while ago */
 } yd_source_desc;
 
-/* The terrain is whatever was cached until the first refresh. If the game's assets cannot be had,
- * this tells the user why, and goes on. */
+/* The terrain is whatever was cached, and the first refresh may replace it with another. If the
+ * game's assets cannot be had, this tells the user why, and goes on. */
 [[nodiscard]] yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error);
 void yd_source_close(yd_source *source);
 

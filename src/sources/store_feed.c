@@ -82,7 +82,7 @@ static void add_sky(const reading *read, yd_block_position first, int x, int z) 
 static bool survey(void *context, int worker, yd_key key, uint64_t *fingerprints, yd_error *error) {
     store_feed *feed = context;
     if (!feed->clusters[worker]) {
-        feed->clusters[worker] = yd_cluster_create(feed->names);
+        feed->clusters[worker] = yd_cluster_create(&(yd_converter_desc){.names = feed->names});
     }
     reading read = {.store = feed->store, .cluster = feed->clusters[worker]};
     yd_block_position first = yd_cluster_begin(read.cluster, key);

@@ -114,6 +114,8 @@ static yd_assets *make_assets(const search *state, yd_error *error) {
     if (assets || recall_failure(state, error)) {
         return assets;
     }
+    yd_log("%s: asking Luanti how its game looks, which is done once for each set of mods",
+           state->desc->world->folder);
     make_room(state->folder);
     unlink(state->failure_path);
     assets = ask_server(state, error);

@@ -11,14 +11,14 @@ typedef struct worker_state {
 
 typedef struct world_feed {
     const yd_map_file *file;
-    yd_names *names;
+    const yd_converter_desc *target;
     worker_state *workers;
 } world_feed;
 
 static worker_state *ready_worker(const world_feed *feed, int number, yd_error *error) {
     worker_state *worker = &feed->workers[number];
     if (!worker->cluster) {
-        worker->cluster = yd_cluster_create(feed->names);
+        worker->cluster = yd_cluster_create(feed->target);
         worker->reader = yd_map_reader_open(feed->file, error);
     }
     return worker->reader ? worker : nullptr;
@@ -52,11 +52,11 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
     return yd_cluster_fill(feed->workers[number].cluster, section, feed->file->path, draft, error);
 }
 
-static bool update_once(const yd_map_file *file, yd_cache *layer, yd_names *names,
+static bool update_once(const yd_map_file *file, const yd_converter_desc *target,
                         const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
-    world_feed world = {file, names, YD_NEW(worker_state, (size_t)desc->threads)};
+    world_feed world = {file, target, YD_NEW(worker_state, (size_t)desc->threads)};
     yd_feed feed = {&world, file->stamp, list, survey, fill, nullptr, nullptr};
-    bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
+    bool ok = yd_pyramid_update(target->layer, target->names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
         yd_map_reader_close(world.workers[i].reader);
         yd_cluster_destroy(world.workers[i].cluster, counts);
@@ -65,14 +65,14 @@ static bool update_once(const yd_map_file *file, yd_cache *layer, yd_names *name
     return ok;
 }
 
-bool yd_world_feed_update(const char *map_path, yd_cache *layer, yd_names *names,
+bool yd_world_feed_update(const char *map_path, const yd_converter_desc *target,
                           const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
     yd_map_file file;
     if (!yd_map_file_inspect(map_path, &file, error)) {
         return false;
     }
     for (int attempt = 1;; attempt++) {
-        bool ok = update_once(&file, layer, names, desc, counts, error);
+        bool ok = update_once(&file, target, desc, counts, error);
         /* These two are read without locks. If a server started meanwhile, what we read may have
          * been half written, so go over it again, with locks now that there is a log to hold them.
          */

@@ -4,8 +4,9 @@
 
 #include "sources/cluster.h"
 
-/* Brings `layer` up to date with the map, and adds to `counts`. `map_path` is absolute. */
-[[nodiscard]] bool yd_world_feed_update(const char *map_path, yd_cache *layer, yd_names *names,
+/* Brings the layer of `target` up to date with the map, and adds to `counts`. `map_path` is
+ * absolute. */
+[[nodiscard]] bool yd_world_feed_update(const char *map_path, const yd_converter_desc *target,
                                         const yd_pyramid_desc *desc, yd_block_counts *counts,
                                         yd_error *error);
 
