@@ -4,7 +4,8 @@
 #include "base/numbers.h"
 #include "luanti/node_boxes.h"
 
-enum { SURFACE_SLOT = YD_FIRST_SPECIAL_SLOT, SIDE_SLOT, LEVELS = 8 };
+enum { SURFACE_SLOT = YD_FIRST_SPECIAL_SLOT, SIDE_SLOT };
+enum { LEVELS = 8 };
 
 constexpr float FILM_HEIGHT = -0.48F; /* where a stream ends */
 
