@@ -9,14 +9,10 @@ constexpr float MARGIN = 10;
 constexpr float ABOVE_HOTBAR = 130;
 constexpr float ENTRY_HEIGHT = 28;
 
-static bool try_opening(yd_chat_panel *panel, const SDL_Event *event) {
-    const char *text = event->type == SDL_TEXTINPUT ? event->text.text : "";
-    panel->open = strcmp(text, "/") == 0 || strcasecmp(text, "t") == 0;
+void yd_chat_panel_open(yd_chat_panel *panel, const char *start) {
+    panel->open = panel->opening = true;
     panel->typed.count = panel->scrolled = 0;
-    if (text[0] == '/') {
-        yd_write_u8(&panel->typed, '/');
-    }
-    return panel->open;
+    yd_write_text(&panel->typed, yd_string_of(start));
 }
 
 static void scroll(yd_chat_panel *panel, const yd_chat *chat, int lines) {
@@ -24,10 +20,12 @@ static void scroll(yd_chat_panel *panel, const yd_chat *chat, int lines) {
     panel->scrolled = (size_t)yd_max(yd_min((int)panel->scrolled + lines, most), 0);
 }
 
-bool yd_chat_panel_handle(yd_chat_panel *panel, const SDL_Event *event, yd_game *game) {
-    if (!panel->open) {
-        return try_opening(panel, event);
+void yd_chat_panel_handle(yd_chat_panel *panel, const SDL_Event *event, yd_game *game) {
+    if (panel->opening && event->type == SDL_TEXTINPUT) {
+        panel->opening = false;
+        return;
     }
+    panel->opening &= event->type != SDL_KEYDOWN;
     if (yd_is_enter(event) && panel->typed.count > 0) {
         yd_game_say(game, yd_string_of_bytes(&panel->typed));
     }
@@ -36,12 +34,11 @@ bool yd_chat_panel_handle(yd_chat_panel *panel, const SDL_Event *event, yd_game 
            event->type == SDL_MOUSEWHEEL ? event->wheel.y : pages * SCROLL_LINES);
     yd_type_into(&panel->typed, event, MAX_TYPED_BYTES, false);
     panel->open = !yd_is_enter(event) && !yd_is_press_of(event, SDLK_ESCAPE);
-    return true;
 }
 
 static void paint_lines(const yd_chat_panel *panel, yd_painter *painter, const yd_chat *chat,
                         yd_rect room) {
-    yd_text_style style = {.backing = YD_SHADE, .alignment = {1, -1}, .wrap_pixels = room.width};
+    yd_text_style style = {.backing = YD_SHADE, .alignment = {1, -1}, .wrap_points = room.width};
     size_t number = chat->count - (panel->open ? panel->scrolled : 0);
     float bottom = room.y + room.height;
     for (int shown = 0; bottom > room.y && (panel->open || shown < RECENT_LINES); shown++) {

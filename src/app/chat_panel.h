@@ -8,13 +8,17 @@
 /* All zeroes is closed; release it with free(panel.typed.items). */
 typedef struct yd_chat_panel {
     bool open;
+    bool opening; /* the text of the key that opened it may be still to come */
     yd_bytes typed;
     size_t scrolled; /* lines back from the latest */
     size_t told;     /* lines that have been given as news */
 } yd_chat_panel;
 
-/* True if the event was for the panel: T or / opens it, and it then takes all keys. */
-bool yd_chat_panel_handle(yd_chat_panel *panel, const SDL_Event *event, yd_game *game);
+/* With `start` already typed. */
+void yd_chat_panel_open(yd_chat_panel *panel, const char *start);
+
+/* While it is open, it takes all keys. */
+void yd_chat_panel_handle(yd_chat_panel *panel, const SDL_Event *event, yd_game *game);
 
 void yd_chat_panel_paint(const yd_chat_panel *panel, yd_painter *painter, const yd_game *game,
                          yd_rect window);

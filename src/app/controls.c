@@ -2,55 +2,89 @@
 
 #include "base/numbers.h"
 
-const char yd_controls_help[] = "Click         look with the mouse\n"
-                                "Esc           let go of the mouse\n"
-                                "Arrows        look with the keys\n"
-                                "F1            this help\n"
-                                "F2 or F12     screenshot\n"
-                                "F3            position and frame time\n"
-                                "Ctrl+Q        quit";
-
-constexpr double DEGREES_PER_PIXEL = 0.15;
+constexpr double DEGREES_PER_COUNT = 0.15; /* of the mouse, at a speed of 1 */
 constexpr double DEGREES_PER_SECOND = 90;
 
-bool yd_controls_handle_always(yd_controls *controls, const SDL_Event *event) {
-    bool is_key = event->type == SDL_KEYDOWN && !event->key.repeat;
-    SDL_Keycode key = is_key ? event->key.keysym.sym : SDLK_UNKNOWN;
-    bool quit = event->type == SDL_QUIT || (key == SDLK_q && event->key.keysym.mod & KMOD_CTRL);
-    controls->pressed |= is_key || event->type == SDL_MOUSEWHEEL;
-    controls->help_shown ^= key == SDLK_F1;
-    controls->overlay_hidden ^= key == SDLK_F3;
-    controls->screenshot |= key == SDLK_F2 || key == SDLK_F12;
-    controls->quit |= quit;
-    return quit || (key >= SDLK_F1 && key <= SDLK_F12);
+static bool is_function_key(yd_input input) {
+    return (input >= SDL_SCANCODE_F1 && input <= SDL_SCANCODE_F12) ||
+           (input >= SDL_SCANCODE_F13 && input <= SDL_SCANCODE_F24);
 }
 
-bool yd_controls_handle_mouse(yd_controls *controls, const SDL_Event *event) {
+static bool take_command(yd_controls *controls, yd_input input) {
+    for (yd_action action = 0; action < YD_DO_LOOK_UP; action++) {
+        if (!yd_binding_has(&controls->settings.keys[action], input)) {
+            continue;
+        }
+        if (action == YD_DO_SETTINGS) { /* at once, since the next event may be meant for it */
+            yd_settings_panel_toggle(&controls->panel);
+        } else {
+            controls->asked[action]++;
+        }
+        return true;
+    }
+    return false;
+}
+
+bool yd_controls_handle_first(yd_controls *controls, const SDL_Event *event, bool typing) {
+    yd_settings_panel *panel = &controls->panel;
+    yd_input input = yd_input_pressed(event);
+    controls->down[yd_input_released(event)] = false;
+    controls->pressed |= input || event->type == SDL_MOUSEWHEEL;
+    if (event->type == SDL_QUIT ||
+        (yd_is_press_of(event, SDLK_q) && event->key.keysym.mod & KMOD_CTRL)) {
+        controls->quit = true;
+        return true;
+    }
+    if (panel->open && yd_settings_panel_handle(panel, event, &controls->settings)) {
+        return true;
+    }
+    return ((!typing || is_function_key(input)) && take_command(controls, input)) || panel->open;
+}
+
+bool yd_controls_handle_last(yd_controls *controls, const SDL_Event *event) {
     bool taken = SDL_GetRelativeMouseMode();
-    if (event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_ESCAPE) {
+    double degrees = DEGREES_PER_COUNT * yd_settings_get(&controls->settings, YD_SET_MOUSE_SPEED);
+    if (yd_is_press_of(event, SDLK_ESCAPE)) {
         SDL_SetRelativeMouseMode(SDL_FALSE);
     } else if (event->type == SDL_MOUSEBUTTONDOWN && !taken) {
         SDL_SetRelativeMouseMode(SDL_TRUE);
     } else if (event->type == SDL_MOUSEMOTION && taken) {
-        controls->turned[0] += event->motion.xrel * DEGREES_PER_PIXEL;
-        controls->turned[1] -= event->motion.yrel * DEGREES_PER_PIXEL;
+        controls->turned[0] += event->motion.xrel * degrees;
+        controls->turned[1] -= event->motion.yrel * degrees;
     } else {
+        yd_input input = yd_input_pressed(event);
+        controls->down[input] = input != 0;
         return false;
     }
     return true;
 }
 
-int yd_keys_held(SDL_Scancode more, SDL_Scancode less) {
-    const Uint8 *keys = SDL_GetKeyboardState(nullptr);
-    return keys[more] - keys[less];
+void yd_controls_lend_mouse(yd_controls *controls, bool form_is_open) {
+    bool wanted = form_is_open || controls->panel.open;
+    if (wanted && SDL_GetRelativeMouseMode()) {
+        controls->mouse_borrowed = true;
+        memset(&controls->down[YD_MOUSE], 0, YD_INPUT_COUNT - YD_MOUSE);
+        SDL_SetRelativeMouseMode(SDL_FALSE);
+    } else if (!wanted && controls->mouse_borrowed) {
+        controls->mouse_borrowed = false;
+        SDL_SetRelativeMouseMode(SDL_TRUE);
+    }
+}
+
+bool yd_controls_held(const yd_controls *controls, yd_action action) {
+    const yd_input *inputs = controls->settings.keys[action].inputs;
+    return controls->down[inputs[0]] || controls->down[inputs[1]];
+}
+
+int yd_controls_axis(const yd_controls *controls, yd_action more, yd_action less) {
+    return yd_controls_held(controls, more) - yd_controls_held(controls, less);
 }
 
 void yd_controls_turn(yd_controls *controls, double elapsed_s, double *yaw, double *pitch) {
     double degrees = elapsed_s * DEGREES_PER_SECOND;
-    double right =
-        controls->turned[0] + degrees * yd_keys_held(SDL_SCANCODE_RIGHT, SDL_SCANCODE_LEFT);
-    double up = controls->turned[1] + degrees * yd_keys_held(SDL_SCANCODE_UP, SDL_SCANCODE_DOWN);
+    double right = degrees * yd_controls_axis(controls, YD_DO_LOOK_RIGHT, YD_DO_LOOK_LEFT);
+    double up = degrees * yd_controls_axis(controls, YD_DO_LOOK_UP, YD_DO_LOOK_DOWN);
+    *yaw = remainder(*yaw - right - controls->turned[0], 360);
+    *pitch = yd_within(*pitch + up + controls->turned[1], -90, 90);
     controls->turned[0] = controls->turned[1] = 0;
-    *yaw = remainder(*yaw - right, 360);
-    *pitch = yd_within(*pitch + up, -90, 90);
 }

@@ -1,32 +1,37 @@
-/* controls.h: the keys that every window has, and looking around. */
+/* controls.h: the keys that every window has, and looking around. Handling an event only changes
+ * what is here, so it may be done under the game's lock. */
 #ifndef YD_CONTROLS_H
 #define YD_CONTROLS_H
 
+#include "app/settings_panel.h"
 #include "view/camera.h"
 
-#include <SDL.h>
-
-/* All zeroes is how a window starts. */
+/* Give it settings, and leave the rest zero. Release it with free(controls.panel.typed.items). */
 typedef struct yd_controls {
-    bool help_shown, overlay_hidden;
-    bool quit, screenshot;
-    bool pressed;     /* any key or the wheel, since this was last cleared */
-    double turned[2]; /* degrees to the right and up, that no pose has been given yet */
+    yd_settings settings;
+    yd_settings_panel panel;
+    int asked[YD_ACTION_COUNT]; /* presses of the keys that every window has, yet to be obeyed */
+    bool down[YD_INPUT_COUNT];  /* pressed in the world, and still held */
+    bool quit;
+    bool pressed;        /* any key or the wheel, since this was last cleared */
+    bool mouse_borrowed; /* by a panel, and to be taken again when that closes */
+    double turned[2];    /* degrees to the right and up, that no pose has been given yet */
 } yd_controls;
 
-/* Those keys, as lines of text. */
-extern const char yd_controls_help[];
+/* An event goes to the first, then to the chat or a form if one is open, and then to the second.
+ * Both return true if that is the end of it. While `typing`, only function keys are commands. */
+bool yd_controls_handle_first(yd_controls *controls, const SDL_Event *event, bool typing);
+bool yd_controls_handle_last(yd_controls *controls, const SDL_Event *event);
 
-/* True if the event is one that works even while text is being typed. */
-bool yd_controls_handle_always(yd_controls *controls, const SDL_Event *event);
+/* Frees the pointer for as long as a form or the settings panel is open. */
+void yd_controls_lend_mouse(yd_controls *controls, bool form_is_open);
 
-/* True if the event took the mouse, let it go, or moved it. */
-bool yd_controls_handle_mouse(yd_controls *controls, const SDL_Event *event);
+bool yd_controls_held(const yd_controls *controls, yd_action action);
 
-/* Turns by what the mouse has done, and by `elapsed_s` of the arrow keys. */
+/* 1, -1 or 0. */
+int yd_controls_axis(const yd_controls *controls, yd_action more, yd_action less);
+
+/* Turns by what the mouse has done, and by `elapsed_s` of the keys. */
 void yd_controls_turn(yd_controls *controls, double elapsed_s, double *yaw, double *pitch);
-
-/* 1, -1 or 0. Keys go by their place, so that WASD is the same shape on every layout. */
-int yd_keys_held(SDL_Scancode more, SDL_Scancode less);
 
 #endif

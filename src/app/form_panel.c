@@ -6,11 +6,6 @@
 constexpr float USUAL_UNIT = 56;
 constexpr float TICK_PIXELS = 18;
 constexpr float SCROLL_PIXELS = 40;
-constexpr uint32_t PANEL_COLOUR = 0xF022262C;
-constexpr uint32_t FIELD_COLOUR = 0xFF101215;
-constexpr uint32_t BUTTON_COLOUR = 0xFF46505C;
-constexpr uint32_t EDGE_COLOUR = 0xFF6A7684;
-constexpr uint32_t FOCUS_COLOUR = 0xFF8CC4FF;
 
 static bool can_be_used(const yd_widget *widget) {
     return widget->kind != YD_LABEL && widget->kind != YD_PARAGRAPH;
@@ -36,10 +31,6 @@ static yd_rect pane_of(const yd_form_panel *panel, const yd_widget *widget) {
         return pane;
     }
     return yd_rect_grown(pane, 1e4F);
-}
-
-static bool holds(yd_rect rect, SDL_FPoint point) {
-    return SDL_PointInFRect(&point, &(SDL_FRect){rect.x, rect.y, rect.width, rect.height});
 }
 
 /* The first field, or else a widget that is the only one to use, or else none. */
@@ -84,8 +75,8 @@ static void click(yd_form_panel *panel, SDL_FPoint pointer, yd_game *game) {
     const yd_form *form = &game->dialog.form;
     for (size_t i = form->widgets.count; i-- > 0;) {
         yd_widget *widget = &form->widgets.items[i];
-        if (can_be_used(widget) && holds(place_of(panel, widget), pointer) &&
-            holds(pane_of(panel, widget), pointer)) {
+        if (can_be_used(widget) && yd_rect_holds(place_of(panel, widget), pointer.x, pointer.y) &&
+            yd_rect_holds(pane_of(panel, widget), pointer.x, pointer.y)) {
             panel->focus = i;
             if (!yd_widget_is_field(widget)) {
                 use(widget, game);
@@ -147,7 +138,7 @@ static void paint_field(yd_form_panel *panel, yd_painter *painter, const yd_widg
     char *text = shown_value(widget);
     yd_paint_text(painter, widget->label, place.x, place.y - 2,
                   &(yd_text_style){.alignment = {1, -1}});
-    yd_paint_rect(painter, place, FIELD_COLOUR);
+    yd_paint_rect(painter, place, YD_FIELD_COLOUR);
     if (widget->kind == YD_LONG_FIELD) {
         paint_lines(panel, painter, text, place, focused);
     } else {
@@ -158,7 +149,7 @@ static void paint_field(yd_form_panel *panel, yd_painter *painter, const yd_widg
 
 static void paint_button(yd_painter *painter, const yd_widget *widget, yd_rect place) {
     float middle = place.y + place.height / 2;
-    yd_paint_rect(painter, place, BUTTON_COLOUR);
+    yd_paint_rect(painter, place, YD_BUTTON_COLOUR);
     yd_paint_text(painter, widget->label, place.x + place.width / 2, middle, &(yd_text_style){});
     if (widget->kind == YD_CHOICE) {
         yd_paint_text(painter, "▸", place.x + place.width - 6, middle,
@@ -167,9 +158,9 @@ static void paint_button(yd_painter *painter, const yd_widget *widget, yd_rect p
 }
 
 static void paint_tick_box(yd_painter *painter, const yd_widget *widget, yd_rect place) {
-    yd_paint_rect(painter, place, FIELD_COLOUR);
+    yd_paint_rect(painter, place, YD_FIELD_COLOUR);
     if (widget->ticked) {
-        yd_paint_rect(painter, yd_rect_grown(place, -4), FOCUS_COLOUR);
+        yd_paint_rect(painter, yd_rect_grown(place, -4), YD_FOCUS_COLOUR);
     }
     yd_paint_text(painter, widget->label, place.x + place.width + 6, place.y + place.height / 2,
                   &(yd_text_style){.alignment = {1, 0}});
@@ -191,7 +182,7 @@ static void paint_widget(yd_form_panel *panel, yd_painter *painter, const yd_wid
         paint_button(painter, widget, place);
     }
     if (can_be_used(widget)) {
-        yd_paint_frame(painter, place, 1, focused ? FOCUS_COLOUR : EDGE_COLOUR);
+        yd_paint_frame(painter, place, 1, focused ? YD_FOCUS_COLOUR : YD_EDGE_COLOUR);
     }
 }
 
@@ -204,8 +195,8 @@ void yd_form_panel_paint(yd_form_panel *panel, yd_painter *painter, const yd_dia
     panel->unit = fminf(USUAL_UNIT, fitting);
     panel->place = yd_aligned(window.width / 2, window.height / 2, form->width * panel->unit,
                               form->height * panel->unit, (float[]){0, 0});
-    yd_paint_rect(painter, panel->place, PANEL_COLOUR);
-    yd_paint_frame(painter, panel->place, 1, EDGE_COLOUR);
+    yd_paint_rect(painter, panel->place, YD_PANEL_COLOUR);
+    yd_paint_frame(painter, panel->place, 1, YD_EDGE_COLOUR);
     panel->most_scroll = 0;
     for (size_t i = 0; i < form->widgets.count; i++) {
         const yd_widget *widget = &form->widgets.items[i];
@@ -213,9 +204,9 @@ void yd_form_panel_paint(yd_form_panel *panel, yd_painter *painter, const yd_dia
             widget->y + fmaxf(widget->height, 0.5F) - widget->pane[0] - widget->pane[1];
         panel->most_scroll =
             fmaxf(panel->most_scroll, widget->pane[1] > 0 ? below_pane * panel->unit : 0);
-        yd_canvas_clip(yd_painter_canvas(painter), pane_of(panel, widget));
+        yd_painter_clip(painter, pane_of(panel, widget));
         paint_widget(panel, painter, widget, place_of(panel, widget), i == panel->focus);
-        yd_canvas_unclip(yd_painter_canvas(painter));
+        yd_painter_unclip(painter);
     }
     char *hint = yd_format("%s%sEsc closes.", panel->most_scroll > 0 ? "The wheel scrolls. " : "",
                            form->partial ? "Inventories, lists and tabs are not shown. " : "");

@@ -54,10 +54,10 @@ static void paint_stack(const easel *on, const yd_stack *stack, yd_rect slot) {
     const yd_bitmap *icon = yd_icons_get(&on->game->icons, image_of(on->game, stack));
     if (icon) { /* an animation is a strip of square frames */
         float frames = fmaxf((float)icon->height / (float)icon->width, 1);
-        yd_canvas_clip(yd_painter_canvas(on->painter), inside);
+        yd_painter_clip(on->painter, inside);
         yd_paint_icon(on->painter, icon,
                       (yd_rect){inside.x, inside.y, inside.width, inside.height * frames});
-        yd_canvas_unclip(yd_painter_canvas(on->painter));
+        yd_painter_unclip(on->painter);
     } else {
         yd_paint_frame(on->painter, inside, 2, 0xFFA0A0A0);
     }
@@ -161,13 +161,13 @@ static void paint_halves(const easel *on, const yd_hud_element *element, spot at
         float shift = half % 2 ? 0.5F : -0.5F;
         yd_rect part = {whole.x + shift * step[0] * whole.width,
                         whole.y + shift * step[1] * whole.height, whole.width, whole.height};
-        yd_canvas_clip(yd_painter_canvas(on->painter), part);
+        yd_painter_clip(on->painter, part);
         if (icon) {
             yd_paint_icon(on->painter, icon, whole);
         } else {
             yd_paint_rect(on->painter, yd_rect_grown(whole, -3), stand_in_for(texture));
         }
-        yd_canvas_unclip(yd_painter_canvas(on->painter));
+        yd_painter_unclip(on->painter);
     }
 }
 

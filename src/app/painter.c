@@ -14,6 +14,7 @@ static const char *const font_paths[] = {YD_FONT_PATH, YD_MONOSPACED_FONT_PATH};
 struct yd_painter {
     yd_canvas *canvas;
     TTF_Font *fonts[YD_COUNT(font_paths)][SCALES];
+    float density;
     int new_lines;
 };
 
@@ -33,6 +34,7 @@ static bool open_fonts(yd_painter *painter, yd_error *error) {
 
 yd_painter *yd_painter_create(yd_error *error) {
     yd_painter *painter = YD_NEW(yd_painter, 1);
+    painter->density = 1;
     TTF_Init();
     painter->canvas = open_fonts(painter, error) ? yd_canvas_create(error) : nullptr;
     if (!painter->canvas) {
@@ -54,7 +56,24 @@ void yd_painter_destroy(yd_painter *painter) {
     free(painter);
 }
 
-yd_canvas *yd_painter_canvas(const yd_painter *painter) { return painter->canvas; }
+void yd_painter_set_density(yd_painter *painter, float density) {
+    for (size_t i = 0; density != painter->density && i < YD_COUNT(font_paths) * SCALES; i++) {
+        float size = density * FONT_POINTS * (float)(i % SCALES + 1);
+        TTF_SetFontSize(painter->fonts[i / SCALES][i % SCALES], (int)lroundf(size));
+    }
+    painter->density = density;
+}
+
+static yd_rect in_pixels(const yd_painter *painter, yd_rect rect) {
+    float by = painter->density;
+    return (yd_rect){by * rect.x, by * rect.y, by * rect.width, by * rect.height};
+}
+
+void yd_painter_clip(yd_painter *painter, yd_rect part) {
+    yd_canvas_clip(painter->canvas, in_pixels(painter, part));
+}
+
+void yd_painter_unclip(yd_painter *painter) { yd_canvas_unclip(painter->canvas); }
 
 void yd_painter_finish(yd_painter *painter, int width, int height) {
     yd_canvas_draw(painter->canvas, width, height);
@@ -69,7 +88,7 @@ yd_rect yd_aligned(float x, float y, float width, float height, const float alig
 }
 
 void yd_paint_rect(yd_painter *painter, yd_rect place, uint32_t colour) {
-    yd_canvas_stamp(painter->canvas, nullptr, place, colour);
+    yd_canvas_stamp(painter->canvas, nullptr, in_pixels(painter, place), colour);
 }
 
 void yd_paint_frame(yd_painter *painter, yd_rect place, float thickness, uint32_t colour) {
@@ -89,7 +108,7 @@ void yd_paint_icon(yd_painter *painter, const yd_bitmap *icon, yd_rect place) {
                                4 * icon->width);
     }
     if (sprite) {
-        yd_canvas_stamp(painter->canvas, sprite, place, YD_WHITE);
+        yd_canvas_stamp(painter->canvas, sprite, in_pixels(painter, place), YD_WHITE);
     }
 }
 
@@ -102,9 +121,10 @@ static TTF_Font *font_of(const yd_painter *painter, const yd_text_style *style) 
 /* Null if there is nothing to draw, or not yet. */
 static const yd_sprite *sprite_of(yd_painter *painter, yd_string line, const yd_text_style *style) {
     TTF_Font *font = font_of(painter, style);
-    Uint32 wrap =
-        style->wrap_pixels >= 1 ? (Uint32)fminf(style->wrap_pixels, WIDEST_PIXELS) : WIDEST_PIXELS;
-    uint64_t key = (yd_key_of_text(line) ^ yd_scatter((uintptr_t)font ^ (uint64_t)wrap << 48)) | 1;
+    float wanted = style->wrap_points * painter->density;
+    Uint32 wrap = wanted >= 1 ? (Uint32)fminf(wanted, WIDEST_PIXELS) : WIDEST_PIXELS;
+    uint64_t shape = (uint64_t)wrap << 32 | (uint64_t)TTF_FontHeight(font);
+    uint64_t key = (yd_key_of_text(line) ^ yd_scatter((uintptr_t)font ^ yd_scatter(shape))) | 1;
     const yd_sprite *sprite = yd_canvas_find(painter->canvas, key);
     if (sprite || line.length == 0 || painter->new_lines++ >= NEW_LINES_PER_FRAME) {
         return sprite;
@@ -123,7 +143,12 @@ static const yd_sprite *sprite_of(yd_painter *painter, yd_string line, const yd_
 
 static float height_of(const yd_painter *painter, const yd_sprite *line,
                        const yd_text_style *style) {
-    return (float)(line ? line->height : TTF_FontHeight(font_of(painter, style)));
+    int pixels = line ? line->height : TTF_FontHeight(font_of(painter, style));
+    return (float)pixels / painter->density;
+}
+
+static float width_of(const yd_painter *painter, const yd_sprite *line) {
+    return line ? (float)line->width / painter->density : 0;
 }
 
 yd_rect yd_measure_text(yd_painter *painter, const char *text, float x, float y,
@@ -133,7 +158,7 @@ yd_rect yd_measure_text(yd_painter *painter, const char *text, float x, float y,
     yd_reader lines = yd_reader_of(yd_string_of(text));
     do {
         const yd_sprite *line = sprite_of(painter, yd_read_until(&lines, '\n'), style);
-        width = fmaxf(width, line ? (float)line->width : 0);
+        width = fmaxf(width, width_of(painter, line));
         height += height_of(painter, line, style);
     } while (yd_reader_has_more(&lines));
     return yd_aligned(x, y, width, height, style->alignment);
@@ -149,9 +174,9 @@ yd_rect yd_paint_text(yd_painter *painter, const char *text, float x, float y,
     for (yd_reader lines = yd_reader_of(yd_string_of(text)); yd_reader_has_more(&lines);) {
         const yd_sprite *line = sprite_of(painter, yd_read_until(&lines, '\n'), style);
         if (line) {
-            yd_rect place = yd_aligned(x, top, (float)line->width, (float)line->height,
+            yd_rect place = yd_aligned(x, top, width_of(painter, line), height_of(painter, line, style),
                                        (float[]){style->alignment[0], 1});
-            yd_canvas_stamp(painter->canvas, line, place, style->colour ? style->colour : YD_WHITE);
+            yd_canvas_stamp(painter->canvas, line, in_pixels(painter, place), style->colour ? style->colour : YD_WHITE);
         }
         top += height_of(painter, line, style);
     }

@@ -1,4 +1,5 @@
-/* painter.h: text and icons, on a canvas over the window. */
+/* painter.h: text and icons, on a canvas over the window. Lengths are in points, of which a
+ * high-density screen has fewer than it has pixels. */
 #ifndef YD_PAINTER_H
 #define YD_PAINTER_H
 
@@ -7,6 +8,11 @@
 
 constexpr uint32_t YD_WHITE = 0xFFFFFFFFU;
 constexpr uint32_t YD_SHADE = 0x8C000000U; /* behind text */
+constexpr uint32_t YD_PANEL_COLOUR = 0xF022262C;
+constexpr uint32_t YD_FIELD_COLOUR = 0xFF101215;
+constexpr uint32_t YD_BUTTON_COLOUR = 0xFF46505C;
+constexpr uint32_t YD_EDGE_COLOUR = 0xFF6A7684;
+constexpr uint32_t YD_FOCUS_COLOUR = 0xFF8CC4FF;
 
 typedef struct yd_painter yd_painter;
 
@@ -14,9 +20,14 @@ typedef struct yd_painter yd_painter;
 [[nodiscard]] yd_painter *yd_painter_create(yd_error *error);
 void yd_painter_destroy(yd_painter *painter);
 
-yd_canvas *yd_painter_canvas(const yd_painter *painter);
+/* How many pixels make a point. It starts as 1. */
+void yd_painter_set_density(yd_painter *painter, float density);
 
-/* Draws all that has been painted since the last call. */
+/* Between these two, only that part of what is painted shows. Pairs may nest, a few deep. */
+void yd_painter_clip(yd_painter *painter, yd_rect part);
+void yd_painter_unclip(yd_painter *painter);
+
+/* Draws all that has been painted since the last call, on a window of that many pixels. */
 void yd_painter_finish(yd_painter *painter, int width, int height);
 
 /* All zeroes is white text, centred on its place. */
@@ -24,7 +35,7 @@ typedef struct yd_text_style {
     uint32_t colour, backing;
     float padding;      /* of the backing */
     float alignment[2]; /* as in Luanti: 1 puts it to the right of its place, or below */
-    float wrap_pixels;
+    float wrap_points;
     int scale; /* from 1 to 4 */
     bool monospaced;
 } yd_text_style;
@@ -46,6 +57,10 @@ void yd_paint_icon(yd_painter *painter, const yd_bitmap *icon, yd_rect place);
 
 static inline yd_rect yd_rect_grown(yd_rect rect, float by) {
     return (yd_rect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
+}
+
+static inline bool yd_rect_holds(yd_rect rect, float x, float y) {
+    return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 }
 
 #endif

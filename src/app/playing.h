@@ -12,16 +12,11 @@
 typedef struct yd_playing {
     yd_chat_panel chat;
     yd_form_panel form;
-    unsigned buttons;     /* of the mouse, that went down in the world and are still held */
-    bool mouse_borrowed;  /* by a form, and to be taken again when that closes */
     bool position_hidden; /* by the server */
     bool in_form;
     int health;
     double hurt_s;
 } yd_playing;
-
-/* The keys, as lines of text. */
-extern const char yd_playing_help[];
 
 void yd_playing_destroy(yd_playing *playing);
 

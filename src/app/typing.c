@@ -51,9 +51,9 @@ void yd_type_into(yd_bytes *text, const SDL_Event *event, size_t limit_bytes, bo
 
 static void paint_within(yd_painter *painter, const char *text, yd_rect place, float x, float y,
                          const yd_text_style *style) {
-    yd_canvas_clip(yd_painter_canvas(painter), place);
+    yd_painter_clip(painter, place);
     yd_paint_text(painter, text, x, y, style);
-    yd_canvas_unclip(yd_painter_canvas(painter));
+    yd_painter_unclip(painter);
 }
 
 void yd_paint_typed_line(yd_painter *painter, const char *text, yd_rect place, bool focused) {
@@ -70,7 +70,7 @@ float yd_paint_typed_lines(yd_painter *painter, const char *text, yd_rect place,
                            float scroll) {
     char *shown = yd_format("%s%s", text, focused ? "|" : "");
     yd_rect room = yd_rect_grown(place, -PADDING);
-    yd_text_style style = {.alignment = {1, 1}, .wrap_pixels = room.width};
+    yd_text_style style = {.alignment = {1, 1}, .wrap_points = room.width};
     float hidden = fmaxf(yd_measure_text(painter, shown, 0, 0, &style).height - place.height, 0);
     hidden += hidden > 0 ? 2 * PADDING : 0;
     paint_within(painter, shown, place, room.x, room.y - (focused ? hidden : fminf(scroll, hidden)),

@@ -2,98 +2,189 @@
 #include "app/flying.h"
 #include "app/follower.h"
 #include "app/numbering.h"
+#include "app/overlay.h"
 #include "app/playing.h"
+#include "app/recorder.h"
+#include "app/settings_file.h"
 #include "app/stats.h"
 #include "base/numbers.h"
+#include "luanti/texture_pack.h"
+#include "luanti/world.h"
 
-constexpr double OVERLAY_INTERVAL_S = 0.25;
-constexpr double NOTICE_S = 5;
 constexpr double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the camera */
-constexpr float OVERLAY_MARGIN = 18;
 
 typedef struct flight {
+    yd_options options;          /* the command line's, kept in step with the settings */
+    char texture_pack[PATH_MAX]; /* the one in use, which they point to */
     yd_viewer viewer;
     yd_window *window;
     yd_follower *follower;
     yd_controls controls;
     yd_flying flying;   /* without a session */
     yd_playing playing; /* with one */
-    char *overlay;
+    yd_overlay overlay;
+    yd_recorder recorder;
     int frames_counted;  /* since the view was first complete */
     double path_seconds; /* likewise */
-    double overlay_due_s, notice_ends_s;
-    yd_error notice; /* only its message */
 } flight;
 
-static void show_notice(flight *state) {
-    yd_log("%s", state->notice.message);
-    state->notice_ends_s = yd_now_s() + NOTICE_S;
+/* Settings */
+
+static bool check_texture_pack(const flight *state, yd_error *error) {
+    const char *name = state->controls.settings.texture_pack;
+    const char *source = state->options.source;
+    if (!name[0]) {
+        return true;
+    }
+    yd_world world = {};
+    bool in_world = source && yd_world_find(source, &world, error);
+    yd_texture_pack *pack = yd_texture_pack_find(name, in_world ? world.folder : nullptr, error);
+    bool found = pack != nullptr;
+    yd_texture_pack_close(pack);
+    yd_world_destroy(&world);
+    return found;
 }
+
+static void update_options(flight *state) {
+    const yd_settings *settings = &state->controls.settings;
+    memcpy(state->texture_pack, settings->texture_pack, sizeof state->texture_pack);
+    state->options.texture_pack = state->texture_pack[0] ? state->texture_pack : nullptr;
+    state->options.quality = yd_settings_quality(settings);
+    state->options.camera.fov = yd_settings_get(settings, YD_SET_FOV);
+}
+
+/* A saved pack that has gone must not lock the user out of the panel that could change it. */
+static void load_settings(flight *state) {
+    yd_settings *settings = &state->controls.settings;
+    yd_error error;
+    *settings = yd_settings_load();
+    if (!state->options.texture_pack && !check_texture_pack(state, &error)) {
+        yd_log("%s; going on without the saved texture pack", error.message);
+        settings->texture_pack[0] = '\0';
+    }
+    yd_options_override(&state->options, settings);
+    update_options(state);
+}
+
+static bool reload(flight *state, yd_error *error) {
+    yd_follower_destroy(state->follower);
+    state->follower = yd_viewer_reload(&state->viewer, error)
+                          ? yd_follower_create(state->viewer.source, error)
+                          : nullptr;
+    return state->follower != nullptr;
+}
+
+static void complain(flight *state, const yd_error *trouble) {
+    yd_overlay_notify(&state->overlay, "%s", trouble->message);
+    state->controls.panel.remark = *trouble;
+}
+
+static bool apply_settings(flight *state, yd_error *error) {
+    yd_settings *settings = &state->controls.settings;
+    yd_error trouble;
+    if (settings->unsaved[YD_SET_TEXTURE_PACK] && !check_texture_pack(state, &trouble)) {
+        complain(state, &trouble);
+        memcpy(settings->texture_pack, state->texture_pack, sizeof settings->texture_pack);
+        settings->unsaved[YD_SET_TEXTURE_PACK] = false;
+    }
+    if (!yd_settings_save(settings, &trouble)) {
+        complain(state, &trouble);
+    }
+    bool same_pack = strcmp(settings->texture_pack, state->texture_pack) == 0;
+    update_options(state);
+    state->viewer.quality = state->options.quality;
+    if (!state->viewer.session) { /* a server has its say */
+        state->viewer.view.settings.camera.fov = state->options.camera.fov;
+    }
+    yd_window_apply(state->window, settings);
+    return same_pack || reload(state, error);
+}
+
+/* The keys that every window has */
 
 static void take_screenshot(flight *state) {
     yd_image image = yd_renderer_read(state->viewer.renderer, false);
     char *path = yd_name_unused("yonder-%04d.png");
-    if (yd_image_write_png(&image, path, &state->notice)) {
-        yd_error_set(&state->notice, "saved %s", path);
+    yd_error trouble;
+    if (yd_image_write_png(&image, path, &trouble)) {
+        yd_overlay_notify(&state->overlay, "saved %s", path);
+    } else {
+        complain(state, &trouble);
     }
-    show_notice(state);
     free(path);
     yd_image_destroy(&image);
 }
 
-/* In the form of the options that would come back to this place. */
-static char *describe_place(const flight *state) {
-    const yd_pose *pose = &state->viewer.view.settings.camera.pose;
-    int minutes = (int)(state->viewer.hours * 60 + 1e-6);
+static void stop_recording(flight *state) {
+    if (state->recorder.file) {
+        yd_recorder_stop(&state->recorder);
+        yd_overlay_notify(&state->overlay, "saved %s", state->recorder.name);
+    }
+}
+
+/* Starts the recorder if need be. */
+static void record(flight *state, bool by_hand) {
+    yd_recorder *recorder = &state->recorder;
+    yd_error trouble;
     if (state->playing.position_hidden) {
-        return yd_format("the server hides your position");
-    }
-    return yd_format("eye %.1f,%.1f,%.1f  yaw %.0f  pitch %.0f  time %02d:%02d", pose->eye[0],
-                     pose->eye[1], pose->eye[2], pose->yaw, pose->pitch, minutes / 60,
-                     minutes % 60);
-}
-
-static char *describe(const flight *state) {
-    const yd_viewer *viewer = &state->viewer;
-    char *place = describe_place(state);
-    char *pace = viewer->session
-                     ? yd_format("%.1f MiB received", (double)viewer->visit.bytes_received / YD_MIB)
-                     : yd_format("%.0f nodes/s", state->flying.speed);
-    char *text =
-        yd_format("%s\n%.1f ms  %zu quads  %s%s\n%s", place, viewer->last_frame_ms,
-                  yd_renderer_counts(viewer->renderer).quads, pace,
-                  viewer->view.waiting_in_view ? "  loading" : "",
-                  yd_now_s() < state->notice_ends_s ? state->notice.message : "F1 for help");
-    free(place);
-    free(pace);
-    return text;
-}
-
-static void update_overlay(flight *state) {
-    yd_controls *controls = &state->controls;
-    if (yd_now_s() < state->overlay_due_s && !controls->pressed) {
-        return;
-    }
-    state->overlay_due_s = yd_now_s() + OVERLAY_INTERVAL_S;
-    controls->pressed = false;
-    free(state->overlay);
-    state->overlay = controls->overlay_hidden ? yd_format("%s", "") : describe(state);
-    if (controls->help_shown) {
-        char *figures = state->overlay;
-        state->overlay =
-            yd_format("%s%s%s\n%s", figures, figures[0] ? "\n\n" : "",
-                      state->viewer.session ? yd_playing_help : yd_flying_help, yd_controls_help);
-        free(figures);
+        stop_recording(state);
+        yd_overlay_notify(&state->overlay, "the server hides your position, so no path is recorded");
+    } else if (!(recorder->file || yd_recorder_start(recorder, by_hand, &trouble)) ||
+               !yd_recorder_add(recorder, &state->viewer.view.settings.camera.pose, &trouble)) {
+        complain(state, &trouble);
+    } else if (recorder->by_hand) {
+        yd_overlay_notify(&state->overlay, "waypoint %d of %s", recorder->count, recorder->name);
     }
 }
 
-static void paint_overlay(flight *state) {
-    yd_text_style style = {
-        .backing = YD_SHADE, .padding = 8, .alignment = {1, 1}, .monospaced = true};
-    update_overlay(state);
-    yd_paint_text(yd_window_painter(state->window), state->overlay, OVERLAY_MARGIN, OVERLAY_MARGIN,
-                  &style);
+static void step_setting(flight *state, yd_setting setting) {
+    yd_settings_step(&state->controls.settings, setting, 1);
+    char *caption = yd_settings_caption(&state->controls.settings, setting);
+    yd_overlay_notify(&state->overlay, "%s: %s", yd_setting_label(setting), caption);
+    free(caption);
 }
+
+static void obey(flight *state, yd_action action) {
+    switch (action) {
+    case YD_DO_HELP:
+        state->overlay.help_shown = !state->overlay.help_shown;
+        break;
+    case YD_DO_FIGURES:
+        state->overlay.figures_hidden = !state->overlay.figures_hidden;
+        break;
+    case YD_DO_SCREENSHOT:
+        take_screenshot(state);
+        break;
+    case YD_DO_NEXT_TIER:
+        step_setting(state, YD_SET_QUALITY);
+        break;
+    case YD_DO_CULLING:
+        step_setting(state, YD_SET_CULLING);
+        break;
+    case YD_DO_FULL_SCREEN:
+        step_setting(state, YD_SET_FULL_SCREEN);
+        break;
+    default:
+        if (action == YD_DO_RECORD && state->recorder.file) {
+            stop_recording(state);
+        } else {
+            record(state, action == YD_DO_WAYPOINT);
+        }
+    }
+}
+
+static void obey_keys(flight *state) {
+    for (yd_action action = 0; action < YD_ACTION_COUNT; action++) {
+        for (; state->controls.asked[action] > 0; state->controls.asked[action]--) {
+            obey(state, action);
+        }
+    }
+    if (state->recorder.file && !state->recorder.by_hand) {
+        record(state, false);
+    }
+}
+
+/* Frames */
 
 /* Without --frames a path plays in real time, and the user takes over at its end. */
 static void follow_path(flight *state, double elapsed_s) {
@@ -111,14 +202,39 @@ static void steer(flight *state, double elapsed_s) {
     yd_viewer *viewer = &state->viewer;
     yd_camera *camera = &viewer->view.settings.camera;
     double step_s = fmin(elapsed_s, LONGEST_STEP_S);
+    SDL_PumpEvents(); /* this and the mouse talk to the display, so not under the game's lock */
     yd_window_size(state->window, &camera->width, &camera->height);
     if (viewer->session) {
         yd_play(&state->playing, &state->controls, step_s, viewer, state->window);
     } else {
-        yd_fly(&state->flying, &state->controls, step_s, &camera->pose, &viewer->hours);
+        yd_fly(&state->flying, &state->controls, state->window, step_s, &camera->pose,
+               &viewer->hours);
     }
+    yd_controls_lend_mouse(&state->controls, state->playing.in_form);
     if (viewer->path.count > 0) {
         follow_path(state, elapsed_s);
+    }
+    viewer->seconds = state->options.has_clock ? state->options.clock_s : viewer->seconds + elapsed_s;
+}
+
+static void paint(flight *state) {
+    yd_controls *controls = &state->controls;
+    yd_painter *painter = yd_window_painter(state->window);
+    yd_overlay_facts facts = {
+        .viewer = &state->viewer,
+        .settings = &controls->settings,
+        .speed = state->flying.speed,
+        .position_hidden = state->playing.position_hidden,
+        .recording = state->recorder.file ? state->recorder.name : nullptr,
+        .changed = controls->pressed,
+    };
+    controls->pressed = false;
+    if (!state->playing.in_form) {
+        yd_overlay_paint(&state->overlay, painter, &facts);
+    }
+    if (controls->panel.open) {
+        yd_settings_panel_paint(&controls->panel, painter, &controls->settings,
+                                yd_window_area(state->window));
     }
 }
 
@@ -135,15 +251,10 @@ static bool run_frame(flight *state, double elapsed_s, yd_error *error) {
         return false;
     }
     state->frames_counted += counted && viewer->options->frames > 0;
-    if (state->controls.screenshot) {
-        state->controls.screenshot = false;
-        take_screenshot(state);
-    }
-    if (!state->playing.in_form) {
-        paint_overlay(state);
-    }
+    obey_keys(state);
+    paint(state);
     yd_window_present(state->window);
-    return true;
+    return apply_settings(state, error);
 }
 
 static bool fly(flight *state, yd_error *error) {
@@ -155,6 +266,7 @@ static bool fly(flight *state, yd_error *error) {
         ok = run_frame(state, now_s - last_s, error);
         last_s = now_s;
     }
+    stop_recording(state);
     return ok;
 }
 
@@ -163,7 +275,9 @@ static bool check_display(yd_error *error) {
            yd_fail(error, "there is no display for a window; yonder render needs none");
 }
 
-static bool take_off(flight *state, const yd_options *options, yd_error *error) {
+static bool take_off(flight *state, yd_error *error) {
+    const yd_options *options = &state->options;
+    load_settings(state);
     /* A wrong world is the likelier mistake, but no account should be made for nothing. */
     if ((options->live && !check_display(error)) ||
         !yd_viewer_open(&state->viewer, options, error) ||
@@ -171,24 +285,27 @@ static bool take_off(flight *state, const yd_options *options, yd_error *error) 
         return false;
     }
     state->viewer.view.settings.moving = true;
+    yd_path_smooth(&state->viewer.path, options->smooth_s);
     state->window =
         yd_window_create("Yonder", options->camera.width, options->camera.height, error);
     if (!state->window || !yd_viewer_start(&state->viewer, false, error)) {
         return false;
     }
+    yd_window_apply(state->window, &state->controls.settings);
     state->follower = yd_follower_create(state->viewer.source, error);
     return state->follower != nullptr;
 }
 
 bool yd_run_view(const yd_options *options, yd_error *error) {
-    flight state = {.flying = yd_flying_create()};
-    bool ok = take_off(&state, options, error) && fly(&state, error);
+    flight state = {.options = *options, .flying = yd_flying_create()};
+    bool ok = take_off(&state, error) && fly(&state, error);
     ok = ok && (!state.viewer.session || yd_session_leave(state.viewer.session, error));
     yd_follower_destroy(state.follower);
     ok = ok && yd_stats_write_viewer(&state.viewer, options->stats_path, error);
     yd_viewer_close(&state.viewer);
     yd_window_destroy(state.window);
     yd_playing_destroy(&state.playing);
-    free(state.overlay);
+    free(state.controls.panel.typed.items);
+    free(state.overlay.text);
     return ok;
 }

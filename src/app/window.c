@@ -4,11 +4,15 @@
 #include "base/numbers.h"
 
 #include <SDL.h>
+#include <unistd.h>
 
 struct yd_window {
     SDL_Window *window;
     SDL_GLContext context;
     yd_painter *painter;
+    bool vsync, full_screen; /* as last asked for */
+    float interface_scale;   /* units of the desktop for each point */
+    double least_frame_s, frame_due_s;
 };
 
 static bool start_video(void) {
@@ -40,10 +44,10 @@ static bool open_window(yd_window *window, const char *title, int width, int hei
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
     window->window = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
-                                      height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);
+                                      height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     window->context = window->window ? SDL_GL_CreateContext(window->window) : nullptr;
     if (window->context) {
-        SDL_GL_SetSwapInterval(1);
+        SDL_GL_SetSwapInterval(window->vsync);
     }
     return window->context != nullptr;
 }
@@ -59,6 +63,7 @@ static bool set_up(yd_window *window, const char *title, int width, int height, 
 
 yd_window *yd_window_create(const char *title, int width, int height, yd_error *error) {
     yd_window *window = YD_NEW(yd_window, 1);
+    window->interface_scale = 1;
     if (!set_up(window, title, width, height, error)) {
         yd_window_destroy(window);
         return nullptr;
@@ -83,7 +88,61 @@ void yd_window_size(const yd_window *window, int *width, int *height) {
     *height = yd_max(*height, 1);
 }
 
+/* Pixels for each point. */
+static float density_of(const yd_window *window) {
+    int pixels = 0;
+    int units = 0;
+    SDL_GL_GetDrawableSize(window->window, &pixels, nullptr);
+    SDL_GetWindowSize(window->window, &units, nullptr);
+    return window->interface_scale * (float)yd_max(pixels, 1) / (float)yd_max(units, 1);
+}
+
+void yd_window_apply(yd_window *window, const yd_settings *settings) {
+    bool vsync = yd_settings_get(settings, YD_SET_VSYNC) != 0;
+    bool full_screen = yd_settings_get(settings, YD_SET_FULL_SCREEN) != 0;
+    double cap = yd_settings_get(settings, YD_SET_FRAME_CAP);
+    if (vsync != window->vsync) {
+        SDL_GL_SetSwapInterval(vsync);
+    }
+    if (full_screen != window->full_screen) {
+        SDL_SetWindowFullscreen(window->window, full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    }
+    window->vsync = vsync;
+    window->full_screen = full_screen;
+    window->least_frame_s = cap > 0 ? 1 / fmax(cap, 1) : 0;
+    window->interface_scale = (float)yd_settings_get(settings, YD_SET_INTERFACE_SCALE);
+    yd_painter_set_density(window->painter, density_of(window));
+}
+
+yd_rect yd_window_area(const yd_window *window) {
+    int width = 0;
+    int height = 0;
+    SDL_GetWindowSize(window->window, &width, &height);
+    return (yd_rect){0, 0, (float)width / window->interface_scale,
+                     (float)height / window->interface_scale};
+}
+
+bool yd_window_next_event(const yd_window *window, SDL_Event *event) {
+    if (SDL_PeepEvents(event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) <= 0) {
+        return false;
+    }
+    if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
+        event->button.x = (Sint32)((float)event->button.x / window->interface_scale);
+        event->button.y = (Sint32)((float)event->button.y / window->interface_scale);
+    }
+    return true;
+}
+
 yd_painter *yd_window_painter(const yd_window *window) { return window->painter; }
+
+/* Each frame is due a fixed time after the last was, so that oversleeping does not add up. */
+static void wait_for_frame_cap(yd_window *window) {
+    double now_s = yd_now_s();
+    window->frame_due_s = fmax(window->frame_due_s + window->least_frame_s, now_s);
+    if (window->frame_due_s > now_s) {
+        usleep((useconds_t)(1e6 * (window->frame_due_s - now_s)));
+    }
+}
 
 void yd_window_present(yd_window *window) {
     int width = 0;
@@ -91,4 +150,5 @@ void yd_window_present(yd_window *window) {
     yd_window_size(window, &width, &height);
     yd_painter_finish(window->painter, width, height);
     SDL_GL_SwapWindow(window->window);
+    wait_for_frame_cap(window);
 }

@@ -3,22 +3,30 @@
 #define YD_WINDOW_H
 
 #include "app/painter.h"
+#include "app/settings.h"
 
 typedef struct yd_window yd_window;
 
 bool yd_window_has_display(void);
 
-/* Makes its context current on this thread. */
+/* The size is in the desktop's units. Makes its context current on this thread. */
 [[nodiscard]] yd_window *yd_window_create(const char *title, int width, int height,
                                           yd_error *error);
 void yd_window_destroy(yd_window *window);
 
-/* In pixels. */
+/* Follows those that are about the window, and the screen that it is on. Call it every frame. */
+void yd_window_apply(yd_window *window, const yd_settings *settings);
+
+/* The first is in pixels, and the second in the painter's points. */
 void yd_window_size(const yd_window *window, int *width, int *height);
+yd_rect yd_window_area(const yd_window *window);
+
+/* Takes the next of the events that SDL_PumpEvents gathered, with its position in points. */
+bool yd_window_next_event(const yd_window *window, SDL_Event *event);
 
 yd_painter *yd_window_painter(const yd_window *window);
 
-/* Draws what has been painted over the picture, and shows it all. */
+/* Draws what has been painted over the picture, shows it all, and waits out the frame cap. */
 void yd_window_present(yd_window *window);
 
 #endif

@@ -1,0 +1,81 @@
+#include "app/overlay.h"
+
+#include "base/numbers.h"
+
+#include <stdarg.h>
+
+constexpr double INTERVAL_S = 0.25;
+constexpr double NOTICE_S = 5;
+constexpr float MARGIN = 18;
+
+void yd_overlay_notify(yd_overlay *overlay, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments);
+    vsnprintf(overlay->notice, sizeof overlay->notice, format, arguments);
+    va_end(arguments);
+    yd_log("%s", overlay->notice);
+    overlay->notice_ends_s = yd_now_s() + NOTICE_S;
+    overlay->due_s = 0;
+}
+
+/* In the form of the options that would come back to this place. */
+static char *describe_place(const yd_overlay_facts *facts) {
+    const yd_pose *pose = &facts->viewer->view.settings.camera.pose;
+    int minutes = (int)(facts->viewer->hours * 60 + 1e-6);
+    if (facts->position_hidden) {
+        return yd_format("the server hides your position");
+    }
+    return yd_format("eye %.1f,%.1f,%.1f  yaw %.0f  pitch %.0f  time %02d:%02d", pose->eye[0],
+                     pose->eye[1], pose->eye[2], pose->yaw, pose->pitch, minutes / 60,
+                     minutes % 60);
+}
+
+static char *describe_news(const yd_overlay *overlay, const yd_overlay_facts *facts) {
+    if (yd_now_s() < overlay->notice_ends_s) {
+        return yd_format("%s", overlay->notice);
+    }
+    char *key = yd_binding_caption(&facts->settings->keys[facts->recording ? YD_DO_RECORD : YD_DO_HELP]);
+    char *text = facts->recording ? yd_format("recording %s; %s stops", facts->recording, key)
+                                  : yd_format("%s for help", key);
+    free(key);
+    return text;
+}
+
+static char *describe(const yd_overlay *overlay, const yd_overlay_facts *facts) {
+    const yd_viewer *viewer = facts->viewer;
+    char *place = describe_place(facts);
+    char *pace = viewer->session
+                     ? yd_format("%.1f MiB received", (double)viewer->visit.bytes_received / YD_MIB)
+                     : yd_format("%.0f nodes/s", facts->speed);
+    char *news = describe_news(overlay, facts);
+    char *text = yd_format("%s\n%.1f ms  %zu quads  %s%s\n%s", place, viewer->last_frame_ms,
+                           yd_renderer_counts(viewer->renderer).quads, pace,
+                           viewer->view.waiting_in_view ? "  loading" : "", news);
+    free(place);
+    free(pace);
+    free(news);
+    return text;
+}
+
+static void update(yd_overlay *overlay, const yd_overlay_facts *facts) {
+    overlay->due_s = yd_now_s() + INTERVAL_S;
+    free(overlay->text);
+    overlay->text = overlay->figures_hidden ? yd_format("%s", "") : describe(overlay, facts);
+    if (overlay->help_shown) {
+        char *figures = overlay->text;
+        char *help = yd_keys_help(facts->settings->keys,
+                                  facts->viewer->session ? YD_WHILE_PLAYING : YD_WHILE_FLYING);
+        overlay->text = yd_format("%s%s%s", figures, figures[0] ? "\n\n" : "", help);
+        free(figures);
+        free(help);
+    }
+}
+
+void yd_overlay_paint(yd_overlay *overlay, yd_painter *painter, const yd_overlay_facts *facts) {
+    yd_text_style style = {
+        .backing = YD_SHADE, .padding = 8, .alignment = {1, 1}, .monospaced = true};
+    if (facts->changed || yd_now_s() >= overlay->due_s) {
+        update(overlay, facts);
+    }
+    yd_paint_text(painter, overlay->text, MARGIN, MARGIN, &style);
+}
