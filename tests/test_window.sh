@@ -59,7 +59,7 @@ test_keys_and_mouse_fly_the_camera() {
 test_the_window_follows_a_changing_world() {
     cp -r "$WORLD" world
     start_display
-    "$YONDER" view world "${VIEW[@]}" --no-occlusion &
+    "$YONDER" view world "${VIEW[@]}" --no-occlusion --clock 0 &
     local viewer=$!
     "$YONDER" render world "${VIEW[@]}" --cache other -o expected.png
     wait_until shows_expected

@@ -12,7 +12,7 @@ typedef struct yd_flying {
 yd_flying yd_flying_create(void);
 
 /* Takes the window's events, and moves the pose and the time of day by `elapsed_s` of them. */
-void yd_fly(yd_flying *flying, yd_controls *controls, const yd_window *window, double elapsed_s, yd_pose *pose,
-            double *hours);
+void yd_fly(yd_flying *flying, yd_controls *controls, const yd_window *window, double elapsed_s,
+            yd_pose *pose, double *hours);
 
 #endif

@@ -34,7 +34,8 @@ static char *describe_news(const yd_overlay *overlay, const yd_overlay_facts *fa
     if (yd_now_s() < overlay->notice_ends_s) {
         return yd_format("%s", overlay->notice);
     }
-    char *key = yd_binding_caption(&facts->settings->keys[facts->recording ? YD_DO_RECORD : YD_DO_HELP]);
+    char *key =
+        yd_binding_caption(&facts->settings->keys[facts->recording ? YD_DO_RECORD : YD_DO_HELP]);
     char *text = facts->recording ? yd_format("recording %s; %s stops", facts->recording, key)
                                   : yd_format("%s for help", key);
     free(key);

@@ -174,9 +174,11 @@ yd_rect yd_paint_text(yd_painter *painter, const char *text, float x, float y,
     for (yd_reader lines = yd_reader_of(yd_string_of(text)); yd_reader_has_more(&lines);) {
         const yd_sprite *line = sprite_of(painter, yd_read_until(&lines, '\n'), style);
         if (line) {
-            yd_rect place = yd_aligned(x, top, width_of(painter, line), height_of(painter, line, style),
-                                       (float[]){style->alignment[0], 1});
-            yd_canvas_stamp(painter->canvas, line, in_pixels(painter, place), style->colour ? style->colour : YD_WHITE);
+            yd_rect place =
+                yd_aligned(x, top, width_of(painter, line), height_of(painter, line, style),
+                           (float[]){style->alignment[0], 1});
+            yd_canvas_stamp(painter->canvas, line, in_pixels(painter, place),
+                            style->colour ? style->colour : YD_WHITE);
         }
         top += height_of(painter, line, style);
     }

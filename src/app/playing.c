@@ -10,10 +10,15 @@ static const struct {
     yd_action action;
     yd_key_bit bit;
 } game_keys[] = {
-    {YD_DO_WALK_FORWARD, YD_KEY_FORWARD}, {YD_DO_WALK_BACK, YD_KEY_BACK},
-    {YD_DO_WALK_LEFT, YD_KEY_LEFT}, {YD_DO_WALK_RIGHT, YD_KEY_RIGHT},
-    {YD_DO_JUMP, YD_KEY_JUMP}, {YD_DO_SPECIAL, YD_KEY_SPECIAL}, {YD_DO_SNEAK, YD_KEY_SNEAK},
-    {YD_DO_DIG, YD_KEY_DIG}, {YD_DO_PLACE, YD_KEY_PLACE},
+    {YD_DO_WALK_FORWARD, YD_KEY_FORWARD},
+    {YD_DO_WALK_BACK, YD_KEY_BACK},
+    {YD_DO_WALK_LEFT, YD_KEY_LEFT},
+    {YD_DO_WALK_RIGHT, YD_KEY_RIGHT},
+    {YD_DO_JUMP, YD_KEY_JUMP},
+    {YD_DO_SPECIAL, YD_KEY_SPECIAL},
+    {YD_DO_SNEAK, YD_KEY_SNEAK},
+    {YD_DO_DIG, YD_KEY_DIG},
+    {YD_DO_PLACE, YD_KEY_PLACE},
 };
 
 void yd_playing_destroy(yd_playing *playing) { free(playing->chat.typed.items); }

@@ -159,10 +159,11 @@ static void paint_value(yd_painter *painter, const yd_settings *settings, yd_set
                         yd_rect place, bool awaiting_key) {
     float middle = place.y + place.height / 2;
     char *caption = yd_settings_caption(settings, setting);
-    yd_text_style style = {.colour = yd_settings_follows_tier(settings, setting) ? FAINT_COLOUR : 0};
+    yd_text_style style = {.colour =
+                               yd_settings_follows_tier(settings, setting) ? FAINT_COLOUR : 0};
     yd_painter_clip(painter, place);
-    yd_paint_text(painter, awaiting_key ? "press a key" : caption, place.x + place.width / 2, middle,
-                  &style);
+    yd_paint_text(painter, awaiting_key ? "press a key" : caption, place.x + place.width / 2,
+                  middle, &style);
     yd_painter_unclip(painter);
     free(caption);
     if (has_steps(setting)) {

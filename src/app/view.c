@@ -128,7 +128,8 @@ static void record(flight *state, bool by_hand) {
     yd_error trouble;
     if (state->playing.position_hidden) {
         stop_recording(state);
-        yd_overlay_notify(&state->overlay, "the server hides your position, so no path is recorded");
+        yd_overlay_notify(&state->overlay,
+                          "the server hides your position, so no path is recorded");
     } else if (!(recorder->file || yd_recorder_start(recorder, by_hand, &trouble)) ||
                !yd_recorder_add(recorder, &state->viewer.view.settings.camera.pose, &trouble)) {
         complain(state, &trouble);
@@ -214,7 +215,8 @@ static void steer(flight *state, double elapsed_s) {
     if (viewer->path.count > 0) {
         follow_path(state, elapsed_s);
     }
-    viewer->seconds = state->options.has_clock ? state->options.clock_s : viewer->seconds + elapsed_s;
+    viewer->seconds =
+        state->options.has_clock ? state->options.clock_s : viewer->seconds + elapsed_s;
 }
 
 static void paint(flight *state) {

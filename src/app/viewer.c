@@ -85,6 +85,32 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
            (offscreen || yd_renderer_warm_up(viewer->renderer, expected, error));
 }
 
+bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
+    const yd_options *options = viewer->options;
+    yd_viewer kept = {
+        .options = options,
+        .session = viewer->session,
+        .path = viewer->path,
+        .view = {.settings = viewer->view.settings},
+        .quality = viewer->quality,
+        .allowed_nodes = viewer->allowed_nodes,
+        .hours = viewer->hours,
+        .seconds = viewer->seconds,
+        .minimap_allowed = viewer->minimap_allowed,
+        .complete_s = viewer->complete_s,
+    };
+    viewer->session = nullptr;
+    viewer->path = (yd_path){};
+    yd_viewer_close(viewer);
+    *viewer = kept;
+    if (kept.session && !yd_session_change_pack(kept.session, options->texture_pack, error)) {
+        return false;
+    }
+    const char *store = kept.session ? yd_session_store_folder(kept.session) : nullptr;
+    viewer->source = yd_open_source(options, store, &viewer->holds, error);
+    return viewer->source && yd_viewer_start(viewer, false, error);
+}
+
 void yd_viewer_close(yd_viewer *viewer) {
     yd_renderer_destroy(viewer->renderer);
     yd_view_destroy(&viewer->view);

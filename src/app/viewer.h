@@ -44,6 +44,10 @@ typedef struct yd_viewer {
 /* Makes ready to draw, with the GL context that is current. */
 [[nodiscard]] bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error);
 
+/* Loads everything again, for another texture pack in the options. The camera, the clocks and any
+ * session carry on. For a window only. */
+[[nodiscard]] bool yd_viewer_reload(yd_viewer *viewer, yd_error *error);
+
 /* While the context is still current. */
 void yd_viewer_close(yd_viewer *viewer);
 

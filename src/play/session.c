@@ -23,7 +23,8 @@ struct yd_session {
     yd_link *link;
     yd_recording *recording;
     yd_store *store;
-    yd_keeper *keeper; /* once the nodes are defined */
+    yd_keeper *keeper;          /* once the nodes are defined */
+    pthread_mutex_t pack_mutex; /* for changing the pack, or making assets with it */
     yd_texture_pack *pack;
     yd_assets *_Atomic assets;
     bool described; /* so the assets are as they will stay */
@@ -62,6 +63,24 @@ const yd_assets *yd_session_assets(yd_session *session) {
     return session->desc.plain ? nullptr : session->assets;
 }
 
+bool yd_session_change_pack(yd_session *session, const char *name, yd_error *error) {
+    yd_texture_pack *pack = name ? yd_texture_pack_find(name, nullptr, error) : nullptr;
+    if (name && !pack) {
+        return false;
+    }
+    pthread_mutex_lock(&session->pack_mutex);
+    if (session->assets) {
+        char *path = yd_store_assets_path(session->store);
+        yd_assets_destroy(session->assets);
+        session->assets = yd_assets_open(path, pack);
+        free(path);
+    }
+    yd_texture_pack_close(session->pack);
+    session->pack = pack;
+    pthread_mutex_unlock(&session->pack_mutex);
+    return true;
+}
+
 /* The thread */
 
 /* Blocks are most of the work, and take no lock, so no frame waits while they pour in. */
@@ -98,7 +117,9 @@ static void keep_assets(yd_session *session) {
         yd_error_set(&error, "a recording has no pictures, and the cache lacks them");
     } else {
         char *path = yd_store_assets_path(session->store);
+        pthread_mutex_lock(&session->pack_mutex);
         session->assets = yd_keep_assets(game, path, session->pack, &error);
+        pthread_mutex_unlock(&session->pack_mutex);
         free(path);
     }
     if (!session->assets && !session->desc.plain) {
@@ -257,6 +278,7 @@ yd_session *yd_session_open(const yd_session_desc *desc, bool *name_is_new, yd_e
     session->desc = *desc;
     session->server = yd_format("%s", desc->replay_path ? desc->replay_path : desc->address.server);
     pthread_mutex_init(&session->mutex, nullptr);
+    pthread_mutex_init(&session->pack_mutex, nullptr);
     *name_is_new = false;
     yd_welcome welcome = {};
     if (prepare_files(session, error) && log_in(session, &welcome, name_is_new, error) &&
@@ -298,6 +320,7 @@ void yd_session_close(yd_session *session) {
     yd_texture_pack_close(session->pack);
     yd_store_close(session->store);
     pthread_mutex_destroy(&session->mutex);
+    pthread_mutex_destroy(&session->pack_mutex);
     free(session->media_folder);
     free(session->server);
     free(session);

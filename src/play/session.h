@@ -39,9 +39,12 @@ void yd_session_close(yd_session *session);
 
 const char *yd_session_store_folder(const yd_session *session);
 
-/* Null until definitions and media are complete, and from then on the same for as long as the
- * session lives. It stays null for a recording whose media are not in the cache. Takes no lock. */
+/* Null until definitions and media are complete, and from then on the same until the pack is
+ * changed. It stays null for a recording whose media are not in the cache. Takes no lock. */
 const yd_assets *yd_session_assets(yd_session *session);
+
+/* To another texture pack, or with null to none. Nothing may still be using the old assets. */
+[[nodiscard]] bool yd_session_change_pack(yd_session *session, const char *name, yd_error *error);
 
 typedef struct yd_session_state {
     bool over;        /* it has failed, and yd_session_leave says why */

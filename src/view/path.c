@@ -50,7 +50,8 @@ static bool add_waypoint(void *context, const yd_line *line, yd_error *error) {
                        line->number);
     }
     YD_PUSH(*path,
-            (yd_waypoint){values[0], .pose = {{values[1], values[2], values[3]}, values[4], values[5]}});
+            (yd_waypoint){values[0],
+                          .pose = {{values[1], values[2], values[3]}, values[4], values[5]}});
     return true;
 }
 
@@ -131,7 +132,8 @@ static double highest_between(const yd_path *shot, double from, double to) {
 }
 
 /* What is averaged. Its height is the greatest within reach, so that the average is not below the
- * path. Beyond an end it is the path turned about that end, so that the average there is the end. */
+ * path. Beyond an end it is the path turned about that end, so that the average there is the end.
+ */
 static yd_pose sample(const yd_path *shot, double seconds, double reach_s) {
     double duration_s = yd_path_duration_s(shot);
     double start = shot->items[0].seconds;
