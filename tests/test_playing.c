@@ -103,6 +103,9 @@ TEST(chat_and_commands_go_both_ways) {
     AWAIT(game->rules.hours == 9 && !(game->hud.flags & YD_SHOW_MINIMAP) &&
           yd_game_slot_count(game) == 6);
     AWAIT(yd_icons_get(&game->icons, yd_string_of("yard_tile.png")) != nullptr);
+    yd_string stretched = yd_string_of("yard_tile.png^[resize:7x5");
+    AWAIT(yd_icons_get(&game->icons, stretched) &&
+          yd_icons_get(&game->icons, stretched)->width == 7);
 }
 
 TEST(a_form_is_answered) {

@@ -44,7 +44,7 @@ static int *nearest_pixels(int from, int to) {
     float position = multiple ? 0 : 0.5F;
     int *nearest = YD_NEW(int, (size_t)to);
     for (int i = 0; i < to; i++) {
-        nearest[i] = yd_min((int)position, from - 1);
+        nearest[i] = yd_clamp((int)position, 0, from - 1);
         position += step;
     }
     return nearest;
@@ -58,8 +58,9 @@ yd_bitmap *yd_bitmap_resize(const yd_bitmap *bitmap, int width, int height) {
     int *columns = nearest_pixels(bitmap->width, width);
     int *rows = nearest_pixels(bitmap->height, height);
     for (int y = 0; y < height; y++) {
+        const yd_pixel *row = &bitmap->pixels[(size_t)rows[y] * (size_t)bitmap->width];
         for (int x = 0; x < width; x++) {
-            resized->pixels[y * width + x] = bitmap->pixels[rows[y] * bitmap->width + columns[x]];
+            resized->pixels[y * width + x] = row[columns[x]];
         }
     }
     free(columns);

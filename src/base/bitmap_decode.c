@@ -76,6 +76,16 @@ static yd_bitmap *decode_png(yd_string file) {
 
 /* JPEG */
 
+/* Each scan is a pass over the whole picture, and may take only a few bytes. Ten are usual. */
+static bool has_too_many_scans(yd_string file) {
+    enum { MAX_SCANS = 64 };
+    int scans = 0;
+    for (size_t i = 1; i < file.length; i++) {
+        scans += memcmp(file.text + i - 1, "\xFF\xDA", 2) == 0;
+    }
+    return scans > MAX_SCANS;
+}
+
 static yd_bitmap *decode_jpeg(yd_string file) {
     const uint8_t *bytes = (const uint8_t *)file.text;
     tjhandle jpeg = yd_must(tjInitDecompress());
@@ -86,7 +96,7 @@ static yd_bitmap *decode_jpeg(yd_string file) {
     tjDecompressHeader3(jpeg, bytes, file.length, &width, &height, &subsampling, &colour_space);
     yd_bitmap *bitmap = yd_bitmap_create(width, height);
     if (bitmap && tjDecompress2(jpeg, bytes, file.length, (uint8_t *)bitmap->pixels, width, 0,
-                                height, TJPF_RGBA, TJFLAG_LIMITSCANS | TJFLAG_STOPONWARNING) != 0) {
+                                height, TJPF_RGBA, TJFLAG_STOPONWARNING) != 0) {
         free(bitmap);
         bitmap = nullptr;
     }
@@ -134,6 +144,29 @@ static yd_bitmap *decode_with_stb(yd_string file) {
     return bitmap;
 }
 
+enum { TGA_TYPE_AT = 2, TGA_DEPTH_AT = 16, TGA_COLOUR = 2, TGA_GREY = 3, TGA_RUNS = 8 };
+
+static uint8_t from_five_bits(int bits) { return (uint8_t)((bits & 31) << 3 | (bits & 31) >> 2); }
+
+/* stb drops the alpha of 16-bit colour, ARRRRRGG GGGBBBBB. Told that the file is grey with alpha,
+ * it hands over both bytes as they are. */
+static yd_bitmap *decode_tga(yd_string file) {
+    if ((file.text[TGA_TYPE_AT] & ~TGA_RUNS) != TGA_COLOUR || file.text[TGA_DEPTH_AT] != 16) {
+        return decode_with_stb(file);
+    }
+    yd_bytes grey = {};
+    yd_bytes_append(&grey, file.text, file.length);
+    grey.items[TGA_TYPE_AT] |= TGA_GREY;
+    yd_bitmap *bitmap = decode_with_stb((yd_string){(const char *)grey.items, grey.count});
+    free(grey.items);
+    for (size_t i = 0; bitmap && i < yd_bitmap_area(bitmap); i++) {
+        int bits = bitmap->pixels[i].a << 8 | bitmap->pixels[i].r;
+        bitmap->pixels[i] = (yd_pixel){from_five_bits(bits >> 10), from_five_bits(bits >> 5),
+                                       from_five_bits(bits), bits >> 15 ? 255 : 0};
+    }
+    return bitmap;
+}
+
 yd_bitmap *yd_bitmap_decode(yd_string file) {
     if (file.length < PNG_SIGNATURE_BYTES || file.length > INT_MAX) {
         return nullptr;
@@ -142,9 +175,11 @@ yd_bitmap *yd_bitmap_decode(yd_string file) {
         return decode_png(file);
     }
     if (memcmp(file.text, "\xFF\xD8", 2) == 0) {
-        return decode_jpeg(file);
+        return has_too_many_scans(file) ? nullptr : decode_jpeg(file);
+    }
+    if (memcmp(file.text, "BM", 2) == 0) {
+        return decode_with_stb(file);
     }
     /* TGA has no signature, but its second byte is 0 or 1, as in none of stb's other formats. */
-    bool maybe_tga = (uint8_t)file.text[1] <= 1;
-    return maybe_tga || memcmp(file.text, "BM", 2) == 0 ? decode_with_stb(file) : nullptr;
+    return (uint8_t)file.text[1] <= 1 && file.length > TGA_DEPTH_AT ? decode_tga(file) : nullptr;
 }

@@ -21,7 +21,7 @@ typedef struct yd_confinement {
 } yd_confinement;
 
 /* The task's result, or null if it failed or broke a limit. */
-[[nodiscard]] const void *yd_confine(const yd_confinement *confinement, yd_error *error);
-void yd_confined_release(const void *result);
+[[nodiscard]] void *yd_confine(const yd_confinement *confinement, yd_error *error);
+void yd_confined_release(const yd_confinement *confinement, void *result);
 
 #endif

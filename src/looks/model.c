@@ -254,14 +254,14 @@ static bool read_model(const request *asked, yd_facets *model, yd_error *error) 
                                   .result_bytes = sizeof(faces),
                                   .memory_bytes = MAX_MEMORY_MIB * YD_MIB,
                                   .seconds = MAX_SECONDS};
-    const faces *found = yd_assimp_load(error) ? yd_confine(&confinement, error) : nullptr;
+    faces *found = yd_assimp_load(error) ? yd_confine(&confinement, error) : nullptr;
     if (!found) {
         return false;
     }
     for (size_t i = 0; i < found->count && i < YD_MAX_MODEL_FACES; i++) {
         YD_PUSH(*model, found->items[i]);
     }
-    yd_confined_release(found);
+    yd_confined_release(&confinement, found);
     return true;
 }
 

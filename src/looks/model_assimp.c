@@ -8,8 +8,8 @@
 #include <pthread.h>
 
 static struct {
-    typeof(aiImportFileEx) *import;
-    typeof(aiGetErrorString) *last_error;
+    typeof(&aiImportFileEx) import;
+    typeof(&aiGetErrorString) last_error;
     yd_error failure;
 } assimp;
 

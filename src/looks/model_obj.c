@@ -4,6 +4,8 @@
  * - except that while no material is in use, a group that is named again gets its tile back. */
 #include "looks/model_parts.h"
 
+#include <stdio.h>
+
 typedef struct tiling {
     yd_string group;
     bool has_material;
@@ -42,20 +44,39 @@ static int choose_tile(tiling *tiles) {
     return tiles->tile_count++;
 }
 
-static void rewrite_line(tiling *tiles, yd_string line, yd_bytes *bare) {
-    yd_reader words = yd_reader_of(line);
-    yd_string keyword = read_between(&words, " \t");
-    bool is_face = yd_string_is(keyword, "f");
-    if (is_face && tiles->changed) {
+static void rewrite_face(tiling *tiles, yd_string corners, yd_bytes *bare) {
+    if (tiles->changed) {
         char group[] = {'g', ' ', (char)('0' + choose_tile(tiles)), '\n'};
         yd_bytes_append(bare, group, sizeof group);
         tiles->changed = false;
     }
-    if (is_face || yd_string_is(keyword, "v") || yd_string_is(keyword, "vt") ||
-        yd_string_is(keyword, "vn")) {
-        yd_string numbers = yd_read_until(&words, '#');
-        yd_bytes_append(bare, keyword.text, keyword.length + numbers.length);
-        yd_bytes_append(bare, "\n", 1);
+    YD_PUSH(*bare, 'f');
+    yd_bytes_append(bare, corners.text, corners.length);
+    YD_PUSH(*bare, '\n');
+}
+
+/* Assimp refuses ".5", and a vector with too few or too many numbers. Luanti does not. */
+static void rewrite_vector(yd_string keyword, yd_reader *words, int count, yd_bytes *bare) {
+    yd_bytes_append(bare, keyword.text, keyword.length);
+    for (int i = 0; i < count; i++) {
+        yd_string word = read_between(words, " \t");
+        char number[64];
+        snprintf(number, sizeof number, "%.*s", YD_SHOWN(word));
+        int length = snprintf(number, sizeof number, " %.9g", strtod(number, nullptr));
+        yd_bytes_append(bare, number, (size_t)length);
+    }
+    YD_PUSH(*bare, '\n');
+}
+
+static void rewrite_line(tiling *tiles, yd_string line, yd_bytes *bare) {
+    yd_reader words = yd_reader_of(line);
+    yd_string keyword = read_between(&words, " \t");
+    if (yd_string_is(keyword, "f")) {
+        rewrite_face(tiles, yd_read_until(&words, '#'), bare);
+    } else if (yd_string_is(keyword, "v") || yd_string_is(keyword, "vn")) {
+        rewrite_vector(keyword, &words, 3, bare);
+    } else if (yd_string_is(keyword, "vt")) {
+        rewrite_vector(keyword, &words, 2, bare);
     } else if (yd_string_is(keyword, "g")) {
         yd_string name = read_between(&words, " \t");
         tiles->group = name.length ? name : yd_string_of("default");

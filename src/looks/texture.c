@@ -8,7 +8,7 @@ enum {
     MAX_DEPTH = 32,
     MAX_WORK = 1 << 26,
     WORK_PER_FILE = 1 << 13,
-    WORK_PER_DECODED_PIXEL = 3,
+    WORK_PER_NEW_PIXEL = 3,
     LONGEST_QUOTE = 80,
 };
 
@@ -33,7 +33,7 @@ bool yd_texture_allow(yd_texture_job *job, int64_t width, int64_t height) {
         return yd_fail(job->error, "a picture cannot be %jd by %jd pixels", (intmax_t)width,
                        (intmax_t)height);
     }
-    return yd_texture_spend(job, (size_t)(width * height));
+    return yd_texture_spend(job, WORK_PER_NEW_PIXEL * (size_t)(width * height));
 }
 
 /* Files */
@@ -46,7 +46,7 @@ yd_bitmap *yd_texture_decode(yd_texture_job *job, yd_string name, yd_string file
     if (!image) {
         yd_error_set(job->error, "%.*s is damaged, too large or not a picture",
                      YD_SHOWN(quote(name)));
-    } else if (!yd_texture_spend(job, WORK_PER_DECODED_PIXEL * yd_bitmap_area(image))) {
+    } else if (!yd_texture_spend(job, WORK_PER_NEW_PIXEL * yd_bitmap_area(image))) {
         free(image);
         image = nullptr;
     }

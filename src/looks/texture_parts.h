@@ -9,7 +9,7 @@
 typedef struct yd_texture_job {
     yd_finder finder;
     yd_error *error;
-    size_t work_left; /* one unit is about the time that it takes to blend a pixel */
+    size_t work_left; /* one unit is about the time of the simplest change to a pixel */
     int depth;
 } yd_texture_job;
 
