@@ -92,9 +92,9 @@ test_the_same_command_gives_the_same_picture() {
 
 test_colours_bind_without_a_rebuild() {
     cp -r "$WORLD" world
-    "$YONDER" render world "${SMALL[@]}" -o guessed.png
+    "$YONDER" render world "${SMALL[@]}" --plain -o guessed.png
     printf 'default:pine_needles 255 0 0\r\n' >world/colors.txt
-    "$YONDER" render world "${SMALL[@]}" -o listed.png --stats stats
+    "$YONDER" render world "${SMALL[@]}" --plain -o listed.png --stats stats
     expect_json stats '.blocks_read == 0'
     if cmp -s guessed.png listed.png; then fail "colors.txt changed nothing"; fi
 }

@@ -10,7 +10,7 @@ typedef struct yd_child yd_child;
 
 typedef struct yd_child_desc {
     const char *folder; /* is emptied first, so nobody else may be using it */
-    /* Fills the folder. It runs in another process, where our death cannot interrupt it. */
+    /* Fills the folder. It runs in the child, so that even half a folder is tidied away. */
     bool (*furnish)(const void *context, yd_error *error);
     const void *context;
     const char *const *arguments;   /* from the program's path to a null; no shell sees them */

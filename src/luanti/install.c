@@ -59,7 +59,13 @@ static bool is_program(const char *path) {
 
 static char *find_program(const char *name) {
     if (strchr(name, '/')) {
-        return is_program(name) ? realpath(name, nullptr) : nullptr;
+        /* A link is kept where it can be, since a program may go by the name that it is run as. */
+        char *path = name[0] == '/' ? yd_format("%s", name) : realpath(name, nullptr);
+        if (path && is_program(path)) {
+            return path;
+        }
+        free(path);
+        return nullptr;
     }
     char *list = yd_format("%s:/usr/games", variable("PATH"));
     char *found = nullptr;

@@ -18,13 +18,21 @@ static bool is_needless(const char *name) {
 typedef struct job {
     const char *world_folder; /* to copy to, or null */
     char *place;              /* of the tree that is being walked, within a world */
+    char *unmade; /* the folder that it is in, until a file needs that: many stay empty */
     uint64_t fingerprint, bytes;
 } job;
 
-static bool copy(const job *work, const yd_tree_entry *entry, yd_error *error) {
+static bool copy(job *work, const yd_tree_entry *entry, yd_error *error) {
     char *to = yd_format("%s/%s%s", work->world_folder, work->place, entry->relative);
-    bool ok = S_ISDIR(entry->status.st_mode) ? yd_make_folders(to, error)
-                                             : yd_copy_file(entry->path, to, 0600, error);
+    if (S_ISDIR(entry->status.st_mode)) {
+        free(work->unmade);
+        work->unmade = to;
+        return true;
+    }
+    bool ok = (!work->unmade || yd_make_folders(work->unmade, error)) &&
+              yd_copy_file(entry->path, to, 0600, error);
+    free(work->unmade);
+    work->unmade = nullptr;
     free(to);
     return ok;
 }
@@ -59,6 +67,7 @@ static bool walk_set(const yd_mod_set *set, job *work, yd_error *error) {
         ok = yd_walk_tree(mod ? mod->folder : set->game_folder, &walk, error);
         free(work->place);
     }
+    free(work->unmade);
     return ok;
 }
 

@@ -175,7 +175,9 @@ void yd_nodes_destroy(yd_nodes *nodes) {
         return;
     }
     for (int id = 0; id < ID_COUNT; id++) {
-        free(nodes->by_id[id]);
+        if (nodes->by_id[id]) { /* few are, and the call is dear under the sanitizers */
+            free(nodes->by_id[id]);
+        }
     }
     yd_table_clear(&nodes->by_name);
     free(nodes->plain.items);

@@ -48,6 +48,9 @@ static bool is_good_guess(yd_class guess, const yd_node_def *def) {
         (def->drawtype == YD_DRAW_AIRLIKE || def->drawtype == YD_DRAW_PLANTLIKE)) {
         return true;
     }
+    if (guess == YD_SOLID && def->drawtype == YD_DRAW_LIQUID && def->walkable) { /* ice */
+        return true;
+    }
     return (guess == YD_PLANT || guess == YD_SOLID) && is_sheet(def);
 }
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What every shell test needs. A test is a function whose name starts with test_; each runs in a
-# folder of its own, with a cache of its own.
+# folder of its own, with a cache of its own but for games' definitions.
 #
 # CTest sets YONDER, DEPTH_CHECK, WORLD (one that Luanti generated) and PUBLIC_DATA.
 set -euo pipefail
@@ -56,6 +56,8 @@ run_tests() {
             export XDG_CACHE_HOME=$folder/cache XDG_DATA_HOME=$folder/data
             export XDG_CONFIG_HOME=$folder/config
             export MESA_SHADER_CACHE_DIR=$WORLD.shaders
+            mkdir -p cache/yonder "$WORLD.games"
+            ln -s "$WORLD.games" cache/yonder/games
             "$name"
         )
         status=$?
