@@ -1,4 +1,5 @@
 /* The assets of a real server: live, in its store and from a recording; and with a texture pack. */
+#include "support/maps.h"
 #include "support/servers.h"
 
 #include "base/files.h"
@@ -210,6 +211,28 @@ TEST(a_damaged_file_is_survived_and_its_store_still_opens) {
     free(path);
 }
 
+TEST(two_that_start_together_each_get_their_own_classes) {
+    test_map map = create_map(scratch_path("hills"), false);
+    put_landscape(&map, rolling_hills, (int[]){0, -2, 0}, (int[]){1, 4, 1});
+    sqlite3_close(map.db);
+    char *lua =
+        yd_format("minetest.register_node(':%s', {drawtype = 'airlike'})", test_node_names[STONE]);
+    put_file("hills/worldmods/clear", "init.lua", lua);
+    free(lua);
+    yd_source *sources[2];
+    for (int i = 0; i < 2; i++) {
+        yd_source_desc desc = {scratch_path("hills"), scratch_path("cache"), YD_MIB,
+                               .plain = i == 1, .game = YD_PROJECT "/tests/game"};
+        sources[i] = yd_source_open(&desc, &error);
+        assert_ok(sources[i], error);
+    }
+    for (int i = 0; i < 2; i++) {
+        assert_ok(yd_source_refresh(sources[i], &(yd_pyramid_desc){.threads = 1}, &error), error);
+        assert_int_equal(yd_source_block_counts(sources[i]).read, 6);
+        yd_source_close(sources[i]);
+    }
+}
+
 static int arrive(void **) {
     setenv("XDG_DATA_HOME", scratch_path("data"), 1);
     put_file("world/worldmods/extra", "init.lua",
@@ -238,6 +261,7 @@ int main(void) {
         cmocka_unit_test(a_texture_pack_comes_first),
         cmocka_unit_test(a_recording_has_assets_if_the_cache_has_its_media),
         cmocka_unit_test(a_damaged_file_is_survived_and_its_store_still_opens),
+        cmocka_unit_test(two_that_start_together_each_get_their_own_classes),
     };
     return cmocka_run_group_tests(tests, arrive, depart);
 }

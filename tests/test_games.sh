@@ -182,7 +182,7 @@ test_the_game_is_found_however_it_is_named() {
     begin
     add_mod home/.minetest/mods/pack/inner
     add_mod home/.minetest/mods/off
-    touch home/.minetest/mods/pack/modpack.conf
+    touch home/.minetest/mods/pack/modpack.conf world/map_meta.txt
     local text
     for text in 'gameid = yard_game\nload_mod_inner = true\nload_mod_off = false\n' \
         '\xEF\xBB\xBFgameid=yard\r\n\r\nload_mod_inner=mods/pack/inner\r\n' \

@@ -74,7 +74,10 @@ static bool has_exited(pid_t program) {
     setsid();
     dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (nothing >= 0) {
+        dup2(nothing, STDIN_FILENO);
+    }
     yd_remove_tree(desc->folder);
     pid_t program = fork();
     if (program == 0) {

@@ -75,7 +75,8 @@ static yd_string map_file(const char *path) {
     }
     struct stat status;
     size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
-    void *start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    void *start =
+        size ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0) : MAP_FAILED;
     close(file);
     return start == MAP_FAILED ? (yd_string){} : (yd_string){start, size};
 }

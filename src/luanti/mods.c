@@ -46,7 +46,9 @@ static yd_mod *find_mod(const yd_mods *mods, const char *name) {
 static void remove_mod(yd_mods *mods, yd_mod *mod) {
     destroy_mod(mod);
     mods->count--;
-    memmove(mod, mod + 1, (size_t)(&mods->items[mods->count] - mod) * sizeof *mod);
+    for (; mod != &mods->items[mods->count]; mod++) {
+        mod[0] = mod[1];
+    }
 }
 
 /* Appends to a list in words, unless it is there. */

@@ -90,11 +90,12 @@ static bool bring_program(const plan *work, yd_error *error) {
 static bool furnish(const void *context, yd_error *error) {
     const plan *work = context;
     const yd_scratch_desc *desc = work->desc;
+    /* Luanti would not start with one that is cut short. */
+    bool is_whole = desc->map_settings && strstr(desc->map_settings, "[end_of_params]");
     char *own_mod = yd_format("%s/worldmods/yonder_scratch", work->world);
     bool ok = write_text(desc->folder, "server.conf", work->settings, error) &&
               write_text(work->world, "world.mt", world_settings, error) &&
-              (!desc->map_settings ||
-               write_text(work->world, "map_meta.txt", desc->map_settings, error)) &&
+              (!is_whole || write_text(work->world, "map_meta.txt", desc->map_settings, error)) &&
               yd_mod_set_copy(desc->mods, work->world, error) &&
               write_text(own_mod, "init.lua", quieting_mod, error) &&
               (!desc->program->portable || bring_program(work, error));
