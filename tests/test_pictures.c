@@ -9,6 +9,7 @@ enum { WIDTH = 160, HEIGHT = 90, MIDDLE = HEIGHT / 2 * WIDTH + WIDTH / 2 };
 typedef struct studio {
     test_map map;
     yd_source *source;
+    yd_skins *skins;
     yd_scene *scene;
     yd_renderer *renderer;
     yd_view view;
@@ -30,17 +31,15 @@ static studio open_studio(landscape *land, const int first[3], const int end[3],
     unsigned holds = 0;
     yd_terrain *terrain = yd_source_terrain(set.source);
     assert_ok(yd_terrain_holds(terrain, &holds, &error), error);
-    set.scene =
-        yd_scene_create(&(yd_scene_desc){terrain, 2, budget, !(holds & YD_HOLDS_SUNLIGHT)}, &error);
-    set.renderer = yd_renderer_create(true, &error);
-    assert_ok(set.scene && set.renderer, error);
-    for (int id = 1; id <= yd_names_count(yd_source_names(set.source)); id++) {
-        yd_string node = yd_names_text(yd_source_names(set.source), (uint16_t)id);
-        yd_renderer_set_look(set.renderer, (uint16_t)id, yd_source_look(set.source, node));
-    }
+    set.skins = yd_source_create_skins(set.source, nullptr, false);
+    yd_scene_desc scene = {terrain, set.skins, 2, budget, !(holds & YD_HOLDS_SUNLIGHT)};
+    set.scene = yd_scene_create(&scene, &error);
+    assert_ok(set.scene, error);
+    set.renderer = yd_renderer_create(true);
     set.view.settings = (yd_view_settings){.camera = {.fov = 72, .width = WIDTH, .height = HEIGHT},
                                            .far_nodes = 4000,
-                                           .detail_pixels = 1};
+                                           .detail_pixels = 1,
+                                           .smooth_light = true};
     return set;
 }
 
@@ -48,6 +47,7 @@ static void close_studio(studio *set) {
     yd_renderer_destroy(set->renderer);
     yd_view_destroy(&set->view);
     yd_scene_destroy(set->scene);
+    yd_skins_destroy(set->skins);
     yd_source_close(set->source);
     sqlite3_close(set->map.db);
 }
@@ -63,7 +63,7 @@ static bool step(studio *set) {
 }
 
 static yd_image draw(studio *set, yd_frame_desc desc) {
-    assert_ok(yd_renderer_prepare(set->renderer, &set->view, desc, &error), error);
+    assert_ok(yd_renderer_prepare(set->renderer, &set->view, set->scene, desc, &error), error);
     assert_ok(yd_renderer_draw(set->renderer, &error), error);
     return yd_renderer_read(set->renderer, true);
 }
@@ -108,8 +108,8 @@ TEST(no_seam_opens_between_any_levels_while_loading) {
         for (bool complete = false; !complete;) {
             complete = step(&set);
             assert_int_equal(examine(draw(&set, (yd_frame_desc){.hours = 12})).sky_pixels, 0);
-            for (size_t i = 0; i < set.view.draws.count; i++) {
-                levels_seen |= (int)set.view.draws.items[i].cell_nodes;
+            for (size_t i = 0; i < set.view.draws[YD_SOLID_QUADS].count; i++) {
+                levels_seen |= (int)set.view.draws[YD_SOLID_QUADS].items[i].cell_nodes;
             }
         }
     }

@@ -3,6 +3,7 @@
 #include "app/live.h"
 #include "app/open.h"
 #include "base/numbers.h"
+#include "render/daylight.h"
 #include "view/viewpoint.h"
 
 enum { USUAL_SCENE_BYTES = 64 << 20 }; /* a forest, all around and to the horizon */
@@ -46,6 +47,7 @@ bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *erro
                           .quality = options->quality,
                           .allowed_nodes = INFINITY,
                           .hours = options->hours,
+                          .sky = yd_usual_sky(),
                           .minimap_allowed = true};
     viewer->view.settings = (yd_view_settings){
         .camera = options->camera,
@@ -67,22 +69,42 @@ bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *erro
     return place_camera(viewer, error);
 }
 
-bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
+static const yd_assets *assets_of(const yd_viewer *viewer) {
+    return viewer->session ? yd_session_assets(viewer->session) : yd_source_assets(viewer->source);
+}
+
+static void close_scene(yd_viewer *viewer) {
+    yd_scene_destroy(viewer->scene);
+    yd_skins_destroy(viewer->skins);
+}
+
+static bool open_scene(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
+    viewer->skins = yd_source_create_skins(viewer->source, assets_of(viewer), options->plain);
     size_t budget = (size_t)options->memory_mib * YD_MIB - yd_section_budget_bytes(options);
     size_t most = yd_renderer_max_scene_bytes();
     yd_scene_desc desc = {
         .terrain = yd_source_terrain(viewer->source),
+        .skins = viewer->skins,
         .threads = options->threads,
         .budget_bytes = budget < most ? budget : most,
         .unlit = !(viewer->holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(viewer->source),
     };
     viewer->scene = yd_scene_create(&desc, error);
-    viewer->renderer = viewer->scene ? yd_renderer_create(offscreen, error) : nullptr;
-    /* A window starts to draw before its view has loaded. */
-    size_t expected = desc.budget_bytes < USUAL_SCENE_BYTES ? desc.budget_bytes : USUAL_SCENE_BYTES;
-    return viewer->renderer &&
-           (offscreen || yd_renderer_warm_up(viewer->renderer, expected, error));
+    return viewer->scene != nullptr;
+}
+
+bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
+    if (!open_scene(viewer, error)) {
+        return false;
+    }
+    viewer->renderer = yd_renderer_create(offscreen);
+    if (!offscreen) { /* a window starts to draw before its view has loaded */
+        size_t budget = viewer->scene->desc.budget_bytes;
+        yd_renderer_warm_up(viewer->renderer,
+                            budget < USUAL_SCENE_BYTES ? budget : USUAL_SCENE_BYTES);
+    }
+    return true;
 }
 
 bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
@@ -96,6 +118,7 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
         .allowed_nodes = viewer->allowed_nodes,
         .hours = viewer->hours,
         .seconds = viewer->seconds,
+        .sky = viewer->sky,
         .minimap_allowed = viewer->minimap_allowed,
         .complete_s = viewer->complete_s,
     };
@@ -114,7 +137,7 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
 void yd_viewer_close(yd_viewer *viewer) {
     yd_renderer_destroy(viewer->renderer);
     yd_view_destroy(&viewer->view);
-    yd_scene_destroy(viewer->scene);
+    close_scene(viewer);
     yd_source_close(viewer->source);
     yd_session_close(viewer->session);
     free(viewer->boxes.items);
@@ -124,26 +147,35 @@ void yd_viewer_close(yd_viewer *viewer) {
     *viewer = (yd_viewer){};
 }
 
-static void bind_new_looks(yd_viewer *viewer) {
-    const yd_names *names = yd_source_names(viewer->source);
-    int count = yd_names_count(names);
-    while (viewer->names_with_looks < count) {
-        uint16_t name = (uint16_t)++viewer->names_with_looks;
-        yd_look look = yd_source_look(viewer->source, yd_names_text(names, name));
-        yd_renderer_set_look(viewer->renderer, name, look);
+static bool take_up_assets(yd_viewer *viewer, yd_error *error) {
+    if (yd_skins_nodes(viewer->skins) || !assets_of(viewer)) {
+        return true;
+    }
+    close_scene(viewer);
+    yd_renderer_forget_scene(viewer->renderer);
+    return open_scene(viewer, error);
+}
+
+static void apply_quality(yd_viewer *viewer) {
+    const yd_quality *quality = &viewer->quality;
+    yd_view_settings *settings = &viewer->view.settings;
+    settings->far_nodes = fmin(quality->far_nodes, viewer->allowed_nodes);
+    settings->detail_pixels = quality->detail_pixels;
+    settings->smooth_light = quality->ambient_occlusion;
+    glm_vec3_zero(settings->to_sun);
+    if (quality->shadows != YD_NO_SHADOWS) {
+        yd_daylight_direction(&viewer->sky, viewer->hours, settings->to_sun);
     }
 }
 
 static bool update(yd_viewer *viewer, yd_error *error) {
-    if (!yd_scene_begin_frame(viewer->scene, error)) {
+    if (!take_up_assets(viewer, error) || !yd_scene_begin_frame(viewer->scene, error)) {
         return false;
     }
-    viewer->view.settings.far_nodes = fmin(viewer->quality.far_nodes, viewer->allowed_nodes);
-    viewer->view.settings.detail_pixels = viewer->quality.detail_pixels;
+    apply_quality(viewer);
     yd_view_update(&viewer->view, viewer->scene);
     yd_scene_end_frame(viewer->scene);
     yd_renderer_upload(viewer->renderer, viewer->scene);
-    bind_new_looks(viewer);
     if (viewer->complete_s == 0 && viewer->view.waiting_in_view == 0 && !viewer->awaiting_server) {
         viewer->complete_s = yd_now_s() - viewer->options->started_s;
     }
@@ -160,11 +192,19 @@ bool yd_viewer_complete(yd_viewer *viewer, yd_error *error) {
     return false;
 }
 
-static bool draw(yd_viewer *viewer, bool occlusion, yd_error *error) {
-    yd_frame_desc desc = {.hours = viewer->hours, .occlusion = occlusion, .boxes = &viewer->boxes};
+static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
+    yd_frame_desc desc = {
+        .hours = viewer->hours,
+        .seconds = viewer->seconds,
+        .sky = &viewer->sky,
+        .shadows = viewer->quality.shadows,
+        .occlusion = viewer->quality.culling && !still,
+        .afresh = still,
+        .boxes = &viewer->boxes,
+    };
     double start_s = yd_now_s() - viewer->earlier_ms / 1000;
     if (!update(viewer, error) ||
-        !yd_renderer_prepare(viewer->renderer, &viewer->view, desc, error)) {
+        !yd_renderer_prepare(viewer->renderer, &viewer->view, viewer->scene, desc, error)) {
         return false;
     }
     double prepared_s = yd_now_s();
@@ -178,12 +218,10 @@ static bool draw(yd_viewer *viewer, bool occlusion, yd_error *error) {
     return ok;
 }
 
-bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) {
-    return draw(viewer, viewer->quality.culling, error);
-}
+bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) { return draw(viewer, false, error); }
 
 bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error) {
-    return yd_viewer_complete(viewer, error) && draw(viewer, false, error);
+    return yd_viewer_complete(viewer, error) && draw(viewer, true, error);
 }
 
 yd_pose yd_viewer_pose_of_frame(const yd_viewer *viewer, int number, int count) {

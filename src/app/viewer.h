@@ -17,8 +17,9 @@ typedef struct yd_viewer {
     yd_session *session; /* null unless the source is a server or a recording */
     unsigned holds;      /* what the source does */
     yd_path path;        /* empty unless --path was given */
-    yd_scene *scene;
-    yd_view view; /* the caller moves its camera */
+    yd_skins *skins;
+    yd_scene *scene; /* these two are made again when a server's assets arrive */
+    yd_view view;    /* the caller moves its camera */
     yd_renderer *renderer;
     yd_quality quality;   /* the caller may change this and the next three between frames */
     double allowed_nodes; /* how far a server lets the player see */
@@ -29,7 +30,6 @@ typedef struct yd_viewer {
     bool awaiting_server, minimap_allowed;
     yd_session_state visit;
     double earlier_ms; /* what the caller has already spent on the next frame */
-    int names_with_looks;
 
     double complete_s; /* 0 until the view first is */
     double last_frame_ms;

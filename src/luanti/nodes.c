@@ -117,7 +117,9 @@ static bool read_entry(yd_reader reader, yd_node_def *def) {
     yd_read_bytes(&reader, 2); /* legacy rotations */
     def->dig_prediction = yd_read_string(&reader);
     yd_read_u8(&reader); /* the highest level */
-    def->alpha_mode = (uint8_t)yd_min(yd_read_u8(&reader), YD_ALPHA_OPAQUE);
+    /* Servers that know a fourth mode mean by it: cut out, if the texture has holes. */
+    uint8_t alpha_mode = yd_read_u8(&reader);
+    def->alpha_mode = alpha_mode > YD_ALPHA_OPAQUE ? YD_ALPHA_CLIP : alpha_mode;
     def->move_resistance = yd_read_u8(&reader);
     def->swimmable = yd_read_u8(&reader);
     return !reader.failed && def->name.length <= YD_BLOCK_MAX_NAME_BYTES;

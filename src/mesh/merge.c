@@ -8,7 +8,7 @@
 enum { MAX_CELL_FACES = YD_MAX_ROW_FACES / YD_SECTION_WIDTH };
 
 static bool same_surface(const yd_face *a, const yd_face *b) {
-    return a->plane == b->plane && a->name == b->name && a->light == b->light;
+    return a->plane == b->plane && yd_surfaces_equal(&a->surface, &b->surface);
 }
 
 void yd_merger_add(yd_merger *merger, const yd_face *face, int cell_start) {
@@ -46,6 +46,10 @@ static yd_face *find_below(yd_merger *merger, const yd_face *run, int *cursor) {
 }
 
 void yd_merger_end_row(yd_merger *merger) {
+    if (merger->run_count == 0) {
+        merger->open_count = 0;
+        return;
+    }
     uint32_t open[YD_MAX_ROW_FACES];
     int cursor = 0;
     YD_RESERVE(merger->merged, merger->merged.count + (size_t)merger->run_count);
@@ -65,7 +69,7 @@ void yd_merger_end_row(yd_merger *merger) {
     merger->run_count = 0;
 }
 
-void yd_merger_take(yd_merger *merger, int side, yd_quad *quads) {
+void yd_merger_take(yd_merger *merger, int side, yd_unit *quads) {
     for (size_t i = 0; i < merger->merged.count; i++) {
         const yd_face *face = &merger->merged.items[i];
         yd_box box;
@@ -74,13 +78,11 @@ void yd_merger_take(yd_merger *merger, int side, yd_quad *quads) {
         box.high[yd_run_axis(side)] = face->end;
         box.low[yd_stack_axis(side)] = face->bottom;
         box.high[yd_stack_axis(side)] = face->top;
-        quads[i] = (yd_quad){
+        quads[i].quad = (yd_quad){
             .x = {(uint8_t)box.low[YD_X], (uint8_t)box.high[YD_X]},
             .z = {(uint8_t)box.low[YD_Z], (uint8_t)box.high[YD_Z]},
             .y = {(uint16_t)box.low[YD_Y], (uint16_t)box.high[YD_Y]},
-            .name = face->name,
-            .light = face->light,
-            .side = (uint8_t)side,
+            .surface = face->surface,
         };
     }
     merger->merged.count = merger->face_count = 0;

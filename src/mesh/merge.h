@@ -11,8 +11,7 @@ typedef struct yd_face {
     uint16_t plane;
     uint16_t start, end;  /* along the run */
     uint16_t bottom, top; /* along the stack */
-    uint16_t name;
-    uint8_t light;
+    yd_surface surface;
 } yd_face;
 
 /* 32 cells of three parts, each of which a neighbour's three may cut into four. */
@@ -32,6 +31,6 @@ void yd_merger_add(yd_merger *merger, const yd_face *face, int cell_start);
 void yd_merger_end_row(yd_merger *merger);
 
 /* Writes `merged` as quads facing `side`, and empties the merger. */
-void yd_merger_take(yd_merger *merger, int side, yd_quad *quads);
+void yd_merger_take(yd_merger *merger, int side, yd_unit *quads);
 
 #endif

@@ -28,7 +28,9 @@ struct yd_mesher {
     row_masks rows[YD_SECTION_ROWS];
     uint32_t candidates[WIDTH][WIDTH]; /* by plane and stack; bits run along the run axis */
     yd_merger mergers[YD_GROUP_KINDS];
-    YD_ARRAY(yd_quad) quads;
+    yd_grid grid; /* for the kinds that need diagonals */
+    yd_facet_lists facets;
+    YD_ARRAY(yd_unit) units;
 };
 
 yd_mesher *yd_mesher_create(void) { return YD_NEW(yd_mesher, 1); }
@@ -38,19 +40,18 @@ void yd_mesher_destroy(yd_mesher *mesher) {
         for (int kind = 0; kind < YD_GROUP_KINDS; kind++) {
             free(mesher->mergers[kind].merged.items);
         }
-        free(mesher->quads.items);
+        yd_facet_lists_destroy(&mesher->facets);
+        free(mesher->units.items);
         free(mesher);
     }
 }
 
 /* Cells */
 
-static bool seals_darkness(const yd_mesh_input *input) { return !input->interior && !input->unlit; }
-
 static yd_shape shape_for(const yd_mesh_input *input, const yd_cell *cell, bool dark) {
-    yd_shape shape = yd_shape_of(cell, input->level, input->interior);
+    yd_shape shape = yd_shape_of(cell, input);
     bool open = !(shape.traits & (YD_SHAPE_FULL | YD_SHAPE_UNKNOWN));
-    return dark && open && seals_darkness(input) ? yd_shape_sealed(cell, input->level) : shape;
+    return dark && open && yd_seals_darkness(input) ? yd_shape_sealed(cell, input) : shape;
 }
 
 static uint8_t light_for(const yd_mesh_input *input, const yd_shape *shape, uint8_t stored) {
@@ -59,7 +60,7 @@ static uint8_t light_for(const yd_mesh_input *input, const yd_shape *shape, uint
 }
 
 YD_INLINE occupant occupant_of(const yd_mesher *mesher, int cell) {
-    const yd_section *section = mesher->input.section;
+    const yd_section *section = mesher->input.around[YD_MIDDLE];
     uint8_t light = *yd_section_lights(section, cell);
     const yd_shape *shape = &mesher->shapes[*yd_section_indices(section, cell)][light == 0];
     return (occupant){shape, light_for(&mesher->input, shape, light)};
@@ -74,7 +75,7 @@ typedef struct shape_memo {
 
 YD_INLINE occupant occupant_beyond(const yd_mesher *mesher, int side, int cell, shape_memo *memo) {
     static const yd_cell unknown = {};
-    const yd_section *section = mesher->input.neighbours[side];
+    const yd_section *section = mesher->input.around[yd_around_beside(side)];
     int across = cell - yd_side_sign(side) * LAST * yd_cell_stride(yd_side_axis(side));
     const yd_cell *beyond = section ? yd_section_cell(section, across) : &unknown;
     uint8_t light = section ? *yd_section_lights(section, across) : 0;
@@ -85,7 +86,7 @@ YD_INLINE occupant occupant_beyond(const yd_mesher *mesher, int side, int cell, 
 }
 
 static void prepare_shapes(yd_mesher *mesher) {
-    const yd_section *section = mesher->input.section;
+    const yd_section *section = mesher->input.around[YD_MIDDLE];
     for (int index = 0; index < section->palette_size; index++) {
         mesher->shapes[index][0] = shape_for(&mesher->input, &section->palette[index], false);
         mesher->shapes[index][1] = shape_for(&mesher->input, &section->palette[index], true);
@@ -110,7 +111,7 @@ YD_INLINE void seal_row(row_masks *row, const uint8_t *lights) {
 }
 
 YD_VECTORISED static void build_masks(yd_mesher *mesher) {
-    const yd_section *section = mesher->input.section;
+    const yd_section *section = mesher->input.around[YD_MIDDLE];
     const uint16_t *last_indices = nullptr;
     row_masks masks = {};
     for (int row = 0; row < YD_SECTION_ROWS; row++) {
@@ -128,7 +129,7 @@ YD_VECTORISED static void build_masks(yd_mesher *mesher) {
             last_indices = indices;
         }
         mesher->rows[row] = masks;
-        if (seals_darkness(&mesher->input)) {
+        if (yd_seals_darkness(&mesher->input)) {
             seal_row(&mesher->rows[row], yd_section_lights(section, row * WIDTH));
         }
     }
@@ -186,7 +187,7 @@ typedef struct placement {
 } placement;
 
 YD_INLINE void emit(yd_merger *merger, const placement *at, int side, const yd_part *part,
-                    int bottom, int top, uint8_t light) {
+                    int bottom, int top, yd_surface surface) {
     int axis = yd_side_axis(side);
     yd_face face = {
         .plane = (uint16_t)(at->plane + (side & 1 ? part->high[axis] : part->low[axis])),
@@ -194,8 +195,7 @@ YD_INLINE void emit(yd_merger *merger, const placement *at, int side, const yd_p
         .end = (uint16_t)(at->start + part->high[yd_run_axis(side)]),
         .bottom = (uint16_t)(at->bottom + bottom),
         .top = (uint16_t)(at->bottom + top),
-        .name = part->name,
-        .light = light,
+        .surface = surface,
     };
     yd_merger_add(merger, &face, at->start);
 }
@@ -203,7 +203,7 @@ YD_INLINE void emit(yd_merger *merger, const placement *at, int side, const yd_p
 /* Emits the face of `part`, less what the parts of `cover` hide: those that begin at `plane` and
  * are at least as wide. They are in order along the stack, or else only one can begin there. */
 YD_INLINE void emit_clipped(yd_merger *merger, const placement *at, int side, const yd_part *part,
-                            const yd_shape *cover, int plane, uint8_t light) {
+                            const yd_shape *cover, int plane, yd_surface surface) {
     int axis = yd_side_axis(side);
     int run = yd_run_axis(side);
     int stack = yd_stack_axis(side);
@@ -213,48 +213,67 @@ YD_INLINE void emit_clipped(yd_merger *merger, const placement *at, int side, co
         const yd_part *other = &cover->parts[i];
         bool hides = (side & 1 ? other->low[axis] : other->high[axis]) == plane &&
                      other->low[run] <= part->low[run] && other->high[run] >= part->high[run] &&
-                     (part->clear || !other->clear);
+                     (part->clear || !other->clear) && other != part;
         if (axis == YD_Y) { /* a top is kept whole, since a piece of one merges with nothing */
             hides = hides && other->low[stack] <= bottom && other->high[stack] >= top;
         }
         if (hides && other->high[stack] > bottom && other->low[stack] < top) {
             if (other->low[stack] > bottom) {
-                emit(merger, at, side, part, bottom, other->low[stack], light);
+                emit(merger, at, side, part, bottom, other->low[stack], surface);
             }
             bottom = other->high[stack];
         }
     }
     if (bottom < top) {
-        emit(merger, at, side, part, bottom, top, light);
+        emit(merger, at, side, part, bottom, top, surface);
     }
 }
 
 YD_INLINE void emit_cut(yd_mesher *mesher, const placement *at, int side, const yd_part *part,
                         uint8_t light) {
-    yd_part cut = *part;
-    cut.name = light ? part->name : 0;
     int stack = yd_stack_axis(side);
     yd_merger *merger = &mesher->mergers[light ? YD_LIT_CUT : YD_DARK_CUT];
-    emit(merger, at, side, &cut, cut.low[stack], cut.high[stack], light);
+    emit(merger, at, side, part, part->low[stack], part->high[stack],
+         yd_evenly_lit(light ? part->row : YD_DARKNESS_ROW, side, light));
 }
 
-YD_INLINE void emit_cell(yd_mesher *mesher, const placement *at, int side, occupant own,
-                         occupant front, bool on_border) {
+/* A face within its own cell. */
+YD_INLINE void emit_inner(yd_merger *merger, const placement *at, int side, const yd_part *part,
+                          occupant own) {
+    int plane = side & 1 ? part->high[yd_side_axis(side)] : part->low[yd_side_axis(side)];
+    uint8_t light = yd_light_on(part, part->high[YD_Y], own.shape, own.light);
+    emit_clipped(merger, at, side, part, own.shape, plane, yd_evenly_lit(part->row, side, light));
+}
+
+/* A face against the next cell. */
+YD_INLINE void emit_outer(yd_mesher *mesher, const placement *at, int side, const yd_part *part,
+                          int cell, occupant front) {
+    int height = side == YD_UP ? 0 : part->high[YD_Y] + (side == YD_DOWN ? INT16_MAX : 0);
+    uint8_t light = yd_light_on(part, height, front.shape, front.light);
+    yd_surface surface = yd_evenly_lit(part->row, side, light);
+    if (mesher->input.kind & YD_MESH_SMOOTH && !(front.shape->traits & YD_SHAPE_FULL)) {
+        yd_grid_light_face(&mesher->grid, cell, part->glow, !part->see_through, &surface);
+    }
+    emit_clipped(&mesher->mergers[part->see_through ? YD_CLEAR : YD_SURFACE], at, side, part,
+                 front.shape, side & 1 ? 0 : at->depth, surface);
+}
+
+YD_INLINE void emit_cell(yd_mesher *mesher, const placement *at, int side, int cell, occupant front,
+                         bool on_border) {
     int axis = yd_side_axis(side);
-    yd_merger *surface = &mesher->mergers[YD_SURFACE];
+    occupant own = occupant_of(mesher, cell);
     /* Walls and a floor around the known world would be false. Tops are drawn, since a server
      * never sends the empty blocks above them, but not the top of mere darkness. */
-    bool faces_nothing =
-        front.shape->traits & YD_SHAPE_UNKNOWN && (side != YD_UP || own.shape->parts[0].name == 0);
+    bool faces_nothing = front.shape->traits & YD_SHAPE_UNKNOWN &&
+                         (side != YD_UP || own.shape->parts[0].row == YD_DARKNESS_ROW);
     for (int i = 0; i < own.shape->part_count; i++) {
         const yd_part *part = &own.shape->parts[i];
-        int plane = side & 1 ? part->high[axis] : part->low[axis];
-        int edge = side & 1 ? at->depth : 0;
-        if (plane != edge) {
-            emit_clipped(surface, at, side, part, own.shape, plane, own.light);
+        if (side & 1 ? part->high[axis] != at->depth : part->low[axis] != 0) {
+            emit_inner(&mesher->mergers[part->see_through ? YD_CLEAR : YD_SURFACE], at, side, part,
+                       own);
         } else if (!faces_nothing) {
-            emit_clipped(surface, at, side, part, front.shape, at->depth - edge, front.light);
-            if (on_border && front.shape->part_count > 0) {
+            emit_outer(mesher, at, side, part, cell, front);
+            if (on_border && front.shape->traits & YD_SHAPE_HIDES && !part->see_through) {
                 emit_cut(mesher, at, side, part, front.light);
             }
         }
@@ -263,7 +282,7 @@ YD_INLINE void emit_cell(yd_mesher *mesher, const placement *at, int side, occup
 
 YD_INLINE void emit_plane(yd_mesher *mesher, int side, int plane) {
     int axis = yd_side_axis(side);
-    int cell_nodes = 1 << mesher->input.level;
+    int cell_nodes = yd_key_cell_nodes(mesher->input.key);
     placement at = {
         .depth = axis == YD_Y ? cell_nodes : YD_QUARTERS,
         .height = axis == YD_Y ? YD_QUARTERS : cell_nodes,
@@ -285,9 +304,9 @@ YD_INLINE void emit_plane(yd_mesher *mesher, int side, int plane) {
             at.start = along * YD_QUARTERS;
             occupant front = on_border ? occupant_beyond(mesher, side, cell, &memo)
                                        : occupant_of(mesher, cell + step);
-            emit_cell(mesher, &at, side, occupant_of(mesher, cell), front, on_border);
+            emit_cell(mesher, &at, side, cell, front, on_border);
         }
-        for (int kind = 0; kind < (on_border ? YD_GROUP_KINDS : 1); kind++) {
+        for (int kind = 0; kind < YD_GROUP_KINDS; kind++) {
             yd_merger_end_row(&mesher->mergers[kind]);
         }
     }
@@ -303,9 +322,9 @@ YD_INLINE void emit_side(yd_mesher *mesher, int side) {
 
 /* The mesh */
 
-static void measure_surface(yd_mesh *mesh, const yd_quad *quads, size_t count, int level) {
+static void measure_surface(yd_mesh *mesh, const yd_unit *units, size_t count, int level) {
     for (size_t i = 0; i < count; i++) {
-        yd_box box = yd_quad_box(&quads[i]);
+        yd_box box = yd_quad_box(&units[i].quad);
         yd_box *bounds = &mesh->surface_bounds;
         if (mesh->surface_quads++ == 0) {
             *bounds = box;
@@ -315,29 +334,51 @@ static void measure_surface(yd_mesh *mesh, const yd_quad *quads, size_t count, i
             bounds->high[axis] = yd_max(bounds->high[axis], box.high[axis]);
         }
         bool off_grid = (box.low[YD_Y] | box.high[YD_Y]) & ((1 << level) - 1);
-        mesh->partial_quads += off_grid && yd_side_axis(quads[i].side) != YD_Y;
+        mesh->partial_quads += off_grid && yd_side_axis(units[i].quad.surface.side) != YD_Y;
     }
+}
+
+static yd_unit *add_units(yd_mesher *mesher, size_t count) {
+    YD_RESERVE(mesher->units, mesher->units.count + count);
+    mesher->units.count += count;
+    return &mesher->units.items[mesher->units.count - count];
 }
 
 static void collect_side(yd_mesher *mesher, int side, yd_mesh *mesh) {
-    mesh->faces += (uint32_t)mesher->mergers[YD_SURFACE].face_count;
     for (int kind = 0; kind < YD_GROUP_KINDS; kind++) {
-        size_t count = mesher->mergers[kind].merged.count;
-        YD_RESERVE(mesher->quads, mesher->quads.count + count);
-        yd_quad *quads = mesher->quads.items + mesher->quads.count;
-        yd_merger_take(&mesher->mergers[kind], side, quads);
-        if (kind == YD_SURFACE) {
-            measure_surface(mesh, quads, count, mesher->input.level);
-        }
-        mesher->quads.count += count;
-        mesh->first[yd_group_of(side, kind) + 1] = (uint32_t)mesher->quads.count;
+        yd_merger *merger = &mesher->mergers[kind];
+        bool shown = kind == YD_SURFACE || kind == YD_CLEAR;
+        size_t count = merger->merged.count;
+        mesh->faces += shown ? (uint32_t)merger->face_count : 0;
+        yd_unit *units = add_units(mesher, count);
+        yd_merger_take(merger, side, units);
+        measure_surface(mesh, units, shown ? count : 0, mesher->input.key.level);
+        mesh->first[yd_group_of(side, kind) + 1] = (uint32_t)mesher->units.count;
     }
 }
 
-const yd_quad *yd_mesher_run(yd_mesher *mesher, const yd_mesh_input *input, yd_mesh *mesh) {
+static void collect_facets(yd_mesher *mesher, yd_mesh *mesh) {
+    size_t padding = -mesher->units.count % YD_FACET_UNITS;
+    memset(add_units(mesher, padding), 0, padding * sizeof(yd_unit));
+    mesh->first_facet[0] = (uint32_t)(mesher->units.count / YD_FACET_UNITS);
+    for (int group = 0; group < YD_FACET_GROUPS; group++) {
+        yd_vertices *vertices = &mesher->facets.groups[group];
+        if (vertices->count > 0) {
+            memcpy(add_units(mesher, vertices->count), vertices->items,
+                   vertices->count * sizeof(yd_unit));
+        }
+        vertices->count = 0;
+        mesh->first_facet[group + 1] = (uint32_t)(mesher->units.count / YD_FACET_UNITS);
+    }
+}
+
+const yd_unit *yd_mesher_run(yd_mesher *mesher, const yd_mesh_input *input, yd_mesh *mesh) {
     *mesh = (yd_mesh){};
     mesher->input = *input;
-    mesher->quads.count = 0;
+    mesher->units.count = mesher->facets.panes.count = 0;
+    if (input->kind & YD_MESH_NEEDS_DIAGONALS) {
+        yd_grid_fill(&mesher->grid, input);
+    }
     prepare_shapes(mesher);
     build_masks(mesher);
     /* Unrolled so that each side gets its own code, with its axes as constants. */
@@ -346,5 +387,11 @@ const yd_quad *yd_mesher_run(yd_mesher *mesher, const yd_mesh_input *input, yd_m
         emit_side(mesher, side);
         collect_side(mesher, side, mesh);
     }
-    return mesher->quads.items;
+    if (input->kind & YD_MESH_SHAPED) {
+        yd_facet_lists_add(&mesher->facets, &mesher->grid, input);
+    }
+    collect_facets(mesher, mesh);
+    return mesher->units.items;
 }
+
+const yd_pane *yd_mesher_panes(const yd_mesher *mesher) { return mesher->facets.panes.items; }

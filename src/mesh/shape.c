@@ -4,85 +4,104 @@ enum {
     LEAST_COVERAGE = 3, /* a pole one node wide in a cell of eight: half a pixel at most */
 };
 
-static yd_part *add_part(yd_shape *shape, int bottom, int top, yd_material material) {
+static yd_part *add_part(yd_shape *shape, int bottom, int top, const yd_skin *skin) {
     yd_part *part = &shape->parts[shape->part_count++];
     *part = (yd_part){
         .low = {0, (int16_t)bottom, 0},
         .high = {YD_QUARTERS, (int16_t)top, YD_QUARTERS},
-        .name = yd_material_name(material),
+        .row = skin->cube_row,
+        .glow = skin->glow,
     };
-    shape->traits |= YD_SHAPE_MATTER;
     return part;
 }
 
-static void add_span(yd_shape *shape, const yd_cell *cell) {
-    if (cell->coverage < LEAST_COVERAGE) {
-        return;
+static void narrow(yd_part *part, const uint8_t footprint[2]) {
+    part->low[YD_X] = (int16_t)yd_extent_low(footprint[0]);
+    part->high[YD_X] = (int16_t)yd_extent_high(footprint[0]);
+    part->low[YD_Z] = (int16_t)yd_extent_low(footprint[1]);
+    part->high[YD_Z] = (int16_t)yd_extent_high(footprint[1]);
+}
+
+static bool is_narrow(const yd_part *part) {
+    return part->high[YD_X] - part->low[YD_X] < YD_QUARTERS ||
+           part->high[YD_Z] - part->low[YD_Z] < YD_QUARTERS;
+}
+
+static void add_liquid(yd_shape *shape, const yd_cell *cell, const yd_mesh_input *input) {
+    const yd_skin *skin = yd_skins_get(input->skins, cell->liquid);
+    yd_part *liquid = add_part(shape, cell->ground_top, cell->liquid_top, skin);
+    liquid->see_through = skin->clear;
+    liquid->clear = skin->clear || input->kind & YD_MESH_INTERIOR;
+    if (skin->clear && !input->unlit) {
+        bool to_the_brim = cell->liquid_top == yd_key_cell_nodes(input->key);
+        int depth = cell->liquid_top - cell->ground_top - to_the_brim;
+        shape->wet_top = (int16_t)cell->liquid_top;
+        shape->wet_dimming = (uint8_t)yd_min(depth, YD_SUNLIGHT);
     }
-    yd_part *span = add_part(shape, cell->span_bottom, cell->span_top, cell->span);
-    if (yd_cell_span_is_wide(cell)) {
-        return;
-    }
-    shape->traits |= YD_SHAPE_NARROW;
-    span->low[YD_X] = (int16_t)yd_extent_low(cell->footprint[0]);
-    span->high[YD_X] = (int16_t)yd_extent_high(cell->footprint[0]);
-    span->low[YD_Z] = (int16_t)yd_extent_low(cell->footprint[1]);
-    span->high[YD_Z] = (int16_t)yd_extent_high(cell->footprint[1]);
 }
 
 /* A span that stands in liquid is drawn from the surface up, so that no two parts overlap. */
-static void lift_span(yd_shape *shape, int surface) {
-    yd_part *span = &shape->parts[shape->part_count - 1];
-    if (span->high[YD_Y] <= surface) {
-        shape->part_count--;
-        shape->traits &= (uint8_t)~YD_SHAPE_NARROW;
-    } else if (span->low[YD_Y] < surface) {
-        span->low[YD_Y] = (int16_t)surface;
+static void add_span(yd_shape *shape, const yd_cell *cell, int surface, yd_skins *skins) {
+    if (cell->coverage >= LEAST_COVERAGE && cell->span_top > surface) {
+        int bottom = yd_max(cell->span_bottom, surface);
+        narrow(add_part(shape, bottom, cell->span_top, yd_skins_get(skins, cell->span)),
+               cell->footprint);
     }
 }
 
-static uint8_t filling_of(const yd_shape *shape, int size) {
+/* Of one node more is known than its cell holds. */
+static void fit_to_node(yd_shape *shape, const yd_skin *skin, unsigned kind) {
+    yd_part *part = &shape->parts[0];
+    narrow(part, skin->footprint);
+    part->high[YD_Y] = !skin->is_sheet;
+    if ((yd_is_shaped(skin, kind) && !skin->keeps_cube) || (skin->is_sheet && is_narrow(part))) {
+        shape->part_count = 0;
+    }
+}
+
+static uint8_t traits_of(const yd_shape *shape, int size) {
+    unsigned traits = 0;
     int height = 0;
     bool clear = false;
-    for (int i = 0; i < shape->part_count; i++) {
-        height += shape->parts[i].high[YD_Y] - shape->parts[i].low[YD_Y];
-        clear |= shape->parts[i].clear;
+    for (const yd_part *part = shape->parts; part < shape->parts + shape->part_count; part++) {
+        height += part->high[YD_Y] - part->low[YD_Y];
+        clear |= part->clear;
+        traits |= YD_SHAPE_MATTER | (is_narrow(part) ? YD_SHAPE_NARROW : 0U) |
+                  (part->see_through ? 0U : YD_SHAPE_HIDES);
     }
     if (height == size && clear && shape->part_count == 1) {
-        return YD_SHAPE_FLOODED;
+        traits |= YD_SHAPE_FLOODED;
+    } else if (height == size && !clear && !(traits & YD_SHAPE_NARROW)) {
+        traits |= YD_SHAPE_FULL;
+    } else if (shape->part_count > 0) {
+        traits |= YD_SHAPE_LAYERED;
     }
-    if (height == size && !clear && !(shape->traits & YD_SHAPE_NARROW)) {
-        return YD_SHAPE_FULL;
-    }
-    return height > 0 ? YD_SHAPE_LAYERED : 0;
+    return (uint8_t)traits;
 }
 
-yd_shape yd_shape_of(const yd_cell *cell, int level, bool clear_liquid) {
-    yd_shape shape = {};
+yd_shape yd_shape_of(const yd_cell *cell, const yd_mesh_input *input) {
     if (!yd_cell_known(cell)) {
-        shape.traits = YD_SHAPE_UNKNOWN;
-        return shape;
+        return (yd_shape){.traits = YD_SHAPE_UNKNOWN};
     }
-    int surface = cell->ground_top;
-    if (surface > 0) {
-        add_part(&shape, 0, surface, cell->ground);
+    yd_shape shape = {};
+    if (cell->ground_top > 0) {
+        add_part(&shape, 0, cell->ground_top, yd_skins_get(input->skins, cell->ground));
     }
-    if (cell->liquid_top > surface) {
-        add_part(&shape, surface, cell->liquid_top, cell->liquid)->clear = clear_liquid;
-        surface = cell->liquid_top;
+    if (cell->liquid_top > cell->ground_top) {
+        add_liquid(&shape, cell, input);
     }
-    int parts_below = shape.part_count;
-    add_span(&shape, cell);
-    if (shape.part_count > parts_below) {
-        lift_span(&shape, surface);
+    add_span(&shape, cell, yd_max(cell->ground_top, cell->liquid_top), input->skins);
+    if (input->key.level == 0 && shape.part_count > 0) {
+        fit_to_node(&shape, yd_skins_get(input->skins, yd_material_of_node(cell)), input->kind);
     }
-    shape.traits |= filling_of(&shape, 1 << level);
+    shape.traits = traits_of(&shape, yd_key_cell_nodes(input->key));
     return shape;
 }
 
-yd_shape yd_shape_sealed(const yd_cell *cell, int level) {
-    yd_shape shape = {.traits = YD_SHAPE_FULL};
+yd_shape yd_shape_sealed(const yd_cell *cell, const yd_mesh_input *input) {
+    yd_shape shape = {.traits = YD_SHAPE_MATTER | YD_SHAPE_FULL | YD_SHAPE_HIDES};
     yd_material material = cell->coverage ? cell->span : cell->ground;
-    add_part(&shape, 0, 1 << level, cell->liquid_top ? cell->liquid : material);
+    add_part(&shape, 0, yd_key_cell_nodes(input->key),
+             yd_skins_get(input->skins, cell->liquid_top ? cell->liquid : material));
     return shape;
 }

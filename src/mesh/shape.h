@@ -2,8 +2,9 @@
 #ifndef YD_SHAPE_H
 #define YD_SHAPE_H
 
+#include "base/numbers.h"
+#include "mesh/input.h"
 #include "mesh/quad.h"
-#include "terrain/cell.h"
 
 enum { YD_SHAPE_MAX_PARTS = 3 };
 
@@ -14,24 +15,41 @@ enum {
     YD_SHAPE_FLOODED = 8,  /* one part that can be seen through fills it */
     YD_SHAPE_NARROW = 16,  /* a part has sides within the cell */
     YD_SHAPE_LAYERED = 32, /* a part has its top or bottom within the cell, and open */
+    YD_SHAPE_HIDES = 64,   /* a part cannot be seen through */
 };
 
 typedef struct yd_part {
     int16_t low[3], high[3]; /* from the cell's lowest corner, in the units of a quad */
-    uint16_t name;
-    bool clear; /* it hides only other clear parts */
+    uint16_t row;
+    uint8_t glow;
+    bool clear;       /* it hides only other clear parts */
+    bool see_through; /* and it is drawn so. Lava is clear only for an eye that is in it */
 } yd_part;
 
 typedef struct yd_shape {
     uint8_t traits;
     uint8_t part_count;
+    /* A coarse cell has the light at its brightest. Under water that is the top, so what lies below
+     * `wet_top` has this much less daylight. */
+    uint8_t wet_dimming;
+    int16_t wet_top;
     yd_part parts[YD_SHAPE_MAX_PARTS];
 } yd_shape;
 
-/* With `clear_liquid`, the ground under a liquid has faces, for a camera that is in it. */
-yd_shape yd_shape_of(const yd_cell *cell, int level, bool clear_liquid);
+/* A node that is drawn in its own shape has no parts. */
+yd_shape yd_shape_of(const yd_cell *cell, const yd_mesh_input *input);
 
 /* What stands in for a known cell that no light reaches: one solid box. */
-yd_shape yd_shape_sealed(const yd_cell *cell, int level);
+yd_shape yd_shape_sealed(const yd_cell *cell, const yd_mesh_input *input);
+
+/* The light on a face of `part` that reaches this high in the cell that it faces into. */
+static inline uint8_t yd_light_on(const yd_part *part, int height, const yd_shape *front,
+                                  uint8_t light) {
+    int day = yd_light_by_day(light);
+    if (day > 0 && height <= front->wet_top && !part->clear) {
+        day = yd_max(day - front->wet_dimming, 1);
+    }
+    return (uint8_t)(day | yd_max(yd_light_by_night(light), part->glow) << 4);
+}
 
 #endif

@@ -1,24 +1,16 @@
 #include "render/boxes.h"
 
-#include "render/program.h"
-
 #include <stddef.h>
 
 enum { BOX_VERTICES = 36 };
 
 struct yd_box_pass {
-    GLuint program, buffer, vertex_array;
-    GLsizei count;
+    GLuint buffer, vertex_array;
+    yd_drawn_boxes painted; /* with rows of paints in place of names */
 };
 
-yd_box_pass *yd_box_pass_create(yd_error *error) {
-    GLuint program = yd_program_link(
-        "boxes", (yd_program_desc){.vertex = yd_box_vert, .fragment = yd_terrain_frag}, error);
-    if (!program) {
-        return nullptr;
-    }
+yd_box_pass *yd_box_pass_create(void) {
     yd_box_pass *pass = YD_NEW(yd_box_pass, 1);
-    pass->program = program;
     glCreateBuffers(1, &pass->buffer);
     glCreateVertexArrays(1, &pass->vertex_array);
     GLuint array = pass->vertex_array;
@@ -36,21 +28,29 @@ yd_box_pass *yd_box_pass_create(yd_error *error) {
 
 void yd_box_pass_destroy(yd_box_pass *pass) {
     if (pass) {
-        glDeleteProgram(pass->program);
+        free(pass->painted.items);
         glDeleteBuffers(1, &pass->buffer);
         glDeleteVertexArrays(1, &pass->vertex_array);
         free(pass);
     }
 }
 
-void yd_box_pass_set(yd_box_pass *pass, const yd_drawn_boxes *boxes) {
-    pass->count = (GLsizei)boxes->count;
-    glNamedBufferData(pass->buffer, (GLsizeiptr)(boxes->count * sizeof(yd_drawn_box)), boxes->items,
-                      GL_STREAM_DRAW);
+void yd_box_pass_set(yd_box_pass *pass, const yd_drawn_boxes *boxes, yd_skins *skins) {
+    yd_drawn_boxes *painted = &pass->painted;
+    painted->count = 0;
+    for (size_t i = 0; boxes && i < boxes->count; i++) {
+        yd_drawn_box box = boxes->items[i];
+        box.name = yd_skins_get(skins, yd_material_of(box.name, 0))->cube_row;
+        YD_PUSH(*painted, box);
+    }
+    glNamedBufferData(pass->buffer, (GLsizeiptr)(painted->count * sizeof(yd_drawn_box)),
+                      painted->items, GL_STREAM_DRAW);
 }
 
-void yd_box_pass_draw(const yd_box_pass *pass) {
-    glUseProgram(pass->program);
-    glBindVertexArray(pass->vertex_array);
-    glDrawArraysInstanced(GL_TRIANGLES, 0, BOX_VERTICES, pass->count);
+void yd_box_pass_draw(const yd_box_pass *pass, yd_programs *programs) {
+    if (pass->painted.count > 0) {
+        yd_programs_use(programs, YD_BOX_PROGRAM);
+        glBindVertexArray(pass->vertex_array);
+        glDrawArraysInstanced(GL_TRIANGLES, 0, BOX_VERTICES, (GLsizei)pass->painted.count);
+    }
 }

@@ -3,8 +3,8 @@
 #ifndef YD_BOXES_H
 #define YD_BOXES_H
 
-#include "base/error.h"
-#include "base/memory.h"
+#include "looks/skins.h"
+#include "render/program.h"
 
 typedef struct yd_drawn_box {
     float low[3], high[3]; /* from the eye */
@@ -17,12 +17,12 @@ typedef YD_ARRAY(yd_drawn_box) yd_drawn_boxes;
 
 typedef struct yd_box_pass yd_box_pass;
 
-[[nodiscard]] yd_box_pass *yd_box_pass_create(yd_error *error);
+yd_box_pass *yd_box_pass_create(void);
 void yd_box_pass_destroy(yd_box_pass *pass);
 
-void yd_box_pass_set(yd_box_pass *pass, const yd_drawn_boxes *boxes);
+void yd_box_pass_set(yd_box_pass *pass, const yd_drawn_boxes *boxes, yd_skins *skins);
 
 /* Into the framebuffer that is bound. */
-void yd_box_pass_draw(const yd_box_pass *pass);
+void yd_box_pass_draw(const yd_box_pass *pass, yd_programs *programs);
 
 #endif

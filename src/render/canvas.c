@@ -39,8 +39,7 @@ static GLuint create_texture(const uint8_t *pixels, int width, int height, int p
 }
 
 yd_canvas *yd_canvas_create(yd_error *error) {
-    GLuint program = yd_program_link(
-        "canvas", (yd_program_desc){.vertex = yd_canvas_vert, .fragment = yd_canvas_frag}, error);
+    GLuint program = yd_program_link(YD_CANVAS_PROGRAM, error);
     if (!program) {
         return nullptr;
     }

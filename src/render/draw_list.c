@@ -27,6 +27,7 @@ static GLuint create_indices(void) {
 yd_draw_list yd_draw_list_create(void) {
     yd_draw_list list = {.indices = create_indices()};
     glCreateBuffers(1, &list.draw_buffer);
+    glCreateBuffers(1, &list.command_buffer);
     glCreateVertexArrays(1, &list.vertex_array);
     GLuint array = list.vertex_array;
     glVertexArrayElementBuffer(array, list.indices);
@@ -41,16 +42,18 @@ yd_draw_list yd_draw_list_create(void) {
 void yd_draw_list_destroy(yd_draw_list *list) {
     glDeleteVertexArrays(1, &list->vertex_array);
     glDeleteBuffers(1, &list->draw_buffer);
+    glDeleteBuffers(1, &list->command_buffer);
     glDeleteBuffers(1, &list->indices);
     free(list->draws.items);
     free(list->commands.items);
     *list = (yd_draw_list){};
 }
 
-void yd_draw_list_set(yd_draw_list *list, const yd_view *view) {
-    list->draws.count = 0;
-    for (size_t i = 0; i < view->draws.count; i++) {
-        yd_draw part = view->draws.items[i];
+void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws) {
+    list->draws.count = list->quad_count = 0;
+    for (size_t i = 0; i < draws->count; i++) {
+        yd_draw part = draws->items[i];
+        list->quad_count += part.quads.count;
         for (uint32_t left = part.quads.count; left > 0; left -= part.quads.count) {
             part.quads.count = left < MAX_DRAW_QUADS ? left : MAX_DRAW_QUADS;
             YD_PUSH(list->draws, part);
@@ -102,4 +105,13 @@ void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buf
         earlier = flush_after(earlier);
     }
     glDeleteSync(earlier);
+}
+
+void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws) {
+    yd_draw_list_set(list, draws);
+    yd_draw_list_write_commands(list, list->command_buffer, false);
+}
+
+void yd_draw_list_draw(const yd_draw_list *list, const yd_quad_buffer *pool) {
+    yd_draw_list_run(list, list->command_buffer, pool);
 }

@@ -1,4 +1,4 @@
-/* draw_list.h: a view's draws on the GPU, for multi-draw-indirect. */
+/* draw_list.h: a list of draws on the GPU, for multi-draw-indirect. */
 #ifndef YD_DRAW_LIST_H
 #define YD_DRAW_LIST_H
 
@@ -15,16 +15,18 @@ typedef struct yd_draw_command {
 enum { YD_QUAD_INDICES = 6 };
 
 typedef struct yd_draw_list {
-    YD_ARRAY(yd_draw) draws; /* the view's, with the long ones cut up */
-    GLuint draw_buffer;      /* a copy of those */
+    yd_draws draws; /* with the long ones cut up */
+    size_t quad_count;
+    GLuint draw_buffer; /* a copy of those */
     YD_ARRAY(yd_draw_command) commands;
+    GLuint command_buffer; /* for yd_draw_list_load */
     GLuint indices, vertex_array;
 } yd_draw_list;
 
 yd_draw_list yd_draw_list_create(void);
 void yd_draw_list_destroy(yd_draw_list *list);
 
-void yd_draw_list_set(yd_draw_list *list, const yd_view *view);
+void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws);
 
 /* Fills `buffer` with a command for each draw. They draw from the pool; or if `to_be_filled`, they
  * draw nothing yet, and each has room for all of its quads, end to end in another buffer. */
@@ -32,5 +34,9 @@ void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_f
 
 /* Runs the commands in `buffer` with the program and the framebuffer that are bound. */
 void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads);
+
+/* The same three steps, for draws that are not culled. */
+void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws);
+void yd_draw_list_draw(const yd_draw_list *list, const yd_quad_buffer *pool);
 
 #endif

@@ -1,49 +1,31 @@
 #include "render/occlusion.h"
 
-#include "render/program.h"
 #include "render/shared.h"
 
 enum { MAX_GROUPS_ACROSS = 65535 }; /* the least that GL allows along one axis of a dispatch */
 
 struct yd_occlusion {
-    GLuint programs[YD_PHASES], command_buffers[YD_PHASES];
-    GLuint farthest_program, framebuffer, no_vertices;
+    yd_programs *programs;
+    GLuint command_buffers[YD_PHASES];
+    GLuint framebuffer;
     yd_quad_buffer kept;
 };
 
-yd_occlusion *yd_occlusion_create(yd_error *error) {
+yd_occlusion *yd_occlusion_create(yd_programs *programs) {
     yd_occlusion *occlusion = YD_NEW(yd_occlusion, 1);
-    occlusion->programs[YD_RECALL] =
-        yd_program_link("recall", (yd_program_desc){.compute = yd_recall_comp}, error);
-    occlusion->programs[YD_RETEST] =
-        yd_program_link("retest", (yd_program_desc){.compute = yd_retest_comp}, error);
-    occlusion->farthest_program = yd_program_link(
-        "farthest", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_farthest_frag},
-        error);
-    if (!occlusion->programs[YD_RECALL] || !occlusion->programs[YD_RETEST] ||
-        !occlusion->farthest_program) {
-        yd_occlusion_destroy(occlusion);
-        return nullptr;
-    }
+    occlusion->programs = programs;
     glCreateBuffers(YD_PHASES, occlusion->command_buffers);
-    glCreateVertexArrays(1, &occlusion->no_vertices);
     glCreateFramebuffers(1, &occlusion->framebuffer);
     return occlusion;
 }
 
 void yd_occlusion_destroy(yd_occlusion *occlusion) {
-    if (!occlusion) {
-        return;
+    if (occlusion) {
+        glDeleteBuffers(YD_PHASES, occlusion->command_buffers);
+        glDeleteFramebuffers(1, &occlusion->framebuffer);
+        yd_quad_buffer_destroy(&occlusion->kept);
+        free(occlusion);
     }
-    for (int phase = 0; phase < YD_PHASES; phase++) {
-        glDeleteProgram(occlusion->programs[phase]);
-    }
-    glDeleteProgram(occlusion->farthest_program);
-    glDeleteBuffers(YD_PHASES, occlusion->command_buffers);
-    glDeleteVertexArrays(1, &occlusion->no_vertices);
-    glDeleteFramebuffers(1, &occlusion->framebuffer);
-    yd_quad_buffer_destroy(&occlusion->kept);
-    free(occlusion);
 }
 
 void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count) {
@@ -61,15 +43,13 @@ static void show_levels(GLuint depths, int first, int last) {
 void yd_occlusion_reduce_depths(const yd_occlusion *occlusion, GLuint depths, int width,
                                 int height) {
     glBindFramebuffer(GL_FRAMEBUFFER, occlusion->framebuffer);
-    glUseProgram(occlusion->farthest_program);
-    glBindVertexArray(occlusion->no_vertices);
     glBindTextureUnit(YD_UNIT_DEPTHS, depths);
     glDepthFunc(GL_ALWAYS);
     for (int level = 1; level < YD_DEPTH_LEVELS; level++) {
         show_levels(depths, level - 1, level - 1); /* the level being drawn must not be readable */
         glNamedFramebufferTexture(occlusion->framebuffer, GL_DEPTH_ATTACHMENT, depths, level);
         glViewport(0, 0, ((width - 1) >> level) + 1, ((height - 1) >> level) + 1);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+        yd_programs_cover(occlusion->programs, YD_FARTHEST_PROGRAM);
     }
     show_levels(depths, 0, YD_DEPTH_LEVELS - 1);
 }
@@ -78,7 +58,8 @@ void yd_occlusion_cull(const yd_occlusion *occlusion, yd_phase phase, const yd_d
                        const yd_quad_buffer *pool) {
     GLuint groups = (GLuint)list->draws.count;
     GLuint rows = groups / MAX_GROUPS_ACROSS + 1;
-    glUseProgram(occlusion->programs[phase]);
+    yd_programs_use(occlusion->programs,
+                    phase == YD_RECALL ? YD_RECALL_PROGRAM : YD_RETEST_PROGRAM);
     glBindTextureUnit(YD_UNIT_QUADS, pool->texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_DRAWS, list->draw_buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_COMMANDS,

@@ -10,16 +10,18 @@
 #define YD_OCCLUSION_H
 
 #include "render/draw_list.h"
+#include "render/program.h"
 
 typedef enum yd_phase { YD_RECALL, YD_RETEST } yd_phase;
 enum { YD_PHASES = 2 };
 
 typedef struct yd_occlusion yd_occlusion;
 
-[[nodiscard]] yd_occlusion *yd_occlusion_create(yd_error *error);
+/* Borrows the programs. */
+yd_occlusion *yd_occlusion_create(yd_programs *programs);
 void yd_occlusion_destroy(yd_occlusion *occlusion);
 
-/* Once a frame, when the list has been set. */
+/* Once a frame, when the list has been set. It makes room for `quad_count`. */
 void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count);
 
 /* Between the phases: fills the coarser levels of `depths` from its first. */

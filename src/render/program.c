@@ -1,5 +1,36 @@
 #include "render/program.h"
 
+#include "base/memory.h"
+
+extern const char yd_terrain_vert[], yd_facet_vert[], yd_pane_vert[], yd_box_vert[], yd_body_vert[],
+    yd_screen_vert[], yd_canvas_vert[];
+extern const char yd_terrain_frag[], yd_facet_frag[], yd_pane_frag[], yd_farthest_frag[],
+    yd_shade_frag[], yd_sky_frag[], yd_skybox_frag[], yd_body_frag[], yd_water_frag[],
+    yd_murk_frag[], yd_canvas_frag[];
+extern const char yd_recall_comp[], yd_retest_comp[];
+
+typedef struct stages {
+    const char *label, *vertex, *fragment, *compute;
+} stages;
+
+static const stages stages_of[] = {
+    [YD_QUAD_PROGRAM] = {"quads", yd_terrain_vert, yd_terrain_frag, nullptr},
+    [YD_QUAD_SHADOW_PROGRAM] = {"shadows", yd_terrain_vert, nullptr, nullptr},
+    [YD_FACET_PROGRAM] = {"facets", yd_facet_vert, yd_facet_frag, nullptr},
+    [YD_BOX_PROGRAM] = {"boxes", yd_box_vert, yd_terrain_frag, nullptr},
+    [YD_RECALL_PROGRAM] = {"recall", nullptr, nullptr, yd_recall_comp},
+    [YD_RETEST_PROGRAM] = {"retest", nullptr, nullptr, yd_retest_comp},
+    [YD_FARTHEST_PROGRAM] = {"farthest", yd_screen_vert, yd_farthest_frag, nullptr},
+    [YD_SHADE_PROGRAM] = {"shade", yd_screen_vert, yd_shade_frag, nullptr},
+    [YD_SKY_PROGRAM] = {"sky", yd_screen_vert, yd_sky_frag, nullptr},
+    [YD_SKYBOX_PROGRAM] = {"skybox", yd_screen_vert, yd_skybox_frag, nullptr},
+    [YD_BODY_PROGRAM] = {"bodies", yd_body_vert, yd_body_frag, nullptr},
+    [YD_PANE_PROGRAM] = {"panes", yd_pane_vert, yd_pane_frag, nullptr},
+    [YD_WATER_PROGRAM] = {"water", yd_screen_vert, yd_water_frag, nullptr},
+    [YD_MURK_PROGRAM] = {"murk", yd_screen_vert, yd_murk_frag, nullptr},
+    [YD_CANVAS_PROGRAM] = {"canvas", yd_canvas_vert, yd_canvas_frag, nullptr},
+};
+
 static bool attach(GLuint program, GLenum stage, const char *source, char *log, GLsizei log_size) {
     if (!source) {
         return true;
@@ -15,11 +46,12 @@ static bool attach(GLuint program, GLenum stage, const char *source, char *log, 
     return compiled;
 }
 
-GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *error) {
+GLuint yd_program_link(yd_program which, yd_error *error) {
+    stages sources = stages_of[which];
     char log[512] = "";
     GLint linked = GL_FALSE;
     GLuint program = glCreateProgram();
-    glObjectLabel(GL_PROGRAM, program, -1, label);
+    glObjectLabel(GL_PROGRAM, program, -1, sources.label);
     if (attach(program, GL_VERTEX_SHADER, sources.vertex, log, sizeof log) &&
         attach(program, GL_FRAGMENT_SHADER, sources.fragment, log, sizeof log) &&
         attach(program, GL_COMPUTE_SHADER, sources.compute, log, sizeof log)) {
@@ -29,8 +61,37 @@ GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *err
     }
     if (!linked) {
         glDeleteProgram(program);
-        yd_error_set(error, "the graphics driver refused the %s shader: %s", label, log);
+        yd_error_set(error, "the graphics driver refused the %s shader: %s", sources.label, log);
         return 0;
     }
     return program;
+}
+
+void yd_programs_use(yd_programs *programs, yd_program program) {
+    if (!programs->linked[program] && !programs->failed) {
+        programs->linked[program] = yd_program_link(program, &programs->error);
+        programs->failed = !programs->linked[program];
+    }
+    glUseProgram(programs->linked[program]);
+}
+
+void yd_programs_destroy(yd_programs *programs) {
+    for (size_t i = 0; i < YD_COUNT(programs->linked); i++) {
+        glDeleteProgram(programs->linked[i]);
+    }
+    glDeleteVertexArrays(1, &programs->no_vertices);
+    *programs = (yd_programs){};
+}
+
+void yd_programs_draw(yd_programs *programs, yd_program program, int vertex_count) {
+    if (!programs->no_vertices) {
+        glCreateVertexArrays(1, &programs->no_vertices);
+    }
+    yd_programs_use(programs, program);
+    glBindVertexArray(programs->no_vertices);
+    glDrawArrays(GL_TRIANGLES, 0, vertex_count);
+}
+
+void yd_programs_cover(yd_programs *programs, yd_program program) {
+    yd_programs_draw(programs, program, 3);
 }

@@ -6,17 +6,41 @@
 
 #include <epoxy/gl.h>
 
-extern const char yd_terrain_vert[], yd_terrain_frag[], yd_box_vert[];
-extern const char yd_canvas_vert[], yd_canvas_frag[];
-extern const char yd_screen_vert[], yd_shade_frag[], yd_farthest_frag[];
-extern const char yd_recall_comp[], yd_retest_comp[];
-
-/* Either the first two, or the third. */
-typedef struct yd_program_desc {
-    const char *vertex, *fragment, *compute;
-} yd_program_desc;
+typedef enum yd_program {
+    YD_QUAD_PROGRAM,
+    YD_QUAD_SHADOW_PROGRAM,
+    YD_FACET_PROGRAM,
+    YD_BOX_PROGRAM,
+    YD_RECALL_PROGRAM,
+    YD_RETEST_PROGRAM,
+    YD_FARTHEST_PROGRAM,
+    YD_SHADE_PROGRAM,
+    YD_SKY_PROGRAM,
+    YD_SKYBOX_PROGRAM,
+    YD_BODY_PROGRAM,
+    YD_PANE_PROGRAM,
+    YD_WATER_PROGRAM,
+    YD_MURK_PROGRAM,
+    YD_CANVAS_PROGRAM,
+} yd_program;
 
 /* 0 on failure. */
-[[nodiscard]] GLuint yd_program_link(const char *label, yd_program_desc sources, yd_error *error);
+[[nodiscard]] GLuint yd_program_link(yd_program which, yd_error *error);
+
+/* All that a renderer uses. Each is linked when it is first used, since most pictures need only a
+ * few. All zeroes has none yet. */
+typedef struct yd_programs {
+    GLuint linked[YD_CANVAS_PROGRAM];
+    GLuint no_vertices;
+    bool failed; /* to link one, which then draws nothing */
+    yd_error error;
+} yd_programs;
+
+void yd_programs_use(yd_programs *programs, yd_program program);
+void yd_programs_destroy(yd_programs *programs);
+
+/* For programs that make their vertices up. The second is for those of screen.vert. */
+void yd_programs_draw(yd_programs *programs, yd_program program, int vertex_count);
+void yd_programs_cover(yd_programs *programs, yd_program program);
 
 #endif

@@ -19,16 +19,16 @@ void yd_quad_buffer_reserve(yd_quad_buffer *quads, size_t count) {
     GLuint grown = 0;
     glCreateBuffers(1, &grown);
     glObjectLabel(GL_BUFFER, grown, -1, "quads");
-    glNamedBufferStorage(grown, (GLsizeiptr)(capacity * sizeof(yd_quad)), nullptr,
+    glNamedBufferStorage(grown, (GLsizeiptr)(capacity * sizeof(yd_unit)), nullptr,
                          GL_DYNAMIC_STORAGE_BIT);
     if (quads->buffer) {
         glCopyNamedBufferSubData(quads->buffer, grown, 0, 0,
-                                 (GLsizeiptr)(quads->capacity * sizeof(yd_quad)));
+                                 (GLsizeiptr)(quads->capacity * sizeof(yd_unit)));
     }
     yd_quad_buffer_destroy(quads);
     *quads = (yd_quad_buffer){.buffer = grown, .capacity = capacity};
     glCreateTextures(GL_TEXTURE_BUFFER, 1, &quads->texture);
-    glTextureBuffer(quads->texture, GL_RGB32UI, grown);
+    glTextureBuffer(quads->texture, GL_RGBA32UI, grown);
 }
 
 void yd_quad_buffer_destroy(yd_quad_buffer *quads) {

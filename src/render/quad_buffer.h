@@ -1,5 +1,5 @@
-/* quad_buffer.h: a GL buffer of packed quads, which shaders read as a texture: llvmpipe does that
- * far faster than it reads a storage buffer. All zeroes is an empty one. */
+/* quad_buffer.h: a GL buffer of the units of meshes, which shaders read as a texture: llvmpipe does
+ * that far faster than it reads a storage buffer. All zeroes is an empty one. */
 #ifndef YD_QUAD_BUFFER_H
 #define YD_QUAD_BUFFER_H
 

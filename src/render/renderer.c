@@ -1,37 +1,40 @@
 #include "render/renderer.h"
 
-#include "base/numbers.h"
+#include "render/air.h"
 #include "render/daylight.h"
-#include "render/program.h"
+#include "render/paint_store.h"
+#include "render/shadow_maps.h"
+#include "render/targets.h"
 
-static_assert(sizeof(struct yd_frame_block) == 64 + 12 * 16, "std140 adds no padding to these");
-static_assert(YD_FINISH_FOLIAGE == YD_FOLIAGE && YD_FINISH_WATER == YD_WATER &&
-                  YD_FINISH_GLOWING == YD_GLOWING,
-              "the shader knows the finishes");
+constexpr double LONGEST_CYCLE_S = 3600; /* all that moves in a shader repeats within this */
 
-constexpr float HAZE_NODES = 2600;    /* the air hides over half of what is this far away */
-constexpr float LEAST_LIGHT = 0.035F; /* enough to make out the walls of a cave */
+enum { PANE_VERTICES = 6 };
 
-enum { SURFACES, DEPTHS, PICTURE, TARGET_COUNT };
+/* As in pane.frag. */
+typedef enum side_of_liquid { BEHIND_LIQUID = -1, EITHER_SIDE, BEFORE_LIQUID } side_of_liquid;
 
 struct yd_renderer {
-    struct yd_frame_block frame;
+    yd_frame_block frame;
     bool offscreen;
-    int width, height;
-    GLuint terrain_program, shade_program;
-    GLuint targets[TARGET_COUNT];
-    GLuint terrain_framebuffer, picture_framebuffer; /* the second is 0 for a window */
-    GLuint no_vertices, uniforms, look_texture;
+    yd_programs programs;
+    yd_targets targets;
+    GLuint uniforms;
     yd_quad_buffer pool;
-    yd_draw_list list;
-    GLuint command_buffer;   /* for frames with no occlusion culling */
-    yd_occlusion *occlusion; /* made when it is first wanted */
-    bool culling;            /* in this frame */
-    yd_box_pass *boxes;      /* likewise made when first wanted */
-    bool has_boxes;
-    size_t quads_listed;
-    yd_look looks[YD_LOOKS_WIDTH * YD_LOOKS_WIDTH];
-    int stale_look_rows; /* from the first */
+    yd_paint_store paints;
+    yd_air air;
+    yd_shadows shadows;
+    yd_shadow_maps shadow_maps;
+    yd_occlusion *occlusion;
+    yd_box_pass *boxes;
+
+    /* Of this frame */
+    yd_draw_list lists[YD_STREAMS];
+    yd_table_texture panes;
+    int pane_count;
+    const yd_skins *skins;
+    double seconds;
+    bool culling, submerged, has_liquid;
+
     char first_gl_error[256];
 };
 
@@ -43,18 +46,8 @@ static void GLAPIENTRY note_gl_message(GLenum, GLenum type, GLuint, GLenum, GLsi
     }
 }
 
-static GLuint create_texture(const char *label, GLenum format, int levels, int width, int height) {
-    GLuint texture = 0;
-    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
-    glObjectLabel(GL_TEXTURE, texture, -1, label);
-    glTextureStorage2D(texture, levels, format, width, height);
-    glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-    glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    return texture;
-}
-
-yd_renderer *yd_renderer_create(bool offscreen, yd_error *error) {
-    /* calloc does not align as the block's matrix may ask. */
+yd_renderer *yd_renderer_create(bool offscreen) {
+    /* calloc does not align as the block's matrices may ask. */
     yd_renderer *renderer = yd_must(aligned_alloc(alignof(yd_renderer), sizeof *renderer));
     memset(renderer, 0, sizeof *renderer);
     renderer->offscreen = offscreen;
@@ -62,26 +55,21 @@ yd_renderer *yd_renderer_create(bool offscreen, yd_error *error) {
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageCallback(note_gl_message, renderer);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-
-    renderer->terrain_program = yd_program_link(
-        "terrain", (yd_program_desc){.vertex = yd_terrain_vert, .fragment = yd_terrain_frag},
-        error);
-    renderer->shade_program = yd_program_link(
-        "shade", (yd_program_desc){.vertex = yd_screen_vert, .fragment = yd_shade_frag}, error);
-    if (!renderer->terrain_program || !renderer->shade_program) {
-        yd_renderer_destroy(renderer);
-        return nullptr;
-    }
-    renderer->list = yd_draw_list_create();
-    glCreateBuffers(1, &renderer->command_buffer);
-    glCreateVertexArrays(1, &renderer->no_vertices);
     glCreateBuffers(1, &renderer->uniforms);
-    glCreateFramebuffers(1, &renderer->terrain_framebuffer);
-    glCreateFramebuffers(offscreen, &renderer->picture_framebuffer);
-    renderer->look_texture =
-        create_texture("looks", GL_SRGB8_ALPHA8, 1, YD_LOOKS_WIDTH, YD_LOOKS_WIDTH);
-    yd_renderer_set_look(renderer, 0, (yd_look){{64, 62, 60}, YD_MATT}); /* what closes a cave */
+    for (int stream = 0; stream < YD_STREAMS; stream++) {
+        renderer->lists[stream] = yd_draw_list_create();
+    }
+    yd_air_create(&renderer->air);
+    renderer->shadow_maps = yd_shadow_maps_create();
+    renderer->occlusion = yd_occlusion_create(&renderer->programs);
+    renderer->boxes = yd_box_pass_create();
     return renderer;
+}
+
+void yd_renderer_forget_scene(yd_renderer *renderer) {
+    yd_paint_store_destroy(&renderer->paints);
+    yd_shadows_destroy(&renderer->shadows);
+    yd_air_forget_pictures(&renderer->air);
 }
 
 void yd_renderer_destroy(yd_renderer *renderer) {
@@ -89,30 +77,35 @@ void yd_renderer_destroy(yd_renderer *renderer) {
         return;
     }
     glDebugMessageCallback(nullptr, nullptr);
-    yd_occlusion_destroy(renderer->occlusion);
+    yd_renderer_forget_scene(renderer);
+    for (int stream = 0; stream < YD_STREAMS; stream++) {
+        yd_draw_list_destroy(&renderer->lists[stream]);
+    }
+    yd_table_texture_destroy(&renderer->panes);
     yd_box_pass_destroy(renderer->boxes);
-    yd_draw_list_destroy(&renderer->list);
+    yd_occlusion_destroy(renderer->occlusion);
+    yd_shadow_maps_destroy(&renderer->shadow_maps);
+    yd_air_destroy(&renderer->air);
     yd_quad_buffer_destroy(&renderer->pool);
-    glDeleteBuffers(1, &renderer->command_buffer);
-    glDeleteProgram(renderer->terrain_program);
-    glDeleteProgram(renderer->shade_program);
-    glDeleteFramebuffers(1, &renderer->terrain_framebuffer);
-    glDeleteFramebuffers(1, &renderer->picture_framebuffer);
-    glDeleteTextures(TARGET_COUNT, renderer->targets);
-    glDeleteTextures(1, &renderer->look_texture);
-    glDeleteVertexArrays(1, &renderer->no_vertices);
+    yd_targets_destroy(&renderer->targets);
+    yd_programs_destroy(&renderer->programs);
     glDeleteBuffers(1, &renderer->uniforms);
     free(renderer);
 }
 
+/* The pool */
+
 /* Less a quarter, for the gaps in the pool and for what arrives before room is made. */
 size_t yd_renderer_max_scene_bytes(void) {
-    return yd_quad_buffer_max_quads() * sizeof(yd_quad) / 4 * 3;
+    return yd_quad_buffer_max_quads() * sizeof(yd_unit) / 4 * 3;
 }
 
-void yd_renderer_set_look(yd_renderer *renderer, uint16_t name, yd_look look) {
-    renderer->looks[name] = look;
-    renderer->stale_look_rows = yd_max(renderer->stale_look_rows, name / YD_LOOKS_WIDTH + 1);
+void yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes) {
+    enum { LOADED_FOR_EACH_LISTED = 8 };
+    size_t units = scene_bytes / sizeof(yd_unit);
+    yd_quad_buffer_reserve(&renderer->pool, units);
+    yd_occlusion_prepare(renderer->occlusion, &renderer->lists[YD_SOLID_QUADS],
+                         units / LOADED_FOR_EACH_LISTED);
 }
 
 void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene) {
@@ -120,226 +113,290 @@ void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene) {
         const yd_upload *upload = &scene->uploads.items[i];
         yd_quad_buffer_reserve(&renderer->pool, (size_t)upload->range.first + upload->range.count);
         glNamedBufferSubData(renderer->pool.buffer,
-                             (GLintptr)(upload->range.first * sizeof(yd_quad)),
-                             (GLsizeiptr)(upload->range.count * sizeof(yd_quad)), upload->quads);
+                             (GLintptr)(upload->range.first * sizeof(yd_unit)),
+                             (GLsizeiptr)(upload->range.count * sizeof(yd_unit)), upload->units);
     }
 }
 
-static bool resize(yd_renderer *renderer, int width, int height, yd_error *error) {
-    GLint limit = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    if (width > limit || height > limit) {
-        return yd_fail(error, "this graphics driver draws at most %dx%d; give a smaller --size",
-                       limit, limit);
+/* Preparing */
+
+static void plan_shadows(yd_renderer *renderer, const yd_view *view, const yd_scene *scene,
+                         const yd_frame_desc *desc) {
+    const float *to_sun = view->settings.to_sun;
+    int texels = yd_shadow_texels(desc->shadows, &view->settings.camera);
+    bool cast = texels > 0 && (to_sun[0] != 0 || to_sun[1] != 0 || to_sun[2] != 0);
+    if (cast) {
+        yd_shadows_update(&renderer->shadows, view, scene, texels, desc->afresh);
+    } else {
+        yd_shadows_destroy(&renderer->shadows);
     }
-    renderer->width = width;
-    renderer->height = height;
-    GLuint *targets = renderer->targets;
-    glDeleteTextures(TARGET_COUNT, targets);
-    targets[SURFACES] = create_texture("surfaces", GL_R32UI, 1, width, height);
-    int step = 1 << (YD_DEPTH_LEVELS - 1);
-    targets[DEPTHS] =
-        create_texture("depths", GL_DEPTH_COMPONENT32F, YD_DEPTH_LEVELS,
-                       (width + step - 1) / step * step, (height + step - 1) / step * step);
-    GLuint terrain = renderer->terrain_framebuffer;
-    glNamedFramebufferTexture(terrain, GL_COLOR_ATTACHMENT0, targets[SURFACES], 0);
-    glNamedFramebufferTexture(terrain, GL_DEPTH_ATTACHMENT, targets[DEPTHS], 0);
-    if (renderer->offscreen) {
-        targets[PICTURE] = create_texture("picture", GL_RGBA8, 1, width, height);
-        glNamedFramebufferTexture(renderer->picture_framebuffer, GL_COLOR_ATTACHMENT0,
-                                  targets[PICTURE], 0);
+    yd_frame_set_shadows(&renderer->frame, view, cast ? &renderer->shadows : nullptr);
+}
+
+static void describe_frame(yd_renderer *renderer, const yd_view *view, const yd_scene *scene,
+                           const yd_frame_desc *desc) {
+    yd_frame_block *frame = &renderer->frame;
+    yd_sky sky = desc->sky ? *desc->sky : yd_usual_sky();
+    *frame = (yd_frame_block){.seconds = (float)fmod(desc->seconds, LONGEST_CYCLE_S)};
+    yd_frame_set_view(frame, view);
+    yd_frame_set_daylight(frame, &sky, desc->hours);
+    yd_frame_set_clouds(frame, &sky, view->settings.camera.pose.eye, desc->seconds);
+    yd_air_prepare(&renderer->air, &sky, view, scene->desc.skins, frame);
+    plan_shadows(renderer, view, scene, desc);
+    const yd_skin *liquid = yd_skins_find(scene->desc.skins, view->liquid);
+    renderer->submerged = view->shelter == YD_IN_LIQUID && liquid;
+    if (renderer->submerged) {
+        yd_frame_set_liquid(frame, liquid, view->light);
     }
+    if (desc->clear_air) {
+        frame->haze_per_node = 0;
+    }
+    glNamedBufferData(renderer->uniforms, sizeof *frame, frame, GL_STREAM_DRAW);
+}
+
+static void list_draws(yd_renderer *renderer, const yd_view *view, bool occlusion) {
+    const yd_draws *draws = view->draws;
+    renderer->culling =
+        occlusion && draws[YD_SOLID_QUADS].count > 0 && renderer->frame.perspective > 0;
+    for (int stream = 0; stream < YD_STREAMS; stream++) {
+        yd_draw_list *list = &renderer->lists[stream];
+        if (stream == YD_SOLID_QUADS && renderer->culling) {
+            yd_draw_list_set(list, &draws[stream]);
+            yd_occlusion_prepare(renderer->occlusion, list, list->quad_count);
+        } else {
+            yd_draw_list_load(list, &draws[stream]);
+        }
+    }
+    renderer->has_liquid =
+        renderer->submerged || draws[YD_CLEAR_QUADS].count + draws[YD_CLEAR_STREAM].count > 0;
+    renderer->pane_count = (int)view->panes.count;
+    if (view->panes.count > 0) {
+        yd_table_texture_fill(&renderer->panes, GL_RGBA32UI, view->panes.items,
+                              view->panes.count * sizeof *view->panes.items);
+    }
+}
+
+bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, const yd_scene *scene,
+                         yd_frame_desc desc, yd_error *error) {
+    yd_region part = yd_camera_part(&view->settings.camera);
+    if (!yd_targets_resize(&renderer->targets, part.width, part.height, error)) {
+        return false;
+    }
+    renderer->skins = scene->desc.skins;
+    renderer->seconds = desc.seconds;
+    describe_frame(renderer, view, scene, &desc);
+    list_draws(renderer, view, desc.occlusion);
+    yd_box_pass_set(renderer->boxes, desc.boxes, scene->desc.skins);
     return true;
 }
 
-static void describe_camera(const yd_camera *camera, struct yd_frame_block *frame) {
-    yd_basis basis = yd_pose_basis(&camera->pose);
-    float pixel = (float)(1 / yd_camera_focal_pixels(camera));
-    yd_camera_matrix(camera, frame->to_clip);
-    glm_vec3_scale(basis.right, pixel, frame->ray_per_x);
-    glm_vec3_scale(basis.up, pixel, frame->ray_per_y);
-    glm_vec3_copy(basis.ahead, frame->ray_at_origin);
-    glm_vec3_muladds(frame->ray_per_x, -0.5F * (float)camera->width, frame->ray_at_origin);
-    glm_vec3_muladds(frame->ray_per_y, -0.5F * (float)camera->height, frame->ray_at_origin);
-    frame->ray_at_origin[3] = YD_NEAR_NODES;
-    frame->ray_per_x[3] = pixel;
-    frame->screen[0] = (float)camera->width;
-    frame->screen[1] = (float)camera->height;
-    for (int axis = 0; axis < 3; axis++) {
-        frame->eye_in_pattern[axis] = (float)fmod(camera->pose.eye[axis] + 0.5, YD_PATTERN_NODES);
-    }
+/* Surfaces */
+
+static void set_enabled(GLenum ability, bool enabled) { (enabled ? glEnable : glDisable)(ability); }
+
+static void aim_at(const yd_renderer *renderer, GLuint framebuffer, GLenum depth_test) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, renderer->targets.width, renderer->targets.height);
+    glDepthFunc(depth_test);
 }
 
-static void describe_liquid(const yd_look *look, struct yd_frame_block *frame) {
-    for (int channel = 0; channel < 3; channel++) {
-        float light = look->finish == YD_GLOWING ? 1 : frame->sky_light[channel];
-        frame->liquid_colour[channel] = light * powf((float)look->rgb[channel] / 255, 2.2F);
-    }
-    frame->liquid_colour[3] = 1;
-}
-
-static bool prepare_occlusion(yd_renderer *renderer, size_t quad_count, yd_error *error) {
-    if (!renderer->occlusion) {
-        renderer->occlusion = yd_occlusion_create(error);
-    }
-    if (renderer->occlusion) {
-        yd_occlusion_prepare(renderer->occlusion, &renderer->list, quad_count);
-    }
-    return renderer->occlusion != nullptr;
-}
-
-bool yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes, yd_error *error) {
-    enum { LOADED_FOR_EACH_LISTED = 8 };
-    size_t quads = scene_bytes / sizeof(yd_quad);
-    yd_quad_buffer_reserve(&renderer->pool, quads);
-    return prepare_occlusion(renderer, quads / LOADED_FOR_EACH_LISTED, error);
-}
-
-static bool prepare_draws(yd_renderer *renderer, const yd_view *view, bool occlusion,
-                          yd_error *error) {
-    yd_draw_list_set(&renderer->list, view);
-    renderer->quads_listed = view->quad_count;
-    renderer->culling = occlusion && view->quad_count > 0;
-    if (!renderer->culling) {
-        yd_draw_list_write_commands(&renderer->list, renderer->command_buffer, false);
-        return true;
-    }
-    return prepare_occlusion(renderer, view->quad_count, error);
-}
-
-static bool prepare_boxes(yd_renderer *renderer, const yd_drawn_boxes *boxes, yd_error *error) {
-    renderer->has_boxes = boxes && boxes->count > 0;
-    if (!renderer->has_boxes) {
-        return true;
-    }
-    if (!renderer->boxes) {
-        renderer->boxes = yd_box_pass_create(error);
-    }
-    if (renderer->boxes) {
-        yd_box_pass_set(renderer->boxes, boxes);
-    }
-    return renderer->boxes != nullptr;
-}
-
-bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, yd_frame_desc desc,
-                         yd_error *error) {
-    const yd_camera *camera = &view->settings.camera;
-    bool same_size = camera->width == renderer->width && camera->height == renderer->height;
-    if (!same_size && !resize(renderer, camera->width, camera->height, error)) {
-        return false;
-    }
-    struct yd_frame_block *frame = &renderer->frame;
-    *frame = (struct yd_frame_block){
-        .range = {(float)view->settings.far_nodes, 1 / HAZE_NODES, LEAST_LIGHT}};
-    describe_camera(camera, frame);
-    yd_daylight_at(desc.hours, frame);
-    if (view->shelter == YD_IN_LIQUID) {
-        describe_liquid(&renderer->looks[view->liquid_name], frame);
-    }
-    glNamedBufferData(renderer->uniforms, sizeof *frame, frame, GL_STREAM_DRAW);
-    return prepare_draws(renderer, view, desc.occlusion, error) &&
-           prepare_boxes(renderer, desc.boxes, error);
-}
-
-static void aim_at_terrain(const yd_renderer *renderer) {
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->terrain_framebuffer);
-    glViewport(0, 0, renderer->width, renderer->height);
-    glDepthFunc(GL_GREATER);
-    glUseProgram(renderer->terrain_program);
-}
-
-static void draw_phase(const yd_renderer *renderer, yd_phase phase) {
-    yd_occlusion_cull(renderer->occlusion, phase, &renderer->list, &renderer->pool);
-    aim_at_terrain(renderer);
-    yd_occlusion_draw(renderer->occlusion, phase, &renderer->list);
-}
-
-static void draw_terrain(const yd_renderer *renderer) {
+static void begin_surfaces(const yd_renderer *renderer, const yd_target *target) {
     static const float farthest = 0;
-    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "terrain");
-    glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
-    aim_at_terrain(renderer);
+    aim_at(renderer, target->framebuffer, GL_GREATER);
     glClearBufferfv(GL_DEPTH, 0, &farthest);
+}
+
+static void draw_stream(yd_renderer *renderer, yd_stream stream, bool one_sided) {
+    bool of_quads = stream == YD_SOLID_QUADS || stream == YD_CLEAR_QUADS;
+    if (renderer->lists[stream].draws.count > 0) {
+        set_enabled(GL_CULL_FACE, one_sided);
+        yd_programs_use(&renderer->programs, of_quads ? YD_QUAD_PROGRAM : YD_FACET_PROGRAM);
+        yd_draw_list_draw(&renderer->lists[stream], &renderer->pool);
+        glEnable(GL_CULL_FACE);
+    }
+}
+
+static void draw_phase(yd_renderer *renderer, yd_phase phase) {
+    const yd_draw_list *list = &renderer->lists[YD_SOLID_QUADS];
+    yd_occlusion_cull(renderer->occlusion, phase, list, &renderer->pool);
+    aim_at(renderer, renderer->targets.solid.framebuffer, GL_GREATER);
+    yd_programs_use(&renderer->programs, YD_QUAD_PROGRAM);
+    yd_occlusion_draw(renderer->occlusion, phase, list);
+}
+
+/* Facets come after the quads that were seen last, which hide many of their costly pixels, and
+ * before the test of the rest, which they hide in turn. */
+static void draw_solids(yd_renderer *renderer) {
+    const yd_targets *targets = &renderer->targets;
+    begin_surfaces(renderer, &targets->solid);
     if (renderer->culling) {
         draw_phase(renderer, YD_RECALL);
-        yd_occlusion_reduce_depths(renderer->occlusion, renderer->targets[DEPTHS], renderer->width,
-                                   renderer->height);
-        draw_phase(renderer, YD_RETEST);
     } else {
-        yd_draw_list_run(&renderer->list, renderer->command_buffer, &renderer->pool);
+        draw_stream(renderer, YD_SOLID_QUADS, true);
     }
-    if (renderer->has_boxes) {
-        yd_box_pass_draw(renderer->boxes);
+    draw_stream(renderer, YD_ONE_SIDED_STREAM, true);
+    draw_stream(renderer, YD_TWO_SIDED_STREAM, false);
+    if (renderer->culling) {
+        yd_occlusion_reduce_depths(renderer->occlusion, targets->solid.depths, targets->width,
+                                   targets->height);
+        draw_phase(renderer, YD_RETEST);
     }
+    yd_box_pass_draw(renderer->boxes, &renderer->programs);
+}
+
+static void draw_liquid(yd_renderer *renderer) {
+    if (renderer->has_liquid) {
+        yd_targets_add_clear(&renderer->targets);
+        begin_surfaces(renderer, &renderer->targets.clear);
+        draw_stream(renderer, YD_CLEAR_QUADS, !renderer->submerged);
+        draw_stream(renderer, YD_CLEAR_STREAM, false);
+    }
+}
+
+static void draw_shadows(yd_renderer *renderer) {
+    glDepthFunc(GL_GREATER);
+    yd_shadow_maps_draw(&renderer->shadow_maps, &renderer->shadows, &renderer->pool,
+                        &renderer->programs);
+    glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, renderer->uniforms);
+}
+
+/* Shading */
+
+static void shade_solids(yd_renderer *renderer) {
+    const yd_targets *targets = &renderer->targets;
+    glDepthMask(GL_FALSE);
+    glBindTextureUnit(YD_UNIT_SURFACES, targets->solid.colours);
+    glBindTextureUnit(YD_UNIT_DEPTHS, targets->solid.depths);
+    glBindTextureUnit(YD_UNIT_CLEAR_DEPTHS, renderer->has_liquid ? targets->clear.depths : 0);
+    aim_at(renderer, targets->over_solid, GL_LESS);
+    yd_programs_cover(&renderer->programs, YD_SHADE_PROGRAM);
+}
+
+static void shade_sky(yd_renderer *renderer) {
+    glDepthFunc(GL_GEQUAL);
     glDisable(GL_CULL_FACE);
-    glDisable(GL_DEPTH_TEST);
-    glPopDebugGroup();
+    yd_air_draw_sky(&renderer->air, &renderer->programs);
+    glEnable(GL_CULL_FACE);
 }
 
-/* All at once, since llvmpipe waits for its threads before each change to a texture. */
-static void send_looks(yd_renderer *renderer) {
-    if (renderer->stale_look_rows > 0) {
-        glTextureSubImage2D(renderer->look_texture, 0, 0, 0, YD_LOOKS_WIDTH,
-                            renderer->stale_look_rows, GL_RGBA, GL_UNSIGNED_BYTE, renderer->looks);
-        renderer->stale_look_rows = 0;
+static void draw_panes(yd_renderer *renderer, side_of_liquid side) {
+    if (renderer->pane_count > 0) {
+        aim_at(renderer, renderer->targets.over_solid, GL_GREATER);
+        glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+        glBindTextureUnit(YD_UNIT_QUADS, renderer->pool.texture);
+        glBindTextureUnit(YD_UNIT_PANES, renderer->panes.texture);
+        yd_programs_use(&renderer->programs, YD_PANE_PROGRAM);
+        glUniform1f(YD_LOCATION_SIDE_OF_LIQUID, (float)side);
+        yd_programs_draw(&renderer->programs, YD_PANE_PROGRAM,
+                         PANE_VERTICES * renderer->pane_count);
     }
 }
 
-static void shade(const yd_renderer *renderer) {
-    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "shade");
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture_framebuffer);
-    glUseProgram(renderer->shade_program);
-    glBindTextureUnit(YD_UNIT_SURFACES, renderer->targets[SURFACES]);
-    glBindTextureUnit(YD_UNIT_DEPTHS, renderer->targets[DEPTHS]);
-    glBindTextureUnit(YD_UNIT_LOOKS, renderer->look_texture);
-    glBindVertexArray(renderer->no_vertices);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glPopDebugGroup();
+/* Glass and liquid, from back to front. */
+static void blend_the_rest(yd_renderer *renderer) {
+    bool from_outside = renderer->has_liquid && !renderer->submerged;
+    glEnable(GL_BLEND);
+    draw_panes(renderer, from_outside ? BEHIND_LIQUID : EITHER_SIDE);
+    if (renderer->has_liquid) {
+        aim_at(renderer, renderer->targets.over_clear, from_outside ? GL_LESS : GL_ALWAYS);
+        glBlendFunc(GL_ONE, GL_SRC1_COLOR);
+        glBindTextureUnit(YD_UNIT_SURFACES, renderer->targets.clear.colours);
+        yd_programs_cover(&renderer->programs, from_outside ? YD_WATER_PROGRAM : YD_MURK_PROGRAM);
+    }
+    if (from_outside) {
+        draw_panes(renderer, BEFORE_LIQUID);
+    }
+    glDisable(GL_BLEND);
+    glDepthMask(GL_TRUE);
+}
+
+static const struct {
+    const char *label;
+    void (*draw)(yd_renderer *renderer);
+} passes[] = {
+    {"shadows", draw_shadows}, {"solids", draw_solids}, {"liquid", draw_liquid},
+    {"shade", shade_solids},   {"sky", shade_sky},      {"blend", blend_the_rest},
+};
+
+static void show_in_window(const yd_targets *targets) {
+    glBlitNamedFramebuffer(targets->over_solid, 0, 0, 0, targets->width, targets->height, 0, 0,
+                           targets->width, targets->height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
 bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
-    glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, renderer->uniforms);
-    send_looks(renderer);
-    draw_terrain(renderer);
-    shade(renderer);
+    yd_paint_store_bind(&renderer->paints, renderer->skins, renderer->seconds);
+    yd_air_bind(&renderer->air);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
+    for (size_t i = 0; i < YD_COUNT(passes); i++) {
+        glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, passes[i].label);
+        passes[i].draw(renderer);
+        glPopDebugGroup();
+    }
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_DEPTH_TEST);
+    if (!renderer->offscreen) {
+        show_in_window(&renderer->targets);
+    }
     glFinish();
     GLenum code = glGetError();
+    if (renderer->programs.failed) {
+        *error = renderer->programs.error;
+        return false;
+    }
     return code == GL_NO_ERROR ||
            yd_fail(error, "OpenGL error 0x%04X: %s; try a smaller --memory or --size", code,
                    renderer->first_gl_error);
 }
 
-yd_draw_counts yd_renderer_counts(const yd_renderer *renderer) {
-    if (renderer->culling) {
-        return yd_occlusion_count(renderer->occlusion, &renderer->list);
-    }
-    return (yd_draw_counts){.quads = renderer->quads_listed, .draws = renderer->list.draws.count};
-}
+/* Reading back */
 
-static void depths_to_distances(const yd_renderer *renderer, float *depths) {
-    struct yd_frame_block frame = renderer->frame;
-    for (int y = 0; y < renderer->height; y++) {
-        for (int x = 0; x < renderer->width; x++, depths++) {
-            vec3 ray;
-            glm_vec3_copy(frame.ray_at_origin, ray);
-            glm_vec3_muladds(frame.ray_per_x, (float)x + 0.5F, ray);
-            glm_vec3_muladds(frame.ray_per_y, (float)y + 0.5F, ray);
-            float distance = *depths > 0 ? glm_vec3_norm(ray) * YD_NEAR_NODES / *depths : 0;
-            *depths = distance < frame.range[0] ? distance : 0;
+yd_draw_counts yd_renderer_counts(const yd_renderer *renderer) {
+    yd_draw_counts counts = {};
+    if (renderer->culling) {
+        counts = yd_occlusion_count(renderer->occlusion, &renderer->lists[YD_SOLID_QUADS]);
+    }
+    for (int stream = 0; stream < YD_STREAMS; stream++) {
+        if (stream != YD_SOLID_QUADS || !renderer->culling) {
+            counts.quads += renderer->lists[stream].quad_count;
+            counts.draws += renderer->lists[stream].draws.count;
         }
     }
+    counts.quads += (size_t)renderer->pane_count;
+    counts.draws += renderer->pane_count > 0;
+    return counts;
 }
 
-yd_image yd_renderer_read(const yd_renderer *renderer, bool with_depth) {
-    yd_image image = yd_image_create(renderer->width, renderer->height, with_depth);
+/* Panes and liquid leave no depth in a frame, so they are added to it now. */
+static void finish_depths(yd_renderer *renderer) {
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    aim_at(renderer, renderer->targets.solid.framebuffer, GL_GREATER);
+    draw_stream(renderer, YD_CLEAR_QUADS, !renderer->submerged);
+    draw_stream(renderer, YD_CLEAR_STREAM, false);
+    draw_panes(renderer, EITHER_SIDE);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_DEPTH_TEST);
+}
+
+yd_image yd_renderer_read(yd_renderer *renderer, bool with_depth) {
+    const yd_targets *targets = &renderer->targets;
+    yd_image image = yd_image_create(targets->width, targets->height, with_depth);
+    if (with_depth) {
+        finish_depths(renderer);
+    }
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->picture_framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, targets->over_solid);
     glReadPixels(0, 0, image.width, image.height, GL_RGB, GL_UNSIGNED_BYTE, image.rgb);
     if (with_depth) {
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->terrain_framebuffer);
         glReadPixels(0, 0, image.width, image.height, GL_DEPTH_COMPONENT, GL_FLOAT, image.depth);
-        depths_to_distances(renderer, image.depth);
+        for (int i = 0; i < image.width * image.height; i++) {
+            image.depth[i] = yd_frame_distance(&renderer->frame, i % image.width, i / image.width,
+                                               image.depth[i]);
+        }
     }
     return image;
 }

@@ -6,8 +6,14 @@
 #define YD_UNIT_QUADS 0
 #define YD_UNIT_SURFACES 1
 #define YD_UNIT_DEPTHS 2
-#define YD_UNIT_LOOKS 3
+#define YD_UNIT_CLEAR_DEPTHS 3
 #define YD_UNIT_SPRITE 4
+#define YD_UNIT_PAINTS 5
+#define YD_UNIT_ATLAS 6
+#define YD_UNIT_SHADOWS 7
+#define YD_UNIT_FRONTIER 8
+#define YD_UNIT_NOISE 9
+#define YD_UNIT_PANES 10
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -20,21 +26,28 @@
 #define YD_LOCATION_CLIP 1
 #define YD_LOCATION_WINDOW 2
 #define YD_LOCATION_COLOUR 3
+#define YD_LOCATION_SIDE_OF_LIQUID 0
 
-/* A spare bit in a quad's last word: it was hidden when it was last tested. */
+/* Spare bits in the first word of a surface. The first marks a quad that was hidden when it was
+ * last tested, and the second a pixel of a facet. */
 #define YD_QUAD_HIDDEN 0x80000000U
+#define YD_SURFACE_OF_FACET 0x40000000U
 
 /* The depth texture has this many levels, and a size that halves evenly down to the last. */
 #define YD_DEPTH_LEVELS 5
 
-/* The table of looks is a square texture, in rows, by name id. Alpha is a yd_finish. */
-#define YD_LOOKS_WIDTH 256
-#define YD_FINISH_FOLIAGE 1
-#define YD_FINISH_WATER 2
-#define YD_FINISH_GLOWING 3
+/* Textures repeat after this many nodes, so that a float can hold the position. Most of the widths
+ * that a texture may spread over divide it. */
+#define YD_PATTERN_NODES 3360
 
-/* Patterns on the ground repeat after this many nodes, so that a float can hold the position. */
-#define YD_PATTERN_NODES 1024
+/* These repeat what other layers define. frame.c checks that they agree. */
+#define YD_SHADER_SLOTS 8
+#define YD_SHADER_CASCADES 5
+#define YD_SHADER_SECTORS 64
+#define YD_SHADER_VERTEX_STEPS 1024
+#define YD_SHADER_VERTEX_MARGIN 16
+#define YD_SHADER_UV_STEPS 2048
+#define YD_SHADER_HEIGHT_STEPS 128
 
 #ifdef GL_core_profile
 #define YD_UNIFORM_BLOCK(name) layout(std140, binding = YD_BINDING_FRAME) uniform name
@@ -46,18 +59,38 @@
 /* Colours are in linear light, and positions are relative to the eye. */
 YD_UNIFORM_BLOCK(yd_frame_block) {
     mat4 to_clip;
-    vec4 ray_at_origin; /* a pixel's ray is this, plus the next two times its x and y; w: near */
-    vec4 ray_per_x;     /* w: the width of a pixel at a distance of one node */
-    vec4 ray_per_y;
-    vec4 screen; /* its width and height in pixels */
+    mat4 to_cascade[YD_SHADER_CASCADES]; /* w gives its map */
+
+    /* A pixel's ray is the first, plus the next two times its x and y. With parallel rays that is
+     * where it starts, and its depth moves it along the fourth. */
+    vec4 ray_at_origin, ray_per_x, ray_per_y, ray_per_depth;
+    vec4 ahead;
     vec4 eye_in_pattern;
+
     vec4 to_sun; /* or at night, to the moon */
-    vec4 sun_colour;
-    vec4 sky_light;
-    vec4 zenith_colour;
-    vec4 horizon_colour;
-    vec4 liquid_colour; /* w: 1 if the eye is in it */
-    vec4 range;         /* x: how far to draw; y: haze for each node; z: least light */
+    vec4 sun_colour, sky_light;
+    vec4 zenith_colour, horizon_colour;
+    vec4 halo_colour;   /* of the sky around the sun */
+    vec4 fog_colour;    /* w: 1 if haze has this colour, and not the sky's */
+    vec4 liquid_colour; /* that the eye is in; w: 1 if it can be seen through */
+    vec4 cloud_colour;  /* w: how much of the sky they cover */
+    vec4 cloud_place;   /* xy: the eye, in the texture; z: the height of the layer, likewise */
+    vec4 star_colour;
+    vec4 sky_axes[3];    /* the first points to the sun, and all turn with it */
+    vec4 bodies[2];      /* the sun and the moon. rgb: light; w: half its width, in radians */
+    ivec4 sky_places[2]; /* in the atlas, as in yd_sky's textures; 0 where there is none */
+
+    vec2 screen;       /* its width and height in pixels */
+    vec2 pixel_nodes;  /* how wide a pixel is: x for each node of distance, plus y */
+    float perspective; /* 1, or with parallel rays, 0 */
+    float near_nodes;
+    float far_nodes;
+    float haze_per_node;
+    float frontier_fade;
+    float shape_nodes;  /* the width of a pixel at which plants and shade have faded out */
+    float shadow_slack; /* how far from a surface its shadow is looked up, for each node away */
+    float daylight;     /* 0 at night, and 1 by day */
+    float seconds;
 };
 
 #endif

@@ -247,8 +247,13 @@ uint16_t yd_source_name(yd_source *source, const char *name) {
     return yd_names_intern(source->names, yd_string_of(name));
 }
 
-yd_look yd_source_look(const yd_source *source, yd_string name) {
-    return yd_colours_look(source->colours, name);
+static yd_look look_of(const void *colours, yd_string name) {
+    return yd_colours_look(colours, name);
+}
+
+yd_skins *yd_source_create_skins(const yd_source *source, const yd_assets *assets, bool plain) {
+    return yd_skins_create(
+        &(yd_skins_desc){source->names, assets, look_of, source->colours, plain});
 }
 
 yd_block_counts yd_source_block_counts(const yd_source *source) { return source->counts; }

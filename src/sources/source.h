@@ -2,7 +2,7 @@
 #ifndef YD_SOURCE_H
 #define YD_SOURCE_H
 
-#include "looks/assets.h"
+#include "looks/skins.h"
 #include "sources/cluster.h"
 #include "terrain/look.h"
 #include "terrain/terrain.h"
@@ -40,7 +40,10 @@ const yd_assets *yd_source_assets(const yd_source *source); /* null if there are
 
 /* The id of a name that is drawn though it is not in the terrain, or 0 if there are too many. */
 uint16_t yd_source_name(yd_source *source, const char *name);
-yd_look yd_source_look(const yd_source *source, yd_string name);
+
+/* Skins for the source's nodes. Borrows the source and any assets. `plain` is as in yd_skins_desc.
+ */
+yd_skins *yd_source_create_skins(const yd_source *source, const yd_assets *assets, bool plain);
 
 /* Summed over its refreshes. */
 yd_block_counts yd_source_block_counts(const yd_source *source);

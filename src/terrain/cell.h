@@ -98,6 +98,11 @@ static inline yd_cell yd_cell_of_node(yd_class kind, yd_material material) {
     return cell;
 }
 
+/* The reverse, for a level 0 cell, which has at most one part. */
+static inline yd_material yd_material_of_node(const yd_cell *cell) {
+    return cell->ground | cell->liquid | cell->span;
+}
+
 /* Light is one byte, as in Luanti: by day in the low four bits, by night in the high four. */
 enum { YD_SUNLIGHT = 15 };
 

@@ -42,8 +42,18 @@ yd_basis yd_pose_basis(const yd_pose *pose);
 /* How many pixels wide a node appears from a distance of one node. */
 double yd_camera_focal_pixels(const yd_camera *camera);
 
-/* From positions relative to the eye into clip space. Depth is reversed and has no far plane: it
- * is YD_NEAR_NODES over the distance ahead, which a float keeps precise at any range. */
+/* With parallel rays: how far in front of the eye, and behind it, anything is drawn. */
+float yd_camera_parallel_reach(const yd_camera *camera);
+
+/* The distance from which something would look as large as it does from `distance`. */
+float yd_camera_apparent_distance(const yd_camera *camera, float distance);
+
+/* Where the rays come from, relative to the eye: for parallel ones, from very far behind it. */
+void yd_camera_source(const yd_camera *camera, vec3 source);
+
+/* From positions relative to the eye into the clip space of the part that is drawn. Depth is
+ * reversed and has no far plane: it is YD_NEAR_NODES over the distance ahead, which a float keeps
+ * precise at any range. With parallel rays it falls evenly from 1 to 0 over their reach. */
 void yd_camera_matrix(const yd_camera *camera, mat4 matrix);
 
 #endif

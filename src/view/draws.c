@@ -1,6 +1,6 @@
 #include "view/draws.h"
 
-#include "view/bounds.h"
+#include "base/numbers.h"
 
 /* Coarser cells than these can be partly unknown, and their cuts would stand out into the void. */
 enum { COARSEST_BURIED_LEVEL = 4 };
@@ -30,71 +30,180 @@ static const yd_tile *selected_around(const yd_scene *scene, yd_key key) {
     return nullptr;
 }
 
-static bool is_interior(const yd_tile *tile) {
-    return tile->drawn == &tile->meshes[YD_ORDER_INTERIOR];
-}
-
 /* The last of a side's groups that has to be drawn for no gap to show from that side. */
 static yd_group_kind last_group_needed(const yd_view *view, const yd_scene *scene,
                                        const yd_tile *tile, int side) {
     yd_key beside = yd_key_neighbour(tile->key, side);
     const yd_tile *neighbour = selected_around(scene, beside);
-    if (!yd_tile_is_current(tile, tile->drawn)) {
+    if (!yd_tile_is_current(tile, tile->best)) {
         return YD_DARK_CUT;
     }
     if (!neighbour) {
         return YD_SURFACE;
     }
     bool coarser = neighbour->key.level > tile->key.level;
-    if (!neighbour->drawn && coarser) {
+    if (neighbour->split && coarser) {
         return YD_SURFACE; /* there is nothing to draw there */
     }
-    if (!neighbour->drawn) {
+    if (neighbour->split) {
         yd_bounds bounds = yd_bounds_of_section(beside, view->settings.camera.pose.eye);
-        return yd_bounds_distance(&bounds) < view->interior_nodes ? YD_DARK_CUT : YD_LIT_CUT;
+        return yd_view_distance(view, &bounds) < view->interior_nodes ? YD_DARK_CUT : YD_LIT_CUT;
     }
-    if (!is_interior(neighbour) && yd_tile_is_buried(neighbour, neighbour->drawn)) {
+    const yd_tile_mesh *other = neighbour->best;
+    if (!(other->kind & YD_MESH_INTERIOR) && yd_tile_is_buried(neighbour, other)) {
         return YD_SURFACE; /* no line of sight comes out of it */
     }
-    bool alike = !coarser && is_interior(neighbour) == is_interior(tile) &&
-                 yd_tile_is_current(neighbour, neighbour->drawn);
-    return alike ? YD_SURFACE : YD_DARK_CUT;
+    bool same_kind = (other->kind | YD_MESH_SMOOTH) == (tile->best->kind | YD_MESH_SMOOTH);
+    return !coarser && same_kind && yd_tile_is_current(neighbour, other) ? YD_SURFACE : YD_DARK_CUT;
 }
 
-/* True if the eye is in front of some face that looks to `side` from within the bounds. */
-static bool faces_eye(const yd_bounds *bounds, int side) {
+/* Draws */
+
+static size_t add_draw(yd_draws *draws, yd_key key, const double eye[3], yd_range range) {
+    if (range.count > 0) {
+        yd_draw draw = {.cell_nodes = (float)yd_key_cell_nodes(key), .quads = range};
+        glm_vec3_copy(yd_bounds_of_section(key, eye).corners[0], draw.origin);
+        YD_PUSH(*draws, draw);
+    }
+    return range.count;
+}
+
+size_t yd_draws_add_quads(yd_draws *draws, const yd_tile *tile, const double eye[3], int first,
+                          int last) {
+    const uint32_t *starts = tile->best->mesh.first;
+    yd_range range = {tile->best->range.first + starts[first], starts[last + 1] - starts[first]};
+    return add_draw(draws, tile->key, eye, range);
+}
+
+static yd_range facets_of(const yd_tile_mesh *mesh, int group) {
+    const uint32_t *starts = mesh->mesh.first_facet;
+    return (yd_range){mesh->range.first / YD_FACET_UNITS + starts[group],
+                      starts[group + 1] - starts[group]};
+}
+
+size_t yd_draws_add_facets(yd_draws *draws, const yd_tile *tile, const double eye[3], int group) {
+    return add_draw(draws, tile->key, eye, facets_of(tile->best, group));
+}
+
+/* A tile that is being listed. */
+typedef struct listing {
+    yd_view *view;
+    const yd_scene *scene;
+    const yd_tile *tile;
+    const double *eye;
+    vec3 source; /* of the camera's rays */
+    yd_bounds section;
+} listing;
+
+/* True if the camera is in front of some face that looks to `side` from within the bounds. */
+static bool faces_camera(const listing *list, const yd_bounds *bounds, int side) {
     int axis = yd_side_axis(side);
-    return yd_side_sign(side) > 0 ? bounds->corners[0][axis] < 0 : bounds->corners[1][axis] > 0;
+    return yd_side_sign(side) > 0 ? bounds->corners[0][axis] < list->source[axis]
+                                  : bounds->corners[1][axis] > list->source[axis];
 }
 
-static void list_tile(yd_view *view, const yd_scene *scene, const yd_tile *tile, vec4 frustum[6]) {
-    const double *eye = view->settings.camera.pose.eye;
-    const yd_mesh *mesh = &tile->drawn->mesh;
-    yd_bounds section = yd_bounds_of_section(tile->key, eye);
-    yd_bounds surface = yd_bounds_of_quads(tile->key, &mesh->surface_bounds, eye);
-    bool surface_shows = yd_bounds_distance(&surface) < view->settings.far_nodes &&
-                         glm_aabb_frustum(surface.corners, frustum);
-    yd_draw draw = {.cell_nodes = (float)yd_key_cell_nodes(tile->key)};
-    glm_vec3_copy(section.corners[0], draw.origin);
+static void list_quads(const listing *list, vec4 frustum[6]) {
+    yd_view *view = list->view;
+    const yd_tile *tile = list->tile;
+    yd_bounds surface = yd_bounds_of_quads(tile->key, &tile->best->mesh.surface_bounds, list->eye);
+    bool shows = yd_bounds_distance(&surface) < view->far_nodes &&
+                 glm_aabb_frustum(surface.corners, frustum);
     for (int side = 0; side < YD_SIDES; side++) {
-        int first = surface_shows && faces_eye(&surface, side) ? YD_SURFACE : YD_LIT_CUT;
-        bool border_faces_eye = !faces_eye(&section, side ^ 1);
-        int last = border_faces_eye ? (int)last_group_needed(view, scene, tile, side) : YD_SURFACE;
-        uint32_t start = mesh->first[yd_group_of(side, first)];
-        uint32_t end = mesh->first[yd_group_of(side, last) + 1];
-        if (end > start) {
-            draw.quads = (yd_range){tile->drawn->range.first + start, end - start};
-            YD_PUSH(view->draws, draw);
-            view->quad_count += draw.quads.count;
+        bool side_shows = shows && faces_camera(list, &surface, side);
+        bool border_shows = !faces_camera(list, &list->section, side ^ 1);
+        int first = side_shows ? YD_SURFACE : YD_LIT_CUT;
+        int last =
+            border_shows ? (int)last_group_needed(view, list->scene, tile, side) : YD_SURFACE;
+        view->quad_count += yd_draws_add_quads(&view->draws[YD_SOLID_QUADS], tile, list->eye,
+                                               yd_group_of(side, first), yd_group_of(side, last));
+        if (view->shelter == YD_IN_LIQUID ? shows : side_shows) {
+            int group = yd_group_of(side, YD_CLEAR);
+            view->quad_count +=
+                yd_draws_add_quads(&view->draws[YD_CLEAR_QUADS], tile, list->eye, group, group);
         }
     }
+}
+
+static void list_facets(const listing *list) {
+    static const yd_stream streams[] = {
+        [YD_SLANTED_FACETS] = YD_ONE_SIDED_STREAM,
+        [YD_TWO_SIDED_FACETS] = YD_TWO_SIDED_STREAM,
+        [YD_CLEAR_FACETS] = YD_CLEAR_STREAM,
+    };
+    for (int group = 0; group < YD_PANES; group++) {
+        if (group >= YD_SIDES || faces_camera(list, &list->section, group)) {
+            yd_stream stream = group < YD_SIDES ? YD_ONE_SIDED_STREAM : streams[group];
+            list->view->quad_count +=
+                yd_draws_add_facets(&list->view->draws[stream], list->tile, list->eye, group);
+        }
+    }
+}
+
+/* Panes
+ *
+ * A ray that crosses a grid only ever gets farther, in steps along the axes, from the node where it
+ * began. So that count orders whole nodes exactly, and distance need only settle the rest. */
+
+struct yd_ranked_pane {
+    int steps;
+    float distance;
+    yd_drawn_pane pane;
+};
+
+static void rank_panes(const listing *list) {
+    const yd_tile_mesh *mesh = list->tile->best;
+    yd_range facets = facets_of(mesh, YD_PANES);
+    const float *origin = list->section.corners[0];
+    for (uint32_t i = 0; i < facets.count; i++) {
+        struct yd_ranked_pane ranked = {
+            .pane = {{origin[0], origin[1], origin[2]}, facets.first + i}};
+        for (int axis = 0; axis < 3; axis++) {
+            float source = list->source[axis] - origin[axis];
+            float offset = mesh->panes[i].centre[axis] - source;
+            ranked.steps += abs(mesh->panes[i].node[axis] - (int)floorf(source));
+            ranked.distance += offset * offset;
+        }
+        YD_PUSH(list->view->ranking, ranked);
+    }
+}
+
+static int farther_first(const void *left, const void *right) {
+    const struct yd_ranked_pane *a = left;
+    const struct yd_ranked_pane *b = right;
+    if (a->steps != b->steps) {
+        return b->steps - a->steps;
+    }
+    if (a->distance != b->distance) {
+        return a->distance < b->distance ? 1 : -1;
+    }
+    return (a->pane.facet > b->pane.facet) - (a->pane.facet < b->pane.facet);
+}
+
+static void sort_panes(yd_view *view) {
+    if (view->ranking.count > 0) {
+        qsort(view->ranking.items, view->ranking.count, sizeof *view->ranking.items, farther_first);
+    }
+    for (size_t i = 0; i < view->ranking.count; i++) {
+        YD_PUSH(view->panes, view->ranking.items[i].pane);
+    }
+    view->quad_count += view->panes.count;
 }
 
 void yd_view_list_draws(yd_view *view, const yd_scene *scene, vec4 frustum[6]) {
-    view->draws.count = view->quad_count = 0;
+    for (int stream = 0; stream < YD_STREAMS; stream++) {
+        view->draws[stream].count = 0;
+    }
+    view->quad_count = view->panes.count = view->ranking.count = 0;
+    listing list = {.view = view, .scene = scene, .eye = view->settings.camera.pose.eye};
+    yd_camera_source(&view->settings.camera, list.source);
     for (size_t i = 0; i < view->choices.count; i++) {
         if (view->choices.items[i].in_view) {
-            list_tile(view, scene, view->choices.items[i].tile, frustum);
+            list.tile = view->choices.items[i].tile;
+            list.section = yd_bounds_of_section(list.tile->key, list.eye);
+            list_quads(&list, frustum);
+            list_facets(&list);
+            rank_panes(&list);
         }
     }
+    sort_panes(view);
 }

@@ -7,6 +7,12 @@
 
 void yd_view_list_draws(yd_view *view, const yd_scene *scene, vec4 frustum[6]);
 
+/* Both add a draw from the tile's best mesh, unless it would be empty, and return its size. The
+ * first takes the groups from `first` to `last`. */
+size_t yd_draws_add_quads(yd_draws *draws, const yd_tile *tile, const double eye[3], int first,
+                          int last);
+size_t yd_draws_add_facets(yd_draws *draws, const yd_tile *tile, const double eye[3], int group);
+
 /* True if a sealed mesh of the tile shows nothing, at this level or any finer one. */
 bool yd_tile_is_buried(const yd_tile *tile, const yd_tile_mesh *mesh);
 

@@ -8,6 +8,7 @@ enum { MAX_WAITING_BYTES = 4 << 20 }; /* of deliveries that have not been taken 
 
 struct yd_loader {
     yd_terrain *terrain;
+    yd_skins *skins;
     bool unlit;
     YD_ARRAY(pthread_t) threads;
 
@@ -29,34 +30,43 @@ typedef struct worker {
 } worker;
 
 static uint64_t identity_of(const yd_order *order) {
-    return yd_key_pack(order->key) << 2 | order->kind;
+    return yd_key_pack(order->key) * 2 * YD_ORDER_CELLS + order->kind;
 }
 
 static size_t bytes_of(const yd_delivery *delivery) {
-    return sizeof *delivery + yd_mesh_quad_count(&delivery->mesh) * sizeof(yd_quad);
+    return sizeof *delivery + yd_mesh_unit_count(&delivery->mesh) * sizeof(yd_unit);
+}
+
+static void *copy_of(const void *items, size_t count, size_t item_size) {
+    return count ? memcpy(yd_must(malloc(count * item_size)), items, count * item_size) : nullptr;
 }
 
 static bool build_mesh(const yd_loader *loader, worker *self, const yd_section *section,
                        yd_delivery *delivery) {
     yd_mesh_input input = {
-        .level = delivery->order.key.level,
-        .section = section,
-        .interior = delivery->order.kind == YD_ORDER_INTERIOR,
+        .key = delivery->order.key,
+        .around[YD_MIDDLE] = yd_section_retain(section),
+        .skins = loader->skins,
+        .kind = delivery->order.kind,
         .unlit = loader->unlit,
     };
     bool ok = true;
-    for (int side = 0; ok && side < YD_SIDES; side++) {
-        ok = yd_terrain_read(self->reader, yd_key_neighbour(delivery->order.key, side),
-                             &input.neighbours[side], &self->error);
+    for (int i = 0; ok && i < YD_AROUND; i++) {
+        if (i != YD_MIDDLE && (input.kind & YD_MESH_NEEDS_DIAGONALS || !yd_around_is_diagonal(i))) {
+            ok = yd_terrain_read(self->reader, yd_key_around(input.key, i), &input.around[i],
+                                 &self->error);
+        }
     }
     if (ok) {
-        const yd_quad *quads = yd_mesher_run(self->mesher, &input, &delivery->mesh);
-        size_t count = yd_mesh_quad_count(&delivery->mesh);
-        delivery->quads = memcpy(YD_NEW(yd_quad, count + 1), quads, count * sizeof *quads);
+        yd_mesh *mesh = &delivery->mesh;
+        const yd_unit *units = yd_mesher_run(self->mesher, &input, mesh);
+        delivery->units = copy_of(units, yd_mesh_unit_count(mesh), sizeof(yd_unit));
+        delivery->panes =
+            copy_of(yd_mesher_panes(self->mesher), yd_mesh_pane_count(mesh), sizeof(yd_pane));
         delivery->summary = section->summary;
     }
-    for (int side = 0; side < YD_SIDES; side++) {
-        yd_section_release(input.neighbours[side]);
+    for (int i = 0; i < YD_AROUND; i++) {
+        yd_section_release(input.around[i]);
     }
     return ok;
 }
@@ -117,9 +127,11 @@ static void *worker_main(void *argument) {
     return nullptr;
 }
 
-yd_loader *yd_loader_create(yd_terrain *terrain, int threads, bool unlit, yd_error *error) {
+yd_loader *yd_loader_create(yd_terrain *terrain, yd_skins *skins, int threads, bool unlit,
+                            yd_error *error) {
     yd_loader *loader = YD_NEW(yd_loader, 1);
     loader->terrain = terrain;
+    loader->skins = skins;
     loader->unlit = unlit;
     pthread_mutex_init(&loader->mutex, nullptr);
     pthread_cond_init(&loader->work_arrived, nullptr);
@@ -148,7 +160,8 @@ void yd_loader_destroy(yd_loader *loader) {
     }
     for (yd_delivery delivery; yd_loader_take(loader, &delivery);) {
         yd_section_release(delivery.section);
-        free(delivery.quads);
+        free(delivery.units);
+        free(delivery.panes);
     }
     pthread_mutex_destroy(&loader->mutex);
     pthread_cond_destroy(&loader->work_arrived);

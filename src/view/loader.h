@@ -6,15 +6,12 @@
 #include "mesh/mesher.h"
 #include "terrain/terrain.h"
 
-typedef enum yd_order_kind {
-    YD_ORDER_SEALED,   /* a mesh with no caves or sea floor */
-    YD_ORDER_INTERIOR, /* a mesh with them */
-    YD_ORDER_CELLS,    /* the section itself */
-} yd_order_kind;
+/* In place of a kind of mesh: the section itself. */
+enum { YD_ORDER_CELLS = 2 * YD_MESH_CLOSE_UP };
 
 typedef struct yd_order {
     yd_key key;
-    yd_order_kind kind;
+    unsigned kind;
     uint32_t revision; /* the caller's own; comes back unchanged */
     float urgency;     /* the highest goes first */
 } yd_order;
@@ -26,15 +23,16 @@ typedef struct yd_delivery {
     const yd_section *section; /* for YD_ORDER_CELLS; the caller releases it */
     yd_summary summary;
     yd_mesh mesh;
-    yd_quad *quads; /* the caller frees them */
+    yd_unit *units; /* the caller frees these two */
+    yd_pane *panes;
     float build_ms;
 } yd_delivery;
 
 typedef struct yd_loader yd_loader;
 
-/* Borrows the terrain. `unlit` is passed on to the mesher. */
-[[nodiscard]] yd_loader *yd_loader_create(yd_terrain *terrain, int threads, bool unlit,
-                                          yd_error *error);
+/* Borrows the terrain and the skins. `unlit` is passed on to the mesher. */
+[[nodiscard]] yd_loader *yd_loader_create(yd_terrain *terrain, yd_skins *skins, int threads,
+                                          bool unlit, yd_error *error);
 void yd_loader_destroy(yd_loader *loader);
 
 /* Replaces the orders that have not been started, and empties `orders`. Any that are being worked

@@ -26,7 +26,8 @@ static yd_tile *add_tile(yd_scene *scene, yd_key key) {
 
 static void drop_mesh(yd_scene *scene, yd_tile_mesh *mesh) {
     yd_pool_give_back(&scene->pool, mesh->range);
-    scene->bytes -= mesh->range.count * sizeof(yd_quad);
+    scene->bytes -= yd_tile_mesh_bytes(mesh);
+    free(mesh->panes);
     *mesh = (yd_tile_mesh){};
 }
 
@@ -66,7 +67,7 @@ uint64_t yd_scene_begin_selection(yd_scene *scene) { return ++scene->selections;
 
 /* Orders and deliveries */
 
-void yd_scene_order(yd_scene *scene, const yd_tile *tile, yd_order_kind kind, float urgency) {
+void yd_scene_order(yd_scene *scene, const yd_tile *tile, unsigned kind, float urgency) {
     YD_PUSH(scene->orders, (yd_order){tile->key, kind, scene->revision, urgency});
 }
 
@@ -100,29 +101,41 @@ static void accept_cells(yd_scene *scene, const yd_delivery *delivery) {
     yd_table_put(&scene->cells, key, lent);
 }
 
+/* In place of one of the same kind, or else of the one that is not being shown. */
+static yd_tile_mesh *place_for(yd_tile *tile, unsigned kind) {
+    const yd_tile_mesh *same = yd_tile_mesh_of(tile, kind);
+    if (same) {
+        return &tile->meshes[same - tile->meshes];
+    }
+    return &tile->meshes[tile->meshes[0].ready && tile->best != &tile->meshes[1]];
+}
+
 static void accept_mesh(yd_scene *scene, const yd_delivery *delivery) {
     yd_tile *tile = yd_scene_find(scene, delivery->order.key);
     if (!tile) {
-        free(delivery->quads);
+        free(delivery->units);
+        free(delivery->panes);
         return;
     }
-    yd_tile_mesh *mesh = &tile->meshes[delivery->order.kind];
+    yd_tile_mesh *mesh = place_for(tile, delivery->order.kind);
     drop_mesh(scene, mesh);
     *mesh = (yd_tile_mesh){
         .ready = true,
+        .kind = delivery->order.kind,
         .revision = delivery->order.revision,
-        .range = yd_pool_take(&scene->pool, yd_mesh_quad_count(&delivery->mesh)),
+        .range = yd_pool_take(&scene->pool, yd_mesh_unit_count(&delivery->mesh)),
         .mesh = delivery->mesh,
+        .panes = delivery->panes,
         .build_ms = delivery->build_ms,
     };
     tile->summary = delivery->summary;
-    scene->bytes += mesh->range.count * sizeof(yd_quad);
-    YD_PUSH(scene->uploads, (yd_upload){mesh->range, delivery->quads});
+    scene->bytes += yd_tile_mesh_bytes(mesh);
+    YD_PUSH(scene->uploads, (yd_upload){mesh->range, delivery->units});
 }
 
 static void forget_uploads(yd_scene *scene) {
     for (size_t i = 0; i < scene->uploads.count; i++) {
-        free(scene->uploads.items[i].quads);
+        free(scene->uploads.items[i].units);
     }
     scene->uploads.count = 0;
 }
@@ -133,7 +146,7 @@ bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
     yd_delivery delivery;
     size_t bytes = 0;
     while (bytes < UPLOAD_BYTES_PER_FRAME && yd_loader_take(scene->loader, &delivery)) {
-        bytes += yd_mesh_quad_count(&delivery.mesh) * sizeof(yd_quad);
+        bytes += yd_mesh_unit_count(&delivery.mesh) * sizeof(yd_unit);
         if (delivery.order.kind == YD_ORDER_CELLS) {
             accept_cells(scene, &delivery);
         } else {
@@ -147,8 +160,9 @@ bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
 
 /* Removes the children of each tile that has not been opened since `frame`, and spare meshes. */
 static void close_unused(yd_scene *scene, yd_tile *tile, uint64_t frame) {
-    if (yd_tile_is_current(tile, &tile->meshes[tile->wanted])) {
-        drop_mesh(scene, &tile->meshes[!tile->wanted]);
+    const yd_tile_mesh *wanted = yd_tile_mesh_of(tile, tile->wanted);
+    if (wanted == tile->best && yd_tile_is_current(tile, wanted)) {
+        drop_mesh(scene, &tile->meshes[wanted == &tile->meshes[0]]);
     }
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         if (tile->used_frame < frame) {
@@ -180,11 +194,19 @@ void yd_scene_wait(yd_scene *scene) { yd_loader_wait(scene->loader); }
 
 /* Changes */
 
+/* One with no mesh yet may have one on the way. */
+static bool may_see_diagonals(const yd_tile *tile) {
+    unsigned kinds = tile->wanted | tile->meshes[0].kind | tile->meshes[1].kind;
+    return kinds & YD_MESH_NEEDS_DIAGONALS || !yd_tile_is_ready(tile);
+}
+
 void yd_scene_invalidate(yd_scene *scene, yd_key key) {
     scene->revision++;
-    for (int side = -1; side < YD_SIDES; side++) {
-        yd_tile *tile = yd_scene_find(scene, side < 0 ? key : yd_key_neighbour(key, side));
-        if (tile) {
+    for (int i = 0; i < YD_AROUND; i++) {
+        bool diagonal = yd_around_is_diagonal(i);
+        yd_tile *tile =
+            diagonal && key.level > 0 ? nullptr : yd_scene_find(scene, yd_key_around(key, i));
+        if (tile && (!diagonal || may_see_diagonals(tile))) {
             tile->revision = scene->revision;
         }
     }
@@ -203,7 +225,8 @@ void yd_scene_invalidate_all(yd_scene *scene) {
 /* The scene */
 
 yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error) {
-    yd_loader *loader = yd_loader_create(desc->terrain, desc->threads, desc->unlit, error);
+    yd_loader *loader =
+        yd_loader_create(desc->terrain, desc->skins, desc->threads, desc->unlit, error);
     if (!loader) {
         return nullptr;
     }
@@ -224,7 +247,10 @@ void yd_scene_destroy(yd_scene *scene) {
     yd_loader_destroy(scene->loader);
     forget_cells(scene);
     forget_uploads(scene);
-    yd_table_free_values(&scene->tiles);
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        remove_tile(scene, &scene->roots[octant]);
+    }
+    yd_table_clear(&scene->tiles);
     yd_pool_destroy(&scene->pool);
     free(scene->uploads.items);
     free(scene->orders.items);

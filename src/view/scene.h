@@ -14,9 +14,11 @@
 
 typedef struct yd_tile_mesh {
     bool ready;
+    unsigned kind;     /* see mesh/input.h */
     uint32_t revision; /* of the scene when this was ordered */
     yd_range range;    /* in the pool */
     yd_mesh mesh;
+    yd_pane *panes;
     float build_ms;
 } yd_tile_mesh;
 
@@ -26,33 +28,46 @@ typedef struct yd_tile {
     yd_key key;
     yd_summary summary; /* once a mesh has arrived */
     struct yd_tile *children[YD_OCTANTS];
-    yd_tile_mesh meshes[2]; /* by yd_order_kind */
+    yd_tile_mesh meshes[2]; /* of two kinds, so that crossing back costs nothing */
     uint32_t revision;      /* of the scene when its terrain last changed */
     uint64_t used_frame;    /* the last in which a view needed its children */
     uint64_t split_frame;   /* the last in which a view drew them in its place */
 
     /* What the view that is being updated chose; out of date unless `selection` is that view's. */
     uint64_t selection;
-    yd_order_kind wanted;
-    const yd_tile_mesh *drawn; /* null if it is split */
+    unsigned wanted;          /* the kind of mesh */
+    const yd_tile_mesh *best; /* that, or what must do for now */
+    bool split;               /* its children are drawn in its place */
+    bool shades_view;         /* it is in view, or its shadow may be */
 } yd_tile;
 
 static inline bool yd_tile_is_ready(const yd_tile *tile) {
-    return tile->meshes[YD_ORDER_SEALED].ready || tile->meshes[YD_ORDER_INTERIOR].ready;
+    return tile->meshes[0].ready || tile->meshes[1].ready;
+}
+
+/* Null if it has none of that kind. */
+static inline const yd_tile_mesh *yd_tile_mesh_of(const yd_tile *tile, unsigned kind) {
+    for (size_t i = 0; i < YD_COUNT(tile->meshes); i++) {
+        if (tile->meshes[i].ready && tile->meshes[i].kind == kind) {
+            return &tile->meshes[i];
+        }
+    }
+    return nullptr;
 }
 
 static inline bool yd_tile_is_current(const yd_tile *tile, const yd_tile_mesh *mesh) {
-    return mesh->ready && mesh->revision >= tile->revision;
+    return mesh && mesh->revision >= tile->revision;
 }
 
-/* Quads that the renderer must copy into its buffer before it draws. */
+/* Units that the renderer must copy into its buffer before it draws. */
 typedef struct yd_upload {
     yd_range range;
-    yd_quad *quads;
+    yd_unit *units;
 } yd_upload;
 
 typedef struct yd_scene_desc {
-    yd_terrain *terrain; /* borrowed */
+    yd_terrain *terrain; /* both borrowed */
+    yd_skins *skins;
     int threads;
     size_t budget_bytes; /* for tiles and their quads */
     bool unlit;          /* the world holds no sunlight, so its light is not to be trusted */
@@ -102,7 +117,7 @@ yd_tile *yd_scene_find(const yd_scene *scene, yd_key key); /* null if it is not 
 void yd_scene_open(yd_scene *scene, yd_tile *tile);
 
 /* Asks, for this frame only, for a mesh. */
-void yd_scene_order(yd_scene *scene, const yd_tile *tile, yd_order_kind kind, float urgency);
+void yd_scene_order(yd_scene *scene, const yd_tile *tile, unsigned kind, float urgency);
 
 typedef struct yd_loan {
     const yd_section *section;
@@ -112,8 +127,8 @@ typedef struct yd_loan {
 /* Lends a section's cells until the frame ends, and asks for them unless they are current. */
 yd_loan yd_scene_cells(yd_scene *scene, yd_key key);
 
-static inline size_t yd_tile_bytes(const yd_tile_mesh *mesh) {
-    return sizeof(yd_tile) + mesh->range.count * sizeof(yd_quad);
+static inline size_t yd_tile_mesh_bytes(const yd_tile_mesh *mesh) {
+    return mesh->range.count * sizeof(yd_unit) + yd_mesh_pane_count(&mesh->mesh) * sizeof(yd_pane);
 }
 
 #endif

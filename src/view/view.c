@@ -3,14 +3,17 @@
  * exactly once, and a swap between levels happens within one frame. */
 #include "view/view.h"
 
-#include "view/bounds.h"
 #include "view/draws.h"
+#include "view/frontier.h"
 
 static const float interior_nodes_in[] = {
     [YD_OUTSIDE_WORLD] = 0, [YD_IN_THE_OPEN] = 48, [YD_UNDER_COVER] = 256, [YD_IN_LIQUID] = 96};
 
-constexpr float LEAST_DISTANCE = 0.5F; /* or the tile around the eye could never give way */
-constexpr float LOOK_AHEAD = 1.1F;     /* children are loaded from this much farther than needed */
+constexpr float LEAST_DISTANCE = 0.5F;  /* or the tile around the eye could never give way */
+constexpr float LOOK_AHEAD = 1.1F;      /* children are loaded from this much farther than needed */
+constexpr float CLOSE_UP_SHARE = 0.25F; /* of split_nodes */
+constexpr float LONGEST_SHADOW_NODES = 1024;
+constexpr float TALLEST_SHADOW_NODES = 192;
 constexpr double PRESSURE_STEP = 1.25; /* in detail_pixels */
 
 enum {
@@ -24,7 +27,8 @@ typedef struct selection {
     yd_scene *scene;
     uint64_t number;
     vec4 frustum[6];
-    float split_nodes; /* a cell one node wide would be split within this distance */
+    vec3 source; /* of the camera's rays */
+    vec3 shadow; /* from a point to the far end of its shadow */
     bool look_ahead;
     size_t needed_bytes;
 } selection;
@@ -34,20 +38,50 @@ typedef struct sighting {
     yd_tile *tile;
     yd_bounds bounds;
     float distance;
-    bool in_view;
-    yd_order_kind kind;
+    bool in_view, shades_view;
+    unsigned kind;
 } sighting;
 
 typedef enum need { NEEDED_IN_VIEW, NEEDED_AROUND, NEEDED_SOON } need;
 
-static sighting sight(selection *walk, yd_tile *tile, bool parent_in_view) {
+static unsigned kind_for(const selection *walk, yd_key key, float distance) {
     const yd_view *view = walk->view;
+    unsigned kind = distance < view->interior_nodes ? YD_MESH_INTERIOR : 0;
+    if (key.level > 0 || distance >= view->split_nodes) {
+        return kind;
+    }
+    kind |= view->settings.smooth_light ? YD_MESH_SMOOTH : 0;
+    if (yd_skins_nodes(walk->scene->desc.skins)) {
+        kind |= YD_MESH_SHAPED;
+        kind |= distance < CLOSE_UP_SHARE * view->split_nodes ? YD_MESH_CLOSE_UP : 0;
+    }
+    return kind;
+}
+
+/* True unless the box stays outside one of the frustum's sides all the way along `sweep`. */
+static bool sweeps_frustum(selection *walk, const yd_bounds *bounds, vec3 sweep) {
+    for (int i = 0; i < 6; i++) {
+        float *plane = walk->frustum[i];
+        float inside = plane[3] + fmaxf(glm_vec3_dot(plane, sweep), 0);
+        for (int axis = 0; axis < 3; axis++) {
+            inside += plane[axis] * bounds->corners[plane[axis] > 0][axis];
+        }
+        if (inside < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static sighting sight(selection *walk, yd_tile *tile) {
+    const yd_view_settings *settings = &walk->view->settings;
     sighting seen = {.tile = tile};
-    seen.bounds = yd_bounds_of_section(tile->key, view->settings.camera.pose.eye);
-    seen.distance = fmaxf(yd_bounds_distance(&seen.bounds), LEAST_DISTANCE);
-    seen.in_view = parent_in_view && seen.distance < view->settings.far_nodes &&
-                   glm_aabb_frustum(seen.bounds.corners, walk->frustum);
-    seen.kind = seen.distance < view->interior_nodes ? YD_ORDER_INTERIOR : YD_ORDER_SEALED;
+    seen.bounds = yd_bounds_of_section(tile->key, settings->camera.pose.eye);
+    seen.distance = fmaxf(yd_view_distance(walk->view, &seen.bounds), LEAST_DISTANCE);
+    seen.shades_view =
+        seen.distance < walk->view->far_nodes && sweeps_frustum(walk, &seen.bounds, walk->shadow);
+    seen.in_view = seen.shades_view && sweeps_frustum(walk, &seen.bounds, GLM_VEC3_ZERO);
+    seen.kind = kind_for(walk, tile->key, seen.distance);
     return seen;
 }
 
@@ -63,13 +97,20 @@ static void order(selection *walk, const sighting *seen, need how) {
     walk->view->waiting_around += how != NEEDED_SOON;
 }
 
-/* The kind that is wanted, or failing that the other. */
+/* The kind that is wanted, unless that is missing or another is more up to date. */
 static const yd_tile_mesh *best_mesh(const sighting *seen) {
-    const yd_tile_mesh *wanted = &seen->tile->meshes[seen->kind];
-    const yd_tile_mesh *other = &seen->tile->meshes[!seen->kind];
-    bool other_is_newer = other->ready && other->revision > wanted->revision &&
-                          !yd_tile_is_current(seen->tile, wanted);
-    return wanted->ready && !other_is_newer ? wanted : other;
+    const yd_tile_mesh *wanted = yd_tile_mesh_of(seen->tile, seen->kind);
+    if (yd_tile_is_current(seen->tile, wanted)) {
+        return wanted;
+    }
+    const yd_tile_mesh *best = wanted ? wanted : seen->tile->best;
+    for (size_t i = 0; i < YD_COUNT(seen->tile->meshes); i++) {
+        const yd_tile_mesh *other = &seen->tile->meshes[i];
+        if (other->ready && (!best || !best->ready || other->revision > best->revision)) {
+            best = other;
+        }
+    }
+    return best;
 }
 
 /* Orders the children that are missing, and returns whether there were none. */
@@ -79,7 +120,7 @@ static bool gather_children(selection *walk, const sighting *parent, need how) {
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         yd_tile *child = parent->tile->children[octant];
         if (child && !yd_tile_is_ready(child)) {
-            sighting seen = sight(walk, child, parent->in_view);
+            sighting seen = sight(walk, child);
             order(walk, &seen, how);
             all_ready = false;
         }
@@ -90,12 +131,13 @@ static bool gather_children(selection *walk, const sighting *parent, need how) {
 static bool should_split(selection *walk, const sighting *seen, const yd_tile_mesh *mesh) {
     const yd_view_settings *settings = &walk->view->settings;
     yd_tile *tile = seen->tile;
-    bool buried = seen->kind == YD_ORDER_SEALED && yd_tile_is_buried(tile, mesh);
-    if (!tile->summary.children || buried || !(seen->in_view || settings->moving)) {
+    bool buried = !(seen->kind & YD_MESH_INTERIOR) && yd_tile_is_buried(tile, mesh);
+    bool matters =
+        seen->shades_view || settings->moving || yd_frontier_looks_into(walk->view, tile);
+    if (!tile->summary.children || buried || !matters) {
         return false;
     }
-    float reach =
-        fminf(walk->split_nodes * (float)yd_key_cell_nodes(tile->key), (float)settings->far_nodes);
+    float reach = yd_view_split_distance(walk->view, tile->key);
     if (seen->distance >= reach) {
         if (walk->look_ahead && seen->distance < LOOK_AHEAD * reach) {
             gather_children(walk, seen, NEEDED_SOON);
@@ -107,48 +149,54 @@ static bool should_split(selection *walk, const sighting *seen, const yd_tile_me
     return gather_children(walk, seen, need_of(seen)) || was_split;
 }
 
-static int nearest_octant(const yd_bounds *bounds) {
+static int nearest_octant(const selection *walk, const yd_bounds *bounds) {
     int octant = 0;
     for (int axis = 0; axis < 3; axis++) {
-        octant |= (bounds->corners[0][axis] + bounds->corners[1][axis] < 0) << axis;
+        float middle = (bounds->corners[0][axis] + bounds->corners[1][axis]) / 2;
+        octant |= (middle < walk->source[axis]) << axis;
     }
     return octant;
 }
 
-static void visit(selection *walk, yd_tile *tile, bool parent_in_view) {
-    sighting seen = sight(walk, tile, parent_in_view);
-    const yd_tile_mesh *mesh = best_mesh(&seen);
-    bool split = should_split(walk, &seen, mesh);
-    if (!yd_tile_is_current(tile, &tile->meshes[seen.kind])) {
+static void visit(selection *walk, yd_tile *tile) {
+    sighting seen = sight(walk, tile);
+    const yd_tile_mesh *wanted = yd_tile_mesh_of(tile, seen.kind);
+    tile->best = best_mesh(&seen);
+    bool split = should_split(walk, &seen, tile->best);
+    if (!yd_tile_is_current(tile, wanted)) {
         order(walk, &seen, need_of(&seen));
     }
-    walk->needed_bytes += yd_tile_bytes(&tile->meshes[seen.kind]);
+    walk->needed_bytes += sizeof *tile + (wanted ? yd_tile_mesh_bytes(wanted) : 0);
     tile->selection = walk->number;
     tile->wanted = seen.kind;
-    tile->drawn = split ? nullptr : mesh;
+    tile->split = split;
+    tile->shades_view = seen.shades_view;
     if (!split) {
         YD_PUSH(walk->view->choices, (yd_choice){tile, seen.in_view});
         return;
     }
     tile->split_frame = walk->scene->frame;
-    int nearest = nearest_octant(&seen.bounds);
+    int nearest = nearest_octant(walk, &seen.bounds);
     for (int i = 0; i < YD_OCTANTS; i++) {
         yd_tile *child = tile->children[i ^ nearest];
         if (child && yd_tile_is_ready(child)) {
-            visit(walk, child, seen.in_view);
+            visit(walk, child);
         }
     }
 }
 
 static void visit_roots(selection *walk) {
     const double *eye = walk->view->settings.camera.pose.eye;
-    int nearest = (eye[YD_X] > -0.5) | (eye[YD_Y] > -0.5) << 1 | (eye[YD_Z] > -0.5) << 2;
+    int nearest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        nearest |= (eye[axis] + walk->source[axis] > -0.5) << axis;
+    }
     for (int i = 0; i < YD_OCTANTS; i++) {
         yd_tile *root = walk->scene->roots[i ^ nearest];
         if (yd_tile_is_ready(root)) {
-            visit(walk, root, true);
+            visit(walk, root);
         } else {
-            sighting seen = sight(walk, root, true);
+            sighting seen = sight(walk, root);
             order(walk, &seen, NEEDED_IN_VIEW);
         }
     }
@@ -168,14 +216,16 @@ static bool find_shelter(yd_view *view, yd_scene *scene) {
     int last = YD_SECTION_WIDTH - 1;
     int at = yd_cell_at(node[YD_X] & last, node[YD_Y] & last, node[YD_Z] & last);
     const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
-    if (!cell || !yd_cell_known(cell)) {
+    bool outside = !cell || !yd_cell_known(cell) || view->settings.camera.parallel_nodes > 0;
+    view->light = outside || scene->desc.unlit ? YD_SUNLIGHT : *yd_section_lights(section, at);
+    if (outside) {
         view->shelter = YD_OUTSIDE_WORLD;
     } else if (cell->liquid_top) {
         view->shelter = YD_IN_LIQUID;
-        view->liquid_name = yd_material_name(cell->liquid);
+        view->liquid = cell->liquid;
     } else {
-        bool dim = yd_light_by_day(*yd_section_lights(section, at)) < COVERED_BELOW_LIGHT;
-        view->shelter = dim && !scene->desc.unlit ? YD_UNDER_COVER : YD_IN_THE_OPEN;
+        bool dim = yd_light_by_day(view->light) < COVERED_BELOW_LIGHT;
+        view->shelter = dim ? YD_UNDER_COVER : YD_IN_THE_OPEN;
     }
     return loan.current;
 }
@@ -208,31 +258,48 @@ static float split_nodes_of(const yd_view *view) {
     return pixels > 0 ? (float)(yd_camera_focal_pixels(&view->settings.camera) / pixels) : INFINITY;
 }
 
+static void find_shadow(const yd_view_settings *settings, vec3 shadow) {
+    float length =
+        fminf(TALLEST_SHADOW_NODES / fmaxf(settings->to_sun[YD_Y], 1e-3F), LONGEST_SHADOW_NODES);
+    for (int axis = 0; axis < 3; axis++) {
+        shadow[axis] = -length * settings->to_sun[axis];
+    }
+}
+
 void yd_view_update(yd_view *view, yd_scene *scene) {
+    const yd_camera *camera = &view->settings.camera;
     selection walk = {
         .view = view,
         .scene = scene,
         .number = yd_scene_begin_selection(scene),
-        .split_nodes = split_nodes_of(view),
         .look_ahead = view->settings.moving && scene->bytes < scene->desc.budget_bytes / 2,
     };
     mat4 matrix;
-    yd_camera_matrix(&view->settings.camera, matrix);
+    yd_camera_matrix(camera, matrix);
     glm_frustum_planes(matrix, walk.frustum);
+    yd_camera_source(camera, walk.source);
+    find_shadow(&view->settings, walk.shadow);
 
     view->choices.count = 0;
     view->waiting_in_view = view->waiting_around = find_shelter(view, scene) ? 0 : 1;
-    view->interior_nodes = isinf(walk.split_nodes) ? INFINITY : interior_nodes_in[view->shelter];
+    view->far_nodes = camera->parallel_nodes > 0 ? INFINITY : (float)view->settings.far_nodes;
+    view->split_nodes = split_nodes_of(view);
+    view->interior_nodes = isinf(view->split_nodes) ? INFINITY : interior_nodes_in[view->shelter];
     visit_roots(&walk);
     if (adjust_pressure(view, walk.needed_bytes, scene->desc.budget_bytes)) {
         view->waiting_in_view++; /* for the next update, which will choose differently */
         view->waiting_around++;
     }
     yd_view_list_draws(view, scene, walk.frustum);
+    yd_frontier_measure(view, scene);
 }
 
 void yd_view_destroy(yd_view *view) {
+    for (int stream = 0; stream < YD_STREAMS; stream++) {
+        free(view->draws[stream].items);
+    }
     free(view->choices.items);
-    free(view->draws.items);
+    free(view->panes.items);
+    free(view->ranking.items);
     *view = (yd_view){};
 }

@@ -3,6 +3,7 @@
 #ifndef YD_VIEW_H
 #define YD_VIEW_H
 
+#include "view/bounds.h"
 #include "view/camera.h"
 #include "view/scene.h"
 
@@ -10,7 +11,9 @@ typedef struct yd_view_settings {
     yd_camera camera;
     double far_nodes;
     double detail_pixels; /* the largest that a coarse cell may appear; 0 draws every node */
-    bool moving;          /* also load what turning or travelling will show */
+    bool smooth_light;
+    vec3 to_sun; /* to load what casts a shadow into view; all zeroes if nothing does */
+    bool moving; /* also load what turning or travelling will show */
 } yd_view_settings;
 
 /* Where the eye is, which decides how far into caves and under liquid it could see. */
@@ -27,28 +30,67 @@ typedef struct yd_choice {
     bool in_view;
 } yd_choice;
 
-/* Quads that are next to each other in the pool. */
+/* Quads, or facets, that are next to each other in the pool. Facets are counted in fours of units.
+ */
 typedef struct yd_draw {
     float origin[3]; /* the section's lowest corner, from the eye */
     float cell_nodes;
     yd_range quads;
 } yd_draw;
 
+typedef YD_ARRAY(yd_draw) yd_draws;
+
+/* Each is drawn in its own way. */
+typedef enum yd_stream {
+    YD_SOLID_QUADS,
+    YD_CLEAR_QUADS,
+    YD_ONE_SIDED_STREAM,
+    YD_TWO_SIDED_STREAM,
+    YD_CLEAR_STREAM,
+} yd_stream;
+
+enum { YD_STREAMS = YD_CLEAR_STREAM + 1 };
+
+typedef struct yd_drawn_pane {
+    float origin[3];
+    uint32_t facet;
+} yd_drawn_pane;
+
+enum { YD_SECTORS = 64 };
+
 typedef struct yd_view {
     yd_view_settings settings;
 
-    YD_ARRAY(yd_choice) choices; /* front to back; good until the frame after */
-    YD_ARRAY(yd_draw) draws;     /* likewise */
-    size_t quad_count;           /* in the draws */
-    size_t waiting_in_view;      /* orders without which this picture is not final */
-    size_t waiting_around;       /* those, and the ones that turning on the spot would need */
+    YD_ARRAY(yd_choice) choices;             /* front to back; good until the frame after */
+    yd_draws draws[YD_STREAMS];              /* likewise */
+    YD_ARRAY(yd_drawn_pane) panes;           /* back to front */
+    YD_ARRAY(struct yd_ranked_pane) ranking; /* scratch */
+    size_t quad_count;                       /* of all those, facets too */
+    size_t waiting_in_view;                  /* orders without which this picture is not final */
+    size_t waiting_around; /* those, its shadows', and what turning on the spot would need */
+
+    /* Seen from above, where each ray of frontier.h first meets terrain and last leaves it. */
+    float terrain_begins[YD_SECTORS], terrain_ends[YD_SECTORS];
 
     yd_shelter shelter;
-    float interior_nodes;     /* how far out meshes include caves and the ground under liquid */
-    uint16_t liquid_name;     /* of what the eye is in */
-    int memory_pressure;      /* steps by which detail has given way to the scene's budget */
+    float far_nodes;      /* parallel rays have no limit */
+    float split_nodes;    /* within this a node is large enough for its shape and smooth light */
+    float interior_nodes; /* how far out meshes include caves */
+    yd_material liquid;   /* that the eye is in */
+    uint8_t light;        /* at the eye */
+    int memory_pressure;  /* steps by which detail has given way to the scene's budget */
     double pressure_place[3]; /* where the eye was when that last changed */
 } yd_view;
+
+/* As far as the nearest point looks. */
+static inline float yd_view_distance(const yd_view *view, const yd_bounds *bounds) {
+    return yd_camera_apparent_distance(&view->settings.camera, yd_bounds_distance(bounds));
+}
+
+/* Within this, the section's cells would appear too large. */
+static inline float yd_view_split_distance(const yd_view *view, yd_key key) {
+    return fminf(view->split_nodes * (float)yd_key_cell_nodes(key), view->far_nodes);
+}
 
 void yd_view_update(yd_view *view, yd_scene *scene);
 void yd_view_destroy(yd_view *view);

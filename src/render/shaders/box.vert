@@ -2,9 +2,9 @@
 
 layout(location = 0) in vec3 low; // from the eye
 layout(location = 1) in vec3 high;
-layout(location = 2) in uint name_and_light;
+layout(location = 2) in uint row_and_light;
 
-flat out uint surface;
+flat out uvec2 surface;
 
 void main() {
     uint side = uint(gl_VertexID) / 6u;
@@ -14,6 +14,6 @@ void main() {
     ends[axis] = float(side & 1u);
     ends[(axis + 1u) % 3u] = float((corner ^ side) & 1u); // wound as in quad.glsl
     ends[(axis + 2u) % 3u] = float(corner >> 1);
-    surface = name_and_light | side << 24;
+    surface = uvec2(row_and_light & 0xFFFFu | side << 24, (row_and_light >> 16 & 0xFFu) * 0x01010101u);
     gl_Position = to_clip * vec4(mix(low, high, ends), 1.0);
 }

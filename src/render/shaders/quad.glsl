@@ -7,12 +7,12 @@ layout(binding = YD_UNIT_QUADS) uniform usamplerBuffer quads;
 const float OVERLAP_PIXELS = 0.012;
 const float MOST_EDGE_ON = 0.04;
 
-uint side_of(uvec3 quad) {
+uint side_of(uvec4 quad) {
     return quad.z >> 24 & 7u;
 }
 
 // Corner 0 to 3, in clip space. `placement` is the section's lowest corner, and a cell's width.
-vec4 corner_of(uvec3 quad, uint number, vec4 placement) {
+vec4 corner_of(uvec4 quad, uint number, vec4 placement) {
     uint axis = side_of(quad) >> 1;
 
     // Which end of the quad this corner takes along each axis. Mirroring it on the opposite side
@@ -30,8 +30,9 @@ vec4 corner_of(uvec3 quad, uint number, vec4 placement) {
 
     vec3 across = vec3(equal(uvec3(axis), uvec3(0u, 1u, 2u)));
     float distance = length(position);
-    float facing = max(abs(dot(position, across)) / (distance + 1e-6), MOST_EDGE_ON);
-    float overlap = OVERLAP_PIXELS * ray_per_x.w * distance / facing;
+    float facing = max(abs(dot(mix(ahead.xyz, position / (distance + 1e-6), perspective), across)),
+                       MOST_EDGE_ON);
+    float overlap = OVERLAP_PIXELS * (pixel_nodes.x * distance + pixel_nodes.y) / facing;
     vec3 outward = (1.0 - across) * (2.0 * vec3(ivec3(ends)) - 1.0);
     outward.y = min(outward.y, 0.0); // or a cut would show through flat ground, as a line of specks
     position += outward * overlap;

@@ -10,7 +10,7 @@ void main() {
     uint first = draws[own_draw()].first;
     uint first_kept = commands[own_draw()].base_vertex / 4u;
     for (uint i = gl_LocalInvocationID.x; i < count; i += gl_WorkGroupSize.x) {
-        uvec3 quad = texelFetch(quads, int(first + i)).xyz;
+        uvec4 quad = texelFetch(quads, int(first + i));
         if ((quad.z & YD_QUAD_HIDDEN) == 0u) {
             keep(quad, first_kept);
         }

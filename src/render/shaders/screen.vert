@@ -1,6 +1,6 @@
-// One triangle that covers the viewport.
+// One triangle that covers the viewport, at the depth where the sky begins.
 
 void main() {
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    gl_Position = vec4(4.0 * corner - 1.0, 0.0, 1.0);
+    gl_Position = vec4(4.0 * corner - 1.0, perspective * near_nodes / far_nodes, 1.0);
 }

@@ -16,7 +16,7 @@ struct command_entry {
 
 layout(std430, binding = YD_BINDING_DRAWS) readonly buffer draw_block { draw_entry draws[]; };
 layout(std430, binding = YD_BINDING_COMMANDS) buffer command_block { command_entry commands[]; };
-layout(std430, binding = YD_BINDING_KEPT) writeonly buffer kept_block { uint kept_words[]; };
+layout(std430, binding = YD_BINDING_KEPT) writeonly buffer kept_block { uvec4 kept[]; };
 
 uint own_draw() {
     return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
@@ -26,9 +26,6 @@ uint own_count() {
     return own_draw() < uint(draws.length()) ? draws[own_draw()].count : 0u;
 }
 
-void keep(uvec3 quad, uint first_kept) {
-    uint word = 3u * first_kept + atomicAdd(commands[own_draw()].index_count, 6u) / 2u;
-    kept_words[word] = quad.x;
-    kept_words[word + 1u] = quad.y;
-    kept_words[word + 2u] = quad.z;
+void keep(uvec4 quad, uint first_kept) {
+    kept[first_kept + atomicAdd(commands[own_draw()].index_count, 6u) / 6u] = quad;
 }

@@ -4,10 +4,10 @@
 
 layout(location = YD_LOCATION_PLACEMENT) in vec4 placement;
 
-flat out uint surface;
+flat out uvec2 surface;
 
 void main() {
-    uvec3 quad = texelFetch(quads, gl_VertexID >> 2).xyz;
-    surface = quad.z & ~YD_QUAD_HIDDEN;
+    uvec4 quad = texelFetch(quads, gl_VertexID >> 2);
+    surface = quad.zw;
     gl_Position = corner_of(quad, uint(gl_VertexID), placement);
 }

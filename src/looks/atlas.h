@@ -1,0 +1,63 @@
+/* atlas.h: packs the pictures that nodes are painted with into the pages of one array texture.
+ *
+ * A picture is made square, with a side that is a power of two, and its smaller copies lie beside
+ * it. The last is one texel: its mean colour in linear light, which is all that shows from afar.
+ *
+ *     +--------+----+--+-+
+ *     |        |    |  +-+
+ *     |        |    +--+
+ *     |        +----+
+ *     +--------+
+ *
+ * A place is one word:     x : 10 | y : 9 | page : 7 | log2 of the side : 4
+ * and so is a texel:       red : 10 | green : 10 | blue : 10 | opaque : 2
+ * or, if it is blended:    red : 8 | green : 8 | blue : 8 | alpha : 8
+ *
+ * Colours are the square roots of linear light. Unlike sRGB that takes one multiplication to undo,
+ * and with ten bits it holds a dark mean to better than 1%.
+ *
+ * Threads: one at a time may add, while another takes the patches. */
+#ifndef YD_ATLAS_H
+#define YD_ATLAS_H
+
+#include "base/bitmap.h"
+#include "base/memory.h"
+
+enum { YD_ATLAS_WIDTH = 1024, YD_ATLAS_HEIGHT = 512, YD_ATLAS_MAX_PAGES = 128 };
+
+/* What a picture's alpha means. */
+typedef enum yd_alpha_use {
+    YD_IGNORE_ALPHA,
+    YD_FILL_HOLES, /* for what has holes, but is too far for them to show anything */
+    YD_MEAN_ONLY,  /* for a model's texture, which would make no sense on a box */
+    YD_CUT_OUT,
+    YD_BLEND,
+} yd_alpha_use;
+
+typedef struct yd_patch {
+    int x, y, page, side;
+    uint32_t *texels; /* `side` rows, each twice as long */
+} yd_patch;
+
+typedef YD_ARRAY(yd_patch) yd_patches;
+
+typedef struct yd_atlas yd_atlas;
+
+yd_atlas *yd_atlas_create(void);
+void yd_atlas_destroy(yd_atlas *atlas);
+
+/* Returns the picture's place, and sets `mean`. Pictures lose detail as the atlas fills up, and
+ * once it is full they all get the place of the first. */
+uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use use, float mean[3]);
+
+/* Leaves the rest of the page unused, and `count` more. It is for testing that no page is special.
+ */
+void yd_atlas_skip_pages(yd_atlas *atlas, int count);
+
+static inline int yd_atlas_page_of(uint32_t place) { return (int)(place >> 19 & 127); }
+
+/* What has been added since the last call. Release it with yd_patches_destroy. */
+yd_patches yd_atlas_take_patches(yd_atlas *atlas);
+void yd_patches_destroy(yd_patches *patches);
+
+#endif

@@ -1,0 +1,32 @@
+/* air.h: the sky's passes, and the textures that it shares with haze and water. */
+#ifndef YD_AIR_H
+#define YD_AIR_H
+
+#include "luanti/sky.h"
+#include "render/frame.h"
+#include "render/program.h"
+
+typedef struct yd_air {
+    GLuint noise, frontier;
+    float hidden_nodes[YD_SECTORS];
+    yd_sky sky;                       /* of this frame */
+    uint32_t places[YD_SKY_PICTURES]; /* of its pictures, in the atlas */
+    int body_count;
+} yd_air;
+
+void yd_air_create(yd_air *air);
+void yd_air_destroy(yd_air *air);
+
+/* Sets the places of the sky's pictures, and reads those that are new. */
+void yd_air_prepare(yd_air *air, const yd_sky *sky, const yd_view *view, yd_skins *skins,
+                    yd_frame_block *frame);
+
+/* For other skins, which do not have the pictures that were read. */
+void yd_air_forget_pictures(yd_air *air);
+
+void yd_air_bind(const yd_air *air);
+
+/* Wherever the depth test passes. */
+void yd_air_draw_sky(const yd_air *air, yd_programs *programs);
+
+#endif

@@ -1,0 +1,61 @@
+// The one way that anything is lit, near or far.
+
+#include "air.glsl"
+
+layout(binding = YD_UNIT_SHADOWS) uniform sampler2DArrayShadow shadow_maps;
+
+const float LEAST_LIGHT = 0.03; // enough to make out the walls of a cave
+const float SHADE_PER_NODE = 0.24; // of the sky, that each closed node at a corner hides
+
+struct surface {
+    vec3 albedo, normal;
+    float day, night; // stored light, from 0 to 15
+    float shade;      // how many closed nodes there are at the nearest corners, from 0 to 3
+};
+
+float pixel_width(float distance) {
+    return pixel_nodes.x * distance + pixel_nodes.y;
+}
+
+// From 1, to 0 where nodes are so small that meshes have no shapes or shade.
+float nearness(float distance) {
+    return saturate(2.5 - 2.5 * pixel_width(distance) / shape_nodes);
+}
+
+// Without a map, stored light must do: only level 15 has a clear view of the sky.
+float sunshine(surface lit, vec3 position, float distance) {
+    vec4 beside = vec4(position + lit.normal * (shadow_slack * distance), 1.0);
+    vec4 at = vec4(0.0, 0.0, 0.0, -1.0);
+    for (int cascade = YD_SHADER_CASCADES - 1; cascade >= 0; cascade--) {
+        vec4 within = to_cascade[cascade] * beside;
+        at = dot(within.xyz, within.xyz) < 0.99 ? within : at;
+    }
+    float mapped = texture(shadow_maps, vec4(0.5 + 0.5 * at.xy, at.w, 0.5 + 0.5 * at.z));
+    float guessed = mix(0.3, 1.0, saturate(lit.day - 14.0));
+    return (at.w < -0.5 ? guessed : mapped) * saturate(1.5 * brightness(lit.day));
+}
+
+// The share of the sky that reaches it.
+float openness(surface lit, float distance) {
+    return 1.0 - SHADE_PER_NODE * lit.shade * nearness(distance);
+}
+
+vec3 light_on(surface lit, float sun, float distance) {
+    vec3 normal = lit.normal;
+    float open = openness(lit, distance);
+    float day = brightness(lit.day);
+    float direct = sun * max(dot(normal, to_sun.xyz), 0.0) * (0.5 + 0.5 * open);
+    float dome = day * (0.76 + 0.24 * normal.y + 0.07 * abs(normal.z));
+    float lamp = brightness(lit.night) * (1.0 - 0.6 * daylight * day) *
+                 (0.85 + 0.15 * normal.y + 0.06 * abs(normal.z));
+    float least = LEAST_LIGHT * (1.0 + 0.35 * normal.y + 0.15 * abs(normal.z));
+    vec3 natural = direct * sun_colour.rgb + open * dome * sky_light.rgb;
+    return max(natural, open * lamp * LAMP_COLOUR) + open * least;
+}
+
+// In linear light, with the air in front of it.
+vec3 shade(surface lit, vec3 way, vec3 position) {
+    float distance = length(position);
+    vec3 colour = lit.albedo * light_on(lit, sunshine(lit, position, distance), distance);
+    return through_air(colour, way, position, lit.day, lit.night);
+}

@@ -1,0 +1,67 @@
+#include "render/targets.h"
+
+#include "render/shared.h"
+#include "render/texture.h"
+
+static GLuint create_framebuffer(GLuint colours, GLuint depths) {
+    GLuint framebuffer = 0;
+    glCreateFramebuffers(1, &framebuffer);
+    glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, colours, 0);
+    glNamedFramebufferTexture(framebuffer, GL_DEPTH_ATTACHMENT, depths, 0);
+    return framebuffer;
+}
+
+static yd_target create_target(int width, int height, int levels) {
+    int step = 1 << (levels - 1);
+    yd_target target = {
+        .colours =
+            yd_texture_create((yd_texture_desc){"surfaces", GL_RG32UI, width, height, .levels = 1}),
+        .depths = yd_texture_create(
+            (yd_texture_desc){"depths", GL_DEPTH_COMPONENT32F, (width + step - 1) / step * step,
+                              (height + step - 1) / step * step, .levels = levels}),
+    };
+    target.framebuffer = create_framebuffer(target.colours, target.depths);
+    return target;
+}
+
+static void destroy_target(const yd_target *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->colours);
+    glDeleteTextures(1, &target->depths);
+}
+
+bool yd_targets_resize(yd_targets *targets, int width, int height, yd_error *error) {
+    if (width == targets->width && height == targets->height) {
+        return true;
+    }
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    if (width > limit || height > limit) {
+        return yd_fail(error, "this graphics driver draws at most %dx%d; give a smaller --size",
+                       limit, limit);
+    }
+    yd_targets_destroy(targets);
+    targets->width = width;
+    targets->height = height;
+    targets->solid = create_target(width, height, YD_DEPTH_LEVELS);
+    targets->picture =
+        yd_texture_create((yd_texture_desc){"picture", GL_RGBA8, width, height, .levels = 1});
+    targets->over_solid = create_framebuffer(targets->picture, targets->solid.depths);
+    return true;
+}
+
+void yd_targets_add_clear(yd_targets *targets) {
+    if (!targets->over_clear) {
+        targets->clear = create_target(targets->width, targets->height, 1);
+        targets->over_clear = create_framebuffer(targets->picture, targets->clear.depths);
+    }
+}
+
+void yd_targets_destroy(yd_targets *targets) {
+    glDeleteFramebuffers(1, &targets->over_solid);
+    glDeleteFramebuffers(1, &targets->over_clear);
+    glDeleteTextures(1, &targets->picture);
+    destroy_target(&targets->solid);
+    destroy_target(&targets->clear);
+    *targets = (yd_targets){};
+}

@@ -1,0 +1,27 @@
+/* targets.h: the textures that a frame is drawn into. */
+#ifndef YD_TARGETS_H
+#define YD_TARGETS_H
+
+#include "base/error.h"
+
+#include <epoxy/gl.h>
+
+typedef struct yd_target {
+    GLuint framebuffer, colours, depths;
+} yd_target;
+
+/* All zeroes has no size yet. */
+typedef struct yd_targets {
+    int width, height;
+    yd_target solid; /* surfaces, and depths that have YD_DEPTH_LEVELS levels */
+    yd_target clear; /* the same for the nearest clear liquid, once there has been any */
+    /* The picture, beside the depths of each of those. A test against them keeps a pass to its own
+     * pixels, which saves the rest even where a branch would not. */
+    GLuint picture, over_solid, over_clear;
+} yd_targets;
+
+[[nodiscard]] bool yd_targets_resize(yd_targets *targets, int width, int height, yd_error *error);
+void yd_targets_add_clear(yd_targets *targets);
+void yd_targets_destroy(yd_targets *targets);
+
+#endif

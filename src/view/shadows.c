@@ -1,0 +1,234 @@
+#include "view/shadows.h"
+
+#include "base/numbers.h"
+#include "view/draws.h"
+
+constexpr float FIRST_RADIUS = 36;
+constexpr float RADIUS_STEP = 4;
+constexpr float CELLS_PER_TEXEL = 0.6F; /* finer casters would not show */
+
+/* Each of these makes a cascade due. */
+constexpr float DUE_SHARE_OF_RADIUS = 0.15F;
+constexpr float DUE_SUN_RADIANS = 0.002F;
+
+/* A frame draws this many casters, and as many more as the cascade is overdue. On llvmpipe they
+ * take about 3 ms. */
+enum { CASTERS_PER_FRAME = 12000, MOST_URGENCY = 64 };
+
+/* Cascades */
+
+static void find_axes(const vec3 to_sun, mat3 axes) {
+    memcpy(axes[2], to_sun, sizeof(vec3));
+    glm_vec3_crossn(fabsf(to_sun[YD_Y]) < 0.999F ? GLM_YUP : GLM_ZUP, axes[2], axes[0]);
+    glm_vec3_cross(axes[2], axes[0], axes[1]); /* so the camera looks toward the sun */
+}
+
+void yd_cascade_matrix(const yd_cascade *cascade, const double origin[3], mat4 matrix) {
+    mat3 axes;
+    find_axes(cascade->to_sun, axes);
+    glm_mat4_identity(matrix);
+    for (int row = 0; row < 3; row++) {
+        for (int axis = 0; axis < 3; axis++) {
+            matrix[axis][row] = axes[row][axis] / cascade->radius;
+            matrix[3][row] += matrix[axis][row] * (float)(origin[axis] - cascade->centre[axis]);
+        }
+    }
+}
+
+static float radius_of(const yd_view *view, int number) {
+    const yd_camera *camera = &view->settings.camera;
+    float range = camera->parallel_nodes > 0 ? yd_camera_parallel_reach(camera) : view->far_nodes;
+    float radius = FIRST_RADIUS * powf(RADIUS_STEP, (float)number);
+    if (number > 0 && radius / RADIUS_STEP >= range) {
+        return 0;
+    }
+    /* Rounded up, since a server's limit on the range may drift. */
+    float enough = FIRST_RADIUS * exp2f(ceilf(log2f(range / FIRST_RADIUS)));
+    return number == YD_CASCADES - 1 ? enough : fminf(radius, fmaxf(enough, FIRST_RADIUS));
+}
+
+/* Its centre is moved onto a texel, or the edges of shadows would crawl with each redrawing. */
+static yd_cascade cascade_for(const yd_view *view, int number, int texels) {
+    const double *eye = view->settings.camera.pose.eye;
+    yd_cascade cascade = {.centre = {eye[0], eye[1], eye[2]}, .radius = radius_of(view, number)};
+    memcpy(cascade.to_sun, view->settings.to_sun, sizeof(vec3));
+    mat3 axes;
+    find_axes(cascade.to_sun, axes);
+    for (int row = 0; cascade.radius > 0 && row < 2; row++) {
+        double along = eye[0] * axes[row][0] + eye[1] * axes[row][1] + eye[2] * axes[row][2];
+        double excess = remainder(along, 2.0 * cascade.radius / texels);
+        for (int axis = 0; axis < 3; axis++) {
+            cascade.centre[axis] -= excess * axes[row][axis];
+        }
+    }
+    return cascade;
+}
+
+/* Casters */
+
+typedef struct search {
+    const yd_view *view;
+    yd_cascade *cascade;
+    mat4 matrix;
+    float cell_nodes; /* that is fine enough */
+    bool for_view_alone;
+    yd_keys *found;
+} search;
+
+/* In the ball, or between it and the sun. */
+static bool may_shade(search *hunt, yd_key key) {
+    yd_bounds bounds = yd_bounds_of_section(key, hunt->cascade->centre);
+    float distance = yd_bounds_distance(&bounds);
+    glm_aabb_transform(bounds.corners, hunt->matrix, bounds.corners);
+    bounds.corners[0][2] = fminf(bounds.corners[0][2], 0);
+    return yd_bounds_distance(&bounds) < 1 && distance < hunt->view->far_nodes;
+}
+
+static void find_casters(search *hunt, const yd_tile *tile) {
+    if (!tile || !yd_tile_is_ready(tile) || (hunt->for_view_alone && !tile->shades_view) ||
+        !may_shade(hunt, tile->key)) {
+        return;
+    }
+    if (tile->split && (float)yd_key_cell_nodes(tile->key) > hunt->cell_nodes) {
+        for (int octant = 0; octant < YD_OCTANTS; octant++) {
+            find_casters(hunt, tile->children[octant]);
+        }
+    } else if (yd_mesh_unit_count(&tile->best->mesh) > 0) {
+        uint64_t version = (uint64_t)tile->best->revision << 8 | tile->best->kind;
+        hunt->cascade->contents += yd_scatter(yd_scatter(yd_key_pack(tile->key)) + version);
+        YD_PUSH(*hunt->found, tile->key);
+    }
+}
+
+static void list_casters(yd_shadows *shadows, const yd_view *view, const yd_scene *scene,
+                         bool for_view_alone) {
+    search hunt = {
+        .view = view,
+        .cascade = &shadows->next,
+        .cell_nodes = 2 * shadows->next.radius / (float)shadows->texels / CELLS_PER_TEXEL,
+        .for_view_alone = for_view_alone,
+        .found = &shadows->casters,
+    };
+    yd_cascade_matrix(hunt.cascade, hunt.cascade->centre, hunt.matrix);
+    shadows->casters.count = shadows->next.contents = 0;
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        find_casters(&hunt, scene->roots[octant]);
+    }
+}
+
+static size_t add_caster(yd_shadow_step *step, const yd_tile *tile) {
+    const yd_cascade *cascade = &step->cascade;
+    size_t count = yd_draws_add_facets(&step->facets, tile, cascade->centre, YD_SLANTED_FACETS);
+    for (int side = 0; side < YD_SIDES; side++) {
+        if ((float)yd_side_sign(side) * cascade->to_sun[yd_side_axis(side)] < 0) {
+            int group = yd_group_of(side, YD_SURFACE);
+            count += yd_draws_add_quads(&step->quads, tile, cascade->centre, group, group);
+            count += yd_draws_add_facets(&step->facets, tile, cascade->centre, side);
+        }
+    }
+    return count;
+}
+
+/* Scheduling */
+
+static int spare_map(const yd_shadows *shadows) {
+    unsigned used = 0;
+    for (int number = 0; number < YD_CASCADES; number++) {
+        const yd_cascade *cascade = &shadows->cascades[number];
+        used |= cascade->radius > 0 ? 1U << cascade->map : 0;
+    }
+    return __builtin_ctz(~used);
+}
+
+/* Goes on with the next cascade for about `budget` casters, and swaps it in if that finishes it. */
+static void draw_some(yd_shadows *shadows, const yd_scene *scene, bool first, size_t budget) {
+    yd_shadow_step *step = &shadows->steps[shadows->step_count++];
+    shadows->next.map = first ? spare_map(shadows) : shadows->next.map;
+    step->cascade = shadows->next;
+    step->first = first;
+    step->quads.count = step->facets.count = 0;
+    for (size_t drawn = 0; drawn < budget && shadows->casters.count > 0;) {
+        const yd_tile *tile =
+            yd_scene_find(scene, shadows->casters.items[--shadows->casters.count]);
+        drawn += tile && tile->best && tile->best->ready ? add_caster(step, tile) : 0;
+    }
+    if (shadows->casters.count == 0) {
+        shadows->cascades[shadows->next_number] = shadows->next;
+        shadows->next.radius = 0;
+    }
+}
+
+/* From 1 up, it is due. */
+static float lag_of(const yd_cascade *shown, const yd_cascade *wanted) {
+    if (shown->radius != wanted->radius) {
+        return MOST_URGENCY;
+    }
+    double moved = 0;
+    double turned = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        moved += pow(shown->centre[axis] - wanted->centre[axis], 2);
+        turned += pow(shown->to_sun[axis] - wanted->to_sun[axis], 2);
+    }
+    return (float)fmax(sqrt(moved) / (DUE_SHARE_OF_RADIUS * shown->radius),
+                       sqrt(turned) / DUE_SUN_RADIANS);
+}
+
+/* Takes up the cascade that lags most. If none is due, they take turns to be checked for a change
+ * in their terrain, and each twice as often as the next. Returns whether there is any to draw. */
+static bool choose_next(yd_shadows *shadows, const yd_view *view, const yd_scene *scene) {
+    shadows->urgency = 1;
+    shadows->next_number = __builtin_ctz(++shadows->turns | 1U << (YD_CASCADES - 1));
+    for (int number = 0; number < YD_CASCADES; number++) {
+        yd_cascade wanted = cascade_for(view, number, shadows->texels);
+        float lag = wanted.radius > 0 ? lag_of(&shadows->cascades[number], &wanted) : 0;
+        if (fminf(lag, MOST_URGENCY) > shadows->urgency) {
+            shadows->urgency = fminf(lag, MOST_URGENCY);
+            shadows->next_number = number;
+        }
+    }
+    const yd_cascade *shown = &shadows->cascades[shadows->next_number];
+    shadows->next = cascade_for(view, shadows->next_number, shadows->texels);
+    if (shadows->next.radius == 0) {
+        return false;
+    }
+    list_casters(shadows, view, scene, false);
+    if (shadows->urgency == 1 && shadows->next.contents == shown->contents) {
+        shadows->next.radius = 0;
+    }
+    return shadows->next.radius > 0;
+}
+
+static void draw_all(yd_shadows *shadows, const yd_view *view, const yd_scene *scene, bool afresh) {
+    memset(shadows->cascades, 0, sizeof shadows->cascades);
+    for (int number = 0; number < YD_CASCADES; number++) {
+        shadows->next_number = number;
+        shadows->next = cascade_for(view, number, shadows->texels);
+        if (shadows->next.radius > 0) {
+            list_casters(shadows, view, scene, afresh);
+            draw_some(shadows, scene, true, SIZE_MAX);
+        }
+    }
+}
+
+void yd_shadows_update(yd_shadows *shadows, const yd_view *view, const yd_scene *scene, int texels,
+                       bool afresh) {
+    shadows->step_count = 0;
+    if (afresh || texels != shadows->texels) {
+        shadows->texels = texels;
+        draw_all(shadows, view, scene, afresh);
+        return;
+    }
+    bool first = shadows->next.radius == 0;
+    if (!first || choose_next(shadows, view, scene)) {
+        draw_some(shadows, scene, first, (size_t)(shadows->urgency * CASTERS_PER_FRAME));
+    }
+}
+
+void yd_shadows_destroy(yd_shadows *shadows) {
+    for (int i = 0; i < YD_CASCADES; i++) {
+        free(shadows->steps[i].quads.items);
+        free(shadows->steps[i].facets.items);
+    }
+    free(shadows->casters.items);
+    *shadows = (yd_shadows){};
+}
