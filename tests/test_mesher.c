@@ -1,6 +1,7 @@
 /* The mesher's slow twin looks at every side of every part of every cell, one node of height at a
  * time, with no masks and no merging. Both results are cut into unit squares and compared. */
 #include "base/numbers.h"
+#include "base/table.h"
 #include "mesh/mesher.h"
 #include "mesh/shape.h"
 #include "sources/guess.h"
