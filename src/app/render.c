@@ -1,61 +1,56 @@
 #include "app/commands.h"
-#include "app/numbering.h"
+#include "app/frame_files.h"
+#include "app/picture.h"
 #include "app/progress_bar.h"
 #include "app/stats.h"
+#include "base/numbers.h"
 #include "render/headless.h"
+#include "view/framing.h"
 
-enum { PATH_FRAMES_PER_SECOND = 30 };
+#include <signal.h>
 
-typedef bool image_writer(const yd_image *image, const char *path, yd_error *error);
+/* Along a cube's diagonal, so that its three sides look alike. */
+constexpr double ISOMETRIC_YAW = 45;
+constexpr double ISOMETRIC_PITCH = -35.264389682754654;
 
-/* A numbered name gets every frame, and any other gets the last. */
-static bool is_due(const char *pattern, bool last) {
-    return pattern && (last || yd_name_is_numbered(pattern));
-}
+constexpr double BEYOND_THE_WORLD = 1.5; /* so that none of it has begun to fade */
 
-static bool write_numbered(image_writer *write, const yd_image *image, const char *pattern,
-                           int number, yd_error *error) {
-    char *path = yd_name_with_number(pattern, number);
-    bool ok = write(image, path, error);
-    free(path);
-    return ok;
-}
+typedef struct shoot {
+    yd_viewer viewer;
+    yd_frame_files files;
+    yd_progress_bar bar;
+    int number;                 /* of this frame */
+    unsigned writing;           /* what its bands are for */
+    size_t rows_done, rows_due; /* of this frame */
+} shoot;
 
-static bool write_frame(const yd_viewer *viewer, int number, bool last, yd_error *error) {
+/* The camera */
+
+static bool aim_isometric(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
-    bool picture_due = is_due(options->picture_path, last);
-    bool depth_due = is_due(options->depth_path, last);
-    yd_image image = yd_renderer_read(viewer->renderer, depth_due);
-    bool ok = (!picture_due ||
-               write_numbered(yd_image_write_png, &image, options->picture_path, number, error)) &&
-              (!depth_due ||
-               write_numbered(yd_image_write_pfm, &image, options->depth_path, number, error));
-    yd_image_destroy(&image);
-    return ok;
-}
-
-/* True if frames are to be timed as a window would draw them, whichever are then written. */
-static bool is_timing(const yd_options *options) {
-    return options->stats_path && (options->frames > 0 || options->camera_path);
-}
-
-static bool draw_frame(yd_viewer *viewer, int number, int count, yd_error *error) {
-    const yd_options *options = viewer->options;
-    bool last = number == count - 1;
-    bool due = is_due(options->picture_path, last) || is_due(options->depth_path, last);
-    bool still = due && !options->no_wait;
-    if (viewer->path.count > 0) {
-        viewer->view.settings.camera.pose = yd_viewer_pose_of_frame(viewer, number, count);
+    yd_camera *camera = &viewer->view.settings.camera;
+    bool has_path = viewer->path.count > 0;
+    bool has_eye = options->has_eye || has_path;
+    if (!has_path) {
+        camera->pose.yaw = options->has_yaw ? options->camera.pose.yaw : ISOMETRIC_YAW;
+        camera->pose.pitch = options->has_pitch ? options->camera.pose.pitch : ISOMETRIC_PITCH;
     }
-    viewer->keep_timings = true;
-    if (!still || is_timing(options)) {
-        if (!yd_viewer_draw(viewer, error)) {
-            return false;
-        }
-        viewer->keep_timings = false;
+    if (has_eye && camera->parallel_nodes > 0) {
+        return true;
     }
-    return (!still || yd_viewer_draw_still(viewer, error)) &&
-           (!due || write_frame(viewer, number, last, error));
+    yd_framing framing;
+    if (!yd_frame_world(yd_source_terrain(viewer->source), camera, has_eye, &framing, error)) {
+        return false;
+    }
+    memcpy(camera->pose.eye, framing.eye, sizeof framing.eye);
+    if (camera->parallel_nodes == 0) {
+        camera->parallel_nodes = framing.parallel_nodes;
+    }
+    if (!options->settings[YD_SET_FAR]) {
+        viewer->quality.far_nodes =
+            fmax(viewer->quality.far_nodes, BEYOND_THE_WORLD * framing.far_nodes);
+    }
+    return true;
 }
 
 static int frame_count(const yd_viewer *viewer) {
@@ -63,37 +58,143 @@ static int frame_count(const yd_viewer *viewer) {
         return viewer->options->frames;
     }
     double seconds = viewer->path.count > 0 ? yd_path_duration_s(&viewer->path) : 0;
-    return 1 + (int)round(seconds * PATH_FRAMES_PER_SECOND);
+    return 1 + (int)round(seconds * viewer->options->fps);
 }
 
-static bool draw_frames(yd_viewer *viewer, yd_error *error) {
-    int count = frame_count(viewer);
+static void move_to_frame(yd_viewer *viewer, int number, int count) {
+    const yd_options *options = viewer->options;
+    viewer->seconds = options->clock_s;
+    if (viewer->path.count > 0) {
+        viewer->view.settings.camera.pose = yd_viewer_pose_of_frame(viewer, number, count);
+    }
+    if (viewer->path.count > 0 && count > 1 && !options->has_clock) {
+        viewer->seconds = yd_path_duration_s(&viewer->path) * number / (count - 1);
+    }
+}
+
+/* Frames */
+
+static void report_progress(shoot *state) {
+    enum { STEPS_PER_FRAME = 1000 };
+    size_t within = STEPS_PER_FRAME * state->rows_done / state->rows_due;
+    yd_progress_bar_report(&state->bar, STEPS_PER_FRAME * (size_t)state->number + within,
+                           STEPS_PER_FRAME * (size_t)state->files.frame_count);
+}
+
+static bool take_band(void *taker, const yd_image *band, yd_error *error) {
+    shoot *state = taker;
+    state->rows_done += (size_t)band->height;
+    if (state->rows_done < state->rows_due) {
+        report_progress(state);
+    }
+    return yd_frame_files_add(&state->files, state->writing, band, error);
+}
+
+static bool draw_picture(shoot *state, unsigned what, yd_error *error) {
+    state->writing = what;
+    yd_picture_desc desc = {.with_depth = what & YD_DEPTHS, .take = take_band, .taker = state};
+    return yd_picture_draw(&state->viewer, &desc, error);
+}
+
+static bool write_frame(shoot *state, unsigned due, yd_error *error) {
+    yd_viewer *viewer = &state->viewer;
+    if (viewer->options->no_wait) {
+        yd_image drawn = yd_renderer_read(viewer->renderer, due & YD_DEPTHS);
+        bool ok = yd_frame_files_add(&state->files, due, &drawn, error);
+        yd_image_destroy(&drawn);
+        return ok;
+    }
+    if (due != (YD_COLOURS | YD_DEPTHS) || yd_picture_needs_one_drawing(viewer)) {
+        return draw_picture(state, due, error);
+    }
+    state->rows_due *= 2;
+    return draw_picture(state, YD_DEPTHS, error) && draw_picture(state, YD_COLOURS, error);
+}
+
+/* True if frames are to be timed as a window would draw them, whichever are then written. */
+static bool is_timing(const yd_options *options) {
+    return options->stats_path && (options->frames > 0 || options->camera_path) &&
+           yd_options_fit_a_window(options);
+}
+
+static bool draw_frame(shoot *state, yd_error *error) {
+    yd_viewer *viewer = &state->viewer;
+    const yd_options *options = viewer->options;
+    unsigned due = yd_frame_files_due(&state->files, state->number);
+    bool still = due && !options->no_wait;
+    move_to_frame(viewer, state->number, state->files.frame_count);
+    state->rows_done = 0;
+    state->rows_due = (size_t)options->camera.height;
+    viewer->keep_timings = true;
+    if ((!still && yd_options_fit_a_window(options)) || is_timing(options)) {
+        if (!yd_viewer_draw(viewer, error)) {
+            return false;
+        }
+        viewer->keep_timings = false;
+    }
+    const yd_camera *camera = &viewer->view.settings.camera;
+    return !due || (yd_frame_files_begin(&state->files, state->number, camera, error) &&
+                    write_frame(state, due, error) &&
+                    yd_frame_files_end(&state->files, state->number, error));
+}
+
+static bool draw_frames(shoot *state, yd_error *error) {
+    yd_viewer *viewer = &state->viewer;
+    const yd_options *options = viewer->options;
+    int count = state->files.frame_count;
     /* Drivers compile shaders at their first use, which is no part of a frame's time. */
-    bool ok = yd_viewer_complete(viewer, error) &&
-              (!is_timing(viewer->options) || yd_viewer_draw(viewer, error));
-    yd_progress_bar bar = yd_progress_bar_start("Drawing");
-    for (int number = 0; ok && number < count; number++) {
-        ok = draw_frame(viewer, number, count, error);
+    bool ok = (!yd_options_fit_a_window(options) || yd_viewer_complete(viewer, error)) &&
+              (!is_timing(options) || yd_viewer_draw(viewer, error));
+    state->bar = yd_progress_bar_start("Drawing");
+    for (state->number = 0; ok && state->number < count; state->number++) {
+        ok = draw_frame(state, error);
+        state->rows_done = state->rows_due;
         if (count > 1) {
-            yd_progress_bar_report(&bar, (size_t)number + 1, (size_t)count);
+            report_progress(state);
         }
     }
-    yd_progress_bar_end(&bar);
+    yd_progress_bar_end(&state->bar);
     return ok;
 }
 
-bool yd_run_render(const yd_options *options, yd_error *error) {
-    yd_viewer viewer;
-    yd_headless *context =
-        yd_viewer_open(&viewer, options, error) ? yd_headless_create(error) : nullptr;
-    bool ok = context && yd_viewer_start(&viewer, true, error) && draw_frames(&viewer, error) &&
-              yd_stats_write_viewer(&viewer, options->stats_path, error);
-    if (ok && viewer.view.quad_count == 0) {
+/* The view is that of the last part drawn, which may be all sky when the whole is not. */
+static bool look_at_the_whole(yd_viewer *viewer, yd_error *error) {
+    const yd_options *options = viewer->options;
+    if (!yd_options_fit_a_window(options)) {
+        return true;
+    }
+    if (!options->no_wait && (options->picture_path || options->depth_path) &&
+        !yd_viewer_complete(viewer, error)) {
+        return false;
+    }
+    if (viewer->view.quad_count == 0) {
         yd_log("no terrain is in view%s", options->has_eye && !options->live
                                               ? "; leave out --eye to start where there is some"
                                               : "");
     }
-    yd_viewer_close(&viewer);
+    return true;
+}
+
+static bool prepare(shoot *state, const yd_options *options, yd_error *error) {
+    yd_viewer *viewer = &state->viewer;
+    if (!yd_viewer_open(viewer, options, error)) {
+        return false;
+    }
+    yd_path_smooth(&viewer->path, options->smooth_s);
+    signal(SIGPIPE, SIG_IGN); /* a reader that stops then fails a write, which can be explained */
+    return !options->isometric || aim_isometric(viewer, error);
+}
+
+bool yd_run_render(const yd_options *options, yd_error *error) {
+    shoot state = {};
+    yd_viewer *viewer = &state.viewer;
+    yd_headless *context = prepare(&state, options, error) ? yd_headless_create(error) : nullptr;
+    bool ok = context && yd_viewer_start(viewer, true, error) &&
+              yd_frame_files_open(&state.files, options, frame_count(viewer), error) &&
+              draw_frames(&state, error) && look_at_the_whole(viewer, error) &&
+              yd_stats_write_viewer(viewer, options->stats_path, error);
+    yd_frame_files_close(&state.files);
+    yd_viewer_close(viewer);
     yd_headless_destroy(context);
     return ok;
 }

@@ -137,9 +137,11 @@ void yd_output_abandon(yd_output *output) {
     *output = (yd_output){};
 }
 
-static bool give_up(yd_output *output, yd_error *error) {
-    yd_error_set(error, "%s: cannot write: %s; choose another place", output->path,
-                 strerror(errno));
+bool yd_output_fail(yd_output *output, yd_error *error) {
+    const char *advice =
+        errno == EPIPE ? "the program that was reading it has stopped" : "choose another place";
+    yd_error_set(error, "%s: cannot write: %s; %s",
+                 output->is_stdout ? "standard output" : output->path, strerror(errno), advice);
     yd_output_abandon(output);
     return false;
 }
@@ -157,18 +159,18 @@ bool yd_output_open(yd_output *output, const char *path, yd_error *error) {
         output->partial = yd_format("%s.%d.part", output->target, (int)getpid());
         output->file = fopen(output->partial, "wbe");
     }
-    return output->file || give_up(output, error);
+    return output->file || yd_output_fail(output, error);
 }
 
 bool yd_output_finish(yd_output *output, yd_error *error) {
     FILE *file = output->file;
     if (fflush(file) != 0 || ferror(file)) {
-        return give_up(output, error);
+        return yd_output_fail(output, error);
     }
     output->file = nullptr;
     if ((!output->is_stdout && fclose(file) != 0) ||
         (output->partial && rename(output->partial, output->target) != 0)) {
-        return give_up(output, error);
+        return yd_output_fail(output, error);
     }
     yd_output_abandon(output); /* of which nothing is left */
     return true;
@@ -177,7 +179,7 @@ bool yd_output_finish(yd_output *output, yd_error *error) {
 bool yd_write_file(const char *path, yd_file_writer *writer, const void *content, yd_error *error) {
     yd_output output;
     return yd_output_open(&output, path, error) &&
-           (writer(output.file, content) || give_up(&output, error)) &&
+           (writer(output.file, content) || yd_output_fail(&output, error)) &&
            yd_output_finish(&output, error);
 }
 

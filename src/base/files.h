@@ -45,6 +45,9 @@ typedef struct yd_output {
 [[nodiscard]] bool yd_output_finish(yd_output *output, yd_error *error);
 void yd_output_abandon(yd_output *output);
 
+/* Abandons it, and says why a write has just failed. Always false. */
+bool yd_output_fail(yd_output *output, yd_error *error);
+
 /* The same in one call, for `content` that is all at hand. */
 typedef bool yd_file_writer(FILE *file, const void *content);
 [[nodiscard]] bool yd_write_file(const char *path, yd_file_writer *writer, const void *content,
