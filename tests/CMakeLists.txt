@@ -40,3 +40,6 @@ foreach(test ${tests})
     endif()
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
+
+add_dependencies(test_cameras yonder)
+set_tests_properties(test_cameras PROPERTIES FIXTURES_REQUIRED world)

@@ -27,9 +27,20 @@ test_wrong_calls_end_with_2() {
     local wrong
     for wrong in --eye=1,2 --eye=1,2,3,4 --eye=nan,0,0 --size=0x9 --size=99999x9 --size=1.5x2 \
         --pitch=91 --fov=0 --far=-1 --detail=-1 --time=25:00 --time=12:60 --time=noon \
-        --threads=0 --frames=0 --memory=1 --cache=; do
+        --threads=0 --frames=0 --memory=1 --cache= --quality=best --shadows=soft \
+        --ambient-occlusion=2 --supersample=9 --fps=0 --smooth=-1 --span=0 --texture-pack=; do
         expect_failure 2 "${wrong%=*} takes" render "$WORLD" -o a.png "$wrong"
     done
+}
+
+test_options_that_clash_end_with_2() {
+    local render=(render "$WORLD" -o a.png)
+    expect_failure 2 '--panorama does not go with --isometric' "${render[@]}" --isometric --panorama
+    expect_failure 2 'a panorama is level' "${render[@]}" --panorama --pitch 10
+    expect_failure 2 '--span needs --isometric' "${render[@]}" --span 10
+    expect_failure 2 '--smooth needs --path' "${render[@]}" --smooth 1
+    expect_failure 2 'at most 16384 pixels' view "$WORLD" --size 20000x9
+    expect_failure 2 'no --isometric' render replay:visit -o a.png --isometric
 }
 
 test_bad_sources_name_the_cause() {
@@ -139,6 +150,20 @@ test_a_path_numbers_its_frames() {
     "$YONDER" render "$WORLD" "${SMALL[@]}" --eye 20,90,0 --yaw 30 --pitch -10 -o middle.png
     [[ $(echo %s-*) == '%s-000.png %s-001.png %s-002.png' ]]
     cmp %s-001.png middle.png
+}
+
+test_a_film_goes_down_a_pipe() {
+    printf '0 0 90 0 0 -10\n60 40 90 0 60 -10\n' >path
+    local film=(render "$WORLD" "${SMALL[@]}" --plain --cache "$WORLD.cache" --path path)
+    "$YONDER" "${film[@]}" --frames 1 -o - >still
+    [[ $(head -c 4 still) == ?PNG ]]
+    mkfifo pipe
+    head -n 1 pipe >header &
+    expect_failure 1 'pipe: cannot write: Broken pipe; the program that was reading it has stopped' \
+        "${film[@]}" -o pipe
+    grep -q '^YUV4MPEG2 W160 H90 F30:1 ' header
+    "$YONDER" "${film[@]}" --frames 2 -o - >film
+    (($(wc -c <film) == $(wc -c <header) + 2 * (6 + 160 * 90 * 3 / 2)))
 }
 
 test_the_demo_needs_no_display() {

@@ -1,38 +1,9 @@
 #!/usr/bin/env bash
 # The window, under Xvfb, with real keys and a real mouse.
-# shellcheck source=support/servers.sh
-source "$(dirname "$0")/support/servers.sh"
-
-# SDL unloads the driver and D-Bus as it quits, and what they held then looks like a leak.
-export ASAN_OPTIONS=detect_leaks=0
+# shellcheck source=support/windows.sh
+source "$(dirname "$0")/support/windows.sh"
 
 readonly VIEW=(--size 320x180 --eye "0,120,0" --pitch -30)
-
-start_display() {
-    Xvfb -displayfd 3 -screen 0 320x180x24 -nolisten tcp -noreset 3>display 2>/dev/null &
-    wait_until test -s display
-    DISPLAY=:$(<display)
-    export DISPLAY
-    xdotool mousemove 160 90
-}
-
-press_and_look() { xdotool key F2 && sleep 0.3 && [[ -s yonder-0001.png ]]; }
-
-# Presses the key until a frame has seen it, and leaves the picture in shot.png.
-screenshot() {
-    rm -f yonder-*.png
-    wait_until press_and_look
-    cp yonder-0001.png shot.png
-}
-
-shows_expected() { screenshot && cmp -s shot.png expected.png; }
-
-shows_a_change() { screenshot && ! cmp -s shot.png before.png; }
-
-quit() {
-    xdotool key ctrl+q
-    wait "$1"
-}
 
 test_frames_are_counted_and_the_window_closes() {
     start_display

@@ -5,6 +5,11 @@
 constexpr double DEGREES_PER_COUNT = 0.15; /* of the mouse, at a speed of 1 */
 constexpr double DEGREES_PER_SECOND = 90;
 
+void yd_controls_destroy(yd_controls *controls) {
+    free(controls->panel.typed.items);
+    free(controls->asked.items);
+}
+
 static bool is_function_key(yd_input input) {
     return (input >= SDL_SCANCODE_F1 && input <= SDL_SCANCODE_F12) ||
            (input >= SDL_SCANCODE_F13 && input <= SDL_SCANCODE_F24);
@@ -18,7 +23,7 @@ static bool take_command(yd_controls *controls, yd_input input) {
         if (action == YD_DO_SETTINGS) { /* at once, since the next event may be meant for it */
             yd_settings_panel_toggle(&controls->panel);
         } else {
-            controls->asked[action]++;
+            YD_PUSH(controls->asked, action);
         }
         return true;
     }

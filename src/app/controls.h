@@ -6,17 +6,19 @@
 #include "app/settings_panel.h"
 #include "view/camera.h"
 
-/* Give it settings, and leave the rest zero. Release it with free(controls.panel.typed.items). */
+/* Give it settings, and leave the rest zero. */
 typedef struct yd_controls {
     yd_settings settings;
     yd_settings_panel panel;
-    int asked[YD_ACTION_COUNT]; /* presses of the keys that every window has, yet to be obeyed */
+    YD_ARRAY(yd_action) asked; /* of the keys that every window has, and yet to be obeyed */
     bool down[YD_INPUT_COUNT];  /* pressed in the world, and still held */
     bool quit;
     bool pressed;        /* any key or the wheel, since this was last cleared */
     bool mouse_borrowed; /* by a panel, and to be taken again when that closes */
     double turned[2];    /* degrees to the right and up, that no pose has been given yet */
 } yd_controls;
+
+void yd_controls_destroy(yd_controls *controls);
 
 /* An event goes to the first, then to the chat or a form if one is open, and then to the second.
  * Both return true if that is the end of it. While `typing`, only function keys are commands. */

@@ -5,7 +5,7 @@
 #include <SDL_keyboard.h>
 #include <strings.h>
 
-enum { HELP_COLUMN = 24 };
+enum { HELP_COLUMN = 28 };
 
 #define KEY(name) SDL_SCANCODE_##name
 #define BUTTON(name) (YD_MOUSE + SDL_BUTTON_##name)
@@ -179,7 +179,7 @@ static char *captions_from(const yd_binding *bindings, yd_action first) {
     for (yd_action next = first + 1; next < YD_ACTION_COUNT && !yd_actions[next].help; next++) {
         char *before = all;
         char *caption = yd_binding_caption(&bindings[next]);
-        all = yd_format("%s%s%s", before, SDL_utf8strlen(caption) > 1 ? ", " : " ", caption);
+        all = yd_format("%s, %s", before, caption);
         free(before);
         free(caption);
     }
@@ -200,7 +200,7 @@ char *yd_keys_help(const yd_binding bindings[static YD_ACTION_COUNT], unsigned w
     yd_bytes help = {};
     add_actions(&help, bindings, window);
     add_line(&help, "Wheel", window == YD_WHILE_FLYING ? "speed" : "hotbar");
-    add_line(&help, "Click, Esc", "look with the mouse, let go of it");
+    add_line(&help, "Click, Esc", "take the mouse, let it go");
     add_actions(&help, bindings, YD_WHILE_FLYING | YD_WHILE_PLAYING);
     add_line(&help, "Ctrl+Q", "quit");
     help.items[help.count - 1] = '\0';

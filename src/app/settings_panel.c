@@ -203,8 +203,8 @@ static void paint_row(const yd_settings_panel *panel, yd_painter *painter,
 }
 
 static void paint_hint(const yd_settings_panel *panel, yd_painter *painter) {
-    const char *hint = "Arrows choose and change, and Enter edits. Delete gives the default, and "
-                       "Esc closes. Changes are saved at once.";
+    const char *hint = "Arrows choose and change, and Enter edits.\n"
+                       "Delete gives the default, and Esc closes.";
     if (panel->editing) {
         hint = is_key(panel->focus) ? "Press a key or a mouse button. Esc leaves it as it was."
                                     : "Type it, and press Enter. Esc leaves it as it was.";

@@ -175,11 +175,10 @@ static void obey(flight *state, yd_action action) {
 }
 
 static void obey_keys(flight *state) {
-    for (yd_action action = 0; action < YD_ACTION_COUNT; action++) {
-        for (; state->controls.asked[action] > 0; state->controls.asked[action]--) {
-            obey(state, action);
-        }
+    for (size_t i = 0; i < state->controls.asked.count; i++) {
+        obey(state, state->controls.asked.items[i]);
     }
+    state->controls.asked.count = 0;
     if (state->recorder.file && !state->recorder.by_hand) {
         record(state, false);
     }
@@ -307,7 +306,7 @@ bool yd_run_view(const yd_options *options, yd_error *error) {
     yd_viewer_close(&state.viewer);
     yd_window_destroy(state.window);
     yd_playing_destroy(&state.playing);
-    free(state.controls.panel.typed.items);
+    yd_controls_destroy(&state.controls);
     free(state.overlay.text);
     return ok;
 }

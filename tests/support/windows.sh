@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# A display, and ways to look at the window that is on it.
+# shellcheck source=servers.sh
+source "$(dirname "${BASH_SOURCE[0]}")/servers.sh"
+
+# SDL unloads the driver and D-Bus as it quits, and what they held then looks like a leak.
+export ASAN_OPTIONS=detect_leaks=0
+
+start_display() {
+    Xvfb -displayfd 3 -screen 0 320x180x24 -nolisten tcp -noreset 3>display 2>/dev/null &
+    wait_until test -s display
+    DISPLAY=:$(<display)
+    export DISPLAY
+    xdotool mousemove 160 90
+}
+
+press_and_look() { xdotool key F2 && sleep 0.3 && [[ -s yonder-0001.png ]]; }
+
+# Presses the key until a frame has seen it, and leaves the picture in shot.png.
+screenshot() {
+    rm -f yonder-*.png
+    wait_until press_and_look
+    cp yonder-0001.png shot.png
+}
+
+shows_expected() { screenshot && cmp -s shot.png expected.png; }
+
+shows_a_change() { screenshot && ! cmp -s shot.png before.png; }
+
+quit() {
+    xdotool key ctrl+q
+    wait "$1"
+}
