@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Settings, from the file, the panel and the command line; and recording a path.
+# shellcheck source=support/servers.sh
+source "$(dirname "$0")/support/servers.sh"
 # shellcheck source=support/windows.sh
 source "$(dirname "$0")/support/windows.sh"
 
@@ -96,6 +98,22 @@ test_a_file_that_cannot_be_read_is_left_alone() {
     quit "$viewer"
     expect_json stats '.far == 16384'
     cmp before "$FILE"
+}
+
+# Settings are read before the world is looked for.
+test_lines_may_be_cut_short_or_altered() {
+    local line at byte
+    mkdir -p config/yonder
+    for line in 'key_dig = Mouse Left or F12 ; x' 'far: 1e3' '[a]' "texture_pack = $(seq -s '' 120)"; do
+        for ((at = 0; at <= ${#line}; at++)); do
+            for byte in '\n' = ';' ' ' '\e' '\xFF'; do
+                printf '%s%b%s\n' "${line:0:at}" "$byte" "${line:at+1}"
+            done
+        done
+    done >"$FILE"
+    expect_failure 1 'nowhere: No such file' view nowhere
+    grep -qE 'settings.ini: so are [0-9]+ more' message
+    if grep -q $'\e' message; then fail "a line drove the terminal"; fi
 }
 
 run_tests "$@"

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # The window, under Xvfb, with real keys and a real mouse.
+# shellcheck source=support/servers.sh
+source "$(dirname "$0")/support/servers.sh"
 # shellcheck source=support/windows.sh
 source "$(dirname "$0")/support/windows.sh"
 

@@ -9,9 +9,11 @@
 typedef int yd_input;
 enum { YD_MOUSE = SDL_NUM_SCANCODES, YD_INPUT_COUNT = YD_MOUSE + SDL_BUTTON_X2 + 1 };
 
-enum { YD_SLOT_KEYS = 10, YD_INPUTS_PER_ACTION = 2 };
+constexpr int YD_SLOT_KEYS = 10;
+constexpr int YD_INPUTS_PER_ACTION = 2;
 
-typedef enum yd_action {
+typedef int yd_action;
+enum {
     YD_DO_HELP,
     YD_DO_SCREENSHOT,
     YD_DO_FIGURES,
@@ -50,9 +52,9 @@ typedef enum yd_action {
     YD_DO_FLY_MODE,
     YD_DO_FAST_MODE,
     YD_DO_NOCLIP_MODE,
-    YD_DO_FIRST_SLOT,
-    YD_ACTION_COUNT = YD_DO_FIRST_SLOT + YD_SLOT_KEYS,
-} yd_action;
+    YD_DO_FIRST_SLOT, /* and then the rest of the hotbar */
+};
+constexpr int YD_ACTION_COUNT = YD_DO_FIRST_SLOT + YD_SLOT_KEYS;
 
 /* Kinds of window, as bits. */
 enum { YD_WHILE_FLYING = 1, YD_WHILE_PLAYING = 2 };

@@ -44,22 +44,20 @@ static const entry entries[YD_SET_FIRST_KEY] = {
 };
 /* clang-format on */
 
-static bool is_key(yd_setting setting) { return setting >= YD_SET_FIRST_KEY; }
-
 static bool is_part_of_tier(yd_setting setting) {
-    return !is_key(setting) && isnan(entries[setting].usual);
+    return !yd_setting_is_key(setting) && isnan(entries[setting].usual);
 }
 
 const char *yd_setting_name(yd_setting setting) {
-    return is_key(setting) ? yd_actions[yd_setting_action(setting)].name : entries[setting].name;
+    return yd_setting_is_key(setting) ? yd_actions[yd_setting_action(setting)].name : entries[setting].name;
 }
 
 const char *yd_setting_label(yd_setting setting) {
-    return is_key(setting) ? yd_actions[yd_setting_action(setting)].label : entries[setting].label;
+    return yd_setting_is_key(setting) ? yd_actions[yd_setting_action(setting)].label : entries[setting].label;
 }
 
 bool yd_setting_is_choice(yd_setting setting) {
-    return !is_key(setting) && entries[setting].choices[0];
+    return !yd_setting_is_key(setting) && entries[setting].choices[0];
 }
 
 yd_settings yd_settings_create(void) {
@@ -109,7 +107,7 @@ static char *text_of_value(const yd_settings *settings, yd_setting setting) {
 }
 
 char *yd_settings_text(const yd_settings *settings, yd_setting setting) {
-    if (is_key(setting)) {
+    if (yd_setting_is_key(setting)) {
         return yd_binding_text(&settings->keys[yd_setting_action(setting)]);
     }
     if (setting == YD_SET_TEXTURE_PACK) {
@@ -120,7 +118,7 @@ char *yd_settings_text(const yd_settings *settings, yd_setting setting) {
 }
 
 char *yd_settings_caption(const yd_settings *settings, yd_setting setting) {
-    if (is_key(setting)) {
+    if (yd_setting_is_key(setting)) {
         return yd_binding_caption(&settings->keys[yd_setting_action(setting)]);
     }
     if (setting == YD_SET_TEXTURE_PACK) {
@@ -170,7 +168,7 @@ static bool parse_texture_pack(yd_settings *settings, const char *text, yd_error
 
 bool yd_settings_parse(yd_settings *settings, yd_setting setting, const char *text,
                        yd_error *error) {
-    if (is_key(setting)) {
+    if (yd_setting_is_key(setting)) {
         return yd_binding_parse(text, &settings->keys[yd_setting_action(setting)]) ||
                yd_fail(error,
                        "takes a key such as W, Left Shift, Mouse Right, F2 or F12, or none, "
@@ -250,7 +248,7 @@ yd_action yd_settings_bind(yd_settings *settings, yd_action action, yd_input inp
 
 void yd_settings_reset(yd_settings *settings, yd_setting setting) {
     settings->unsaved[setting] = true;
-    if (is_key(setting)) {
+    if (yd_setting_is_key(setting)) {
         yd_action action = yd_setting_action(setting);
         settings->keys[action] = yd_actions[action].usual;
         for (int i = 0; i < YD_INPUTS_PER_ACTION; i++) {

@@ -10,7 +10,8 @@
 #include <limits.h>
 
 /* Those before the texture pack are numbers, or choices that are numbered from 0. */
-typedef enum yd_setting {
+typedef int yd_setting;
+enum {
     YD_SET_QUALITY,
     YD_SET_FAR,
     YD_SET_DETAIL,
@@ -25,8 +26,8 @@ typedef enum yd_setting {
     YD_SET_FULL_SCREEN,
     YD_SET_TEXTURE_PACK,
     YD_SET_FIRST_KEY, /* and then one for each action */
-    YD_SETTING_COUNT = YD_SET_FIRST_KEY + YD_ACTION_COUNT,
-} yd_setting;
+};
+constexpr int YD_SETTING_COUNT = YD_SET_FIRST_KEY + YD_ACTION_COUNT;
 
 typedef struct yd_settings {
     double values[YD_SET_TEXTURE_PACK]; /* NAN for a part of the quality that follows the tier */
@@ -42,8 +43,10 @@ const char *yd_setting_name(yd_setting setting);  /* in the file */
 const char *yd_setting_label(yd_setting setting); /* in the panel */
 bool yd_setting_is_choice(yd_setting setting);
 
+static inline bool yd_setting_is_key(yd_setting setting) { return setting >= YD_SET_FIRST_KEY; }
+
 static inline yd_action yd_setting_action(yd_setting setting) {
-    return (yd_action)(setting - YD_SET_FIRST_KEY);
+    return setting - YD_SET_FIRST_KEY;
 }
 
 /* The number that is in force, be it the setting's own or the tier's. */

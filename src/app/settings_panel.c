@@ -13,8 +13,6 @@ constexpr float ARROW_WIDTH = 30;
 constexpr float HINT_HEIGHT = 58;
 constexpr uint32_t FAINT_COLOUR = 0xFFA4AEBA;
 
-static bool is_key(yd_setting setting) { return setting >= YD_SET_FIRST_KEY; }
-
 static bool has_steps(yd_setting setting) { return setting < YD_SET_TEXTURE_PACK; }
 
 static yd_rect value_place(yd_rect row) {
@@ -61,9 +59,9 @@ static void take_typed(yd_settings_panel *panel, yd_settings *settings) {
 
 static void edit(yd_settings_panel *panel, const SDL_Event *event, yd_settings *settings) {
     yd_input input = yd_input_pressed(event);
-    if (input == SDL_SCANCODE_ESCAPE || (!is_key(panel->focus) && input > YD_MOUSE)) {
+    if (input == SDL_SCANCODE_ESCAPE || (!yd_setting_is_key(panel->focus) && input > YD_MOUSE)) {
         panel->editing = false;
-    } else if (is_key(panel->focus)) {
+    } else if (yd_setting_is_key(panel->focus)) {
         if (input) {
             take_key(panel, input, settings);
         }
@@ -77,7 +75,7 @@ static void edit(yd_settings_panel *panel, const SDL_Event *event, yd_settings *
 /* Going through the list */
 
 static void move_focus(yd_settings_panel *panel, int rows) {
-    panel->focus = (yd_setting)yd_clamp((int)panel->focus + rows, 0, YD_SETTING_COUNT - 1);
+    panel->focus = yd_clamp(panel->focus + rows, 0, YD_SETTING_COUNT - 1);
 }
 
 static void step(const yd_settings_panel *panel, yd_settings *settings, int way) {
@@ -101,7 +99,7 @@ static void click(yd_settings_panel *panel, float x, float y, yd_settings *setti
     }
     yd_rect value = value_place(panel->rows);
     int row = panel->first_row + (int)((y - panel->rows.y) / ROW_HEIGHT);
-    move_focus(panel, row - (int)panel->focus);
+    move_focus(panel, row - panel->focus);
     int way = (x >= value.x + value.width - ARROW_WIDTH) - (x < value.x + ARROW_WIDTH);
     if (x < value.x) {
         return;
@@ -177,7 +175,7 @@ static const char *group_of(yd_setting setting) {
     static const char *const groups[] = {[YD_WHILE_FLYING] = "Flying: ",
                                          [YD_WHILE_PLAYING] = "Playing: ",
                                          [YD_WHILE_FLYING | YD_WHILE_PLAYING] = "Key: "};
-    return is_key(setting) ? groups[yd_action_windows(yd_setting_action(setting))] : "";
+    return yd_setting_is_key(setting) ? groups[yd_action_windows(yd_setting_action(setting))] : "";
 }
 
 static void paint_row(const yd_settings_panel *panel, yd_painter *painter,
@@ -190,7 +188,7 @@ static void paint_row(const yd_settings_panel *panel, yd_painter *painter,
                   &(yd_text_style){.colour = focused ? YD_FOCUS_COLOUR : 0, .alignment = {1, 0}});
     free(label);
     yd_paint_rect(painter, place, focused && !editing ? YD_BUTTON_COLOUR : YD_FIELD_COLOUR);
-    if (editing && !is_key(setting)) {
+    if (editing && !yd_setting_is_key(setting)) {
         char *typed = yd_string_copy(yd_string_of_bytes(&panel->typed));
         yd_paint_typed_line(painter, typed, place, true);
         free(typed);
@@ -206,7 +204,7 @@ static void paint_hint(const yd_settings_panel *panel, yd_painter *painter) {
     const char *hint = "Arrows choose and change, and Enter edits.\n"
                        "Delete gives the default, and Esc closes.";
     if (panel->editing) {
-        hint = is_key(panel->focus) ? "Press a key or a mouse button. Esc leaves it as it was."
+        hint = yd_setting_is_key(panel->focus) ? "Press a key or a mouse button. Esc leaves it as it was."
                                     : "Type it, and press Enter. Esc leaves it as it was.";
     }
     bool remarking = panel->remark.message[0];
@@ -232,7 +230,7 @@ void yd_settings_panel_paint(yd_settings_panel *panel, yd_painter *painter,
     yd_rect whole = {window.width - width, 0, width, window.height};
     int fitting = (int)((whole.height - PADDING - HINT_HEIGHT) / ROW_HEIGHT);
     int count = yd_clamp(fitting, 1, YD_SETTING_COUNT);
-    int focus = (int)panel->focus;
+    int focus = panel->focus;
     panel->first_row = yd_clamp(panel->first_row, focus - count + 1, focus);
     panel->first_row = yd_clamp(panel->first_row, 0, YD_SETTING_COUNT - count);
     panel->rows = yd_rect_grown(whole, -PADDING);
@@ -242,7 +240,7 @@ void yd_settings_panel_paint(yd_settings_panel *panel, yd_painter *painter,
     for (int i = 0; i < count; i++) {
         yd_rect row = {panel->rows.x, panel->rows.y + ROW_HEIGHT * (float)i, panel->rows.width,
                        ROW_HEIGHT};
-        paint_row(panel, painter, settings, (yd_setting)(panel->first_row + i), row);
+        paint_row(panel, painter, settings, panel->first_row + i, row);
     }
     paint_scroll_bar(panel, painter);
     paint_hint(panel, painter);

@@ -82,12 +82,12 @@ static void find_ray(const cube *sky, int x, int y, vec3 ray) {
 }
 
 static uint8_t face_toward(cube *sky, vec3 ray) {
-    uint8_t best = 0;
-    for (uint8_t i = 1; i < FACES; i++) {
+    int best = 0;
+    for (int i = 1; i < FACES; i++) {
         float ahead = glm_vec3_dot(ray, sky->faces[i].basis.ahead);
         best = ahead > glm_vec3_dot(ray, sky->faces[best].basis.ahead) ? i : best;
     }
-    return best;
+    return (uint8_t)best;
 }
 
 /* Where a ray meets a face: just after the middle of `pixel`, on the way to that of the next. */

@@ -1,7 +1,5 @@
 # shellcheck shell=bash
-# A display, and ways to look at the window that is on it.
-# shellcheck source=servers.sh
-source "$(dirname "${BASH_SOURCE[0]}")/servers.sh"
+# A display, and ways to look at the window that is on it. For after testing.sh.
 
 # SDL unloads the driver and D-Bus as it quits, and what they held then looks like a leak.
 export ASAN_OPTIONS=detect_leaks=0
