@@ -5,7 +5,8 @@ source "$(dirname "$0")/support/servers.sh"
 # shellcheck source=support/windows.sh
 source "$(dirname "$0")/support/windows.sh"
 
-readonly VIEW=(--plain --size 320x180 --eye "0,120,0" --pitch -30 --clock 0 --cache "$WORLD.cache")
+readonly WITH_LOOK=(--size 320x180 --eye "0,120,0" --pitch -30 --clock 0 --cache "$WORLD.cache")
+readonly VIEW=(--plain "${WITH_LOOK[@]}")
 readonly FILE=config/yonder/settings.ini
 
 write_settings() { mkdir -p config/yonder && printf '%b' "$1" >"$FILE"; }
@@ -83,6 +84,25 @@ END
 
 shows_size() {
     screenshot && [[ $(od -An -tu4 --endian=big -j16 -N8 shot.png | xargs) == "$1 $2" ]]
+}
+
+test_a_texture_pack_is_changed_live() {
+    write_settings 'texture_pack = gone\nquality = low\n'
+    mkdir pack
+    echo 'default:leaves all [fill:16x16:red' >pack/override.txt
+    start_display
+    "$YONDER" view "$WORLD" "${WITH_LOOK[@]}" --no-occlusion 2>log &
+    local viewer=$!
+    "$YONDER" render "$WORLD" "${WITH_LOOK[@]}" --quality low --texture-pack pack -o expected.png
+    screenshot
+    grep -q 'gone.*going on without the saved texture pack' log
+    choose_texture_pack lost
+    wait_until grep -q lost log
+    grep -qx 'texture_pack = gone' "$FILE"
+    choose_texture_pack ./pack
+    wait_until shows_expected
+    quit "$viewer"
+    grep -qxF "texture_pack = $(realpath pack)" "$FILE"
 }
 
 test_a_file_that_cannot_be_read_is_left_alone() {

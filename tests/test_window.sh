@@ -65,6 +65,10 @@ test_a_player_chats_fills_in_a_form_digs_and_walks() {
     xdotool mouseup 1 key 2
     wait_until answers 'return player():get_wield_index()' 2
     wait_until shows_a_change
+    mkdir pack
+    cp shot.png pack/yard_tile.png
+    choose_texture_pack pack
+    wait_until grep -qs 'texture_pack = pack' config/yonder/settings.ini
     xdotool keydown s
     wait_until answers 'return player():get_pos().z < -2' true
     xdotool keyup s

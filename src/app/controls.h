@@ -11,7 +11,7 @@ typedef struct yd_controls {
     yd_settings settings;
     yd_settings_panel panel;
     YD_ARRAY(yd_action) asked; /* of the keys that every window has, and yet to be obeyed */
-    bool down[YD_INPUT_COUNT];  /* pressed in the world, and still held */
+    bool down[YD_INPUT_COUNT]; /* pressed in the world, and still held */
     bool quit;
     bool pressed;        /* any key or the wheel, since this was last cleared */
     bool mouse_borrowed; /* by a panel, and to be taken again when that closes */

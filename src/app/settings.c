@@ -49,11 +49,13 @@ static bool is_part_of_tier(yd_setting setting) {
 }
 
 const char *yd_setting_name(yd_setting setting) {
-    return yd_setting_is_key(setting) ? yd_actions[yd_setting_action(setting)].name : entries[setting].name;
+    return yd_setting_is_key(setting) ? yd_actions[yd_setting_action(setting)].name
+                                      : entries[setting].name;
 }
 
 const char *yd_setting_label(yd_setting setting) {
-    return yd_setting_is_key(setting) ? yd_actions[yd_setting_action(setting)].label : entries[setting].label;
+    return yd_setting_is_key(setting) ? yd_actions[yd_setting_action(setting)].label
+                                      : entries[setting].label;
 }
 
 bool yd_setting_is_choice(yd_setting setting) {

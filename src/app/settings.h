@@ -45,9 +45,7 @@ bool yd_setting_is_choice(yd_setting setting);
 
 static inline bool yd_setting_is_key(yd_setting setting) { return setting >= YD_SET_FIRST_KEY; }
 
-static inline yd_action yd_setting_action(yd_setting setting) {
-    return setting - YD_SET_FIRST_KEY;
-}
+static inline yd_action yd_setting_action(yd_setting setting) { return setting - YD_SET_FIRST_KEY; }
 
 /* The number that is in force, be it the setting's own or the tier's. */
 double yd_settings_get(const yd_settings *settings, yd_setting setting);

@@ -204,8 +204,9 @@ static void paint_hint(const yd_settings_panel *panel, yd_painter *painter) {
     const char *hint = "Arrows choose and change, and Enter edits.\n"
                        "Delete gives the default, and Esc closes.";
     if (panel->editing) {
-        hint = yd_setting_is_key(panel->focus) ? "Press a key or a mouse button. Esc leaves it as it was."
-                                    : "Type it, and press Enter. Esc leaves it as it was.";
+        hint = yd_setting_is_key(panel->focus)
+                   ? "Press a key or a mouse button. Esc leaves it as it was."
+                   : "Type it, and press Enter. Esc leaves it as it was.";
     }
     bool remarking = panel->remark.message[0];
     yd_text_style style = {.colour = remarking ? YD_FOCUS_COLOUR : FAINT_COLOUR,

@@ -25,6 +25,13 @@ shows_expected() { screenshot && cmp -s shot.png expected.png; }
 
 shows_a_change() { screenshot && ! cmp -s shot.png before.png; }
 
+# Types it into the settings panel.
+choose_texture_pack() {
+    xdotool key F4 Home Next Down Down Return
+    xdotool type "$1"
+    xdotool key Return Escape
+}
+
 quit() {
     xdotool key ctrl+q
     wait "$1"
