@@ -106,6 +106,7 @@ YD_INLINE void seal_row(row_masks *row, const uint8_t *lights) {
     uint32_t sealed = ~cells_with(lights, 0xFF) & ~row->unknown;
     row->matter |= sealed;
     row->full |= sealed;
+    row->flooded &= ~sealed;
     row->narrow &= ~sealed;
     row->layered &= ~sealed;
 }

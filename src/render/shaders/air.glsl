@@ -55,7 +55,8 @@ vec3 through_air(vec3 colour, vec3 way, vec3 position, float day, float night) {
     float distance = length(position);
     float thinning = 1.0 + abs(way.y) * distance / THIN_AIR_NODES; // a steep ray soon leaves it
     float thickness = min(day, 1.0) * distance * haze_per_node / thinning; // caves have no haze
-    float clear = 1.0 / (1.0 + thickness * (0.45 + thickness));
+    vec3 scattered = thickness * (vec3(0.06, 0.1, 0.17) + thickness * vec3(0.8, 1.0, 1.3)); // blue most
+    vec3 clear = 1.0 / (1.0 + scattered);
     vec3 haze = mix(sky(way), fog_colour.rgb, fog_colour.w);
     // Lamps light the haze too, which is what shows a town from kilometres away.
     vec3 glow = LAMP_COLOUR * (0.7 * (1.0 - daylight) * square(brightness(night)));

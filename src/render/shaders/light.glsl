@@ -5,6 +5,8 @@
 layout(binding = YD_UNIT_SHADOWS) uniform sampler2DArrayShadow shadow_maps;
 
 const float LEAST_LIGHT = 0.03; // enough to make out the walls of a cave
+const float EXPOSURE = 1.45; // games' textures are painted to be seen at full strength, even in shade
+const float KNEE = 0.6;      // above this, light is squeezed so that snow and sand keep their detail
 const float SHADE_PER_NODE = 0.24; // of the sky, that each closed node at a corner hides
 
 struct surface {
@@ -50,12 +52,17 @@ vec3 light_on(surface lit, float sun, float distance) {
                  (0.85 + 0.15 * normal.y + 0.06 * abs(normal.z));
     float least = LEAST_LIGHT * (1.0 + 0.35 * normal.y + 0.15 * abs(normal.z));
     vec3 natural = direct * sun_colour.rgb + open * dome * sky_light.rgb;
-    return max(natural, open * lamp * LAMP_COLOUR) + open * least;
+    return max(EXPOSURE * natural, open * lamp * LAMP_COLOUR) + open * least;
+}
+
+vec3 squeezed(vec3 colour) {
+    float excess = max(max(colour.r, max(colour.g, colour.b)) - KNEE, 0.0);
+    return colour * ((KNEE + excess / (1.0 + excess / (1.1 - KNEE))) / (KNEE + excess));
 }
 
 // In linear light, with the air in front of it.
 vec3 shade(surface lit, vec3 way, vec3 position) {
     float distance = length(position);
     vec3 colour = lit.albedo * light_on(lit, sunshine(lit, position, distance), distance);
-    return through_air(colour, way, position, lit.day, lit.night);
+    return through_air(squeezed(colour), way, position, lit.day, lit.night);
 }

@@ -10,7 +10,7 @@ layout(binding = YD_UNIT_NOISE) uniform sampler2D noise;
 layout(location = 0, index = 0) out vec4 added;
 layout(location = 0, index = 1) out vec4 passed;
 
-const float RIPPLE_NODES = 60.0; // the noise repeats after this, which divides YD_PATTERN_NODES
+const float RIPPLE_NODES = 40.0; // the noise repeats after this, which divides YD_PATTERN_NODES
 
 // The share of each colour that gets through. The liquid's own goes farthest, and none goes past
 // `most_nodes`.

@@ -22,6 +22,6 @@ void main() {
     behind *= at_surface ? mix(0.08, 1.0, window) : 1.0;
 
     float toward_light = mix(1.0, 0.55 + 0.4 * way.y, liquid_colour.w);
-    float sheen = at_surface ? 1.0 + 6.0 * (1.0 - calm) * (normal.x + normal.z) : 1.0;
+    float sheen = at_surface ? 1.2 + 3.0 * (1.0 - calm) * (normal.x + normal.z) : 1.0;
     blend_in(liquid_colour.rgb * toward_light * sheen, behind);
 }

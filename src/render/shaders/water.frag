@@ -29,7 +29,7 @@ void main() {
     vec3 behind = (1.0 - SURFACE_OPACITY) * transmittance(liquid.albedo, crossed, SIGHT_NODES);
 
     float sun = sunshine(liquid, position, distance);
-    float darkening = mix(0.85, 0.36, sqrt(saturate(crossed / SIGHT_NODES)));
+    float darkening = mix(0.6, 0.2, sqrt(saturate(crossed / SIGHT_NODES)));
     vec3 body = darkening * liquid.albedo * light_on(liquid, 0.5 + 0.5 * sun, distance);
 
     // It shows more of the sky the flatter it is seen (Schlick, 1994).
