@@ -135,12 +135,13 @@ static void cover_face_slowly(coverage *sums, const yd_mesh_input *input, const 
     }
     if (front->beyond && front->shape.traits & YD_SHAPE_HIDES && !part->see_through) {
         cover(sums, side, front->light ? YD_LIT_CUT : YD_DARK_CUT, face,
-              yd_evenly_lit(front->light ? part->row : YD_DARKNESS_ROW, side, front->light));
+              yd_evenly_lit(front->light ? yd_row_of(part, side) : YD_DARKNESS_ROW, side,
+                            front->light));
     }
     int height = face.high[YD_Y] - front->corner[YD_Y] + (side == YD_DOWN && on_edge);
     height = side == YD_DOWN && !on_edge ? part->high[YD_Y] : height;
-    yd_surface surface =
-        yd_evenly_lit(part->row, side, yd_light_on(part, height, &front->shape, front->light));
+    yd_surface surface = yd_evenly_lit(yd_row_of(part, side), side,
+                                       yd_light_on(part, height, &front->shape, front->light));
     if (input->kind & YD_MESH_SMOOTH && front->known && !(front->shape.traits & YD_SHAPE_FULL)) {
         smooth_slowly(input, front, !part->see_through, &surface);
     }

@@ -94,7 +94,8 @@ TEST(names_are_classed_by_their_words) {
                        "mcl_core:lava_source"},
         [YD_LEAVES] = {"default:leaves", "default:jungleleaves", "default:pine_needles",
                        "default:blueberry_bush_leaves_with_berries", "mcl_core:spruceleaves"},
-        [YD_SOLID] = {"default:dirt_with_grass", "default:dry_dirt_with_dry_grass", "default:snow",
+        [YD_CAP] = {"default:snow"},
+        [YD_SOLID] = {"default:dirt_with_grass", "default:dry_dirt_with_dry_grass",
                       "moretrees:apple_tree_trunk", "stairs:stair_wood", "default:bush_stem",
                       "homedecor:chair", "mesecons_hydroturbine:hydro_turbine_off", "", ":"},
     };

@@ -214,7 +214,7 @@ YD_INLINE void emit_clipped(yd_merger *merger, const placement *at, int side, co
         const yd_part *other = &cover->parts[i];
         bool hides = (side & 1 ? other->low[axis] : other->high[axis]) == plane &&
                      other->low[run] <= part->low[run] && other->high[run] >= part->high[run] &&
-                     (part->clear || !other->clear) && other != part;
+                     (part->clear || !other->clear);
         if (axis == YD_Y) { /* a top is kept whole, since a piece of one merges with nothing */
             hides = hides && other->low[stack] <= bottom && other->high[stack] >= top;
         }
@@ -235,7 +235,19 @@ YD_INLINE void emit_cut(yd_mesher *mesher, const placement *at, int side, const 
     int stack = yd_stack_axis(side);
     yd_merger *merger = &mesher->mergers[light ? YD_LIT_CUT : YD_DARK_CUT];
     emit(merger, at, side, part, part->low[stack], part->high[stack],
-         yd_evenly_lit(light ? part->row : YD_DARKNESS_ROW, side, light));
+         yd_evenly_lit(light ? yd_row_of(part, side) : YD_DARKNESS_ROW, side, light));
+}
+
+/* A copy of the part with the sides of what it lies on, which is in the cell below. */
+static yd_part cap_with_sides(const yd_mesher *mesher, yd_part cap, int cell) {
+    shape_memo memo = {};
+    const yd_shape *below = cell < YD_SECTION_ROWS
+                                ? occupant_beyond(mesher, YD_DOWN, cell, &memo).shape
+                                : occupant_of(mesher, cell - YD_SECTION_ROWS).shape;
+    if (below->part_count > 0 && below->parts[below->part_count - 1].row != YD_DARKNESS_ROW) {
+        cap.row = below->parts[below->part_count - 1].row;
+    }
+    return cap;
 }
 
 /* A face within its own cell. */
@@ -243,7 +255,9 @@ YD_INLINE void emit_inner(yd_merger *merger, const placement *at, int side, cons
                           occupant own) {
     int plane = side & 1 ? part->high[yd_side_axis(side)] : part->low[yd_side_axis(side)];
     uint8_t light = yd_light_on(part, part->high[YD_Y], own.shape, own.light);
-    emit_clipped(merger, at, side, part, own.shape, plane, yd_evenly_lit(part->row, side, light));
+    static const yd_shape nothing = {}; /* or a sheet, which has no height, would hide itself */
+    emit_clipped(merger, at, side, part, own.shape->part_count > 1 ? own.shape : &nothing, plane,
+                 yd_evenly_lit(yd_row_of(part, side), side, light));
 }
 
 /* A face against the next cell. */
@@ -251,7 +265,7 @@ YD_INLINE void emit_outer(yd_mesher *mesher, const placement *at, int side, cons
                           int cell, occupant front) {
     int height = side == YD_UP ? 0 : part->high[YD_Y] + (side == YD_DOWN ? INT16_MAX : 0);
     uint8_t light = yd_light_on(part, height, front.shape, front.light);
-    yd_surface surface = yd_evenly_lit(part->row, side, light);
+    yd_surface surface = yd_evenly_lit(yd_row_of(part, side), side, light);
     if (mesher->input.kind & YD_MESH_SMOOTH && !(front.shape->traits & YD_SHAPE_FULL)) {
         yd_grid_light_face(&mesher->grid, cell, part->glow, !part->see_through, &surface);
     }
@@ -269,6 +283,11 @@ YD_INLINE void emit_cell(yd_mesher *mesher, const placement *at, int side, int c
                          (side != YD_UP || own.shape->parts[0].row == YD_DARKNESS_ROW);
     for (int i = 0; i < own.shape->part_count; i++) {
         const yd_part *part = &own.shape->parts[i];
+        yd_part cap;
+        if (part->only_a_cap) {
+            cap = cap_with_sides(mesher, *part, cell);
+            part = &cap;
+        }
         if (side & 1 ? part->high[axis] != at->depth : part->low[axis] != 0) {
             emit_inner(&mesher->mergers[part->see_through ? YD_CLEAR : YD_SURFACE], at, side, part,
                        own);

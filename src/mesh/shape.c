@@ -10,6 +10,7 @@ static yd_part *add_part(yd_shape *shape, int bottom, int top, const yd_skin *sk
         .low = {0, (int16_t)bottom, 0},
         .high = {YD_QUARTERS, (int16_t)top, YD_QUARTERS},
         .row = skin->cube_row,
+        .top_row = skin->cube_row,
         .glow = skin->glow,
     };
     return part;
@@ -40,12 +41,21 @@ static void add_liquid(yd_shape *shape, const yd_cell *cell, const yd_mesh_input
     }
 }
 
+static void cap(yd_part *part, const yd_cell *cell, int flag, yd_skins *skins) {
+    if (cell->flags & flag) {
+        const yd_skin *skin = yd_skins_get(skins, cell->cap);
+        part->top_row = skin->cube_row;
+        part->only_a_cap = skin->is_sheet && part->row == part->top_row;
+    }
+}
+
 /* A span that stands in liquid is drawn from the surface up, so that no two parts overlap. */
 static void add_span(yd_shape *shape, const yd_cell *cell, int surface, yd_skins *skins) {
     if (cell->coverage >= LEAST_COVERAGE && cell->span_top > surface) {
         int bottom = yd_max(cell->span_bottom, surface);
-        narrow(add_part(shape, bottom, cell->span_top, yd_skins_get(skins, cell->span)),
-               cell->footprint);
+        yd_part *span = add_part(shape, bottom, cell->span_top, yd_skins_get(skins, cell->span));
+        narrow(span, cell->footprint);
+        cap(span, cell, YD_CELL_CAPPED_SPAN, skins);
     }
 }
 
@@ -85,7 +95,8 @@ yd_shape yd_shape_of(const yd_cell *cell, const yd_mesh_input *input) {
     }
     yd_shape shape = {};
     if (cell->ground_top > 0) {
-        add_part(&shape, 0, cell->ground_top, yd_skins_get(input->skins, cell->ground));
+        const yd_skin *skin = yd_skins_get(input->skins, cell->ground);
+        cap(add_part(&shape, 0, cell->ground_top, skin), cell, YD_CELL_CAPPED_GROUND, input->skins);
     }
     if (cell->liquid_top > cell->ground_top) {
         add_liquid(&shape, cell, input);

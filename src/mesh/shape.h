@@ -20,11 +20,16 @@ enum {
 
 typedef struct yd_part {
     int16_t low[3], high[3]; /* from the cell's lowest corner, in the units of a quad */
-    uint16_t row;
+    uint16_t row, top_row;
     uint8_t glow;
+    bool only_a_cap;  /* so its sides are those of whatever is under it */
     bool clear;       /* it hides only other clear parts */
     bool see_through; /* and it is drawn so. Lava is clear only for an eye that is in it */
 } yd_part;
+
+static inline uint16_t yd_row_of(const yd_part *part, int side) {
+    return side == YD_UP ? part->top_row : part->row;
+}
 
 typedef struct yd_shape {
     uint8_t traits;

@@ -26,6 +26,9 @@ yd_class yd_told_class(yd_class guess, int drawtype, bool walkable) {
     if (guess == YD_LEAVES) { /* which can be drawn in any way */
         return YD_LEAVES;
     }
+    if (guess == YD_CAP && drawtype == YD_DRAW_NODEBOX) {
+        return YD_CAP;
+    }
     return yd_node_is_slight(drawtype, walkable) ? YD_PLANT : YD_SOLID;
 }
 
@@ -51,15 +54,17 @@ static bool is_good_guess(yd_class guess, const yd_node_def *def) {
     if (guess == YD_SOLID && def->drawtype == YD_DRAW_LIQUID && def->walkable) { /* ice */
         return true;
     }
-    return (guess == YD_PLANT || guess == YD_SOLID) && is_sheet(def);
+    return guess == YD_PLANT && is_sheet(def);
 }
 
 yd_class yd_class_of(const yd_assets *assets, yd_string name) {
     yd_class guess = yd_guess_class(name);
     const yd_node_def *def = assets ? yd_assets_node(assets, name) : nullptr;
-    return !def || is_good_guess(guess, def)
-               ? guess
-               : yd_told_class(yd_guess_class(def->name), def->drawtype, def->walkable);
+    if (!def || is_good_guess(guess, def)) {
+        return guess;
+    }
+    return is_sheet(def) ? YD_CAP
+                         : yd_told_class(yd_guess_class(def->name), def->drawtype, def->walkable);
 }
 
 bool yd_settle_class(yd_cache *cache, const yd_assets *assets, yd_string name, yd_class *kind,

@@ -79,6 +79,9 @@ yd_class yd_guess_class(yd_string name) {
     if (yd_string_is(item, "water") || yd_string_is(item, "lava")) {
         return YD_LIQUID;
     }
+    if (yd_string_is(item, "snow")) {
+        return YD_CAP;
+    }
     yd_string mod = {name.text, name.length - item.length};
     return matches(mod, "flowers flora") ? YD_PLANT : YD_SOLID;
 }

@@ -7,6 +7,7 @@
  *     |###########|  ground, from the floor up to ground_top
  *     +-----------+  0
  *
+ * Snow on the ground or on a crown is its cap, which shows only from above.
  * Heights are in nodes above the cell's floor, so coarse ground follows the real ground.
  * Light is kept beside the cell, because it changes where the shape does not. */
 #ifndef YD_CELL_H
@@ -15,8 +16,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* All that reduction knows about a node. */
-typedef enum yd_class { YD_EMPTY, YD_PLANT, YD_LIQUID, YD_LEAVES, YD_SOLID } yd_class;
+/* All that reduction knows about a node. A cap is a solid that only coats what is under it. */
+typedef enum yd_class { YD_EMPTY, YD_PLANT, YD_LIQUID, YD_LEAVES, YD_CAP, YD_SOLID } yd_class;
 
 /* A node name's id (see names.h) in the high bits, and param2 in the low eight. 0 is none. */
 typedef uint32_t yd_material;
@@ -30,6 +31,8 @@ static inline uint8_t yd_material_param2(yd_material material) { return (uint8_t
 enum {
     YD_CELL_KNOWN = 1, /* without it the cell is unknown, which is not air */
     YD_CELL_LEAFY = 2, /* the span is mostly leaves */
+    YD_CELL_CAPPED_GROUND = 4,
+    YD_CELL_CAPPED_SPAN = 8,
 };
 
 enum {
@@ -42,14 +45,14 @@ enum {
 
 /* All zeroes is unknown. Absent parts are all zeroes too, so cells compare as bytes. */
 typedef struct yd_cell {
-    yd_material ground, liquid, span;
+    yd_material ground, liquid, span, cap;
     uint16_t ground_top, liquid_top, span_bottom, span_top;
     uint8_t coverage;     /* how much of the cell the span hides from above; 0 for a plant */
     uint8_t footprint[2]; /* the span's extent along x and along z: see yd_extent */
     uint8_t flags;
 } yd_cell;
 
-static_assert(sizeof(yd_cell) == 24, "a cell has no padding");
+static_assert(sizeof(yd_cell) == 28, "a cell has no padding");
 
 /* A range in quarters of a cell, from `low` up to `high`, in one byte. */
 static inline uint8_t yd_extent(int low, int high) { return (uint8_t)(low | high << 4); }
@@ -80,7 +83,7 @@ static inline int yd_cell_top(const yd_cell *cell) {
 /* The level 0 cell that one node makes. */
 static inline yd_cell yd_cell_of_node(yd_class kind, yd_material material) {
     yd_cell cell = {.flags = YD_CELL_KNOWN};
-    if (kind == YD_SOLID) {
+    if (kind == YD_SOLID || kind == YD_CAP) {
         cell.ground = material;
         cell.ground_top = 1;
     } else if (kind == YD_LIQUID) {
@@ -90,6 +93,10 @@ static inline yd_cell yd_cell_of_node(yd_class kind, yd_material material) {
         cell.span = material;
         cell.span_top = 1;
         cell.footprint[0] = cell.footprint[1] = YD_WHOLE_EXTENT;
+    }
+    if (kind == YD_CAP) {
+        cell.cap = material;
+        cell.flags |= YD_CELL_CAPPED_GROUND;
     }
     if (kind == YD_LEAVES) {
         cell.coverage = YD_FULL_COVERAGE;

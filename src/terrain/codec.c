@@ -2,7 +2,7 @@
  *
  *     u8 holds, u8 children                            the summary
  *     u16 count, each u16 length + bytes               names, numbered from 1 in order of use
- *     u16 count, then 24 planes of that many bytes     the palette, in order of use
+ *     u16 count, then 28 planes of that many bytes     the palette, in order of use
  *     runs of indices                                  see runs.c
  *     u8 light, runs of light                          as differences from the layer below
  *
@@ -82,6 +82,7 @@ static void gather_palette(yd_codec *codec, const yd_section *section) {
         cell->ground = number_material(&codec->used_names, cell->ground);
         cell->liquid = number_material(&codec->used_names, cell->liquid);
         cell->span = number_material(&codec->used_names, cell->span);
+        cell->cap = number_material(&codec->used_names, cell->cap);
     }
 }
 
@@ -181,7 +182,8 @@ static bool restore_palette(const yd_codec *codec, const uint8_t *planes, int na
         }
         if (!fits_level(cell, level) || !restore_material(codec, name_count, &cell->ground) ||
             !restore_material(codec, name_count, &cell->liquid) ||
-            !restore_material(codec, name_count, &cell->span)) {
+            !restore_material(codec, name_count, &cell->span) ||
+            !restore_material(codec, name_count, &cell->cap)) {
             return false;
         }
     }

@@ -19,6 +19,7 @@ typedef struct column {
     int place; /* x + 2z */
     int ground_top, liquid_top;
     yd_material ground, liquid;
+    yd_material cap; /* 0 if it has none */
 } column;
 
 /* Something that is to become part of the span. */
@@ -27,7 +28,7 @@ typedef struct piece {
     int bottom, top;
     int low[2], high[2]; /* along x and z, in eighths of the coarse cell */
     int coverage;        /* of its column */
-    yd_material material;
+    yd_material material, cap;
     bool leafy;
 } piece;
 
@@ -66,6 +67,24 @@ static yd_material winner(const ballot *box) {
     return box->count ? box->materials[best] : 0;
 }
 
+/* A cap has a say only where nothing else is known. */
+static void vote_for_body(ballot *box, yd_material material, yd_material cap, int weight) {
+    vote(box, material, material == cap ? 0 : weight);
+}
+
+/* Caps. A cell has room for one, so where they differ the last wins. */
+
+static yd_material cap_of(const yd_cell *cell, int flag) {
+    return cell->flags & flag ? cell->cap : 0;
+}
+
+static void set_cap(yd_cell *cell, int flag, yd_material cap) {
+    if (cap) {
+        cell->cap = cap;
+        cell->flags |= (uint8_t)flag;
+    }
+}
+
 /* Columns */
 
 static void add_span(reduction *work, int place, int floor, const yd_cell *cell) {
@@ -79,6 +98,7 @@ static void add_span(reduction *work, int place, int floor, const yd_cell *cell)
         .top = floor + cell->span_top,
         .coverage = cell->coverage,
         .material = cell->span,
+        .cap = cap_of(cell, YD_CELL_CAPPED_SPAN),
         .leafy = cell->flags & YD_CELL_LEAFY,
     };
     for (int i = 0; i < 2; i++) {
@@ -88,13 +108,15 @@ static void add_span(reduction *work, int place, int floor, const yd_cell *cell)
     }
 }
 
-static void add_slab(reduction *work, int place, int bottom, int top, yd_material material) {
+static void add_slab(reduction *work, int place, int bottom, int top, yd_material material,
+                     yd_material cap) {
     yd_cell slab = {
         .span = material,
         .span_top = (uint16_t)(top - bottom),
         .coverage = YD_FULL_COVERAGE,
         .footprint = {YD_WHOLE_EXTENT, YD_WHOLE_EXTENT},
     };
+    set_cap(&slab, YD_CELL_CAPPED_SPAN, cap);
     add_span(work, place, bottom, &slab);
 }
 
@@ -109,16 +131,20 @@ static void insert_column(reduction *work, column added) {
 static void stack_column(reduction *work, int place, const yd_cell *lower, const yd_cell *upper,
                          bool lower_is_dark) {
     int size = work->size;
-    column stacked = {place, lower->ground_top, lower->liquid_top, lower->ground, lower->liquid};
+    column stacked = {place,         lower->ground_top, lower->liquid_top,
+                      lower->ground, lower->liquid,     cap_of(lower, YD_CELL_CAPPED_GROUND)};
+    yd_material upper_cap = cap_of(upper, YD_CELL_CAPPED_GROUND);
     /* A cave, or the unknown, under the ground must not turn that ground into a bridge. */
     bool supported = lower->ground_top == size || lower_is_dark || !yd_cell_known(lower);
     if (upper->ground_top > 0 && supported) {
         stacked.ground_top = size + upper->ground_top;
-        stacked.ground = upper->ground;
+        stacked.ground =
+            upper->ground == upper_cap && lower->ground ? lower->ground : upper->ground;
+        stacked.cap = upper_cap;
     } else {
         add_span(work, place, 0, lower);
         if (upper->ground_top > 0) {
-            add_slab(work, place, size, size + upper->ground_top, upper->ground);
+            add_slab(work, place, size, size + upper->ground_top, upper->ground, upper_cap);
         }
     }
     add_span(work, place, size, upper);
@@ -142,17 +168,21 @@ static bool any_leaves(const reduction *work) {
 
 /* What a viewer would see: the tops of the columns up to `height`. A column that ends within the
  * cell is surely bare, and outweighs one that may go on above. */
-static yd_material top_material(const reduction *work, int height) {
-    ballot box;
-    box.count = 0;
-    for (int i = 0; i < work->column_count && work->columns[i].ground_top <= height; i++) {
+static void choose_ground(const reduction *work, yd_cell *cell) {
+    ballot bodies;
+    ballot caps;
+    bodies.count = caps.count = 0;
+    for (int i = 0; i < work->column_count && work->columns[i].ground_top <= cell->ground_top;
+         i++) {
         const column *voter = &work->columns[i];
         if (voter->ground_top > 0) {
             bool bare = voter->ground_top < 2 * work->size && voter->liquid_top == 0;
-            vote(&box, voter->ground, bare ? 3 : 2);
+            vote_for_body(&bodies, voter->ground, voter->cap, bare ? 3 : 2);
+            vote(&caps, voter->cap, bare ? 3 : 2);
         }
     }
-    return winner(&box);
+    cell->ground = winner(&bodies);
+    set_cap(cell, YD_CELL_CAPPED_GROUND, winner(&caps));
 }
 
 static void reduce_ground(reduction *work, yd_cell *cell) {
@@ -170,11 +200,11 @@ static void reduce_ground(reduction *work, yd_cell *cell) {
     for (int i = 0; i < count; i++) {
         const column *ledge = &work->columns[i];
         if (ledge->ground_top > height) {
-            add_slab(work, ledge->place, height, ledge->ground_top, ledge->ground);
+            add_slab(work, ledge->place, height, ledge->ground_top, ledge->ground, ledge->cap);
         }
     }
     cell->ground_top = (uint16_t)height;
-    cell->ground = top_material(work, height);
+    choose_ground(work, cell);
 }
 
 static void reduce_liquid(const reduction *work, yd_cell *cell) {
@@ -252,15 +282,18 @@ static void thin_out(piece *whole, const reduction *work, int total_coverage) {
 }
 
 /* The span's material goes by volume, and what is on top of its column counts double. */
-static yd_material span_material(const reduction *work, const piece by_place[COLUMNS]) {
-    ballot box;
-    box.count = 0;
+static void choose_span(const reduction *work, const piece by_place[COLUMNS], yd_cell *cell) {
+    ballot bodies;
+    ballot caps;
+    bodies.count = caps.count = 0;
     for (int i = 0; i < work->piece_count; i++) {
         const piece *part = &work->pieces[i];
-        int weight = part->top == by_place[part->place].top ? 2 : 1;
-        vote(&box, part->material, weight * volume_of(part));
+        bool on_top = part->top == by_place[part->place].top;
+        vote_for_body(&bodies, part->material, part->cap, (1 + on_top) * volume_of(part));
+        vote(&caps, part->cap, on_top * part->coverage);
     }
-    return winner(&box);
+    cell->span = winner(&bodies);
+    set_cap(cell, YD_CELL_CAPPED_SPAN, winner(&caps));
 }
 
 static void reduce_span(const reduction *work, yd_cell *cell) {
@@ -286,7 +319,7 @@ static void reduce_span(const reduction *work, yd_cell *cell) {
         lift_crown(&whole, work);
     }
     thin_out(&whole, work, total_coverage);
-    cell->span = span_material(work, by_place);
+    choose_span(work, by_place, cell);
     cell->span_bottom = (uint16_t)whole.bottom;
     cell->span_top = (uint16_t)whole.top;
     bool spreads = cell->flags & YD_CELL_LEAFY && cell->coverage >= YD_DENSE_LEAVES;
@@ -348,6 +381,11 @@ yd_cell yd_ledge_settle(const yd_cell *cell) {
         .ground_top = cell->span_top,
         .flags = YD_CELL_KNOWN,
     };
+    if (settled.ground == cell->cap && cell->ground) { /* a ledge of snow has the ground's sides */
+        settled.ground = cell->ground;
+    }
+    set_cap(&settled, YD_CELL_CAPPED_GROUND,
+            cap_of(cell, shows ? YD_CELL_CAPPED_SPAN : YD_CELL_CAPPED_GROUND));
     if (cell->liquid_top > settled.ground_top) {
         settled.liquid = cell->liquid;
         settled.liquid_top = cell->liquid_top;
