@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define VIEW "--eye 0,120,0 --yaw 30 --pitch -20 --detail 1 "
+#define VIEW "--eye 0,120,0 --yaw 30 --pitch -20 --detail 2 "
 #define BOTH " -o out.png --depth out.pfm"
 
 /* Pixels are counted from the top left. */
@@ -22,7 +22,7 @@ typedef struct picture {
 } picture;
 
 static void render(const char *options) {
-    char *words = yd_format("render --plain --cache cache %s", options);
+    char *words = yd_format("render --plain --quality low --cache cache %s", options);
     char *arguments[32] = {getenv("YONDER")};
     int count = 1;
     for (char *rest = words; rest;) {
@@ -98,16 +98,18 @@ static void assert_alike(const picture *a, const picture *b) {
 }
 
 TEST(parts_make_the_whole) {
-    picture whole = take(VIEW "--size 161x91" BOTH);
-    picture parts = take(VIEW "--size 161x91 --part-size 72" BOTH);
+    picture whole = take(VIEW "--size 161x91 --quality medium --time 16:00" BOTH);
+    picture parts = take(VIEW "--size 161x91 --quality medium --time 16:00 --part-size 100" BOTH);
     assert_alike(&whole, &parts);
     discard(whole);
     discard(parts);
 }
 
 TEST(a_picture_may_be_wider_than_gl_allows) {
-    picture wide = take("--eye 0,120,0 --pitch -20 --fov 1 --detail 8 --size 20000x8" BOTH);
-    picture middle = take("--eye 0,120,0 --pitch -20 --fov 1 --detail 8 --size 400x8" BOTH);
+    picture wide =
+        take("--eye 0,120,0 --pitch -20 --fov 1 --detail 64 --far 400 --size 20000x8" BOTH);
+    picture middle =
+        take("--eye 0,120,0 --pitch -20 --fov 1 --detail 64 --far 400 --size 400x8" BOTH);
     assert_int_equal(wide.colours->width, 20000);
     int alike = 0;
     for (int i = 0; i < 400 * 8; i++) {
@@ -122,7 +124,7 @@ TEST(a_picture_may_be_wider_than_gl_allows) {
 TEST(supersampling_averages_light_and_keeps_the_terrain) {
     picture plain = take(VIEW "--size 80x45" BOTH);
     picture fine = take(VIEW "--size 80x45 --supersample 2" BOTH);
-    picture large = take(VIEW "--size 160x90 --detail 2" BOTH);
+    picture large = take(VIEW "--size 160x90 --detail 4" BOTH);
     assert_int_equal(fine.pfm.count, plain.pfm.count);
     assert_memory_equal(fine.pfm.items, plain.pfm.items, plain.pfm.count);
     for (int i = 0; i < 3 * 80 * 45; i++) {
@@ -166,7 +168,7 @@ static void assert_panorama_shows(const picture *panorama, const picture *view, 
     assert_mostly("colours alike", colours, 120 * 120, 70);
 }
 
-#define AROUND "--eye 0,90,0 --far 160 --detail 0.5 "
+#define AROUND "--eye 0,90,0 --far 120 --detail 0.5 "
 
 /* The first view has a corner of the cube in it, and the second the panorama's own two ends. */
 TEST(a_panorama_agrees_with_plain_views) {
@@ -187,7 +189,7 @@ TEST(a_panorama_agrees_with_plain_views) {
 TEST(parts_make_a_supersampled_panorama) {
     picture whole = take("--eye 0,90,0 --panorama --size 96x48 --supersample 2" BOTH);
     picture parts =
-        take("--eye 0,90,0 --panorama --size 96x48 --supersample 2 --part-size 60" BOTH);
+        take("--eye 0,90,0 --panorama --size 96x48 --supersample 2 --part-size 61" BOTH);
     assert_alike(&whole, &parts);
     discard(whole);
     discard(parts);
@@ -213,7 +215,7 @@ TEST(isometric_rays_are_parallel) {
 }
 
 TEST(an_isometric_picture_frames_the_whole_world) {
-    picture all = take("--isometric --size 200x200" BOTH);
+    picture all = take("--isometric --detail 4 --size 200x200" BOTH);
     int low[2] = {200, 200};
     int high[2] = {};
     for (int i = 0; i < 200 * 200; i++) {
@@ -256,8 +258,8 @@ TEST(a_film_has_the_frames_of_its_path) {
     static const char header[] =
         "YUV4MPEG2 W81 H45 F2500:1000 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n";
     scratch_file("path", "0 0 120 0 350 -20\n0.4 30 120 0 10 -20\n0.8 30 120 30 30 -20\n");
-    render("--path path --smooth 0.5 --fps 2.5 --size 81x45 --part-size 42 -o film.y4m");
-    render("--path path --smooth 0.5 --fps 2.5 --size 81x45 --part-size 42 -o %d.png");
+    render("--path path --smooth 0.5 --fps 2.5 --size 81x45 --part-size 46 -o film.y4m");
+    render("--path path --smooth 0.5 --fps 2.5 --size 81x45 --part-size 46 -o %d.png");
     yd_bytes film = load_file(scratch_path("film.y4m"));
     size_t frame_bytes = strlen("FRAME\n") + 81 * 45 + 2 * 41 * 23;
     assert_int_equal(film.count, strlen(header) + 3 * frame_bytes);
