@@ -147,7 +147,7 @@ test_a_suspended_index_holds_no_lock() {
 test_a_path_numbers_its_frames() {
     printf '0 0 90 0 0 -10\n2 40 90 0 60 -10\n' >path
     "$YONDER" render "$WORLD" "${SMALL[@]}" --path path --frames 3 -o '%s-%03d.png'
-    "$YONDER" render "$WORLD" "${SMALL[@]}" --eye 20,90,0 --yaw 30 --pitch -10 -o middle.png
+    "$YONDER" render "$WORLD" "${SMALL[@]}" --eye 20,90,0 --yaw 30 --pitch -10 --clock 1 -o middle.png
     [[ $(echo %s-*) == '%s-000.png %s-001.png %s-002.png' ]]
     cmp %s-001.png middle.png
 }

@@ -89,11 +89,13 @@ shows_size() {
 test_a_texture_pack_is_changed_live() {
     write_settings 'texture_pack = gone\nquality = low\n'
     mkdir pack
-    echo 'default:leaves all [fill:16x16:red' >pack/override.txt
+    printf 'default:%s all [fill:16x16:red\n' leaves pine_needles >pack/override.txt
     start_display
     "$YONDER" view "$WORLD" "${WITH_LOOK[@]}" --no-occlusion 2>log &
     local viewer=$!
     "$YONDER" render "$WORLD" "${WITH_LOOK[@]}" --quality low --texture-pack pack -o expected.png
+    "$YONDER" render "$WORLD" "${WITH_LOOK[@]}" --quality low -o before.png
+    if cmp -s before.png expected.png; then fail "the pack changes nothing in view"; fi
     screenshot
     grep -q 'gone.*going on without the saved texture pack' log
     choose_texture_pack lost
