@@ -1,5 +1,6 @@
 #include "base/numbers.h"
 #include "support/sections.h"
+#include "terrain/draft.h"
 #include "terrain/reduce_cell.h"
 
 enum { WIDTH = YD_SECTION_WIDTH };
@@ -152,6 +153,21 @@ TEST(unknown_is_not_air_and_a_lamp_is_not_lost) {
     assert_int_equal(*yd_section_lights(scenes, yd_cell_at(100 / 8, 1, 1)), 0xCF);
 }
 
+/* As when the ground that it stands on is the top of the section below. */
+TEST(a_section_with_only_a_plant_is_drawn) {
+    yd_draft *draft = yd_draft_create();
+    for (yd_class kind = YD_EMPTY; kind <= YD_PLANT; kind++) {
+        yd_cell cell = yd_cell_of_node(kind, yd_material_of(1, 0));
+        yd_draft_clear(draft);
+        draft->indices[0] = yd_draft_intern(draft, &cell);
+        draft->lights[0] = YD_SUNLIGHT;
+        const yd_section *section = yd_draft_finish_leaf(draft);
+        assert_int_equal(yd_summary_is_drawn(section->summary), kind == YD_PLANT);
+        yd_section_release(section);
+    }
+    yd_draft_destroy(draft);
+}
+
 static bool encloses(const yd_cell *cell, int x, int y, int z) {
     bool in_span = y >= cell->span_bottom && y < cell->span_top;
     for (int i = 0; i < 2; i++) {
@@ -188,6 +204,7 @@ int main(void) {
         cmocka_unit_test(crowns_and_bridges_float),
         cmocka_unit_test(thin_things_neither_vanish_nor_swell),
         cmocka_unit_test(unknown_is_not_air_and_a_lamp_is_not_lost),
+        cmocka_unit_test(a_section_with_only_a_plant_is_drawn),
         cmocka_unit_test(level_1_encloses_every_node),
     };
     scenes = section_of(showcase, (yd_key){.level = 3});

@@ -102,8 +102,9 @@ const yd_section *yd_draft_finish_leaf(const yd_draft *draft) {
     }
     section->summary.holds = light_held(section);
     for (int index = 1; index < section->palette_size; index++) {
-        section->summary.holds |=
-            yd_cell_has_matter(&section->palette[index]) ? YD_HOLDS_MATTER : 0;
+        const yd_cell *cell = &section->palette[index];
+        section->summary.holds |= yd_cell_has_matter(cell) ? YD_HOLDS_MATTER : 0;
+        section->summary.holds |= cell->span ? YD_HOLDS_SPANS : 0;
     }
     return section;
 }

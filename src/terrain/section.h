@@ -38,6 +38,7 @@ enum {
     YD_HOLDS_DARKNESS = 2, /* known cells with no light */
     YD_HOLDS_LIGHT = 4,
     YD_HOLDS_SUNLIGHT = 8,
+    YD_HOLDS_SPANS = 16, /* of any kind, so plants too, which are not matter */
 };
 
 typedef struct yd_summary {
@@ -47,7 +48,7 @@ typedef struct yd_summary {
 
 /* Darkness counts, since a cave that is left out has to be closed. */
 static inline bool yd_summary_is_drawn(yd_summary summary) {
-    return summary.holds & (YD_HOLDS_MATTER | YD_HOLDS_DARKNESS);
+    return summary.holds & (YD_HOLDS_MATTER | YD_HOLDS_SPANS | YD_HOLDS_DARKNESS);
 }
 
 typedef struct yd_section {
