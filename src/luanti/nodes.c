@@ -72,7 +72,7 @@ static void read_appearance(yd_reader *reader, yd_node_def *def) {
     yd_read_u8(reader); /* the alpha of old clients */
     read_rgb(reader, def->rgb);
     def->palette = yd_read_string(reader);
-    yd_read_u8(reader); /* waving */
+    def->waving = yd_read_u8(reader);
     def->connect_sides = yd_read_u8(reader);
     def->connects_to = *reader;
     yd_read_bytes(reader, (size_t)2 * yd_read_u16(reader));
@@ -100,6 +100,23 @@ static void read_behaviour(yd_reader *reader, yd_node_def *def) {
     yd_read_bytes(reader, 2); /* drowning, floodable */
 }
 
+/* Luanti cuts out what can sway in the wind, whatever its alpha mode and even if it stands still.
+ */
+static bool sways(const yd_node_def *def) {
+    enum { AS_PLANT = 1, AS_LEAVES = 2 };
+    switch (def->drawtype) {
+    case YD_DRAW_PLANTLIKE:
+    case YD_DRAW_ALLFACES_OPTIONAL:
+        return def->waving != 0;
+    case YD_DRAW_NODEBOX:
+    case YD_DRAW_MESH:
+    case YD_DRAW_ROOTED_PLANT:
+        return def->waving == AS_PLANT || def->waving == AS_LEAVES;
+    default:
+        return false;
+    }
+}
+
 static bool read_entry(yd_reader reader, yd_node_def *def) {
     reader.failed = yd_read_u8(&reader) < ENTRY_VERSION;
     def->name = yd_read_string(&reader);
@@ -119,7 +136,7 @@ static bool read_entry(yd_reader reader, yd_node_def *def) {
     yd_read_u8(&reader); /* the highest level */
     /* Servers that know a fourth mode mean by it: cut out, if the texture has holes. */
     uint8_t alpha_mode = yd_read_u8(&reader);
-    def->alpha_mode = alpha_mode > YD_ALPHA_OPAQUE ? YD_ALPHA_CLIP : alpha_mode;
+    def->alpha_mode = alpha_mode > YD_ALPHA_OPAQUE || sways(def) ? YD_ALPHA_CLIP : alpha_mode;
     def->move_resistance = yd_read_u8(&reader);
     def->swimmable = yd_read_u8(&reader);
     return !reader.failed && def->name.length <= YD_BLOCK_MAX_NAME_BYTES;
