@@ -1,3 +1,4 @@
 std = "luajit"
-read_globals = {"minetest", "vector", "VoxelArea"}
+read_globals = {"minetest", "vector", "VoxelArea", "VoxelManip", "PcgRandom",
+                "math.round", "table.copy", "table.insert_all"}
 max_line_length = 100

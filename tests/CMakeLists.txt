@@ -15,6 +15,9 @@ target_link_libraries(test_support PUBLIC yonder_render PkgConfig::CMOCKA)
 add_executable(depth-check ../tools/depth_check.c)
 target_link_libraries(depth-check PRIVATE PkgConfig::CORE_LIBRARIES m)
 
+add_executable(look-check ../tools/look_check.c)
+target_link_libraries(look-check PRIVATE yonder_core)
+
 add_executable(relay ../tools/relay.c)
 add_dependencies(test_support relay)
 
@@ -24,7 +27,7 @@ set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)
 
 set(environment
     YONDER=$<TARGET_FILE:yonder> DEPTH_CHECK=$<TARGET_FILE:depth-check> WORLD=${world}
-    RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
+    LOOK_CHECK=$<TARGET_FILE:look-check> RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
     PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)
