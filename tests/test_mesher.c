@@ -135,7 +135,7 @@ static void cover_face_slowly(coverage *sums, const yd_mesh_input *input, const 
     }
     if (front->beyond && front->shape.traits & YD_SHAPE_HIDES && !part->see_through) {
         cover(sums, side, front->light ? YD_LIT_CUT : YD_DARK_CUT, face,
-              yd_evenly_lit(front->light ? yd_row_of(part, side) : YD_DARKNESS_ROW, side,
+              yd_evenly_lit(front->light ? yd_row_of(part, side) : YD_DARKNESS_ROW, side | YD_CUT,
                             front->light));
     }
     int height = face.high[YD_Y] - front->corner[YD_Y] + (side == YD_DOWN && on_edge);
@@ -180,8 +180,7 @@ static coverage mesh_quickly(const yd_mesh_input *input, yd_mesh *mesh) {
     for (int group = 0; group < YD_GROUPS; group++) {
         for (uint32_t i = mesh->first[group]; i < mesh->first[group + 1]; i++) {
             const yd_quad *quad = &units[i].quad;
-            assert_int_equal(quad->surface.side, group / YD_GROUP_KINDS);
-            cover(&sums, quad->surface.side, group % YD_GROUP_KINDS, yd_quad_box(quad),
+            cover(&sums, group / YD_GROUP_KINDS, group % YD_GROUP_KINDS, yd_quad_box(quad),
                   quad->surface);
         }
     }

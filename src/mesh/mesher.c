@@ -235,7 +235,7 @@ YD_INLINE void emit_cut(yd_mesher *mesher, const placement *at, int side, const 
     int stack = yd_stack_axis(side);
     yd_merger *merger = &mesher->mergers[light ? YD_LIT_CUT : YD_DARK_CUT];
     emit(merger, at, side, part, part->low[stack], part->high[stack],
-         yd_evenly_lit(light ? yd_row_of(part, side) : YD_DARKNESS_ROW, side, light));
+         yd_evenly_lit(light ? yd_row_of(part, side) : YD_DARKNESS_ROW, side | YD_CUT, light));
 }
 
 /* A copy of the part with the sides of what it lies on, which is in the cell below. */

@@ -28,10 +28,12 @@
 
 #include <string.h>
 
+enum { YD_CUT = 8 }; /* see mesher.h */
+
 typedef struct yd_surface {
     uint16_t row;  /* of paints: see looks/skins.h */
     uint8_t shade; /* two bits for each corner: how many of the nodes around it block the sky */
-    uint8_t side;
+    uint8_t side;  /* plus YD_CUT, if it is one */
     uint8_t lights[4];
 } yd_surface;
 

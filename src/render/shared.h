@@ -41,6 +41,7 @@
 #define YD_PATTERN_NODES 3360
 
 /* These repeat what other layers define. frame.c checks that they agree. */
+#define YD_SHADER_CUT 8
 #define YD_SHADER_SLOTS 8
 #define YD_SHADER_CASCADES 5
 #define YD_SHADER_SECTORS 64

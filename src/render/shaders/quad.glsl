@@ -7,6 +7,9 @@ layout(binding = YD_UNIT_QUADS) uniform usamplerBuffer quads;
 const float OVERLAP_PIXELS = 0.012;
 const float MOST_EDGE_ON = 0.04;
 
+// A cut is moved this far along its ray, or its edge would show through the ground as dark specks.
+const float CUT_DEPTH_PIXELS = 1.0;
+
 uint side_of(uvec4 quad) {
     return quad.z >> 24 & 7u;
 }
@@ -30,11 +33,10 @@ vec4 corner_of(uvec4 quad, uint number, vec4 placement) {
 
     vec3 across = vec3(equal(uvec3(axis), uvec3(0u, 1u, 2u)));
     float distance = length(position);
-    float facing = max(abs(dot(mix(ahead.xyz, position / (distance + 1e-6), perspective), across)),
-                       MOST_EDGE_ON);
-    float overlap = OVERLAP_PIXELS * (pixel_nodes.x * distance + pixel_nodes.y) / facing;
+    vec3 way = mix(ahead.xyz, position / (distance + 1e-6), perspective);
+    float pixel = pixel_nodes.x * distance + pixel_nodes.y;
     vec3 outward = (1.0 - across) * (2.0 * vec3(ivec3(ends)) - 1.0);
-    outward.y = min(outward.y, 0.0); // or a cut would show through flat ground, as a line of specks
-    position += outward * overlap;
+    position += outward * (OVERLAP_PIXELS * pixel / max(abs(dot(way, across)), MOST_EDGE_ON));
+    position += way * ((quad.z >> 24 & YD_SHADER_CUT) != 0u ? CUT_DEPTH_PIXELS * pixel : 0.0);
     return to_clip * vec4(position, 1.0);
 }
