@@ -50,13 +50,12 @@ void yd_frame_set_view(yd_frame_block *frame, const yd_view *view) {
 
 void yd_frame_set_shadows(yd_frame_block *frame, const yd_view *view, const yd_shadows *shadows) {
     for (int number = 0; number < YD_CASCADES; number++) {
-        vec4 *matrix = frame->to_cascade[number];
+        mat4 matrix = {[3] = {2}}; /* so that nothing is within it */
         if (shadows && shadows->cascades[number].radius > 0) {
             yd_cascade_matrix(&shadows->cascades[number], view->settings.camera.pose.eye, matrix);
-            matrix[3][3] = (float)shadows->cascades[number].map;
-        } else {
-            matrix[3][0] = 2; /* so that nothing is within it */
         }
+        glm_mat4_transpose(matrix);
+        memcpy(frame->to_cascade[3 * number], matrix, 3 * sizeof(vec4));
     }
     /* Half way out in a cascade, a texel is four times the distance over the width of a map. */
     frame->shadow_slack = shadows ? SLACK_TEXELS * 2 / (float)shadows->texels : 0;

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "render/texture.h"
 
-enum { LEAST_TEXELS = 1024, MOST_TEXELS = 4096 };
+enum { LEAST_TEXELS = 1024, MOST_TEXELS = 4096, SPARE_LAYER = YD_CASCADES };
 
 yd_shadow_maps yd_shadow_maps_create(void) {
     yd_shadow_maps maps = {.list = yd_draw_list_create()};
@@ -38,7 +38,7 @@ static void resize(yd_shadow_maps *maps, int texels) {
     glTextureParameteri(maps->maps, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
 }
 
-static void aim(const yd_shadow_maps *maps, const yd_cascade *cascade) {
+static void aim(const yd_shadow_maps *maps, const yd_cascade *cascade, int layer) {
     yd_frame_block frame = {.shape_nodes = 1};
     yd_cascade_matrix(cascade, cascade->centre, frame.to_clip);
     for (int column = 0; column < 4; column++) { /* from the unit ball to a depth from 0 to 1 */
@@ -47,7 +47,7 @@ static void aim(const yd_shadow_maps *maps, const yd_cascade *cascade) {
     glNamedBufferData(maps->uniforms, sizeof frame, &frame, GL_STREAM_DRAW);
     glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, maps->uniforms);
     glNamedFramebufferTextureLayer(maps->framebuffer, GL_DEPTH_ATTACHMENT, maps->maps, 0,
-                                   cascade->map);
+                                   layer);
     glBindFramebuffer(GL_FRAMEBUFFER, maps->framebuffer);
     glViewport(0, 0, maps->texels, maps->texels);
 }
@@ -70,12 +70,17 @@ void yd_shadow_maps_draw(yd_shadow_maps *maps, const yd_shadows *plan, const yd_
     glEnable(GL_DEPTH_CLAMP); /* what is between the ball and the sun is flattened onto it */
     for (int i = 0; i < plan->step_count; i++) {
         const yd_shadow_step *step = &plan->steps[i];
-        aim(maps, &step->cascade);
+        bool in_one_go = step->first && step->last;
+        aim(maps, &step->cascade, in_one_go ? step->number : SPARE_LAYER);
         if (step->first) {
             glClearBufferfv(GL_DEPTH, 0, &farthest);
         }
         draw_casters(maps, &step->quads, pool, programs, YD_QUAD_SHADOW_PROGRAM);
         draw_casters(maps, &step->facets, pool, programs, YD_FACET_PROGRAM);
+        if (step->last && !in_one_go) {
+            glCopyImageSubData(maps->maps, GL_TEXTURE_2D_ARRAY, 0, 0, 0, SPARE_LAYER, maps->maps,
+                               GL_TEXTURE_2D_ARRAY, 0, 0, 0, step->number, maps->texels, maps->texels, 1);
+        }
     }
     glDisable(GL_DEPTH_CLAMP);
     glBindTextureUnit(YD_UNIT_SHADOWS, maps->maps);

@@ -60,7 +60,7 @@
 /* Colours are in linear light, and positions are relative to the eye. */
 YD_UNIFORM_BLOCK(yd_frame_block) {
     mat4 to_clip;
-    mat4 to_cascade[YD_SHADER_CASCADES]; /* w gives its map */
+    vec4 to_cascade[3 * YD_SHADER_CASCADES]; /* three rows for each: see yd_cascade_matrix */
 
     /* A pixel's ray is the first, plus the next two times its x and y. With parallel rays that is
      * where it starts, and its depth moves it along the fourth. */

@@ -131,19 +131,10 @@ static size_t add_caster(yd_shadow_step *step, const yd_tile *tile) {
 
 /* Scheduling */
 
-static int spare_map(const yd_shadows *shadows) {
-    unsigned used = 0;
-    for (int number = 0; number < YD_CASCADES; number++) {
-        const yd_cascade *cascade = &shadows->cascades[number];
-        used |= cascade->radius > 0 ? 1U << cascade->map : 0;
-    }
-    return __builtin_ctz(~used);
-}
-
 /* Goes on with the next cascade for about `budget` casters, and swaps it in if that finishes it. */
 static void draw_some(yd_shadows *shadows, const yd_scene *scene, bool first, size_t budget) {
     yd_shadow_step *step = &shadows->steps[shadows->step_count++];
-    shadows->next.map = first ? spare_map(shadows) : shadows->next.map;
+    step->number = shadows->next_number;
     step->cascade = shadows->next;
     step->first = first;
     step->quads.count = step->facets.count = 0;
@@ -152,7 +143,8 @@ static void draw_some(yd_shadows *shadows, const yd_scene *scene, bool first, si
             yd_scene_find(scene, shadows->casters.items[--shadows->casters.count]);
         drawn += tile && tile->best && tile->best->ready ? add_caster(step, tile) : 0;
     }
-    if (shadows->casters.count == 0) {
+    step->last = shadows->casters.count == 0;
+    if (step->last) {
         shadows->cascades[shadows->next_number] = shadows->next;
         shadows->next.radius = 0;
     }

@@ -17,14 +17,14 @@ typedef struct yd_cascade {
     double centre[3];
     float radius; /* 0 if there is none */
     vec3 to_sun;
-    int map;           /* one of YD_CASCADES + 1 */
     uint64_t contents; /* a hash of what casts into it */
 } yd_cascade;
 
 /* What one frame draws into one map. Origins are from the cascade's centre. */
 typedef struct yd_shadow_step {
     yd_cascade cascade;
-    bool first; /* so the map is to be cleared */
+    int number;
+    bool first, last; /* of those that the cascade takes */
     yd_draws quads, facets;
 } yd_shadow_step;
 

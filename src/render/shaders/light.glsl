@@ -29,8 +29,8 @@ float sunshine(surface lit, vec3 position, float distance) {
     vec4 beside = vec4(position + lit.normal * (shadow_slack * distance), 1.0);
     vec4 at = vec4(0.0, 0.0, 0.0, -1.0);
     for (int cascade = YD_SHADER_CASCADES - 1; cascade >= 0; cascade--) {
-        vec4 within = to_cascade[cascade] * beside;
-        at = dot(within.xyz, within.xyz) < 0.99 ? within : at;
+        vec3 within = beside * mat3x4(to_cascade[3 * cascade], to_cascade[3 * cascade + 1], to_cascade[3 * cascade + 2]);
+        at = dot(within, within) < 0.99 ? vec4(within, cascade) : at;
     }
     float mapped = texture(shadow_maps, vec4(0.5 + 0.5 * at.xy, at.w, 0.5 + 0.5 * at.z));
     float guessed = mix(0.3, 1.0, saturate(lit.day - 14.0));

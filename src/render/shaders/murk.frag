@@ -1,5 +1,6 @@
 // The liquid that the eye is in, over the whole picture, and its surface from below.
 
+#include "relay.glsl"
 #include "liquid.glsl"
 
 const float SIGHT_NODES = 90.0;

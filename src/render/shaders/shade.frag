@@ -1,5 +1,6 @@
 // Lights each pixel of terrain once, however many faces were drawn over it.
 
+#include "relay.glsl"
 #include "surface.glsl"
 
 layout(binding = YD_UNIT_DEPTHS) uniform sampler2D depths;

@@ -1,5 +1,6 @@
 // Where there is no terrain.
 
+#include "relay.glsl"
 #include "clouds.glsl"
 
 layout(location = 0) out vec4 colour;

@@ -1,5 +1,6 @@
 // The nearest surface of clear liquid, from outside it, over what has been drawn behind.
 
+#include "relay.glsl"
 #include "liquid.glsl"
 
 // Daylight gives out at this depth, and meshes may end there.
