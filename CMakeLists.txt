@@ -55,7 +55,7 @@ target_link_libraries(yonder_core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Thre
 include(cmake/assimp.cmake)
 
 include(cmake/shaders.cmake)
-find_sources(render_sources render)
+find_sources(render_sources render instruments)
 embed_shaders(shader_sources)
 add_library(yonder_render STATIC ${render_sources} ${shader_sources})
 target_link_libraries(yonder_render PUBLIC yonder_core PkgConfig::GL_LIBRARIES)

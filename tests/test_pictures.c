@@ -35,7 +35,7 @@ static studio open_studio(landscape *land, const int first[3], const int end[3],
     yd_scene_desc scene = {terrain, set.skins, 2, budget, !(holds & YD_HOLDS_SUNLIGHT)};
     set.scene = yd_scene_create(&scene, &error);
     assert_ok(set.scene, error);
-    set.renderer = yd_renderer_create(true);
+    set.renderer = yd_renderer_create(YD_FOR_PICTURES);
     set.view.settings = (yd_view_settings){.camera = {.fov = 72, .width = WIDTH, .height = HEIGHT},
                                            .far_nodes = 4000,
                                            .detail_pixels = 1,
@@ -54,10 +54,7 @@ static void close_studio(studio *set) {
 
 /* One frame's worth of loading. Returns whether the view was complete. */
 static bool step(studio *set) {
-    assert_ok(yd_scene_begin_frame(set->scene, &error), error);
-    yd_view_update(&set->view, set->scene);
-    yd_scene_end_frame(set->scene);
-    yd_renderer_upload(set->renderer, set->scene);
+    assert_ok(yd_renderer_update(set->renderer, &set->view, set->scene, &error), error);
     yd_scene_wait(set->scene);
     return set->view.waiting_around == 0;
 }

@@ -24,7 +24,7 @@ struct yd_option {
 
 /* clang-format off */
 static const yd_option entries[] = {
-    {"-o", "FILE.png", PICTURING, PATH, AT(picture_path), 0, 0,
+    {"-o", "FILE.png", PICTURING | YD_MATERIAL_FIELD, PATH, AT(picture_path), 0, 0,
      "Where to write the picture. %04d numbers frames; FILE.y4m is a film."},
     {"--eye", "X,Y,Z", YD_DRAWING, POINT, AT(camera.pose.eye), -YD_MAX_COORDINATE, YD_MAX_COORDINATE,
      "Camera position. By default, a place with a good view."},
@@ -38,7 +38,7 @@ static const yd_option entries[] = {
      "Size in pixels (1280x720)."},
     {"--quality", "TIER", YD_DRAWING, SETTING, YD_SET_QUALITY, 0, 0,
      "low, medium or high (medium). It sets the next four."},
-    {"--far", "NODES", YD_DRAWING, SETTING, YD_SET_FAR, 0, 0,
+    {"--far", "NODES", YD_DRAWING | YD_LIGHTING_CHART, SETTING, YD_SET_FAR, 0, 0,
      "How far to draw (8192)."},
     {"--detail", "PIXELS", YD_DRAWING, SETTING, YD_SET_DETAIL, 0, 0,
      "The largest a coarse cell may appear (4). 0 draws every node."},
@@ -54,7 +54,7 @@ static const yd_option entries[] = {
      "Stop animations, waves and clouds at this moment."},
     {"--plain", nullptr, YD_READING, FLAG, AT(plain), 0, 0,
      "Without the game's look: no plants, and cubes of one colour."},
-    {"--texture-pack", "DIR", YD_DRAWING, SETTING, YD_SET_TEXTURE_PACK, 0, 0,
+    {"--texture-pack", "DIR", YD_DRAWING | YD_MATERIAL_FIELD, SETTING, YD_SET_TEXTURE_PACK, 0, 0,
      "Use this Luanti texture pack: its folder, or its name."},
     {"--no-occlusion", nullptr, YD_DRAWING, FLAG, AT(no_occlusion), 0, 0,
      "Draw hidden quads too. The picture is the same."},
@@ -88,7 +88,7 @@ static const yd_option entries[] = {
      "Keep what the server sends in this store (the world's own)."},
     {"--record", "FILE", YD_JOINING, PATH, AT(record_path), 0, 0,
      "Write what the server sends, to be played as replay:FILE."},
-    {"--game", "ID", YD_VIEW | YD_RENDER | YD_INDEX | YD_STORE, PATH, AT(game), 0, 0,
+    {"--game", "ID", YD_VIEW | YD_RENDER | YD_INDEX | YD_STORE | YD_MATERIAL_FIELD, PATH, AT(game), 0, 0,
      "The game, by its id or folder (the one that the world names)."},
     {"--cache", "DIR", YD_ALL, PATH, AT(cache_folder), 0, 0,
      "Where to keep the cache ($XDG_CACHE_HOME/yonder)."},

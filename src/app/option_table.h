@@ -10,7 +10,7 @@ enum {
     YD_DRAWING = YD_FLYING | YD_JOIN,
     YD_READING = YD_DRAWING | YD_INDEX,
     YD_JOINING = YD_JOIN | YD_RENDER,
-    YD_ALL = YD_READING | YD_STORE,
+    YD_ALL = YD_READING | YD_STORE | YD_MATERIAL_FIELD | YD_LIGHTING_CHART,
 };
 
 typedef struct yd_option yd_option;

@@ -23,6 +23,10 @@ static const command_entry commands[] = {
      "Play on a Luanti server, and remember what it sends."},
     {YD_STORE, "store", "[list | size NAME | rename NAME NEW | remove NAME | export NAME DIR]",
      "Look after what servers have sent. export makes a Luanti world of it."},
+    {YD_MATERIAL_FIELD, "material-field", "WORLD",
+     "Compare the colour of each of its game's tiles, near and far."},
+    {YD_LIGHTING_CHART, "lighting-chart", "",
+     "Print haze against distance, and occlusion beside its integral."},
 };
 
 static const struct {
@@ -74,6 +78,10 @@ static bool take_option(parser *state, const char *argument, yd_options *options
     return yd_option_take(entry, text, options, error);
 }
 
+static bool takes_source(const yd_options *options) {
+    return !(options->command & (YD_DEMO | YD_LIGHTING_CHART));
+}
+
 static bool take_operand(parser *state, const char *argument, yd_options *options,
                          yd_error *error) {
     for (size_t i = 0; options->command == YD_NO_COMMAND && i < YD_COUNT(commands); i++) {
@@ -85,7 +93,7 @@ static bool take_operand(parser *state, const char *argument, yd_options *option
     if (options->command == YD_NO_COMMAND) {
         return yd_fail(error, "there is no command \"%s\"", shown(argument));
     }
-    int most = options->command == YD_STORE ? MAX_OPERANDS : options->command != YD_DEMO;
+    int most = options->command == YD_STORE ? MAX_OPERANDS : takes_source(options);
     if (state->operand_count == most) {
         bool after_address = state->operand_count > 0 && yd_is_address(state->operands[0]);
         return after_address ? yd_fail(error, "there is an argument too many after the address; a "
@@ -198,7 +206,7 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
     if (options->command == YD_STORE) {
         return understand_store_action(state, options, error);
     }
-    if (options->command != YD_DEMO && !understand_source(state, options, error)) {
+    if (takes_source(options) && !understand_source(state, options, error)) {
         return false;
     }
     if (!check_pairs(state, error) || !check_camera(options, error)) {

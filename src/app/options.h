@@ -21,6 +21,8 @@ typedef enum yd_command {
     YD_INDEX = 8,
     YD_JOIN = 16,
     YD_STORE = 32,
+    YD_MATERIAL_FIELD = 64,
+    YD_LIGHTING_CHART = 128,
 } yd_command;
 
 typedef enum yd_store_action {

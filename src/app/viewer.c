@@ -98,7 +98,7 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
     if (!open_scene(viewer, error)) {
         return false;
     }
-    viewer->renderer = yd_renderer_create(offscreen);
+    viewer->renderer = yd_renderer_create(offscreen ? YD_FOR_PICTURES : YD_FOR_A_WINDOW);
     if (!offscreen) { /* a window starts to draw before its view has loaded */
         size_t budget = viewer->scene->desc.budget_bytes;
         yd_renderer_warm_up(viewer->renderer,
@@ -169,13 +169,11 @@ static void apply_quality(yd_viewer *viewer) {
 }
 
 static bool update(yd_viewer *viewer, yd_error *error) {
-    if (!take_up_assets(viewer, error) || !yd_scene_begin_frame(viewer->scene, error)) {
+    apply_quality(viewer);
+    if (!take_up_assets(viewer, error) ||
+        !yd_renderer_update(viewer->renderer, &viewer->view, viewer->scene, error)) {
         return false;
     }
-    apply_quality(viewer);
-    yd_view_update(&viewer->view, viewer->scene);
-    yd_scene_end_frame(viewer->scene);
-    yd_renderer_upload(viewer->renderer, viewer->scene);
     if (viewer->complete_s == 0 && viewer->view.waiting_in_view == 0 && !viewer->awaiting_server) {
         viewer->complete_s = yd_now_s() - viewer->options->started_s;
     }

@@ -8,11 +8,13 @@
 static float linear_by_srgb[UINT8_MAX + 1];
 static pthread_once_t tabulated = PTHREAD_ONCE_INIT;
 
+float yd_linear_of_fraction(float srgb) {
+    return srgb <= 0.04045F ? srgb / 12.92F : powf((srgb + 0.055F) / 1.055F, 2.4F);
+}
+
 static void tabulate(void) {
     for (int srgb = 0; srgb <= UINT8_MAX; srgb++) {
-        float value = (float)srgb / UINT8_MAX;
-        linear_by_srgb[srgb] =
-            value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+        linear_by_srgb[srgb] = yd_linear_of_fraction((float)srgb / UINT8_MAX);
     }
 }
 

@@ -6,6 +6,7 @@
 
 /* Light runs from 0 to 1. What is beyond that is cut off. */
 float yd_linear_of(uint8_t srgb);
+float yd_linear_of_fraction(float srgb);
 uint8_t yd_srgb_of(float linear);
 
 #endif

@@ -122,7 +122,7 @@ static uint32_t texel_of(const sample *colour, yd_alpha_use use) {
     uint32_t texel = use == YD_BLEND ? (uint32_t)lroundf(colour->alpha * UINT8_MAX)
                                      : 3 * (uint32_t)(colour->opaque || use == YD_MEAN_ONLY);
     for (int channel = 2; channel >= 0; channel--) {
-        float root = sqrtf(fminf(colour->rgb[channel], 1));
+        float root = cbrtf(fminf(colour->rgb[channel], 1));
         texel = texel << bits | (uint32_t)lroundf(root * (float)((1 << bits) - 1));
     }
     return texel;

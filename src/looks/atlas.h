@@ -13,7 +13,7 @@
  * and so is a texel:       red : 10 | green : 10 | blue : 10 | opaque : 2
  * or, if it is blended:    red : 8 | green : 8 | blue : 8 | alpha : 8
  *
- * Colours are the square roots of linear light. Unlike sRGB that takes one multiplication to undo,
+ * Colours are the cube roots of linear light. Unlike sRGB that takes two multiplications to undo,
  * and with ten bits it holds a dark mean to better than 1%.
  *
  * Threads: one at a time may add, while another takes the patches. */

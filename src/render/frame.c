@@ -3,8 +3,9 @@
 #include "view/frontier.h"
 
 static_assert(offsetof(yd_frame_block, screen) % sizeof(vec4) == 0, "std140 pads nothing before");
-static_assert(YD_SHADER_CUT == YD_CUT && YD_SHADER_SLOTS == YD_SLOTS && YD_SHADER_CASCADES == YD_CASCADES &&
-                  YD_SHADER_SECTORS == YD_SECTORS && YD_SHADER_VERTEX_STEPS == YD_VERTEX_STEPS &&
+static_assert(YD_SHADER_CUT == YD_CUT && YD_SHADER_SLOTS == YD_SLOTS &&
+                  YD_SHADER_CASCADES == YD_CASCADES && YD_SHADER_SECTORS == YD_SECTORS &&
+                  YD_SHADER_VERTEX_STEPS == YD_VERTEX_STEPS &&
                   YD_SHADER_VERTEX_MARGIN == YD_VERTEX_MARGIN &&
                   YD_SHADER_UV_STEPS == YD_UV_STEPS && YD_SHADER_HEIGHT_STEPS == YD_HEIGHT_STEPS,
               "the shaders know these");

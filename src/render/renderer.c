@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/colour.h"
 #include "render/air.h"
 #include "render/daylight.h"
 #include "render/paint_store.h"
@@ -15,7 +16,7 @@ typedef enum side_of_liquid { BEHIND_LIQUID = -1, EITHER_SIDE, BEFORE_LIQUID } s
 
 struct yd_renderer {
     yd_frame_block frame;
-    bool offscreen;
+    yd_purpose purpose;
     yd_programs programs;
     yd_targets targets;
     GLuint uniforms;
@@ -46,11 +47,11 @@ static void GLAPIENTRY note_gl_message(GLenum, GLenum type, GLuint, GLenum, GLsi
     }
 }
 
-yd_renderer *yd_renderer_create(bool offscreen) {
+yd_renderer *yd_renderer_create(yd_purpose purpose) {
     /* calloc does not align as the block's matrices may ask. */
     yd_renderer *renderer = yd_must(aligned_alloc(alignof(yd_renderer), sizeof *renderer));
     memset(renderer, 0, sizeof *renderer);
-    renderer->offscreen = offscreen;
+    renderer->purpose = purpose;
     glEnable(GL_DEBUG_OUTPUT);
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageCallback(note_gl_message, renderer);
@@ -108,7 +109,7 @@ void yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes) {
                          units / LOADED_FOR_EACH_LISTED);
 }
 
-void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene) {
+static void upload_meshes(yd_renderer *renderer, const yd_scene *scene) {
     for (size_t i = 0; i < scene->uploads.count; i++) {
         const yd_upload *upload = &scene->uploads.items[i];
         yd_quad_buffer_reserve(&renderer->pool, (size_t)upload->range.first + upload->range.count);
@@ -116,6 +117,16 @@ void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene) {
                              (GLintptr)(upload->range.first * sizeof(yd_unit)),
                              (GLsizeiptr)(upload->range.count * sizeof(yd_unit)), upload->units);
     }
+}
+
+bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene, yd_error *error) {
+    if (!yd_scene_begin_frame(scene, error)) {
+        return false;
+    }
+    yd_view_update(view, scene);
+    yd_scene_end_frame(scene);
+    upload_meshes(renderer, scene);
+    return true;
 }
 
 /* Preparing */
@@ -148,6 +159,10 @@ static void describe_frame(yd_renderer *renderer, const yd_view *view, const yd_
     if (renderer->submerged) {
         yd_frame_set_liquid(frame, liquid, view->light);
     }
+    if (renderer->purpose == YD_FOR_MEASURING) {
+        glm_vec3_scale(frame->sun_colour, YD_MEASURING_LIGHT, frame->sun_colour);
+        glm_vec3_scale(frame->sky_light, YD_MEASURING_LIGHT, frame->sky_light);
+    }
     if (desc->clear_air) {
         frame->haze_per_node = 0;
     }
@@ -179,7 +194,8 @@ static void list_draws(yd_renderer *renderer, const yd_view *view, bool occlusio
 bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, const yd_scene *scene,
                          yd_frame_desc desc, yd_error *error) {
     yd_region part = yd_camera_part(&view->settings.camera);
-    if (!yd_targets_resize(&renderer->targets, part.width, part.height, error)) {
+    GLenum format = renderer->purpose == YD_FOR_MEASURING ? GL_RGBA32F : GL_RGBA8;
+    if (!yd_targets_resize(&renderer->targets, part.width, part.height, format, error)) {
         return false;
     }
     renderer->skins = scene->desc.skins;
@@ -336,7 +352,7 @@ bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
     }
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_TEST);
-    if (!renderer->offscreen) {
+    if (renderer->purpose == YD_FOR_A_WINDOW) {
         show_in_window(&renderer->targets);
     }
     glFinish();
@@ -399,4 +415,19 @@ yd_image yd_renderer_read(yd_renderer *renderer, bool with_depth) {
         }
     }
     return image;
+}
+
+yd_exact_pixel *yd_renderer_read_exactly(yd_renderer *renderer) {
+    yd_image image = yd_renderer_read(renderer, true);
+    size_t count = (size_t)image.width * (size_t)image.height;
+    yd_exact_pixel *pixels = YD_NEW(yd_exact_pixel, count);
+    glReadPixels(0, 0, image.width, image.height, GL_RGBA, GL_FLOAT, pixels);
+    for (size_t i = 0; i < count; i++) {
+        for (int channel = 0; channel < 3; channel++) {
+            pixels[i].light[channel] = yd_linear_of_fraction(pixels[i].light[channel]);
+        }
+        pixels[i].distance = image.depth[i];
+    }
+    yd_image_destroy(&image);
+    return pixels;
 }

@@ -13,8 +13,15 @@
 
 typedef struct yd_renderer yd_renderer;
 
-/* Draws into a picture of its own, and unless `offscreen`, copies that to the context's window. */
-yd_renderer *yd_renderer_create(bool offscreen);
+typedef enum yd_purpose {
+    YD_FOR_PICTURES,
+    YD_FOR_A_WINDOW,  /* each picture is also copied to the context's window */
+    YD_FOR_MEASURING, /* pictures are of floats, and have YD_MEASURING_LIGHT of the usual light */
+} yd_purpose;
+
+constexpr float YD_MEASURING_LIGHT = 0.3F;
+
+yd_renderer *yd_renderer_create(yd_purpose purpose);
 void yd_renderer_destroy(yd_renderer *renderer);
 
 /* The largest budget that a scene may have. */
@@ -24,8 +31,9 @@ size_t yd_renderer_max_scene_bytes(void);
  * takes about a millisecond for each megabyte. */
 void yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes);
 
-/* To be called after each of the scene's frames, drawn or not. */
-void yd_renderer_upload(yd_renderer *renderer, const yd_scene *scene);
+/* One frame of a scene with one view: takes in what has loaded, and chooses what to draw. */
+[[nodiscard]] bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene,
+                                      yd_error *error);
 
 /* To be called before it is given another scene, with other skins. */
 void yd_renderer_forget_scene(yd_renderer *renderer);
@@ -55,5 +63,13 @@ yd_draw_counts yd_renderer_counts(const yd_renderer *renderer);
 
 /* The last picture drawn. Destroy it with yd_image_destroy. */
 yd_image yd_renderer_read(yd_renderer *renderer, bool with_depth);
+
+typedef struct yd_exact_pixel {
+    vec3 light; /* linear */
+    float distance;
+} yd_exact_pixel;
+
+/* The same, for measuring. Release it with free(). */
+yd_exact_pixel *yd_renderer_read_exactly(yd_renderer *renderer);
 
 #endif

@@ -46,8 +46,7 @@ static void aim(const yd_shadow_maps *maps, const yd_cascade *cascade, int layer
     }
     glNamedBufferData(maps->uniforms, sizeof frame, &frame, GL_STREAM_DRAW);
     glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, maps->uniforms);
-    glNamedFramebufferTextureLayer(maps->framebuffer, GL_DEPTH_ATTACHMENT, maps->maps, 0,
-                                   layer);
+    glNamedFramebufferTextureLayer(maps->framebuffer, GL_DEPTH_ATTACHMENT, maps->maps, 0, layer);
     glBindFramebuffer(GL_FRAMEBUFFER, maps->framebuffer);
     glViewport(0, 0, maps->texels, maps->texels);
 }
@@ -79,7 +78,8 @@ void yd_shadow_maps_draw(yd_shadow_maps *maps, const yd_shadows *plan, const yd_
         draw_casters(maps, &step->facets, pool, programs, YD_FACET_PROGRAM);
         if (step->last && !in_one_go) {
             glCopyImageSubData(maps->maps, GL_TEXTURE_2D_ARRAY, 0, 0, 0, SPARE_LAYER, maps->maps,
-                               GL_TEXTURE_2D_ARRAY, 0, 0, 0, step->number, maps->texels, maps->texels, 1);
+                               GL_TEXTURE_2D_ARRAY, 0, 0, 0, step->number, maps->texels,
+                               maps->texels, 1);
         }
     }
     glDisable(GL_DEPTH_CLAMP);

@@ -30,7 +30,8 @@ static void destroy_target(const yd_target *target) {
     glDeleteTextures(1, &target->depths);
 }
 
-bool yd_targets_resize(yd_targets *targets, int width, int height, yd_error *error) {
+bool yd_targets_resize(yd_targets *targets, int width, int height, GLenum picture_format,
+                       yd_error *error) {
     if (width == targets->width && height == targets->height) {
         return true;
     }
@@ -45,7 +46,7 @@ bool yd_targets_resize(yd_targets *targets, int width, int height, yd_error *err
     targets->height = height;
     targets->solid = create_target(width, height, YD_DEPTH_LEVELS);
     targets->picture =
-        yd_texture_create((yd_texture_desc){"picture", GL_RGBA8, width, height, .levels = 1});
+        yd_texture_create((yd_texture_desc){"picture", picture_format, width, height, .levels = 1});
     targets->over_solid = create_framebuffer(targets->picture, targets->solid.depths);
     return true;
 }

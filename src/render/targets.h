@@ -20,7 +20,8 @@ typedef struct yd_targets {
     GLuint picture, over_solid, over_clear;
 } yd_targets;
 
-[[nodiscard]] bool yd_targets_resize(yd_targets *targets, int width, int height, yd_error *error);
+[[nodiscard]] bool yd_targets_resize(yd_targets *targets, int width, int height,
+                                     GLenum picture_format, yd_error *error);
 void yd_targets_add_clear(yd_targets *targets);
 void yd_targets_destroy(yd_targets *targets);
 

@@ -67,6 +67,6 @@ vec3 through_air(vec3 colour, vec3 way, vec3 position, float day, float night) {
 vec3 to_srgb(vec3 linear) {
     vec3 half_power = sqrt(max(linear, 0.0));
     vec3 quarter_power = sqrt(half_power);
-    vec3 curve = 0.81938 * half_power + 0.31052 * quarter_power - 0.05072 * linear - 0.07961;
+    vec3 curve = 0.84996 * half_power + 0.28770 * quarter_power - 0.06365 * linear - 0.07530;
     return mix(curve, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
 }

@@ -23,12 +23,12 @@ uint texel_of(uint place, vec2 uv, float area, int least_power) {
 
 vec3 colour_of(uint texel) {
     vec3 root = vec3(ivec3(texel, texel >> 10, texel >> 20) & 1023) / 1023.0;
-    return root * root;
+    return root * root * root;
 }
 
 vec4 blended_colour_of(uint texel) {
     vec4 root = unpackUnorm4x8(texel);
-    return vec4(root.rgb * root.rgb, root.a);
+    return vec4(root.rgb * root.rgb * root.rgb, root.a);
 }
 
 // How much of a picture this pixel covers.
