@@ -1,76 +1,7 @@
-/* Small made-up worlds, through the scene, the view and real GL. */
-#include "render/headless.h"
-#include "render/renderer.h"
-#include "sources/source.h"
-#include "support/maps.h"
-
-enum { WIDTH = 160, HEIGHT = 90, MIDDLE = HEIGHT / 2 * WIDTH + WIDTH / 2 };
-
-typedef struct studio {
-    test_map map;
-    yd_source *source;
-    yd_skins *skins;
-    yd_scene *scene;
-    yd_renderer *renderer;
-    yd_view view;
-} studio;
+/* What is drawn and what is not: seams, culling, the budget and edits. */
+#include "support/studio.h"
 
 static yd_error error;
-
-/* Opens a world of the blocks from `first` up to `end`. */
-static studio open_studio(landscape *land, const int first[3], const int end[3], size_t budget) {
-    static int count;
-    char name[32];
-    snprintf(name, sizeof name, "world-%d", count++);
-    studio set = {.map = create_map(scratch_path(name), false)};
-    put_landscape(&set.map, land, first, end);
-    yd_source_desc desc = {scratch_path(name), scratch_path("cache"), 8 * YD_MIB, .plain = true};
-    set.source = yd_source_open(&desc, &error);
-    assert_ok(set.source && yd_source_refresh(set.source, &(yd_pyramid_desc){.threads = 2}, &error),
-              error);
-    unsigned holds = 0;
-    yd_terrain *terrain = yd_source_terrain(set.source);
-    assert_ok(yd_terrain_holds(terrain, &holds, &error), error);
-    set.skins = yd_source_create_skins(set.source, nullptr, false);
-    yd_scene_desc scene = {terrain, set.skins, 2, budget, !(holds & YD_HOLDS_SUNLIGHT)};
-    set.scene = yd_scene_create(&scene, &error);
-    assert_ok(set.scene, error);
-    set.renderer = yd_renderer_create(YD_FOR_PICTURES);
-    set.view.settings = (yd_view_settings){.camera = {.fov = 72, .width = WIDTH, .height = HEIGHT},
-                                           .far_nodes = 4000,
-                                           .detail_pixels = 1,
-                                           .smooth_light = true};
-    return set;
-}
-
-static void close_studio(studio *set) {
-    yd_renderer_destroy(set->renderer);
-    yd_view_destroy(&set->view);
-    yd_scene_destroy(set->scene);
-    yd_skins_destroy(set->skins);
-    yd_source_close(set->source);
-    sqlite3_close(set->map.db);
-}
-
-/* One frame's worth of loading. Returns whether the view was complete. */
-static bool step(studio *set) {
-    assert_ok(yd_renderer_update(set->renderer, &set->view, set->scene, &error), error);
-    yd_scene_wait(set->scene);
-    return set->view.waiting_around == 0;
-}
-
-static yd_image draw(studio *set, yd_frame_desc desc) {
-    assert_ok(yd_renderer_prepare(set->renderer, &set->view, set->scene, desc, &error), error);
-    assert_ok(yd_renderer_draw(set->renderer, &error), error);
-    return yd_renderer_read(set->renderer, true);
-}
-
-static yd_image picture_at(studio *set, yd_pose pose, double hours) {
-    set->view.settings.camera.pose = pose;
-    while (!step(set)) {
-    }
-    return draw(set, (yd_frame_desc){.hours = hours});
-}
 
 typedef struct findings {
     int sky_pixels, green; /* the last, and the depth, of the middle pixel */
@@ -236,9 +167,5 @@ int main(void) {
         cmocka_unit_test(no_darkness_hangs_under_an_island_and_lamps_shine_at_night),
         cmocka_unit_test(nothing_trembles_at_30000),
     };
-    yd_headless *context = yd_headless_create(&error);
-    assert_ok(context, error);
-    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
-    yd_headless_destroy(context);
-    return failures;
+    return run_with_gl(tests, YD_COUNT(tests));
 }

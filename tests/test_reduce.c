@@ -153,6 +153,21 @@ TEST(unknown_is_not_air_and_a_lamp_is_not_lost) {
     assert_int_equal(*yd_section_lights(scenes, yd_cell_at(100 / 8, 1, 1)), 0xCF);
 }
 
+TEST(snow_caps_ground_and_crowns_and_leaves_them_their_sides) {
+    yd_cell snow = yd_cell_of_node(YD_CAP, yd_material_of(9, 0));
+    for (yd_class kind = YD_LEAVES; kind <= YD_SOLID; kind += YD_SOLID - YD_LEAVES) {
+        yd_cell body = yd_cell_of_node(kind, yd_material_of(8, 0));
+        yd_group group = {.size = 1};
+        for (int octant = 0; octant < YD_OCTANTS; octant++) {
+            group.cells[octant] = yd_octant_half(octant, YD_Y) ? &snow : &body;
+        }
+        yd_cell cell = yd_reduce_cell(&group);
+        assert_int_equal(yd_material_name(cell.ground | cell.span), 8);
+        assert_int_equal(cell.cap, snow.cap);
+        assert_true(cell.flags & (kind == YD_SOLID ? YD_CELL_CAPPED_GROUND : YD_CELL_CAPPED_SPAN));
+    }
+}
+
 /* As when the ground that it stands on is the top of the section below. */
 TEST(a_section_with_only_a_plant_is_drawn) {
     yd_draft *draft = yd_draft_create();
@@ -205,6 +220,7 @@ int main(void) {
         cmocka_unit_test(thin_things_neither_vanish_nor_swell),
         cmocka_unit_test(unknown_is_not_air_and_a_lamp_is_not_lost),
         cmocka_unit_test(a_section_with_only_a_plant_is_drawn),
+        cmocka_unit_test(snow_caps_ground_and_crowns_and_leaves_them_their_sides),
         cmocka_unit_test(level_1_encloses_every_node),
     };
     scenes = section_of(showcase, (yd_key){.level = 3});

@@ -21,6 +21,7 @@ enum {
     STRIPS_ACROSS = 4,
 };
 
+constexpr double FAINTEST_SHARE = 0.1;
 constexpr float UNDIMMING = 0.7F / YD_MEASURING_LIGHT; /* for the picture alone */
 
 typedef struct tile {
@@ -105,6 +106,8 @@ static yd_camera camera_facing(int side, int level) {
 static void build_wall(yd_stage *stage, const tile *first, int count, const yd_shot *shot) {
     yd_basis basis = yd_pose_basis(&shot->camera.pose);
     yd_stage_clear(stage);
+    yd_cell backing = cell_at_level(YD_SOLID, 0, shot->level); /* which shows through glass */
+    uint16_t gloom = yd_draft_intern(stage->draft, &backing);
     for (int i = 0; i < count * PATCH_CELLS * PATCH_CELLS; i++) {
         int patch = i / (PATCH_CELLS * PATCH_CELLS);
         int across = patch % PATCHES_ACROSS * PATCH_CELLS + i % PATCH_CELLS;
@@ -118,6 +121,10 @@ static void build_wall(yd_stage *stage, const tile *first, int count, const yd_s
         yd_cell cell = cell_at_level(first[patch].kind, material, shot->level);
         stage->draft->indices[yd_cell_at(at[YD_X], at[YD_Y], at[YD_Z])] =
             yd_draft_intern(stage->draft, &cell);
+        if (first[patch].kind == YD_SOLID) {
+            at[yd_side_axis(first->side)] -= yd_side_sign(first->side);
+            stage->draft->indices[yd_cell_at(at[YD_X], at[YD_Y], at[YD_Z])] = gloom;
+        }
     }
 }
 
@@ -168,7 +175,8 @@ static void compare(tile *shown, patch area, bool is_reference, yd_field_error *
     }
     for (int channel = 0; channel < 3; channel++) {
         float difference = fabsf(colour[channel] - shown->near_colour[channel]);
-        double share = difference / fmax(glm_vec3_max(shown->near_colour), 1e-6);
+        double share = difference / fmax(shown->near_colour[channel],
+                                         FAINTEST_SHARE * glm_vec3_max(shown->near_colour));
         if (share > worst->share) {
             *worst = (yd_field_error){share, shown->name, shown->side};
         }
@@ -184,7 +192,8 @@ typedef struct survey {
 
 static bool measure_wall(survey *work, size_t first, int count, int level, yd_error *error) {
     tile *shown = &work->all.items[first];
-    yd_shot shot = {.level = level, .camera = camera_facing(shown->side, level), .clear_air = true};
+    yd_shot shot = {
+        .level = level, .camera = camera_facing(shown->side, level), .even_light = true};
     build_wall(work->stage, shown, count, &shot);
     yd_exact_pixel *pixels = yd_stage_shoot(work->stage, &shot, error);
     int stride = shot.camera.width;

@@ -12,7 +12,7 @@
 constexpr int YD_FIELD_PAGES[] = {0, 1, 5};
 
 typedef struct yd_field_error {
-    double share; /* the worst channel's difference, over the near colour's brightest channel */
+    double share; /* of the worst channel, which counts as at least a tenth of the brightest */
     yd_string name;
     int side;
 } yd_field_error;

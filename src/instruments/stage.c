@@ -60,13 +60,14 @@ static bool write_layer(yd_stage *stage, yd_cache *layer, int level, yd_error *e
 static bool draw(yd_stage *stage, yd_scene *scene, const yd_shot *shot, yd_error *error) {
     yd_view view = {.settings = {.camera = shot->camera,
                                  .far_nodes = shot->far_nodes > 0 ? shot->far_nodes : 1e6,
-                                 .smooth_light = true}};
+                                 .smooth_light = !shot->even_light}};
     bool ok = true;
     do {
         ok = yd_renderer_update(stage->renderer, &view, scene, error);
         yd_scene_wait(scene);
     } while (ok && view.waiting_around > 0);
-    yd_frame_desc frame = {.hours = 12, .sky = shot->sky, .clear_air = shot->clear_air};
+    yd_frame_desc frame = {
+        .hours = 12, .seconds = shot->seconds, .sky = shot->sky, .clear_air = shot->clear_air};
     ok = ok && yd_renderer_prepare(stage->renderer, &view, scene, frame, error) &&
          yd_renderer_draw(stage->renderer, error);
     yd_view_destroy(&view);

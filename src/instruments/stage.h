@@ -26,8 +26,10 @@ typedef struct yd_shot {
     int level;
     yd_camera camera;
     double far_nodes; /* 0 is as far as can be */
+    double seconds;
     const yd_sky *sky;
     bool clear_air;
+    bool even_light; /* no corner is shaded */
 } yd_shot;
 
 /* At noon, with no shadows, and so dim that no highlight is squeezed. Rows run from the bottom up.

@@ -52,7 +52,7 @@ void yd_atlas_destroy(yd_atlas *atlas) {
 
 static sample sample_of(yd_pixel pixel, yd_alpha_use use) {
     bool opaque = use == YD_IGNORE_ALPHA || pixel.a >= HALF_OPAQUE;
-    bool in_part = use == YD_BLEND || use == YD_FILL_HOLES;
+    bool in_part = use == YD_BLEND || use == YD_FILL_VEIL;
     return (sample){
         .rgb = {yd_linear_of(pixel.r), yd_linear_of(pixel.g), yd_linear_of(pixel.b)},
         .alpha = in_part ? (float)pixel.a / UINT8_MAX : (float)opaque,
@@ -89,19 +89,24 @@ static sample mean_of(const sample *samples, int count) {
     return mean;
 }
 
-/* The holes get darker and the rest lighter, so that the mean stays as it was. */
-static void fill_holes(sample *samples, int count, const sample *mean) {
-    float brightest = fmaxf(fmaxf(mean->rgb[0], mean->rgb[1]), mean->rgb[2]);
-    float shade = brightest < 0.4F ? HOLE_SHADE : 1; /* what is pale has no room to get lighter */
-    float gain = 1 / (mean->alpha + shade * (1 - mean->alpha));
+static void fill_holes(sample *samples, int count, const float filling[3], float gain) {
     for (sample *next = samples; next < samples + count; next++) {
         for (int channel = 0; channel < 3; channel++) {
-            float hole = shade * mean->rgb[channel];
+            float hole = filling[channel];
             next->rgb[channel] = gain * (hole + (next->rgb[channel] - hole) * next->alpha);
         }
         next->alpha = 1;
         next->opaque = true;
     }
+}
+
+/* The holes get darker and the rest lighter, so that the mean stays as it was. */
+static void fill_crown(sample *samples, int count) {
+    sample mean = mean_of(samples, count);
+    float brightest = fmaxf(fmaxf(mean.rgb[0], mean.rgb[1]), mean.rgb[2]);
+    float shade = brightest < 0.4F ? HOLE_SHADE : 1; /* what is pale has no room to get lighter */
+    float filling[] = {shade * mean.rgb[0], shade * mean.rgb[1], shade * mean.rgb[2]};
+    fill_holes(samples, count, filling, 1 / (mean.alpha + shade * (1 - mean.alpha)));
 }
 
 /* In place: what is left is `side` / 2 square. */
@@ -183,11 +188,13 @@ uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use us
     int power = power_for(picture);
     int count = 1 << 2 * power;
     sample *samples = samples_of(picture, 1 << power, use);
+    if (use == YD_FILL_CROWN) {
+        fill_crown(samples, count);
+    } else if (use == YD_FILL_WINDOW || use == YD_FILL_VEIL) {
+        fill_holes(samples, count, sample_of(YD_GLOOM, use).rgb, 1);
+    }
     sample whole = mean_of(samples, count);
     memcpy(mean, whole.rgb, sizeof whole.rgb);
-    if (use == YD_FILL_HOLES) {
-        fill_holes(samples, count, &whole);
-    }
     int most = atlas->page < CROWDED_PAGES ? LARGEST_POWER : CROWDED_POWER;
     for (; power > (use == YD_MEAN_ONLY ? 0 : most); power--) {
         halve(samples, 1 << power);

@@ -25,11 +25,16 @@
 
 enum { YD_ATLAS_WIDTH = 1024, YD_ATLAS_HEIGHT = 512, YD_ATLAS_MAX_PAGES = 128 };
 
+/* The colour of a room or a cave that is not drawn. */
+constexpr yd_pixel YD_GLOOM = {64, 62, 60, 255};
+
 /* What a picture's alpha means. */
 typedef enum yd_alpha_use {
     YD_IGNORE_ALPHA,
-    YD_FILL_HOLES, /* for what has holes, but is too far for them to show anything */
-    YD_MEAN_ONLY,  /* for a model's texture, which would make no sense on a box */
+    YD_FILL_CROWN,  /* for leaves that are too far to be seen through: holes show more leaves */
+    YD_FILL_WINDOW, /* the same for glass and the like: holes show YD_GLOOM */
+    YD_FILL_VEIL,   /* and for what is blended, in part */
+    YD_MEAN_ONLY,   /* for a model's texture, which would make no sense on a box */
     YD_CUT_OUT,
     YD_BLEND,
 } yd_alpha_use;

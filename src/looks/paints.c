@@ -214,8 +214,11 @@ const yd_paint *yd_mix_paint(yd_mixer *mixer, const yd_recipe *recipe) {
 }
 
 static yd_paint *mix_plain(yd_mixer *mixer, yd_look look) {
-    static const float roughness[] = {
-        [YD_MATT] = 0.16F, [YD_FOLIAGE] = 0.42F, [YD_WATER] = 0.04F, [YD_GLOWING] = 0.16F};
+    static const float roughness[] = {[YD_MATT] = 0.16F,
+                                      [YD_FOLIAGE] = 0.42F,
+                                      [YD_WATER] = 0.04F,
+                                      [YD_GLOWING] = 0.16F,
+                                      [YD_EVEN] = 0};
     yd_bitmap *grain = yd_must(yd_bitmap_create(GRAIN_NODES, GRAIN_NODES));
     for (size_t i = 0; i < yd_bitmap_area(grain); i++) {
         float chance = (float)(yd_scatter(i + 1) >> 56) / UINT8_MAX - 0.5F;

@@ -11,8 +11,6 @@
 
 enum { PARAM2_VALUES = 256, BRIGHTEST_LAMP = 14 };
 
-static const yd_look darkness = {{64, 62, 60}, YD_MATT};
-
 typedef struct variants {
     _Atomic(const yd_skin *) by_param2[PARAM2_VALUES];
 } variants;
@@ -76,7 +74,7 @@ static yd_skin make_plain(yd_skins *skins, yd_look look, uint16_t stand_in) {
     return (yd_skin){
         .cube_row = number_row(skins, &row),
         .clear = look.finish == YD_WATER && !skins->desc.plain,
-        .casts_ambient_shade = stand_in != YD_AIR_ID && (look.finish == YD_MATT),
+        .casts_ambient_shade = look.finish == YD_MATT,
         .glow = look.finish == YD_GLOWING ? BRIGHTEST_LAMP : 0,
         .footprint = {YD_WHOLE_EXTENT, YD_WHOLE_EXTENT},
         .colour = {paint->mean[0], paint->mean[1], paint->mean[2]},
@@ -100,7 +98,8 @@ static yd_skin make_defined(yd_skins *skins, const yd_node_def *def, uint8_t par
 static yd_skin make(yd_skins *skins, yd_material material) {
     const yd_skins_desc *desc = &skins->desc;
     if (yd_material_name(material) == 0) {
-        return make_plain(skins, darkness, YD_AIR_ID);
+        return make_plain(skins, (yd_look){{YD_GLOOM.r, YD_GLOOM.g, YD_GLOOM.b}, YD_EVEN},
+                          YD_AIR_ID);
     }
     yd_string name = yd_names_text(desc->names, yd_material_name(material));
     const yd_node_def *def = desc->assets ? yd_assets_node(desc->assets, name) : nullptr;

@@ -70,7 +70,13 @@ static yd_alpha_use use_on_cube(const yd_node_def *def) {
     if (def->drawtype == YD_DRAW_MESH || def->drawtype == YD_DRAW_AIRLIKE) {
         return YD_MEAN_ONLY;
     }
-    return def->alpha_mode == YD_ALPHA_OPAQUE || is_liquid(def) ? YD_IGNORE_ALPHA : YD_FILL_HOLES;
+    if (def->alpha_mode == YD_ALPHA_OPAQUE || is_liquid(def)) {
+        return YD_IGNORE_ALPHA;
+    }
+    if (is_leaves(def) || def->drawtype == YD_DRAW_PLANTLIKE) {
+        return YD_FILL_CROWN;
+    }
+    return def->alpha_mode == YD_ALPHA_BLEND ? YD_FILL_VEIL : YD_FILL_WINDOW;
 }
 
 /* Returns whether any side can be seen through. */

@@ -59,7 +59,7 @@ vec3 through_air(vec3 colour, vec3 way, vec3 position, float day, float night) {
     vec3 clear = 1.0 / (1.0 + scattered);
     vec3 haze = mix(sky(way), fog_colour.rgb, fog_colour.w);
     // Lamps light the haze too, which is what shows a town from kilometres away.
-    vec3 glow = LAMP_COLOUR * (0.7 * (1.0 - daylight) * square(brightness(night)));
+    vec3 glow = LAMP_COLOUR * (1.5 * (1.0 - daylight) * square(brightness(night)));
     return mix(haze, mix(haze + glow, colour, clear), left_at_frontier(way, position, distance));
 }
 

@@ -4,7 +4,7 @@ flat out int body;
 flat out vec3 light;
 out vec2 within; // from -1 to 1
 
-const float STAR_RADIANS = 0.0028;
+const float STAR_RADIANS = 0.0019;
 
 // From 0 to 1 (Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020).
 vec3 chance(uint seed) {
@@ -26,7 +26,7 @@ void main() {
     vec3 at = body < 2 ? vec3(1 - 2 * body, 0.0, 0.0) : vec3(around, height);
     float size = body < 2 ? bodies[body].w : max(STAR_RADIANS, 1.3 * pixel_nodes.x);
     float dimming = STAR_RADIANS * STAR_RADIANS / (size * size); // a wider star is no brighter
-    light = body < 2 ? bodies[body].rgb : star_colour.rgb * dimming * (0.06 + pow(luck.z, 5.0));
+    light = body < 2 ? bodies[body].rgb : star_colour.rgb * dimming * (0.12 + 2.0 * pow(luck.z, 5.0));
 
     mat3 axes = mat3(sky_axes[0].xyz, sky_axes[1].xyz, sky_axes[2].xyz);
     vec3 right = normalize(cross(at, vec3(0.0, 1e-3, 1.0)));

@@ -48,11 +48,12 @@ vec3 light_on(surface lit, float sun, float distance) {
     float day = brightness(lit.day);
     float direct = sun * max(dot(normal, to_sun.xyz), 0.0) * (0.5 + 0.5 * open);
     float dome = day * (0.76 + 0.24 * normal.y + 0.07 * abs(normal.z));
-    float lamp = brightness(lit.night) * (1.0 - 0.6 * daylight * day) *
+    // By day lamps hardly show, but for what is itself aglow.
+    float lamp = brightness(lit.night) * (1.0 - 0.7 * daylight * day * saturate((14.0 - lit.night) / 4.0)) *
                  (0.85 + 0.15 * normal.y + 0.06 * abs(normal.z));
-    float least = LEAST_LIGHT * (1.0 + 0.35 * normal.y + 0.15 * abs(normal.z));
+    float least = LEAST_LIGHT * (1.0 - 0.8 * day) * (1.0 + 0.35 * normal.y + 0.15 * abs(normal.z));
     vec3 natural = direct * sun_colour.rgb + open * dome * sky_light.rgb;
-    return max(EXPOSURE * natural, open * lamp * LAMP_COLOUR) + open * least;
+    return EXPOSURE * max(natural, open * lamp * LAMP_COLOUR) + open * least;
 }
 
 vec3 squeezed(vec3 colour) {

@@ -1,0 +1,66 @@
+#include "support/studio.h"
+
+#include "render/headless.h"
+
+static yd_error error;
+
+studio open_studio(landscape *land, const int first[3], const int end[3], size_t budget) {
+    static int count;
+    char name[32];
+    snprintf(name, sizeof name, "world-%d", count++);
+    studio set = {.map = create_map(scratch_path(name), false)};
+    put_landscape(&set.map, land, first, end);
+    yd_source_desc desc = {scratch_path(name), scratch_path("cache"), 8 * YD_MIB, .plain = true};
+    set.source = yd_source_open(&desc, &error);
+    assert_ok(set.source && yd_source_refresh(set.source, &(yd_pyramid_desc){.threads = 2}, &error),
+              error);
+    unsigned holds = 0;
+    yd_terrain *terrain = yd_source_terrain(set.source);
+    assert_ok(yd_terrain_holds(terrain, &holds, &error), error);
+    set.skins = yd_source_create_skins(set.source, nullptr, false);
+    yd_scene_desc scene = {terrain, set.skins, 2, budget, !(holds & YD_HOLDS_SUNLIGHT)};
+    set.scene = yd_scene_create(&scene, &error);
+    assert_ok(set.scene, error);
+    set.renderer = yd_renderer_create(YD_FOR_PICTURES);
+    set.view.settings = (yd_view_settings){.camera = {.fov = 72, .width = WIDTH, .height = HEIGHT},
+                                           .far_nodes = 4000,
+                                           .detail_pixels = 1,
+                                           .smooth_light = true};
+    return set;
+}
+
+void close_studio(studio *set) {
+    yd_renderer_destroy(set->renderer);
+    yd_view_destroy(&set->view);
+    yd_scene_destroy(set->scene);
+    yd_skins_destroy(set->skins);
+    yd_source_close(set->source);
+    sqlite3_close(set->map.db);
+}
+
+bool step(studio *set) {
+    assert_ok(yd_renderer_update(set->renderer, &set->view, set->scene, &error), error);
+    yd_scene_wait(set->scene);
+    return set->view.waiting_around == 0;
+}
+
+yd_image draw(studio *set, yd_frame_desc desc) {
+    assert_ok(yd_renderer_prepare(set->renderer, &set->view, set->scene, desc, &error), error);
+    assert_ok(yd_renderer_draw(set->renderer, &error), error);
+    return yd_renderer_read(set->renderer, true);
+}
+
+yd_image picture_at(studio *set, yd_pose pose, double hours) {
+    set->view.settings.camera.pose = pose;
+    while (!step(set)) {
+    }
+    return draw(set, (yd_frame_desc){.hours = hours});
+}
+
+int run_with_gl(const struct CMUnitTest *tests, size_t count) {
+    yd_headless *context = yd_headless_create(&error);
+    assert_ok(context, error);
+    int failures = _cmocka_run_group_tests("tests", tests, count, nullptr, nullptr);
+    yd_headless_destroy(context);
+    return failures;
+}

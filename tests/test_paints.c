@@ -1,0 +1,182 @@
+/* The paints of a real game's nodes: blending, animation, placeholders and a sky's pictures. */
+#include "base/colour.h"
+#include "base/files.h"
+#include "instruments/stage.h"
+#include "support/studio.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { RED, GREEN, BLUE, CENTRE = 16 };
+
+static const char mod[] =
+    "local function define(name, def)\n"
+    "    def.paramtype = 'light'\n"
+    "    minetest.register_node('extra:' .. name, def)\n"
+    "end\n"
+    "for name, colour in pairs({red = '#FF0000A0', green = '#00FF00A0'}) do\n"
+    "    define(name, {drawtype = 'glasslike', use_texture_alpha = 'blend',\n"
+    "                  tiles = {'[fill:2x2:' .. colour}})\n"
+    "end\n"
+    "define('water', {drawtype = 'liquid', use_texture_alpha = 'blend',\n"
+    "                 tiles = {'[fill:2x2:#0020FFA0'}})\n"
+    "define('film', {tiles = {{name = '[fill:2x4:red^[fill:2x2:0,2:blue', animation =\n"
+    "    {type = 'vertical_frames', aspect_w = 1, aspect_h = 1, length = 2}}}})\n"
+    "define('torn', {tiles = {'nowhere.png'}})\n"
+    "define('torn_too', {drawtype = 'glasslike', tiles = {'nowhere.png'}})\n"
+    "define('bent', {drawtype = 'mesh', mesh = 'bent.b3d', tiles = {'[fill:2x2:lime'}})\n"
+    "define('bent_too', {drawtype = 'mesh', mesh = 'bent.b3d', tiles = {'[fill:2x2:red'}})\n";
+
+static yd_error error;
+static yd_source *source;
+static yd_stage stage;
+
+static void open_game(void) {
+    test_map map = create_map(scratch_path("world"), false);
+    sqlite3_close(map.db);
+    assert_ok(yd_make_folders(scratch_path("world/worldmods/extra/models"), &error), error);
+    scratch_file("world/worldmods/extra/init.lua", mod);
+    scratch_file("world/worldmods/extra/models/bent.b3d", "BB3D and then nonsense");
+    yd_source_desc desc = {scratch_path("world"), scratch_path("cache"), YD_MIB,
+                           .game = YD_PROJECT "/tests/game"};
+    source = yd_source_open(&desc, &error);
+    assert_ok(source, error);
+    assert_non_null(yd_source_assets(source));
+}
+
+static int set_stage(void **) {
+    if (!source) {
+        open_game();
+    }
+    stage = yd_stage_create(yd_source_assets(source), 0);
+    yd_stage_clear(&stage);
+    return 0;
+}
+
+static int strike_stage(void **) {
+    yd_stage_destroy(&stage);
+    return 0;
+}
+
+static void put(int y, const char *name, yd_class kind) {
+    yd_cell cell = yd_cell_of_node(kind, yd_stage_material(&stage, yd_string_of(name), 0));
+    stage.draft->indices[yd_cell_at(CENTRE, y, CENTRE)] = yd_draft_intern(stage.draft, &cell);
+}
+
+static yd_exact_pixel look(yd_shot shot) {
+    shot.camera.width = shot.camera.height = 1;
+    shot.camera.fov = 0.1;
+    yd_exact_pixel *pixels = yd_stage_shoot(&stage, &shot, &error);
+    assert_ok(pixels, error);
+    yd_exact_pixel pixel = pixels[0];
+    free(pixels);
+    return pixel;
+}
+
+static const yd_sky black = {.kind = YD_PLAIN_SKY};
+
+static yd_exact_pixel look_from(double y, double seconds) {
+    yd_pose pose = {{CENTRE + 0.1, y, CENTRE + 0.1}, 0, y > CENTRE ? -90 : 90};
+    return look((yd_shot){.camera.pose = pose, .seconds = seconds, .sky = &black});
+}
+
+static int strongest(yd_exact_pixel pixel) {
+    int best = pixel.light[GREEN] > pixel.light[RED] ? GREEN : RED;
+    return pixel.light[BLUE] > pixel.light[best] ? BLUE : best;
+}
+
+TEST(the_nearer_pane_is_in_front_from_either_side) {
+    put(CENTRE + 1, "extra:red", YD_SOLID);
+    put(CENTRE, "extra:green", YD_SOLID);
+    yd_exact_pixel from_above = look_from(25, 0);
+    assert_int_equal(strongest(from_above), RED);
+    assert_true(from_above.light[GREEN] > 0.05 * from_above.light[RED]);
+    assert_float_equal(from_above.distance, 25 - 17.5, 0.01);
+    assert_int_equal(strongest(look_from(5, 0)), GREEN);
+}
+
+TEST(water_covers_a_pane_under_it_and_not_one_over_it) {
+    put(CENTRE, "extra:red", YD_SOLID);
+    double bare = look_from(30, 0).light[RED];
+    put(CENTRE + 3, "extra:water", YD_LIQUID);
+    assert_true(look_from(30, 0).light[RED] < 0.5 * bare);
+    put(CENTRE + 3, "air", YD_EMPTY);
+    put(CENTRE - 3, "extra:water", YD_LIQUID);
+    yd_exact_pixel over = look_from(30, 0);
+    assert_in_range(100 * over.light[RED] / bare, 99, 130);
+    assert_true(over.light[BLUE] > 0.002);
+}
+
+TEST(an_animation_goes_round) {
+    put(CENTRE, "extra:film", YD_SOLID);
+    assert_int_equal(strongest(look_from(25, 0.9)), RED);
+    assert_int_equal(strongest(look_from(25, 1.1)), BLUE);
+    assert_int_equal(strongest(look_from(25, 2.1)), RED);
+}
+
+TEST(what_is_broken_is_drawn_all_the_same_with_one_warning) {
+    int terminal = dup(STDERR_FILENO);
+    int log = open(scratch_path("log"), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    assert_true(terminal >= 0 && log >= 0);
+    dup2(log, STDERR_FILENO);
+    static const char *const names[] = {"extra:torn", "extra:torn_too", "extra:bent",
+                                        "extra:bent_too"};
+    yd_exact_pixel seen[YD_COUNT(names)];
+    for (size_t i = 0; i < YD_COUNT(names); i++) {
+        put(CENTRE, names[i], YD_SOLID);
+        seen[i] = look_from(25, 0);
+    }
+    dup2(terminal, STDERR_FILENO);
+    close(terminal);
+    close(log);
+    for (size_t i = 0; i < YD_COUNT(names); i++) {
+        assert_float_equal(seen[i].distance, 8.5, 0.01);
+    }
+    assert_true(seen[0].light[RED] > 5 * seen[0].light[GREEN]);
+    assert_int_equal(strongest(seen[2]), GREEN);
+    yd_bytes text = load_file(scratch_path("log"));
+    int lines = 0;
+    for (size_t i = 0; i < text.count; i++) {
+        lines += text.items[i] == '\n';
+    }
+    YD_PUSH(text, 0);
+    assert_int_equal(lines, 2);
+    assert_mentions((const char *)text.items, "nowhere.png");
+    assert_mentions((const char *)text.items, "bent.b3d");
+    free(text.items);
+}
+
+/* Each side is red in its top left quarter, and elsewhere a green that tells which side it is. */
+TEST(a_skybox_lies_as_luanti_has_it) {
+    static const struct {
+        double yaw, pitch;
+    } top_left[] = {{45, 55}, {-45, -55}, {-65, 25}, {115, 25}, {205, 25}, {25, 25}};
+    yd_sky sky = {.kind = YD_SKYBOX};
+    for (int side = 0; side < YD_SIDES; side++) {
+        snprintf(sky.textures[side], sizeof sky.textures[side],
+                 "[fill:2x2:#00%d000^[fill:1x1:0,0:#FF%d000", side + 4, side + 4);
+    }
+    for (int side = 0; side < YD_SIDES; side++) {
+        yd_pose pose = {{-100, 0, 0}, top_left[side].yaw, top_left[side].pitch};
+        pose.pitch += side < 2 ? copysign(10, pose.pitch) : 0;
+        yd_exact_pixel pixel = look((yd_shot){.camera.pose = pose, .sky = &sky});
+        assert_float_equal(pixel.light[RED], 1, 0.01);
+        assert_in_range(yd_srgb_of(pixel.light[GREEN]), 16 * (side + 4) - 1, 16 * (side + 4) + 1);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(the_nearer_pane_is_in_front_from_either_side, set_stage,
+                                        strike_stage),
+        cmocka_unit_test_setup_teardown(water_covers_a_pane_under_it_and_not_one_over_it, set_stage,
+                                        strike_stage),
+        cmocka_unit_test_setup_teardown(an_animation_goes_round, set_stage, strike_stage),
+        cmocka_unit_test_setup_teardown(what_is_broken_is_drawn_all_the_same_with_one_warning,
+                                        set_stage, strike_stage),
+        cmocka_unit_test_setup_teardown(a_skybox_lies_as_luanti_has_it, set_stage, strike_stage),
+    };
+    int failures = run_with_gl(tests, YD_COUNT(tests));
+    yd_source_close(source);
+    return failures;
+}
