@@ -4,7 +4,7 @@
 #include "liquid.glsl"
 
 // Daylight gives out at this depth, and meshes may end there.
-const float SIGHT_NODES = 15.0;
+const float SIGHT_NODES = 14.0;
 const float FALLING_NODES = 2.0; // behind a side there is usually air again, and soon
 const float SURFACE_OPACITY = 0.22;
 
