@@ -6,8 +6,6 @@
 #include "render/daylight.h"
 #include "view/viewpoint.h"
 
-enum { USUAL_SCENE_BYTES = 64 << 20 }; /* a forest, all around and to the horizon */
-
 static bool place_camera(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
     yd_pose *pose = &viewer->view.settings.camera.pose;
@@ -99,10 +97,8 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
         return false;
     }
     viewer->renderer = yd_renderer_create(offscreen ? YD_FOR_PICTURES : YD_FOR_A_WINDOW);
-    if (!offscreen) { /* a window starts to draw before its view has loaded */
-        size_t budget = viewer->scene->desc.budget_bytes;
-        yd_renderer_warm_up(viewer->renderer,
-                            budget < USUAL_SCENE_BYTES ? budget : USUAL_SCENE_BYTES);
+    if (viewer->view.settings.moving || !offscreen) {
+        yd_renderer_warm_up(viewer->renderer, viewer->scene);
     }
     return true;
 }

@@ -7,7 +7,8 @@ enum {
     MAX_DRAW_QUADS = 4096, /* one work group culls a draw, and 16-bit indices number its corners */
     /* llvmpipe sets triangles up on this thread, and its other threads fill them only after a
      * flush. Flushing this often keeps both at work. */
-    QUADS_PER_FLUSH = 60000,
+    QUADS_PER_FLUSH = 12000,
+    LISTED_FOR_EACH_KEPT = 4, /* by culling */
 };
 
 static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
@@ -95,8 +96,10 @@ void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buf
     glBindTextureUnit(YD_UNIT_QUADS, quads->texture);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
     GLsync earlier = nullptr;
+    size_t batch =
+        buffer == list->command_buffer ? QUADS_PER_FLUSH : LISTED_FOR_EACH_KEPT * QUADS_PER_FLUSH;
     for (size_t first = 0, end = 0; first < list->draws.count; first = end) {
-        for (size_t count = 0; end < list->draws.count && count < QUADS_PER_FLUSH; end++) {
+        for (size_t count = 0; end < list->draws.count && count < batch; end++) {
             count += list->draws.items[end].quads.count;
         }
         const void *offset = (const void *)(first * sizeof(yd_draw_command)); /* NOLINT: GL's way */

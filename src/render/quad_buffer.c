@@ -1,6 +1,6 @@
 #include "render/quad_buffer.h"
 
-enum { FIRST_CAPACITY = 1 << 19 };
+enum { SPARE_UNITS = 1 << 16 };
 
 size_t yd_quad_buffer_max_quads(void) {
     GLint texels = 0;
@@ -13,7 +13,7 @@ void yd_quad_buffer_reserve(yd_quad_buffer *quads, size_t count) {
     if (quads->buffer && count <= quads->capacity) {
         return;
     }
-    size_t capacity = count + count / 2 + FIRST_CAPACITY;
+    size_t capacity = count + SPARE_UNITS + (quads->buffer ? count / 2 : 0);
     size_t most = yd_quad_buffer_max_quads();
     capacity = capacity < most ? capacity : most;
     GLuint grown = 0;

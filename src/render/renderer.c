@@ -101,9 +101,11 @@ size_t yd_renderer_max_scene_bytes(void) {
     return yd_quad_buffer_max_quads() * sizeof(yd_unit) / 4 * 3;
 }
 
-void yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes) {
+void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene) {
     enum { LOADED_FOR_EACH_LISTED = 8 };
-    size_t units = scene_bytes / sizeof(yd_unit);
+    size_t budget = scene->desc.budget_bytes;
+    size_t units =
+        (budget < YD_USUAL_SCENE_BYTES ? budget : YD_USUAL_SCENE_BYTES) / sizeof(yd_unit);
     yd_quad_buffer_reserve(&renderer->pool, units);
     yd_occlusion_prepare(renderer->occlusion, &renderer->lists[YD_SOLID_QUADS],
                          units / LOADED_FOR_EACH_LISTED);

@@ -27,9 +27,9 @@ void yd_renderer_destroy(yd_renderer *renderer);
 /* The largest budget that a scene may have. */
 size_t yd_renderer_max_scene_bytes(void);
 
-/* Does now what would otherwise hold up a frame later: with llvmpipe, growing the buffer of quads
- * takes about a millisecond for each megabyte. */
-void yd_renderer_warm_up(yd_renderer *renderer, size_t scene_bytes);
+/* Makes room now for a scene of the usual size. With llvmpipe, growing the pool later would hold up
+ * a frame by a millisecond for each megabyte, and need the old one and the new at once. */
+void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene);
 
 /* One frame of a scene with one view: takes in what has loaded, and chooses what to draw. */
 [[nodiscard]] bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene,

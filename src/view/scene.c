@@ -5,6 +5,7 @@
 enum {
     UPLOAD_BYTES_PER_FRAME = 2 << 20,
     MAX_LENT_SECTIONS = 8,
+    TIDYING_FRAMES = 16,
 };
 
 /* What `cells` points to. */
@@ -173,12 +174,19 @@ static void close_unused(yd_scene *scene, yd_tile *tile, uint64_t frame) {
     }
 }
 
+static void close_older_than(yd_scene *scene, uint64_t age) {
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        close_unused(scene, scene->roots[octant], scene->frame - age);
+    }
+}
+
 /* The longest unused go first: each pass spares a quarter as many frames as the one before. */
 static void make_room(yd_scene *scene) {
+    if (scene->frame % TIDYING_FRAMES == 0 && scene->bytes > YD_USUAL_SCENE_BYTES / 4 * 3) {
+        close_older_than(scene, TIDYING_FRAMES);
+    }
     for (uint64_t age = scene->frame / 4; scene->bytes > scene->desc.budget_bytes; age /= 4) {
-        for (int octant = 0; octant < YD_OCTANTS; octant++) {
-            close_unused(scene, scene->roots[octant], scene->frame - age);
-        }
+        close_older_than(scene, age);
         if (age == 0) {
             break;
         }

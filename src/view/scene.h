@@ -65,6 +65,10 @@ typedef struct yd_upload {
     yd_unit *units;
 } yd_upload;
 
+/* A forest, all around and to the horizon. A scene that nears this drops what it has left behind.
+ */
+constexpr size_t YD_USUAL_SCENE_BYTES = 96 * YD_MIB;
+
 typedef struct yd_scene_desc {
     yd_terrain *terrain; /* both borrowed */
     yd_skins *skins;
