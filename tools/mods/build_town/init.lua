@@ -107,8 +107,8 @@ local function build()
 end
 
 minetest.after(0, function()
-    local margin = REACH + PLOT
-    minetest.emerge_area(vector.subtract(centre, margin), vector.add(centre, margin), function(_, _, left)
+    local low, high = vector.subtract(centre, REACH + PLOT), vector.add(centre, REACH + PLOT)
+    minetest.emerge_area(low, high, function(_, _, left)
         if left == 0 then minetest.after(0, build) end
     end)
 end)
