@@ -4,7 +4,8 @@
 #include "render/daylight.h"
 #include "support/studio.h"
 
-enum { BUDGET = 256 << 20, RED = 0, GREEN, BLUE };
+enum { BUDGET = 256 << 20 };
+enum { RED, GREEN, BLUE };
 
 static const yd_frame_desc noon = {.hours = 12};
 

@@ -7,7 +7,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { RED, GREEN, BLUE, CENTRE = 16 };
+enum { RED, GREEN, BLUE };
+enum { CENTRE = 16 };
 
 static const char mod[] =
     "local function define(name, def)\n"
@@ -117,7 +118,7 @@ TEST(an_animation_goes_round) {
 TEST(what_is_broken_is_drawn_all_the_same_with_one_warning) {
     int terminal = dup(STDERR_FILENO);
     int log = open(scratch_path("log"), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    assert_true(terminal >= 0 && log >= 0);
+    assert_ok(terminal >= 0 && log >= 0, (yd_error){.message = "no file for the log"});
     dup2(log, STDERR_FILENO);
     static const char *const names[] = {"extra:torn", "extra:torn_too", "extra:bent",
                                         "extra:bent_too"};

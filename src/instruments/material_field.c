@@ -141,8 +141,10 @@ static bool find_mean(patch area, vec3 mean) {
     glm_vec3_zero(mean);
     for (int i = 0; i < area.width * area.width; i++) {
         yd_exact_pixel pixel = area.corner[i / area.width * area.stride + i % area.width];
-        count += pixel.distance > 0;
-        glm_vec3_muladds(pixel.light, pixel.distance > 0, mean);
+        if (pixel.distance > 0) {
+            count++;
+            glm_vec3_add(pixel.light, mean, mean);
+        }
     }
     glm_vec3_divs(mean, (float)yd_max(count, 1), mean);
     return count > 0;

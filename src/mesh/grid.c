@@ -6,40 +6,35 @@ enum { LAST = YD_SECTION_WIDTH - 1, MOST_SHADE = 3 };
 
 /* Filling */
 
-static void fill_part(yd_grid *grid, const yd_mesh_input *input, int number) {
-    static const int firsts[] = {-1, 0, YD_SECTION_WIDTH};
-    static const int lasts[] = {-1, LAST, YD_SECTION_WIDTH};
-    const yd_section *section = input->around[number];
-    int first[3];
-    int last[3];
-    for (int axis = 0; axis < 3; axis++) {
-        first[axis] = firsts[yd_around_step(number, axis) + 1];
-        last[axis] = lasts[yd_around_step(number, axis) + 1];
-    }
+/* The grid's nodes from x = `first` to `last`. Most are the same as the one before. */
+static void fill_row(yd_grid *grid, const yd_mesh_input *input, const yd_section *section,
+                     int first, int last, int y, int z) {
     const yd_cell *last_cell = nullptr;
     const yd_skin *skin = nullptr;
-    for (int y = first[YD_Y]; y <= last[YD_Y]; y++) {
-        for (int z = first[YD_Z]; z <= last[YD_Z]; z++) {
-            for (int x = first[YD_X]; x <= last[YD_X]; x++) {
-                int at = yd_cell_at(x & LAST, y & LAST, z & LAST);
-                const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
-                if (cell != last_cell) {
-                    last_cell = cell;
-                    skin = yd_cell_known(cell)
-                               ? yd_skins_get(input->skins, yd_material_of_node(cell))
-                               : nullptr;
-                }
-                uint8_t light = skin ? *yd_section_lights(section, at) : 0;
-                grid->skins[yd_grid_at(x, y, z)] = skin;
-                grid->lights[yd_grid_at(x, y, z)] = input->unlit ? light | YD_SUNLIGHT : light;
-            }
+    for (int x = first; x <= last; x++) {
+        int at = yd_cell_at(x & LAST, y & LAST, z & LAST);
+        const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
+        if (cell != last_cell) {
+            last_cell = cell;
+            skin = yd_cell_known(cell) ? yd_skins_get(input->skins, yd_material_of_node(cell))
+                                       : nullptr;
         }
+        uint8_t light = skin ? *yd_section_lights(section, at) : 0;
+        grid->skins[yd_grid_at(x, y, z)] = skin;
+        grid->lights[yd_grid_at(x, y, z)] = input->unlit ? light | YD_SUNLIGHT : light;
     }
 }
 
 void yd_grid_fill(yd_grid *grid, const yd_mesh_input *input) {
-    for (int number = 0; number < YD_AROUND; number++) {
-        fill_part(grid, input, number);
+    enum { BEYOND = YD_SECTION_WIDTH };
+    for (int y = -1; y <= BEYOND; y++) {
+        for (int z = -1; z <= BEYOND; z++) {
+            const yd_section *const *middle =
+                &input->around[yd_around_at(0, y >> YD_SECTION_SHIFT, z >> YD_SECTION_SHIFT)];
+            fill_row(grid, input, middle[-1], -1, -1, y, z);
+            fill_row(grid, input, middle[0], 0, LAST, y, z);
+            fill_row(grid, input, middle[1], BEYOND, BEYOND, y, z);
+        }
     }
 }
 

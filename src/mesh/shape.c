@@ -63,7 +63,7 @@ static void add_span(yd_shape *shape, const yd_cell *cell, int surface, yd_skins
 static void fit_to_node(yd_shape *shape, const yd_skin *skin, unsigned kind) {
     yd_part *part = &shape->parts[0];
     narrow(part, skin->footprint);
-    part->high[YD_Y] = !skin->is_sheet;
+    part->high[YD_Y] = skin->is_sheet ? 0 : 1;
     if ((yd_is_shaped(skin, kind) && !skin->keeps_cube) || (skin->is_sheet && is_narrow(part))) {
         shape->part_count = 0;
     }

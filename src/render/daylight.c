@@ -103,7 +103,7 @@ static void take_games_colours(yd_frame_block *frame, const yd_sky *sky, float s
         blend_hours(sky->horizon, sun_height, frame->horizon_colour);
     }
     add_colour(sky->fog_colour, 1, frame->fog_colour);
-    frame->fog_colour[3] = sky->fog_colour >> 24 != 0;
+    frame->fog_colour[3] = sky->fog_colour >> 24 ? 1 : 0;
 }
 
 static void set_bodies(yd_frame_block *frame, const yd_sky *sky, float sun_height) {

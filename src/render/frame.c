@@ -20,7 +20,7 @@ static void set_rays(yd_frame_block *frame, const yd_camera *camera) {
     float pixel = (float)(parallel ? camera->parallel_nodes / camera->height
                                    : 1 / yd_camera_focal_pixels(camera));
     float reach = parallel ? yd_camera_parallel_reach(camera) : 1;
-    frame->perspective = !parallel;
+    frame->perspective = parallel ? 0 : 1;
     frame->pixel_nodes[parallel] = pixel;
     frame->screen[0] = (float)part.width;
     frame->screen[1] = (float)part.height;
