@@ -235,7 +235,8 @@ TEST(the_sky_has_a_sun_a_moon_stars_and_clouds_unless_the_game_says_not) {
 
 static test_node plain_with_lamp(int x, int y, int z, uint8_t *light) {
     test_node node = wide_plain(x, y, z, light);
-    *light |= node == AIR ? (uint8_t)(yd_max(14 - abs(x - 40) - y - abs(z - 40), 0) << 4) : 0;
+    int lamp = node == AIR ? yd_max(14 - abs(x - 40) - y - abs(z - 40), 0) : 0;
+    *light = (uint8_t)(*light | lamp << 4);
     return node;
 }
 
