@@ -22,6 +22,9 @@ static const mood moods[] = {
 };
 /* clang-format on */
 
+/* Textures are painted to be seen at full strength, even in the shade. */
+constexpr float EXPOSURE = 1.45F;
+
 constexpr float MOONRISE_HEIGHT = -0.16F;
 constexpr float SUNRISE_HEIGHT = -0.02F;
 
@@ -125,6 +128,7 @@ void yd_frame_set_daylight(yd_frame_block *frame, const yd_sky *sky, double hour
     mood now = mood_at(height);
     find_sky_axes(sky, hours, frame->sky_axes);
     yd_daylight_direction(sky, hours, frame->to_sun);
+    frame->exposure = EXPOSURE;
     frame->daylight = glm_smoothstep(-0.2F, 0.1F, height);
     glm_vec3_copy(now.sky_light, frame->sky_light);
     glm_vec3_copy(now.zenith, frame->zenith_colour);

@@ -162,8 +162,7 @@ static void describe_frame(yd_renderer *renderer, const yd_view *view, const yd_
         yd_frame_set_liquid(frame, liquid, view->light);
     }
     if (renderer->purpose == YD_FOR_MEASURING) {
-        glm_vec3_scale(frame->sun_colour, YD_MEASURING_LIGHT, frame->sun_colour);
-        glm_vec3_scale(frame->sky_light, YD_MEASURING_LIGHT, frame->sky_light);
+        frame->exposure *= YD_MEASURING_LIGHT;
     }
     if (desc->clear_air) {
         frame->haze_per_node = 0;

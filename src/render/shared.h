@@ -91,6 +91,7 @@ YD_UNIFORM_BLOCK(yd_frame_block) {
     float shape_nodes;  /* the width of a pixel at which plants and shade have faded out */
     float shadow_slack; /* how far from a surface its shadow is looked up, for each node away */
     float daylight;     /* 0 at night, and 1 by day */
+    float exposure;     /* a factor on all light that falls on a surface */
     float seconds;
 };
 

@@ -4,8 +4,7 @@
 
 layout(binding = YD_UNIT_SHADOWS) uniform sampler2DArrayShadow shadow_maps;
 
-const float LEAST_LIGHT = 0.03; // enough to make out the walls of a cave
-const float EXPOSURE = 1.45; // games' textures are painted to be seen at full strength, even in shade
+const float LEAST_LIGHT = 0.025; // enough to make out the walls of a cave
 const float KNEE = 0.6;      // above this, light is squeezed so that snow and sand keep their detail
 const float SHADE_PER_NODE = 0.24; // of the sky, that each closed node at a corner hides
 
@@ -53,7 +52,7 @@ vec3 light_on(surface lit, float sun, float distance) {
                  (0.85 + 0.15 * normal.y + 0.06 * abs(normal.z));
     float least = LEAST_LIGHT * (1.0 - 0.8 * day) * (1.0 + 0.35 * normal.y + 0.15 * abs(normal.z));
     vec3 natural = direct * sun_colour.rgb + open * dome * sky_light.rgb;
-    return EXPOSURE * max(natural, open * lamp * LAMP_COLOUR) + open * least;
+    return exposure * (max(natural, open * lamp * LAMP_COLOUR) + open * least);
 }
 
 vec3 squeezed(vec3 colour) {

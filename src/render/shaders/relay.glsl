@@ -19,7 +19,7 @@ void send() {
     relayed[7] = vec4(sun_colour.rgb, daylight);
     relayed[8] = vec4(sky_light.rgb, haze_per_node);
     relayed[9] = vec4(zenith_colour.rgb, frontier_fade);
-    relayed[10] = horizon_colour;
+    relayed[10] = vec4(horizon_colour.rgb, exposure);
     relayed[11] = halo_colour;
     relayed[12] = fog_colour;
 }
@@ -47,6 +47,7 @@ flat in vec4 relayed[13], relayed_cascades[3 * YD_SHADER_CASCADES];
 #define zenith_colour relayed[9]
 #define frontier_fade relayed[9].w
 #define horizon_colour relayed[10]
+#define exposure relayed[10].w
 #define halo_colour relayed[11]
 #define fog_colour relayed[12]
 #endif
