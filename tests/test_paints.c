@@ -23,6 +23,14 @@ static const char mod[] =
     "                 tiles = {'[fill:2x2:#0020FFA0'}})\n"
     "define('film', {tiles = {{name = '[fill:2x4:red^[fill:2x2:0,2:blue', animation =\n"
     "    {type = 'vertical_frames', aspect_w = 1, aspect_h = 1, length = 2}}}})\n"
+    "define('vast', {tiles = {'[fill:4096x4096:lime'}, overlay_tiles = {{name = "
+    "'[fill:1x256:#0000',\n"
+    "    animation = {type = 'vertical_frames', aspect_w = 1, aspect_h = 1, length = 2}}}})\n"
+    "define('giant', {drawtype = 'plantlike', visual_scale = 8, tiles = {'[fill:2x2:lime'}})\n"
+    "local boxes = {}\n"
+    "for i = 1, 1000 do boxes[i] = {-0.1, -0.1, -0.1, 0.1, 0.1, i / 4000} end\n"
+    "define('intricate', {drawtype = 'nodebox', tiles = {'[fill:2x2:lime'},\n"
+    "                     node_box = {type = 'fixed', fixed = boxes}})\n"
     "define('torn', {tiles = {'nowhere.png'}})\n"
     "define('torn_too', {drawtype = 'glasslike', tiles = {'nowhere.png'}})\n"
     "define('bent', {drawtype = 'mesh', mesh = 'bent.b3d', tiles = {'[fill:2x2:lime'}})\n"
@@ -147,6 +155,33 @@ TEST(what_is_broken_is_drawn_all_the_same_with_one_warning) {
     free(text.items);
 }
 
+TEST(a_vast_animation_is_made_small) {
+    put(CENTRE, "extra:vast", YD_SOLID);
+    assert_int_equal(strongest(look_from(25, 0)), GREEN);
+    assert_int_equal(yd_atlas_largest_side(yd_skins_atlas(stage.skins)), 512);
+}
+
+TEST(a_shape_shows_where_it_reaches_out_of_its_section) {
+    put(31, "extra:giant", YD_PLANT);
+    yd_pose pose = {{CENTRE + 1, 36, 0}, 0, 0};
+    assert_in_range(look((yd_shot){.camera.pose = pose}).distance, CENTRE - 2, CENTRE);
+}
+
+/* Each has 6,000 faces. The highest come first. */
+TEST(past_a_sections_limit_shapes_are_cubes) {
+    yd_cell cell =
+        yd_cell_of_node(YD_SOLID, yd_stage_material(&stage, yd_string_of("extra:intricate"), 0));
+    for (int i = 0; i < 64; i++) {
+        stage.draft->indices[yd_cell_at(i % 8, 20, i / 8)] = yd_draft_intern(stage.draft, &cell);
+    }
+    put(21, "extra:intricate", YD_SOLID);
+    put(10, "extra:intricate", YD_SOLID);
+    assert_float_equal(look((yd_shot){.camera.pose = {{CENTRE, 25, CENTRE}, 0, -90}}).distance, 3.9,
+                       0.01);
+    assert_float_equal(look((yd_shot){.camera.pose = {{CENTRE, 5, CENTRE}, 0, 90}}).distance, 4.5,
+                       0.01);
+}
+
 /* Each side is red in its top left quarter, and elsewhere a green that tells which side it is. */
 TEST(a_skybox_lies_as_luanti_has_it) {
     static const struct {
@@ -166,16 +201,18 @@ TEST(a_skybox_lies_as_luanti_has_it) {
     }
 }
 
+#define ON_STAGE(test) cmocka_unit_test_setup_teardown(test, set_stage, strike_stage)
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(the_nearer_pane_is_in_front_from_either_side, set_stage,
-                                        strike_stage),
-        cmocka_unit_test_setup_teardown(water_covers_a_pane_under_it_and_not_one_over_it, set_stage,
-                                        strike_stage),
-        cmocka_unit_test_setup_teardown(an_animation_goes_round, set_stage, strike_stage),
-        cmocka_unit_test_setup_teardown(what_is_broken_is_drawn_all_the_same_with_one_warning,
-                                        set_stage, strike_stage),
-        cmocka_unit_test_setup_teardown(a_skybox_lies_as_luanti_has_it, set_stage, strike_stage),
+        ON_STAGE(the_nearer_pane_is_in_front_from_either_side),
+        ON_STAGE(water_covers_a_pane_under_it_and_not_one_over_it),
+        ON_STAGE(an_animation_goes_round),
+        ON_STAGE(what_is_broken_is_drawn_all_the_same_with_one_warning),
+        ON_STAGE(a_vast_animation_is_made_small),
+        ON_STAGE(a_shape_shows_where_it_reaches_out_of_its_section),
+        ON_STAGE(past_a_sections_limit_shapes_are_cubes),
+        ON_STAGE(a_skybox_lies_as_luanti_has_it),
     };
     int failures = run_with_gl(tests, YD_COUNT(tests));
     yd_source_close(source);

@@ -29,6 +29,7 @@ typedef struct tile {
     yd_class kind;
     int side;
     vec3 near_colour;
+    bool all_holes; /* so it has no colour to match */
 } tile;
 
 typedef YD_ARRAY(tile) tiles;
@@ -171,11 +172,10 @@ static void compare(tile *shown, patch area, bool is_reference, yd_field_error *
     vec3 colour;
     bool any = find_mean(area, colour);
     if (is_reference) {
-        glm_vec3_fill(shown->near_colour,
-                      NAN); /* a tile that is all holes has no colour to match */
-        memcpy(shown->near_colour, colour, any ? sizeof colour : 0);
+        glm_vec3_copy(colour, shown->near_colour);
+        shown->all_holes = !any;
     }
-    for (int channel = 0; channel < 3; channel++) {
+    for (int channel = 0; !shown->all_holes && channel < 3; channel++) {
         float difference = fabsf(colour[channel] - shown->near_colour[channel]);
         double share = difference / fmax(shown->near_colour[channel],
                                          FAINTEST_SHARE * glm_vec3_max(shown->near_colour));

@@ -8,7 +8,8 @@
 enum {
     LARGEST_POWER = 9,
     CROWDED_PAGES = YD_ATLAS_MAX_PAGES * 3 / 4,
-    CROWDED_POWER = 4,
+    CROWDED_SIDE = 16,
+    PAGE_MIB = 2,
     HALF_OPAQUE = 128,
 };
 
@@ -155,6 +156,11 @@ static bool find_room(yd_atlas *atlas, int power, yd_patch *patch) {
         if (atlas->free_row + side > YD_ATLAS_HEIGHT) {
             atlas->free_row = 0;
             atlas->page = yd_min(atlas->page + 1, YD_ATLAS_MAX_PAGES);
+            if (atlas->page == CROWDED_PAGES) {
+                yd_log("the textures have filled %d MiB, so the rest lose their detail; a texture "
+                       "pack of a lower resolution would fit",
+                       CROWDED_PAGES * PAGE_MIB);
+            }
         }
         if (atlas->page == YD_ATLAS_MAX_PAGES) {
             return false;
@@ -184,7 +190,12 @@ static int power_for(const yd_bitmap *picture) {
     return yd_min(power + uneven, LARGEST_POWER);
 }
 
-uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use use, float mean[3]) {
+int yd_atlas_largest_side(const yd_atlas *atlas) {
+    return atlas->page < CROWDED_PAGES ? 1 << LARGEST_POWER : CROWDED_SIDE;
+}
+
+uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use use, int largest_side,
+                      float mean[3]) {
     int power = power_for(picture);
     int count = 1 << 2 * power;
     sample *samples = samples_of(picture, 1 << power, use);
@@ -195,8 +206,7 @@ uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use us
     }
     sample whole = mean_of(samples, count);
     memcpy(mean, whole.rgb, sizeof whole.rgb);
-    int most = atlas->page < CROWDED_PAGES ? LARGEST_POWER : CROWDED_POWER;
-    for (; power > (use == YD_MEAN_ONLY ? 0 : most); power--) {
+    for (; 1 << power > (use == YD_MEAN_ONLY ? 1 : largest_side); power--) {
         halve(samples, 1 << power);
     }
     yd_patch patch = {};

@@ -51,15 +51,18 @@ typedef struct yd_atlas yd_atlas;
 yd_atlas *yd_atlas_create(void);
 void yd_atlas_destroy(yd_atlas *atlas);
 
-/* Returns the picture's place, and sets `mean`. Pictures lose detail as the atlas fills up, and
- * once it is full they all get the place of the first. */
-uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use use, float mean[3]);
+/* The most pixels that the next picture should have along a side. It falls as the atlas fills up.
+ */
+int yd_atlas_largest_side(const yd_atlas *atlas);
+
+/* Returns the picture's place, and sets `mean`. It is made no larger than `largest_side`. Once the
+ * atlas is full, all get the place of the first. */
+uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use use, int largest_side,
+                      float mean[3]);
 
 /* Leaves the rest of the page unused, and `count` more. It is for testing that no page is special.
  */
 void yd_atlas_skip_pages(yd_atlas *atlas, int count);
-
-static inline int yd_atlas_page_of(uint32_t place) { return (int)(place >> 19 & 127); }
 
 /* What has been added since the last call. Release it with yd_patches_destroy. */
 yd_patches yd_atlas_take_patches(yd_atlas *atlas);

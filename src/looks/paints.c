@@ -6,6 +6,8 @@
 
 enum {
     MAX_FRAMES = 256,
+    MAX_NODE_PIXELS = 256,      /* along a side */
+    MAX_PAINT_PIXELS = 2 << 20, /* in all of its frames */
     MAX_KEPT_PIXELS = 8 << 20,
     MAX_SHOWN_BYTES = 200,
     PALETTE_COLOURS = 256,
@@ -98,26 +100,40 @@ typedef struct film {
     float frame_s;
 } film;
 
-static void cut_into_frames(film *cut, yd_animation animation) {
-    int width = cut->frame_width = cut->picture->width;
-    int height = cut->frame_height = cut->picture->height;
+/* All but its picture. */
+static film cut_into_frames(const yd_bitmap *picture, yd_animation animation) {
+    film cut = {.frame_width = picture->width, .frame_height = picture->height};
     if (animation.kind == YD_STRIP && animation.across > 0) {
-        double tall = (double)width * animation.down / animation.across;
-        cut->frame_height = (int)yd_within(tall, 1, height);
+        double tall = (double)picture->width * animation.down / animation.across;
+        cut.frame_height = (int)yd_within(tall, 1, picture->height);
     } else if (animation.kind == YD_SHEET) {
-        cut->frame_width = yd_max(width / yd_max(animation.across, 1), 1);
-        cut->frame_height = yd_max(height / yd_max(animation.down, 1), 1);
+        cut.frame_width = yd_max(picture->width / yd_max(animation.across, 1), 1);
+        cut.frame_height = yd_max(picture->height / yd_max(animation.down, 1), 1);
     }
-    int count = width / cut->frame_width * (height / cut->frame_height);
-    cut->frame_s = animation.seconds / (float)(animation.kind == YD_STRIP ? count : 1);
-    cut->frame_count = cut->frame_s > 0 ? yd_min(count, MAX_FRAMES) : 1;
+    int count = picture->width / cut.frame_width * (picture->height / cut.frame_height);
+    cut.frame_s = animation.seconds / (float)(animation.kind == YD_STRIP ? count : 1);
+    cut.frame_count = cut.frame_s > 0 ? yd_min(count, MAX_FRAMES) : 1;
+    return cut;
 }
 
-static film film_of(yd_mixer *mixer, const yd_tile_def *tile, yd_pixel colour) {
-    film made = {.picture = yd_must(yd_bitmap_copy(picture_of(mixer, tile->texture)))};
+static int count_frames(yd_mixer *mixer, const yd_tile_def *tile) {
+    return tile->texture.length == 0
+               ? 1
+               : cut_into_frames(picture_of(mixer, tile->texture), tile->animation).frame_count;
+}
+
+/* Frames are sampled down to `side` at once, so that the work on a huge one is bounded. */
+static film film_of(yd_mixer *mixer, const yd_tile_def *tile, yd_pixel colour, int side) {
+    const yd_bitmap *picture = picture_of(mixer, tile->texture);
+    film whole = cut_into_frames(picture, tile->animation);
+    film made = whole;
+    made.frame_width = yd_min(whole.frame_width, side);
+    made.frame_height = yd_min(whole.frame_height, side);
+    made.picture =
+        yd_must(yd_bitmap_resize(picture, picture->width * made.frame_width / whole.frame_width,
+                                 picture->height * made.frame_height / whole.frame_height));
     yd_pixel own = {tile->rgb[0], tile->rgb[1], tile->rgb[2], 255};
     yd_bitmap_multiply(made.picture, tile->has_colour ? own : colour);
-    cut_into_frames(&made, tile->animation);
     return made;
 }
 
@@ -161,11 +177,22 @@ static yd_paint *create_paint(int frame_count, int width_nodes) {
     return paint;
 }
 
+static int largest_side(yd_mixer *mixer, const yd_recipe *recipe) {
+    int frames = yd_max(count_frames(mixer, &recipe->tile), count_frames(mixer, &recipe->overlay));
+    int side = yd_atlas_largest_side(mixer->atlas);
+    while (frames * side * side > MAX_PAINT_PIXELS ||
+           (side > MAX_NODE_PIXELS && !recipe->fills_view)) {
+        side /= 2;
+    }
+    return side;
+}
+
 static yd_paint *mix(yd_mixer *mixer, const yd_recipe *recipe) {
-    film tile = film_of(mixer, &recipe->tile, recipe->colour);
+    int side = largest_side(mixer, recipe);
+    film tile = film_of(mixer, &recipe->tile, recipe->colour, side);
     film overlay = {};
     if (recipe->overlay.texture.length > 0) {
-        overlay = film_of(mixer, &recipe->overlay, recipe->colour);
+        overlay = film_of(mixer, &recipe->overlay, recipe->colour, side);
     }
     const film *longer = overlay.frame_count > tile.frame_count ? &overlay : &tile;
     yd_paint *paint = create_paint(longer->frame_count, yd_max(recipe->tile.world_nodes, 1));
@@ -174,7 +201,7 @@ static yd_paint *mix(yd_mixer *mixer, const yd_recipe *recipe) {
     paint->has_veils = has_alpha_within(tile.picture, 1, UINT8_MAX - 1);
     for (int number = paint->frame_count - 1; number >= 0; number--) {
         yd_bitmap *frame = compose_frame(&tile, &overlay, number, recipe->quarters);
-        paint->places[number] = yd_atlas_add(mixer->atlas, frame, recipe->use, paint->mean);
+        paint->places[number] = yd_atlas_add(mixer->atlas, frame, recipe->use, side, paint->mean);
         free(frame);
     }
     free(tile.picture);
@@ -200,6 +227,7 @@ static uint64_t key_of(const yd_recipe *recipe) {
     }
     yd_write_u8(&bytes, (size_t)recipe->quarters);
     yd_write_u8(&bytes, recipe->use);
+    yd_write_u8(&bytes, recipe->fills_view);
     uint64_t key = yd_key_of_text(yd_string_of_bytes(&bytes));
     free(bytes.items);
     return key;
@@ -228,7 +256,7 @@ static yd_paint *mix_plain(yd_mixer *mixer, yd_look look) {
                                       yd_srgb_of(gain * yd_linear_of(look.rgb[2])), 255};
     }
     yd_paint *paint = create_paint(1, GRAIN_NODES);
-    paint->places[0] = yd_atlas_add(mixer->atlas, grain, YD_IGNORE_ALPHA, paint->mean);
+    paint->places[0] = yd_atlas_add(mixer->atlas, grain, YD_IGNORE_ALPHA, GRAIN_NODES, paint->mean);
     free(grain);
     return paint;
 }

@@ -24,6 +24,7 @@ typedef struct yd_recipe {
     yd_pixel colour;           /* for whichever of them has none of its own */
     int quarters;              /* anticlockwise */
     yd_alpha_use use;
+    bool fills_view; /* as the sky does, so it may be larger than a node's */
 } yd_recipe;
 
 typedef struct yd_mixer yd_mixer;

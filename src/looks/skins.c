@@ -132,17 +132,6 @@ const yd_skin *yd_skins_get(yd_skins *skins, yd_material material) {
     return yd_skins_find(skins, material);
 }
 
-const yd_paint *yd_skins_picture(yd_skins *skins, yd_string expression, yd_alpha_use use) {
-    if (!skins->desc.assets) {
-        return nullptr;
-    }
-    yd_recipe recipe = {.tile.texture = expression, .colour = {255, 255, 255, 255}, .use = use};
-    pthread_mutex_lock(&skins->making);
-    const yd_paint *paint = yd_mix_paint(skins->mixer, &recipe);
-    pthread_mutex_unlock(&skins->making);
-    return paint;
-}
-
 yd_skins *yd_skins_create(const yd_skins_desc *desc) {
     yd_skins *skins = YD_NEW(yd_skins, 1);
     skins->desc = *desc;
@@ -176,6 +165,8 @@ void yd_skins_destroy(yd_skins *skins) {
     pthread_mutex_destroy(&skins->making);
     free(skins);
 }
+
+const yd_assets *yd_skins_assets(const yd_skins *skins) { return skins->desc.assets; }
 
 const yd_nodes *yd_skins_nodes(const yd_skins *skins) {
     return skins->desc.assets ? yd_assets_nodes(skins->desc.assets) : nullptr;

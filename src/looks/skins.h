@@ -57,11 +57,9 @@ void yd_skins_destroy(yd_skins *skins);
 const yd_skin *yd_skins_get(yd_skins *skins, yd_material material);
 const yd_skin *yd_skins_find(const yd_skins *skins, yd_material material);
 
-/* Null without assets, when no node has a shape. */
+/* Both are null without assets, when no node has a shape. */
+const yd_assets *yd_skins_assets(const yd_skins *skins);
 const yd_nodes *yd_skins_nodes(const yd_skins *skins);
-
-/* A paint that is not a node's, or null without assets. It may read files. */
-const yd_paint *yd_skins_picture(yd_skins *skins, yd_string expression, yd_alpha_use use);
 
 /* For the renderer */
 

@@ -63,8 +63,9 @@ static yd_vertex pack_vertex(const site *node, const yd_facet *facet, int corner
         float position = (float)(node->at[axis] + YD_VERTEX_MARGIN) + 0.5F + from->at[axis];
         vertex.at[axis] = (uint16_t)steps_of(position, YD_VERTEX_STEPS, UINT16_MAX);
     }
-    for (int i = 0; i < 2; i++) {
-        vertex.uv[i] = (int16_t)lroundf(from->uv[i] * YD_UV_STEPS);
+    for (int i = 0; i < 2; i++) { /* a model's may be far out, where the texture repeats */
+        float uv = from->uv[i] - truncf(facet->corners[0].uv[i]);
+        vertex.uv[i] = (int16_t)lroundf(glm_clamp(uv * YD_UV_STEPS, INT16_MIN, INT16_MAX));
     }
     bool upright = facet->normal[0] == 0 && facet->normal[1] == 0 && facet->normal[2] == 0;
     float floor = node->skin->keeps_cube ? 0.5F : -0.5F;
@@ -116,7 +117,22 @@ static void add_pane(yd_facet_lists *lists, const site *node, const yd_facet *fa
     YD_PUSH(lists->panes, pane);
 }
 
+static void enclose(yd_facet_lists *lists, const site *node, const yd_facet *facet) {
+    yd_box *bounds = &lists->bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        float reach = 0;
+        for (int i = 0; i < 4; i++) {
+            reach = glm_max(reach, fabsf(facet->corners[i].at[axis]));
+        }
+        int beyond = reach > WITHIN_NODE ? (int)ceilf(reach) : 0;
+        bounds->low[axis] = yd_min(bounds->low[axis], node->at[axis] - beyond);
+        bounds->high[axis] = yd_max(bounds->high[axis], node->at[axis] + 1 + beyond);
+    }
+}
+
 static void add_facet(yd_facet_lists *lists, const site *node, const yd_facet *facet) {
+    lists->count++;
+    enclose(lists, node, facet);
     if (node->skin->clear) {
         add_vertices(&lists->groups[YD_CLEAR_FACETS], node, facet, false);
     } else if (node->skin->blended_slots >> facet->slot & 1) {
@@ -160,6 +176,11 @@ static void light_site(site *node, const yd_grid *grid, int at, unsigned kind) {
     }
 }
 
+/* Others have a few dozen at most. */
+static bool has_unbounded_faces(const yd_node_def *def) {
+    return def->drawtype == YD_DRAW_MESH || def->drawtype == YD_DRAW_NODEBOX;
+}
+
 static void add_node(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_input *input,
                      site node) {
     yd_surroundings near = {.nodes = yd_skins_nodes(input->skins), .model = node.skin->model};
@@ -168,6 +189,12 @@ static void add_node(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_i
     }
     for (int axis = 0; axis < 3; axis++) {
         near.position.at[axis] = yd_key_first_node(input->key, axis) + node.at[axis];
+    }
+    yd_node_def cube;
+    if (lists->count >= YD_MAX_SECTION_FACETS && has_unbounded_faces(node.skin->def)) {
+        cube = *node.skin->def;
+        cube.drawtype = YD_DRAW_NORMAL;
+        near.around[1][1][1].def = &cube;
     }
     lists->of_node.count = 0;
     yd_draw_node(&near, &lists->of_node);
@@ -180,7 +207,15 @@ static void add_node(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_i
     }
 }
 
-void yd_facet_lists_add(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_input *input) {
+void yd_facet_lists_fill(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_input *input) {
+    for (int group = 0; group < YD_FACET_GROUPS; group++) {
+        lists->groups[group].count = 0;
+    }
+    lists->count = lists->panes.count = 0;
+    lists->bounds = (yd_box){.low = {YD_SECTION_WIDTH, YD_SECTION_WIDTH, YD_SECTION_WIDTH}};
+    if (!(input->kind & YD_MESH_SHAPED)) {
+        return;
+    }
     for (int y = YD_SECTION_WIDTH - 1; y >= 0; y--) { /* most eyes are above, so front to back */
         for (int z = 0; z < YD_SECTION_WIDTH; z++) {
             for (int x = 0; x < YD_SECTION_WIDTH; x++) {

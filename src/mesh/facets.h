@@ -25,10 +25,16 @@ typedef YD_ARRAY(yd_vertex) yd_vertices;
 typedef struct yd_facet_lists {
     yd_vertices groups[YD_FACET_GROUPS];
     YD_ARRAY(yd_pane) panes;
+    yd_box bounds; /* of them all, in nodes from the section's lowest corner */
+    size_t count;
     yd_facets of_node; /* scratch */
 } yd_facet_lists;
 
-void yd_facet_lists_add(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_input *input);
+/* Past this many in a section, meshes and node boxes are drawn as cubes. */
+enum { YD_MAX_SECTION_FACETS = 1 << 18 };
+
+/* Replaces what they held with the section's facets, if its kind of mesh has any. */
+void yd_facet_lists_fill(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_input *input);
 void yd_facet_lists_destroy(yd_facet_lists *lists);
 
 #endif

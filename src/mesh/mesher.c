@@ -380,14 +380,14 @@ static void collect_side(yd_mesher *mesher, int side, yd_mesh *mesh) {
 static void collect_facets(yd_mesher *mesher, yd_mesh *mesh) {
     size_t padding = -mesher->units.count % YD_FACET_UNITS;
     memset(add_units(mesher, padding), 0, padding * sizeof(yd_unit));
+    mesh->facet_bounds = mesher->facets.bounds;
     mesh->first_facet[0] = (uint32_t)(mesher->units.count / YD_FACET_UNITS);
     for (int group = 0; group < YD_FACET_GROUPS; group++) {
-        yd_vertices *vertices = &mesher->facets.groups[group];
+        const yd_vertices *vertices = &mesher->facets.groups[group];
         if (vertices->count > 0) {
             memcpy(add_units(mesher, vertices->count), vertices->items,
                    vertices->count * sizeof(yd_unit));
         }
-        vertices->count = 0;
         mesh->first_facet[group + 1] = (uint32_t)(mesher->units.count / YD_FACET_UNITS);
     }
 }
@@ -395,7 +395,7 @@ static void collect_facets(yd_mesher *mesher, yd_mesh *mesh) {
 const yd_unit *yd_mesher_run(yd_mesher *mesher, const yd_mesh_input *input, yd_mesh *mesh) {
     *mesh = (yd_mesh){};
     mesher->input = *input;
-    mesher->units.count = mesher->facets.panes.count = 0;
+    mesher->units.count = 0;
     if (input->kind & YD_MESH_NEEDS_DIAGONALS) {
         yd_grid_fill(&mesher->grid, input);
     }
@@ -407,9 +407,7 @@ const yd_unit *yd_mesher_run(yd_mesher *mesher, const yd_mesh_input *input, yd_m
         emit_side(mesher, side);
         collect_side(mesher, side, mesh);
     }
-    if (input->kind & YD_MESH_SHAPED) {
-        yd_facet_lists_add(&mesher->facets, &mesher->grid, input);
-    }
+    yd_facet_lists_fill(&mesher->facets, &mesher->grid, input);
     collect_facets(mesher, mesh);
     return mesher->units.items;
 }

@@ -31,10 +31,15 @@ typedef struct yd_mesh {
     uint32_t surface_quads;
     uint32_t partial_quads; /* sides that begin or end part of the way up a cell */
     yd_box surface_bounds;
+    yd_box facet_bounds; /* in nodes; they may reach beyond the section */
 } yd_mesh;
 
 static inline uint32_t yd_mesh_unit_count(const yd_mesh *mesh) {
     return YD_FACET_UNITS * mesh->first_facet[YD_FACET_GROUPS];
+}
+
+static inline bool yd_mesh_has_facets(const yd_mesh *mesh) {
+    return mesh->first_facet[YD_FACET_GROUPS] > mesh->first_facet[0];
 }
 
 static inline uint32_t yd_mesh_pane_count(const yd_mesh *mesh) {

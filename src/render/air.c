@@ -61,6 +61,7 @@ void yd_air_create(yd_air *air) {
 }
 
 void yd_air_destroy(yd_air *air) {
+    yd_air_forget_pictures(air);
     glDeleteTextures(1, &air->noise);
     glDeleteTextures(1, &air->frontier);
 }
@@ -68,21 +69,33 @@ void yd_air_destroy(yd_air *air) {
 void yd_air_forget_pictures(yd_air *air) {
     memset(air->sky.textures, 0, sizeof air->sky.textures);
     memset(air->places, 0, sizeof air->places);
+    yd_atlas_texture_destroy(&air->pictures);
 }
 
-void yd_air_prepare(yd_air *air, const yd_sky *sky, const yd_view *view, yd_skins *skins,
-                    yd_frame_block *frame) {
+static void make_pictures(yd_air *air, const yd_sky *sky, const yd_assets *assets) {
+    yd_atlas *atlas = yd_atlas_create();
+    yd_mixer *mixer = yd_mixer_create(atlas, yd_assets_finder(assets));
     for (int i = 0; i < YD_SKY_PICTURES; i++) {
-        const char *texture = sky->textures[i];
-        if (strcmp(texture, air->sky.textures[i]) != 0) {
-            const yd_paint *paint =
-                texture[0] ? yd_skins_picture(skins, yd_string_of(texture),
-                                              i >= YD_SUN_PICTURE ? YD_BLEND : YD_IGNORE_ALPHA)
-                           : nullptr;
-            air->places[i] = paint ? paint->places[0] : 0;
-        }
-        frame->sky_places[i / 4][i % 4] = (int)air->places[i];
+        yd_recipe recipe = {
+            .tile.texture = yd_string_of(sky->textures[i]),
+            .colour = {255, 255, 255, 255},
+            .use = i >= YD_SUN_PICTURE ? YD_BLEND : YD_IGNORE_ALPHA,
+            .fills_view = true,
+        };
+        air->places[i] =
+            sky->textures[i][0] ? yd_mix_paint(mixer, &recipe)->places[0] | YD_SKY_PICTURED : 0;
     }
+    yd_atlas_texture_update(&air->pictures, atlas);
+    yd_mixer_destroy(mixer);
+    yd_atlas_destroy(atlas);
+}
+
+void yd_air_prepare(yd_air *air, const yd_sky *sky, const yd_view *view, const yd_assets *assets,
+                    yd_frame_block *frame) {
+    if (assets && memcmp(sky->textures, air->sky.textures, sizeof sky->textures) != 0) {
+        make_pictures(air, sky, assets);
+    }
+    memcpy(frame->sky_places, air->places, sizeof air->places);
     air->sky = *sky;
     int stars = sky->star_count < MAX_STARS ? (int)sky->star_count : MAX_STARS;
     air->body_count = SUN_AND_MOON + (glm_vec3_max(frame->star_colour) > 0 ? 2 * stars : 0);
@@ -98,6 +111,9 @@ void yd_air_bind(const yd_air *air) {
 
 void yd_air_draw_sky(const yd_air *air, yd_programs *programs) {
     bool boxed = air->sky.kind == YD_SKYBOX && air->places[0] != 0;
+    if (air->pictures.texture) {
+        glBindTextureUnit(YD_UNIT_ATLAS, air->pictures.texture);
+    }
     yd_programs_cover(programs, boxed ? YD_SKYBOX_PROGRAM : YD_SKY_PROGRAM);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_COLOR);

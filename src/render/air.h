@@ -4,29 +4,32 @@
 
 #include "luanti/sky.h"
 #include "render/frame.h"
+#include "render/paint_store.h"
 #include "render/program.h"
 
 typedef struct yd_air {
     GLuint noise, frontier;
     float hidden_nodes[YD_SECTORS];
-    yd_sky sky;                       /* of this frame */
-    uint32_t places[YD_SKY_PICTURES]; /* of its pictures, in the atlas */
+    yd_sky sky;                /* of this frame */
+    yd_atlas_texture pictures; /* apart from the nodes', since a game may change them for ever */
+    uint32_t places[YD_SKY_PICTURES];
     int body_count;
 } yd_air;
 
 void yd_air_create(yd_air *air);
 void yd_air_destroy(yd_air *air);
 
-/* Sets the places of the sky's pictures, and reads those that are new. */
-void yd_air_prepare(yd_air *air, const yd_sky *sky, const yd_view *view, yd_skins *skins,
+/* Sets the places of the sky's pictures, and makes them if they have changed. `assets` may be null.
+ */
+void yd_air_prepare(yd_air *air, const yd_sky *sky, const yd_view *view, const yd_assets *assets,
                     yd_frame_block *frame);
 
-/* For other skins, which do not have the pictures that were read. */
+/* For other assets, which may have other pictures. */
 void yd_air_forget_pictures(yd_air *air);
 
 void yd_air_bind(const yd_air *air);
 
-/* Wherever the depth test passes. */
+/* Wherever the depth test passes. It leaves its own atlas bound. */
 void yd_air_draw_sky(const yd_air *air, yd_programs *programs);
 
 #endif

@@ -6,9 +6,8 @@ enum {
     CORNERS = 4,
     MAX_DRAW_QUADS = 4096, /* one work group culls a draw, and 16-bit indices number its corners */
     /* llvmpipe sets triangles up on this thread, and its other threads fill them only after a
-     * flush. Flushing this often keeps both at work. */
+     * flush. Flushing this often keeps both at work. A GPU would only be kept waiting. */
     QUADS_PER_FLUSH = 12000,
-    LISTED_FOR_EACH_KEPT = 4, /* by culling */
 };
 
 static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
@@ -26,7 +25,10 @@ static GLuint create_indices(void) {
 }
 
 yd_draw_list yd_draw_list_create(void) {
-    yd_draw_list list = {.indices = create_indices()};
+    yd_draw_list list = {
+        .indices = create_indices(),
+        .in_batches = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != nullptr,
+    };
     glCreateBuffers(1, &list.draw_buffer);
     glCreateBuffers(1, &list.command_buffer);
     glCreateVertexArrays(1, &list.vertex_array);
@@ -91,20 +93,27 @@ static GLsync flush_after(GLsync earlier) {
     return fence;
 }
 
-void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads) {
+static void run_commands(size_t first, size_t end) {
+    const void *offset = (const void *)(first * sizeof(yd_draw_command)); /* NOLINT: GL's way */
+    glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, offset, (GLsizei)(end - first), 0);
+}
+
+void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads,
+                      int listed_per_drawn) {
     glBindVertexArray(list->vertex_array);
     glBindTextureUnit(YD_UNIT_QUADS, quads->texture);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
+    if (!list->in_batches) {
+        run_commands(0, list->draws.count);
+        return;
+    }
     GLsync earlier = nullptr;
-    size_t batch =
-        buffer == list->command_buffer ? QUADS_PER_FLUSH : LISTED_FOR_EACH_KEPT * QUADS_PER_FLUSH;
+    size_t batch = (size_t)listed_per_drawn * QUADS_PER_FLUSH;
     for (size_t first = 0, end = 0; first < list->draws.count; first = end) {
         for (size_t count = 0; end < list->draws.count && count < batch; end++) {
             count += list->draws.items[end].quads.count;
         }
-        const void *offset = (const void *)(first * sizeof(yd_draw_command)); /* NOLINT: GL's way */
-        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, offset, (GLsizei)(end - first),
-                                    0);
+        run_commands(first, end);
         earlier = flush_after(earlier);
     }
     glDeleteSync(earlier);
@@ -116,5 +125,5 @@ void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws) {
 }
 
 void yd_draw_list_draw(const yd_draw_list *list, const yd_quad_buffer *pool) {
-    yd_draw_list_run(list, list->command_buffer, pool);
+    yd_draw_list_run(list, list->command_buffer, pool, 1);
 }

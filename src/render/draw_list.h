@@ -21,6 +21,7 @@ typedef struct yd_draw_list {
     YD_ARRAY(yd_draw_command) commands;
     GLuint command_buffer; /* for yd_draw_list_load */
     GLuint indices, vertex_array;
+    bool in_batches;
 } yd_draw_list;
 
 yd_draw_list yd_draw_list_create(void);
@@ -32,8 +33,10 @@ void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws);
  * draw nothing yet, and each has room for all of its quads, end to end in another buffer. */
 void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled);
 
-/* Runs the commands in `buffer` with the program and the framebuffer that are bound. */
-void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads);
+/* Runs the commands in `buffer` with the program and the framebuffer that are bound. If they
+ * have been culled, the last is about how many quads were listed for each that is left. */
+void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads,
+                      int listed_per_drawn);
 
 /* The same three steps, for draws that are not culled. */
 void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws);

@@ -11,7 +11,7 @@ static_assert(YD_SHADER_CUT == YD_CUT && YD_SHADER_SLOTS == YD_SLOTS &&
               "the shaders know these");
 
 constexpr float HAZE_NODES = 3400; /* the air hides over half of what is this far away */
-constexpr float SLACK_TEXELS = 1.6F;
+constexpr float SLACK_TEXELS = 0.8F;
 
 static void set_rays(yd_frame_block *frame, const yd_camera *camera) {
     yd_basis basis = yd_pose_basis(&camera->pose);
@@ -59,7 +59,7 @@ void yd_frame_set_shadows(yd_frame_block *frame, const yd_view *view, const yd_s
         memcpy(frame->to_cascade[3 * number], matrix, 3 * sizeof(vec4));
     }
     /* Half way out in a cascade, a texel is four times the distance over the width of a map. */
-    frame->shadow_slack = shadows ? SLACK_TEXELS * 2 / (float)shadows->texels : 0;
+    frame->shadow_slack = shadows ? SLACK_TEXELS * 4 / (float)shadows->texels : 0;
 }
 
 void yd_frame_set_liquid(yd_frame_block *frame, const yd_skin *liquid, uint8_t light) {

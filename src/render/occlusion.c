@@ -72,7 +72,8 @@ void yd_occlusion_cull(const yd_occlusion *occlusion, yd_phase phase, const yd_d
 }
 
 void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list) {
-    yd_draw_list_run(list, occlusion->command_buffers[phase], &occlusion->kept);
+    enum { LISTED_PER_DRAWN = 5 };
+    yd_draw_list_run(list, occlusion->command_buffers[phase], &occlusion->kept, LISTED_PER_DRAWN);
 }
 
 static bool same_section(const yd_draw *a, const yd_draw *b) {

@@ -9,32 +9,37 @@ struct yd_paint_entry {
     float share;
 };
 
-static void reserve_pages(yd_paint_store *store, int count) {
-    if (count <= store->pages) {
+static void reserve_pages(yd_atlas_texture *copy, int count) {
+    if (count <= copy->pages) {
         return;
     }
-    int pages = yd_min(yd_max(count, 2 * store->pages), YD_ATLAS_MAX_PAGES);
+    int pages = yd_min(yd_max(count, 2 * copy->pages), YD_ATLAS_MAX_PAGES);
     GLuint grown = yd_texture_create(
         (yd_texture_desc){"atlas", GL_R32UI, YD_ATLAS_WIDTH, YD_ATLAS_HEIGHT, .layers = pages});
-    if (store->atlas) {
-        glCopyImageSubData(store->atlas, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, grown,
+    if (copy->texture) {
+        glCopyImageSubData(copy->texture, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, grown,
                            GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, YD_ATLAS_WIDTH, YD_ATLAS_HEIGHT,
-                           store->pages);
+                           copy->pages);
     }
-    glDeleteTextures(1, &store->atlas);
-    store->atlas = grown;
-    store->pages = pages;
+    glDeleteTextures(1, &copy->texture);
+    copy->texture = grown;
+    copy->pages = pages;
 }
 
-static void take_patches(yd_paint_store *store, yd_atlas *atlas) {
+void yd_atlas_texture_update(yd_atlas_texture *copy, yd_atlas *atlas) {
     yd_patches patches = yd_atlas_take_patches(atlas);
     for (size_t i = 0; i < patches.count; i++) {
         const yd_patch *patch = &patches.items[i];
-        reserve_pages(store, patch->page + 1);
-        glTextureSubImage3D(store->atlas, 0, patch->x, patch->y, patch->page, 2 * patch->side,
+        reserve_pages(copy, patch->page + 1);
+        glTextureSubImage3D(copy->texture, 0, patch->x, patch->y, patch->page, 2 * patch->side,
                             patch->side, 1, GL_RED_INTEGER, GL_UNSIGNED_INT, patch->texels);
     }
     yd_patches_destroy(&patches);
+}
+
+void yd_atlas_texture_destroy(yd_atlas_texture *copy) {
+    glDeleteTextures(1, &copy->texture);
+    *copy = (yd_atlas_texture){};
 }
 
 static const yd_paint *paint_of(const yd_skins *skins, size_t entry) {
@@ -70,17 +75,17 @@ static bool animate(yd_paint_store *store, const yd_skins *skins, double seconds
 
 void yd_paint_store_bind(yd_paint_store *store, const yd_skins *skins, double seconds) {
     bool grown = take_rows(store, skins); /* first, so that all of their patches are then there */
-    take_patches(store, yd_skins_atlas(skins));
+    yd_atlas_texture_update(&store->atlas, yd_skins_atlas(skins));
     if (animate(store, skins, seconds) || grown) {
         yd_table_texture_fill(&store->table, GL_RG32UI, store->entries.items,
                               store->entries.count * sizeof *store->entries.items);
     }
-    glBindTextureUnit(YD_UNIT_ATLAS, store->atlas);
+    glBindTextureUnit(YD_UNIT_ATLAS, store->atlas.texture);
     glBindTextureUnit(YD_UNIT_PAINTS, store->table.texture);
 }
 
 void yd_paint_store_destroy(yd_paint_store *store) {
-    glDeleteTextures(1, &store->atlas);
+    yd_atlas_texture_destroy(&store->atlas);
     yd_table_texture_destroy(&store->table);
     free(store->entries.items);
     free(store->animated.items);

@@ -7,8 +7,6 @@
 #include "render/shadow_maps.h"
 #include "render/targets.h"
 
-constexpr double LONGEST_CYCLE_S = 3600; /* all that moves in a shader repeats within this */
-
 enum { PANE_VERTICES = 6 };
 
 /* As in pane.frag. */
@@ -150,11 +148,11 @@ static void describe_frame(yd_renderer *renderer, const yd_view *view, const yd_
                            const yd_frame_desc *desc) {
     yd_frame_block *frame = &renderer->frame;
     yd_sky sky = desc->sky ? *desc->sky : yd_usual_sky();
-    *frame = (yd_frame_block){.seconds = (float)fmod(desc->seconds, LONGEST_CYCLE_S)};
+    *frame = (yd_frame_block){.seconds = (float)fmod(desc->seconds, YD_RIPPLE_SECONDS)};
     yd_frame_set_view(frame, view);
     yd_frame_set_daylight(frame, &sky, desc->hours);
     yd_frame_set_clouds(frame, &sky, view->settings.camera.pose.eye, desc->seconds);
-    yd_air_prepare(&renderer->air, &sky, view, scene->desc.skins, frame);
+    yd_air_prepare(&renderer->air, &sky, view, yd_skins_assets(scene->desc.skins), frame);
     plan_shadows(renderer, view, scene, desc);
     const yd_skin *liquid = yd_skins_find(scene->desc.skins, view->liquid);
     renderer->submerged = view->shelter == YD_IN_LIQUID && liquid;
@@ -265,6 +263,9 @@ static void draw_liquid(yd_renderer *renderer) {
     if (renderer->has_liquid) {
         yd_targets_add_clear(&renderer->targets);
         begin_surfaces(renderer, &renderer->targets.clear);
+        if (renderer->submerged) { /* when every pixel is read */
+            glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){});
+        }
         draw_stream(renderer, YD_CLEAR_QUADS, !renderer->submerged);
         draw_stream(renderer, YD_CLEAR_STREAM, false);
     }
@@ -282,6 +283,7 @@ static void draw_shadows(yd_renderer *renderer) {
 static void shade_solids(yd_renderer *renderer) {
     const yd_targets *targets = &renderer->targets;
     glDepthMask(GL_FALSE);
+    glTextureBarrier(); /* from here on, depths are read while they are being tested against */
     glBindTextureUnit(YD_UNIT_SURFACES, targets->solid.colours);
     glBindTextureUnit(YD_UNIT_DEPTHS, targets->solid.depths);
     glBindTextureUnit(YD_UNIT_CLEAR_DEPTHS, renderer->has_liquid ? targets->clear.depths : 0);
@@ -293,6 +295,7 @@ static void shade_sky(yd_renderer *renderer) {
     glDepthFunc(GL_GEQUAL);
     glDisable(GL_CULL_FACE);
     yd_air_draw_sky(&renderer->air, &renderer->programs);
+    glBindTextureUnit(YD_UNIT_ATLAS, renderer->paints.atlas.texture);
     glEnable(GL_CULL_FACE);
 }
 

@@ -33,12 +33,18 @@
 #define YD_QUAD_HIDDEN 0x80000000U
 #define YD_SURFACE_OF_FACET 0x40000000U
 
+/* A spare bit in a place in the atlas, so that one of the sky's is never 0. */
+#define YD_SKY_PICTURED 0x40000000U
+
 /* The depth texture has this many levels, and a size that halves evenly down to the last. */
 #define YD_DEPTH_LEVELS 5
 
 /* Textures repeat after this many nodes, so that a float can hold the position. Most of the widths
  * that a texture may spread over divide it. */
 #define YD_PATTERN_NODES 3360
+
+/* Ripples repeat after this long, for the same reason. */
+#define YD_RIPPLE_SECONDS 90
 
 /* These repeat what other layers define. frame.c checks that they agree. */
 #define YD_SHADER_CUT 8

@@ -31,6 +31,15 @@ static inline yd_bounds yd_bounds_of_quads(yd_key key, const yd_box *box, const 
     return bounds;
 }
 
+static inline yd_bounds yd_bounds_of_nodes(yd_key key, const yd_box *box, const double eye[3]) {
+    yd_bounds bounds = yd_bounds_of_section(key, eye);
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.corners[1][axis] = bounds.corners[0][axis] + (float)box->high[axis];
+        bounds.corners[0][axis] += (float)box->low[axis];
+    }
+    return bounds;
+}
+
 /* From the eye to the nearest point. */
 static inline float yd_bounds_distance(const yd_bounds *bounds) {
     vec3 nearest;

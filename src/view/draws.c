@@ -197,10 +197,16 @@ void yd_view_list_draws(yd_view *view, const yd_scene *scene, vec4 frustum[6]) {
     listing list = {.view = view, .scene = scene, .eye = view->settings.camera.pose.eye};
     yd_camera_source(&view->settings.camera, list.source);
     for (size_t i = 0; i < view->choices.count; i++) {
+        list.tile = view->choices.items[i].tile;
+        list.section = yd_bounds_of_section(list.tile->key, list.eye);
         if (view->choices.items[i].in_view) {
-            list.tile = view->choices.items[i].tile;
-            list.section = yd_bounds_of_section(list.tile->key, list.eye);
             list_quads(&list, frustum);
+        }
+        const yd_mesh *mesh = &list.tile->best->mesh;
+        if (list.tile->shades_view && yd_mesh_has_facets(mesh) &&
+            glm_aabb_frustum(
+                yd_bounds_of_nodes(list.tile->key, &mesh->facet_bounds, list.eye).corners,
+                frustum)) {
             list_facets(&list);
             rank_panes(&list);
         }

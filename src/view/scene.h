@@ -38,7 +38,7 @@ typedef struct yd_tile {
     unsigned wanted;          /* the kind of mesh */
     const yd_tile_mesh *best; /* that, or what must do for now */
     bool split;               /* its children are drawn in its place */
-    bool shades_view;         /* it is in view, or its shadow may be */
+    bool shades_view;         /* it is in view, or its shadow or one of its shapes may be */
 } yd_tile;
 
 static inline bool yd_tile_is_ready(const yd_tile *tile) {

@@ -9,7 +9,7 @@ constexpr float CELLS_PER_TEXEL = 0.6F; /* finer casters would not show */
 
 /* Each of these makes a cascade due. */
 constexpr float DUE_SHARE_OF_RADIUS = 0.15F;
-constexpr float DUE_SUN_RADIANS = 0.002F;
+constexpr float DUE_SUN_RADIANS = 0.002F; /* for the first, and twice as much for each after it */
 
 /* A frame draws this many casters, and as many more as the cascade is overdue. On llvmpipe they
  * take about 3 ms. */
@@ -161,8 +161,9 @@ static float lag_of(const yd_cascade *shown, const yd_cascade *wanted) {
         moved += pow(shown->centre[axis] - wanted->centre[axis], 2);
         turned += pow(shown->to_sun[axis] - wanted->to_sun[axis], 2);
     }
+    float coarseness = sqrtf(shown->radius / FIRST_RADIUS);
     return (float)fmax(sqrt(moved) / (DUE_SHARE_OF_RADIUS * shown->radius),
-                       sqrt(turned) / DUE_SUN_RADIANS);
+                       sqrt(turned) / (DUE_SUN_RADIANS * coarseness));
 }
 
 /* Takes up the cascade that lags most. If none is due, they take turns to be checked for a change
@@ -172,7 +173,11 @@ static bool choose_next(yd_shadows *shadows, const yd_view *view, const yd_scene
     shadows->next_number = __builtin_ctz(++shadows->turns | 1U << (YD_CASCADES - 1));
     for (int number = 0; number < YD_CASCADES; number++) {
         yd_cascade wanted = cascade_for(view, number, shadows->texels);
-        float lag = wanted.radius > 0 ? lag_of(&shadows->cascades[number], &wanted) : 0;
+        if (wanted.radius == 0) {
+            shadows->cascades[number] = wanted;
+            continue;
+        }
+        float lag = lag_of(&shadows->cascades[number], &wanted);
         if (fminf(lag, MOST_URGENCY) > shadows->urgency) {
             shadows->urgency = fminf(lag, MOST_URGENCY);
             shadows->next_number = number;

@@ -58,11 +58,12 @@ static unsigned kind_for(const selection *walk, yd_key key, float distance) {
     return kind;
 }
 
-/* True unless the box stays outside one of the frustum's sides all the way along `sweep`. */
-static bool sweeps_frustum(selection *walk, const yd_bounds *bounds, vec3 sweep) {
+/* True unless the box stays more than `margin` outside one of the frustum's sides all the way along
+ * `sweep`. */
+static bool sweeps_frustum(selection *walk, const yd_bounds *bounds, vec3 sweep, float margin) {
     for (int i = 0; i < 6; i++) {
         float *plane = walk->frustum[i];
-        float inside = plane[3] + fmaxf(glm_vec3_dot(plane, sweep), 0);
+        float inside = plane[3] + margin + fmaxf(glm_vec3_dot(plane, sweep), 0);
         for (int axis = 0; axis < 3; axis++) {
             inside += plane[axis] * bounds->corners[plane[axis] > 0][axis];
         }
@@ -78,9 +79,10 @@ static sighting sight(selection *walk, yd_tile *tile) {
     sighting seen = {.tile = tile};
     seen.bounds = yd_bounds_of_section(tile->key, settings->camera.pose.eye);
     seen.distance = fmaxf(yd_view_distance(walk->view, &seen.bounds), LEAST_DISTANCE);
-    seen.shades_view =
-        seen.distance < walk->view->far_nodes && sweeps_frustum(walk, &seen.bounds, walk->shadow);
-    seen.in_view = seen.shades_view && sweeps_frustum(walk, &seen.bounds, GLM_VEC3_ZERO);
+    float overhang = seen.distance < walk->view->split_nodes ? YD_VERTEX_MARGIN : 0; /* of shapes */
+    seen.shades_view = seen.distance < walk->view->far_nodes &&
+                       sweeps_frustum(walk, &seen.bounds, walk->shadow, overhang);
+    seen.in_view = seen.shades_view && sweeps_frustum(walk, &seen.bounds, GLM_VEC3_ZERO, 0);
     seen.kind = kind_for(walk, tile->key, seen.distance);
     return seen;
 }

@@ -24,7 +24,7 @@ vec3 transmittance(vec3 albedo, float nodes, float most_nodes) {
 vec3 rippled(vec3 normal, vec3 way, vec3 position, out float calm) {
     calm = saturate(0.9 * pixel_width(length(position)) / sqrt(abs(way.y) + 0.01));
     vec2 at = (position.xz + eye_in_pattern.xz) / RIPPLE_NODES;
-    vec2 drift = vec2(fract(seconds / 90.0), 0.0);
+    vec2 drift = vec2(seconds / YD_RIPPLE_SECONDS, 0.0);
     vec2 slope = textureLod(noise, at + drift, 0.0).ba + textureLod(noise, 2.0 * at.yx - drift, 0.0).ab - 1.0;
     return normalize(normal + 0.16 * (1.0 - calm) * abs(normal.y) * vec3(slope.x, 0.0, slope.y));
 }

@@ -3,7 +3,7 @@
 #include "relay.glsl"
 #include "liquid.glsl"
 
-const float SIGHT_NODES = 90.0;
+const float MURK_NODES = 90.0;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -13,7 +13,7 @@ void main() {
     vec3 way = way_of(ray);
     vec3 position = position_of(ray, depth);
     float opacity = mix(0.4, 0.12, liquid_colour.w);
-    vec3 behind = (1.0 - opacity) * transmittance(liquid_colour.rgb, length(position), SIGHT_NODES);
+    vec3 behind = (1.0 - opacity) * transmittance(liquid_colour.rgb, length(position), MURK_NODES);
 
     // The sky shows only through a window overhead. Beyond 49 degrees the surface is a mirror.
     float calm;

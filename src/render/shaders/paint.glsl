@@ -11,7 +11,7 @@ uvec2 paint_of(uint row, uint slot) {
 // The nearest texel, from the copy whose texels are about as large as a pixel. `area` is how much
 // of the picture a pixel covers, and no copy smaller than 2 ^ `least_power` is used.
 uint texel_of(uint place, vec2 uv, float area, int least_power) {
-    int full_power = int(place >> 26);
+    int full_power = int(place >> 26 & 15u);
     int wanted_power = (127 - (floatBitsToInt(area) >> 23)) >> 1; // log2, from its exponent
     int power = min(max(wanted_power, least_power), full_power);
     int side = 1 << power;

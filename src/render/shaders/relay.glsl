@@ -2,6 +2,8 @@
 // flat inputs. llvmpipe checks the bounds of a uniform block for each number that each group of
 // pixels reads, and that was half of all shading: 44 ms of processor time for a frame, and 21 so.
 //
+// These are 112 numbers. GL promises room for only 64, but every desktop driver has 128.
+//
 // screen.vert defines SENDING. A fragment shader includes this first, and then uses the same names.
 
 #ifdef SENDING

@@ -11,7 +11,8 @@ const float MOST_SLANT = 0.12; // past this a texture gets no blurrier
 
 // Blends four numbers, each `bits` wide and `step` bits from the last.
 float blend_corners(uint packed_corners, uint bits, uint step, vec2 odd) {
-    vec4 corners = vec4(ivec4(uvec4(packed_corners) >> step * uvec4(0u, 1u, 2u, 3u) & (1u << bits) - 1u));
+    uvec4 shifted = uvec4(packed_corners) >> (step * uvec4(0u, 1u, 2u, 3u));
+    vec4 corners = vec4(ivec4(shifted & ((1u << bits) - 1u)));
     vec2 rows = mix(corners.xz, corners.yw, odd.x);
     return mix(rows.x, rows.y, odd.y);
 }
