@@ -176,6 +176,17 @@ TEST(water_mirrors_the_sky_and_from_below_shows_it_only_overhead) {
     close_studio(&set);
 }
 
+TEST(an_eye_at_the_surface_sees_the_water) {
+    studio set = open_sea();
+    set.view.settings.camera.fov = 5;
+    double above = middle_of(finish(&set, (yd_pose){{-96, 1, 0}, 0, -60}, noon), RED, 20);
+    assert_near(middle_of(finish(&set, (yd_pose){{-96, 0.51, 0}, 0, -60}, noon), RED, 20), above,
+                0.3);
+    assert_near(middle_of(finish(&set, (yd_pose){{-96, 0.5, 0}, 0, -60}, noon), RED, 20), above,
+                0.3);
+    close_studio(&set);
+}
+
 /* The air */
 
 static test_node wide_plain(int, int y, int, uint8_t *light) {
@@ -256,6 +267,7 @@ int main(void) {
         cmocka_unit_test(kept_shadows_catch_up_with_the_eye_and_the_sun),
         cmocka_unit_test(water_darkens_with_depth_alike_at_every_level),
         cmocka_unit_test(an_ocean_has_no_seams),
+        cmocka_unit_test(an_eye_at_the_surface_sees_the_water),
         cmocka_unit_test(water_mirrors_the_sky_and_from_below_shows_it_only_overhead),
         cmocka_unit_test(haze_hides_where_terrain_ends_and_not_the_middle_distance),
         cmocka_unit_test(the_sky_has_a_sun_a_moon_stars_and_clouds_unless_the_game_says_not),

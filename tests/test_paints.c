@@ -31,6 +31,9 @@ static const char mod[] =
     "for i = 1, 1000 do boxes[i] = {-0.1, -0.1, -0.1, 0.1, 0.1, i / 4000} end\n"
     "define('intricate', {drawtype = 'nodebox', tiles = {'[fill:2x2:lime'},\n"
     "                     node_box = {type = 'fixed', fixed = boxes}})\n"
+    "define('sheet', {drawtype = 'nodebox', tiles = {'[fill:2x2:lime'},\n"
+    "                 node_box = {type = 'fixed', fixed = {-0.5, -0.5, -0.5, 0.5, -0.25, 0.5}}})\n"
+    "define('brick', {tiles = {'[fill:16x16:red'}})\n"
     "define('torn', {tiles = {'nowhere.png'}})\n"
     "define('torn_too', {drawtype = 'glasslike', tiles = {'nowhere.png'}})\n"
     "define('bent', {drawtype = 'mesh', mesh = 'bent.b3d', tiles = {'[fill:2x2:lime'}})\n"
@@ -114,6 +117,20 @@ TEST(water_covers_a_pane_under_it_and_not_one_over_it) {
     yd_exact_pixel over = look_from(30, 0);
     assert_in_range(100 * over.light[RED] / bare, 99, 130);
     assert_true(over.light[BLUE] > 0.002);
+}
+
+TEST(from_afar_a_sheet_shows_along_the_top_of_the_sides_under_it) {
+    yd_cell cell = {
+        .ground = yd_stage_material(&stage, yd_string_of("extra:brick"), 0),
+        .ground_top = 2,
+        .cap = yd_stage_material(&stage, yd_string_of("extra:sheet"), 0),
+        .flags = YD_CELL_KNOWN | YD_CELL_CAPPED_GROUND,
+    };
+    stage.draft->indices[yd_cell_at(CENTRE, CENTRE, CENTRE)] = yd_draft_intern(stage.draft, &cell);
+    yd_shot shot = {.level = 1, .camera.pose.eye = {2 * CENTRE, 2 * CENTRE + 1.4, 2 * CENTRE - 4}};
+    assert_int_equal(strongest(look(shot)), GREEN);
+    shot.camera.pose.eye[YD_Y] -= 0.4;
+    assert_int_equal(strongest(look(shot)), RED);
 }
 
 TEST(an_animation_goes_round) {
@@ -207,6 +224,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_STAGE(the_nearer_pane_is_in_front_from_either_side),
         ON_STAGE(water_covers_a_pane_under_it_and_not_one_over_it),
+        ON_STAGE(from_afar_a_sheet_shows_along_the_top_of_the_sides_under_it),
         ON_STAGE(an_animation_goes_round),
         ON_STAGE(what_is_broken_is_drawn_all_the_same_with_one_warning),
         ON_STAGE(a_vast_animation_is_made_small),

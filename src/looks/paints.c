@@ -14,6 +14,10 @@ enum {
     GRAIN_NODES = 32,
 };
 
+constexpr float LIGHT_FOLIAGE = 0.1F; /* in linear light: this needs no lightening */
+constexpr float MOST_FOLIAGE_GAIN = 2.5F;
+constexpr float RIM_SHARE = 0.19F; /* snow is a quarter of a node, on top of a whole one */
+
 static const yd_pixel white = {255, 255, 255, 255};
 
 struct yd_mixer {
@@ -159,6 +163,31 @@ static yd_bitmap *compose_frame(const film *tile, const film *overlay, int numbe
     return turned;
 }
 
+static void paint_rim(yd_bitmap *frame, yd_pixel colour) {
+    long rows = colour.a ? lroundf(RIM_SHARE * (float)frame->height) : 0;
+    for (long i = 0; i < rows * frame->width; i++) {
+        frame->pixels[i] = colour;
+    }
+}
+
+/* Light passes through leaves. Without it, a forest of dark ones is a black slab from afar. */
+static void lighten_foliage(yd_bitmap *frame) {
+    float brightness = 0;
+    float weight = 0;
+    for (size_t i = 0; i < yd_bitmap_area(frame); i++) {
+        yd_pixel pixel = frame->pixels[i];
+        brightness += pixel.a * yd_linear_of((uint8_t)yd_max(yd_max(pixel.r, pixel.g), pixel.b));
+        weight += pixel.a;
+    }
+    float gain = (float)yd_within(sqrtf(LIGHT_FOLIAGE * weight / brightness), 1, MOST_FOLIAGE_GAIN);
+    for (size_t i = 0; i < yd_bitmap_area(frame); i++) {
+        yd_pixel *pixel = &frame->pixels[i];
+        pixel->r = yd_srgb_of(gain * yd_linear_of(pixel->r));
+        pixel->g = yd_srgb_of(gain * yd_linear_of(pixel->g));
+        pixel->b = yd_srgb_of(gain * yd_linear_of(pixel->b));
+    }
+}
+
 static bool has_alpha_within(const yd_bitmap *picture, int least, int most) {
     for (size_t i = 0; i < yd_bitmap_area(picture); i++) {
         if (picture->pixels[i].a >= least && picture->pixels[i].a <= most) {
@@ -196,11 +225,16 @@ static yd_paint *mix(yd_mixer *mixer, const yd_recipe *recipe) {
     }
     const film *longer = overlay.frame_count > tile.frame_count ? &overlay : &tile;
     yd_paint *paint = create_paint(longer->frame_count, yd_max(recipe->tile.world_nodes, 1));
+    paint->recipe = *recipe;
     paint->frame_s = longer->frame_s;
     paint->has_holes = has_alpha_within(tile.picture, 0, UINT8_MAX - 1);
     paint->has_veils = has_alpha_within(tile.picture, 1, UINT8_MAX - 1);
     for (int number = paint->frame_count - 1; number >= 0; number--) {
         yd_bitmap *frame = compose_frame(&tile, &overlay, number, recipe->quarters);
+        if (recipe->is_foliage) {
+            lighten_foliage(frame);
+        }
+        paint_rim(frame, recipe->rim);
         paint->places[number] = yd_atlas_add(mixer->atlas, frame, recipe->use, side, paint->mean);
         free(frame);
     }
@@ -225,8 +259,10 @@ static uint64_t key_of(const yd_recipe *recipe) {
     if (recipe->overlay.texture.length > 0) {
         write_tile(&bytes, &recipe->overlay, recipe->colour);
     }
+    yd_bytes_append(&bytes, &recipe->rim, sizeof recipe->rim);
     yd_write_u8(&bytes, (size_t)recipe->quarters);
     yd_write_u8(&bytes, recipe->use);
+    yd_write_u8(&bytes, recipe->is_foliage);
     yd_write_u8(&bytes, recipe->fills_view);
     uint64_t key = yd_key_of_text(yd_string_of_bytes(&bytes));
     free(bytes.items);
@@ -239,6 +275,12 @@ const yd_paint *yd_mix_paint(yd_mixer *mixer, const yd_recipe *recipe) {
         yd_table_put(&mixer->paints, key, mix(mixer, recipe));
     }
     return yd_table_get(&mixer->paints, key);
+}
+
+const yd_paint *yd_mix_rimmed_paint(yd_mixer *mixer, const yd_paint *paint, const float rim[3]) {
+    yd_recipe recipe = paint->recipe;
+    recipe.rim = (yd_pixel){yd_srgb_of(rim[0]), yd_srgb_of(rim[1]), yd_srgb_of(rim[2]), 255};
+    return paint->width_nodes == 1 ? yd_mix_paint(mixer, &recipe) : paint;
 }
 
 static yd_paint *mix_plain(yd_mixer *mixer, yd_look look) {

@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "looks/model.h"
 #include "looks/tailor.h"
+#include "terrain/key.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -24,7 +25,7 @@ struct yd_skins {
 
     pthread_mutex_t making; /* guards the rest, and all changes to the above */
     yd_mixer *mixer;
-    yd_table rows_by_content;
+    yd_table rows_by_content, rows_under_sheets;
     yd_table models; /* by a hash of the name; null if it is broken */
     YD_ARRAY(yd_skin *) made;
 };
@@ -132,6 +133,26 @@ const yd_skin *yd_skins_get(yd_skins *skins, yd_material material) {
     return yd_skins_find(skins, material);
 }
 
+uint16_t yd_skins_row_under_sheet(yd_skins *skins, uint16_t cube_row, uint16_t sheet_row) {
+    uint64_t key = (uint64_t)sheet_row << 16 | cube_row;
+    pthread_mutex_lock(&skins->making);
+    const yd_row *found = yd_table_get(&skins->rows_under_sheets, key);
+    if (!found) {
+        const float *rim = skins->rows[sheet_row].paints[YD_UP]->mean;
+        yd_row row = skins->rows[cube_row];
+        for (int side = 0; side < YD_SIDES; side++) {
+            if (yd_side_axis(side) != YD_Y) {
+                row.paints[side] = yd_mix_rimmed_paint(skins->mixer, row.paints[side], rim);
+            }
+        }
+        yd_row *made = &skins->rows[number_row(skins, &row)];
+        yd_table_put(&skins->rows_under_sheets, key, made);
+        found = made;
+    }
+    pthread_mutex_unlock(&skins->making);
+    return (uint16_t)(found - skins->rows);
+}
+
 yd_skins *yd_skins_create(const yd_skins_desc *desc) {
     yd_skins *skins = YD_NEW(yd_skins, 1);
     skins->desc = *desc;
@@ -160,6 +181,7 @@ void yd_skins_destroy(yd_skins *skins) {
     free(skins->made.items);
     yd_table_free_values(&skins->models);
     yd_table_clear(&skins->rows_by_content);
+    yd_table_clear(&skins->rows_under_sheets);
     yd_mixer_destroy(skins->mixer);
     yd_atlas_destroy(skins->atlas);
     pthread_mutex_destroy(&skins->making);

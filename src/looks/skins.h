@@ -57,6 +57,10 @@ void yd_skins_destroy(yd_skins *skins);
 const yd_skin *yd_skins_get(yd_skins *skins, yd_material material);
 const yd_skin *yd_skins_find(const yd_skins *skins, yd_material material);
 
+/* The row for the sides of a cube that a sheet lies on. From afar a sheet has no sides of its own,
+ * so its edge is painted along the top of these. */
+uint16_t yd_skins_row_under_sheet(yd_skins *skins, uint16_t cube_row, uint16_t sheet_row);
+
 /* Both are null without assets, when no node has a shape. */
 const yd_assets *yd_skins_assets(const yd_skins *skins);
 const yd_nodes *yd_skins_nodes(const yd_skins *skins);

@@ -32,7 +32,7 @@ static yd_pixel colour_of(yd_mixer *mixer, const yd_skin *skin) {
 }
 
 static yd_recipe recipe_of_slot(const yd_node_def *def, int slot, yd_pixel colour) {
-    yd_recipe recipe = {.colour = colour};
+    yd_recipe recipe = {.colour = colour, .is_foliage = is_leaves(def)};
     if (slot < YD_FIRST_SPECIAL_SLOT) {
         recipe.tile = def->tiles[slot];
         recipe.overlay = def->overlays[slot];

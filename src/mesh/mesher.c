@@ -21,6 +21,10 @@ typedef struct occupant {
     uint8_t light;
 } occupant;
 
+typedef struct sheet_memo {
+    uint16_t row, sheet, row_under;
+} sheet_memo;
+
 struct yd_mesher {
     yd_mesh_input input;
     yd_shape shapes[MAX_PALETTE][2]; /* by palette index, then by whether the cell is sealed */
@@ -28,6 +32,7 @@ struct yd_mesher {
     row_masks rows[YD_SECTION_ROWS];
     uint32_t candidates[WIDTH][WIDTH]; /* by plane and stack; bits run along the run axis */
     yd_merger mergers[YD_GROUP_KINDS];
+    sheet_memo last_sheet;
     yd_grid grid; /* for the kinds that need diagonals */
     yd_facet_lists facets;
     YD_ARRAY(yd_unit) units;
@@ -86,6 +91,7 @@ YD_INLINE occupant occupant_beyond(const yd_mesher *mesher, int side, int cell, 
 }
 
 static void prepare_shapes(yd_mesher *mesher) {
+    mesher->last_sheet = (sheet_memo){};
     const yd_section *section = mesher->input.around[YD_MIDDLE];
     for (int index = 0; index < section->palette_size; index++) {
         mesher->shapes[index][0] = shape_for(&mesher->input, &section->palette[index], false);
@@ -238,17 +244,39 @@ YD_INLINE void emit_cut(yd_mesher *mesher, const placement *at, int side, const 
          yd_evenly_lit(light ? yd_row_of(part, side) : YD_DARKNESS_ROW, side | YD_CUT, light));
 }
 
-/* A copy of the part with the sides of what it lies on, which is in the cell below. */
-static yd_part cap_with_sides(const yd_mesher *mesher, yd_part cap, int cell) {
-    shape_memo memo = {};
-    const yd_shape *below = cell < YD_SECTION_ROWS
-                                ? occupant_beyond(mesher, YD_DOWN, cell, &memo).shape
-                                : occupant_of(mesher, cell - YD_SECTION_ROWS).shape;
-    if (below->part_count > 0 && below->parts[below->part_count - 1].row != YD_DARKNESS_ROW) {
-        cap.row = below->parts[below->part_count - 1].row;
-    }
-    return cap;
+/* Sheets, such as snow */
+
+static const yd_shape *shape_toward(const yd_mesher *mesher, int side, int cell, shape_memo *memo) {
+    int next = cell + yd_side_sign(side) * YD_SECTION_ROWS;
+    bool within = next >= 0 && next < YD_SECTION_ROWS * WIDTH;
+    return (within ? occupant_of(mesher, next) : occupant_beyond(mesher, side, cell, memo)).shape;
 }
+
+/* The row of the sheet that lies on a part, or 0. At level 0 that is a node of its own. */
+YD_INLINE uint16_t sheet_on(const yd_mesher *mesher, const yd_part *part, int cell) {
+    if (part->has_sheet || mesher->input.key.level > 0) {
+        return part->has_sheet ? part->top_row : 0;
+    }
+    shape_memo memo = {};
+    const yd_shape *above = shape_toward(mesher, YD_UP, cell, &memo);
+    return above->part_count > 0 && above->parts[0].high[YD_Y] == 0 ? above->parts[0].row : 0;
+}
+
+static uint16_t row_under_sheet(yd_mesher *mesher, uint16_t row, uint16_t sheet, int cell) {
+    if (row == sheet) { /* it is nothing but the sheet, so it shows what it lies on */
+        shape_memo memo = {};
+        const yd_shape *below = shape_toward(mesher, YD_DOWN, cell, &memo);
+        row = below->part_count > 0 ? below->parts[below->part_count - 1].row : YD_DARKNESS_ROW;
+        row = row == YD_DARKNESS_ROW ? sheet : row;
+    }
+    sheet_memo *last = &mesher->last_sheet;
+    if (last->row != row || last->sheet != sheet) {
+        *last = (sheet_memo){row, sheet, yd_skins_row_under_sheet(mesher->input.skins, row, sheet)};
+    }
+    return last->row_under;
+}
+
+/* The faces of a cell */
 
 /* A face within its own cell. */
 YD_INLINE void emit_inner(yd_merger *merger, const placement *at, int side, const yd_part *part,
@@ -283,10 +311,12 @@ YD_INLINE void emit_cell(yd_mesher *mesher, const placement *at, int side, int c
                          (side != YD_UP || own.shape->parts[0].row == YD_DARKNESS_ROW);
     for (int i = 0; i < own.shape->part_count; i++) {
         const yd_part *part = &own.shape->parts[i];
-        yd_part cap;
-        if (part->only_a_cap) {
-            cap = cap_with_sides(mesher, *part, cell);
-            part = &cap;
+        uint16_t sheet = axis == YD_Y || part->clear ? 0 : sheet_on(mesher, part, cell);
+        yd_part rimmed;
+        if (sheet && part->high[YD_Y] > 0) {
+            rimmed = *part;
+            rimmed.row = row_under_sheet(mesher, part->row, sheet, cell);
+            part = &rimmed;
         }
         if (side & 1 ? part->high[axis] != at->depth : part->low[axis] != 0) {
             emit_inner(&mesher->mergers[part->see_through ? YD_CLEAR : YD_SURFACE], at, side, part,

@@ -45,7 +45,7 @@ static void cap(yd_part *part, const yd_cell *cell, int flag, yd_skins *skins) {
     if (cell->flags & flag) {
         const yd_skin *skin = yd_skins_get(skins, cell->cap);
         part->top_row = skin->cube_row;
-        part->only_a_cap = skin->is_sheet && part->row == part->top_row;
+        part->has_sheet = skin->is_sheet;
     }
 }
 

@@ -22,8 +22,9 @@ typedef struct yd_part {
     int16_t low[3], high[3]; /* from the cell's lowest corner, in the units of a quad */
     uint16_t row, top_row;
     uint8_t glow;
-    bool only_a_cap;  /* so its sides are those of whatever is under it */
-    bool clear;       /* it hides only other clear parts */
+    bool
+        has_sheet; /* as its top. If that is its row too, its sides are those of what is under it */
+    bool clear;    /* it hides only other clear parts */
     bool see_through; /* and it is drawn so. Lava is clear only for an eye that is in it */
 } yd_part;
 

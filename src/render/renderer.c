@@ -266,8 +266,10 @@ static void draw_liquid(yd_renderer *renderer) {
         if (renderer->submerged) { /* when every pixel is read */
             glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){});
         }
+        glEnable(GL_DEPTH_CLAMP); /* a swimmer's eye comes nearer than the near plane */
         draw_stream(renderer, YD_CLEAR_QUADS, !renderer->submerged);
         draw_stream(renderer, YD_CLEAR_STREAM, false);
+        glDisable(GL_DEPTH_CLAMP);
     }
 }
 

@@ -19,7 +19,7 @@ typedef enum yd_purpose {
     YD_FOR_MEASURING, /* pictures are of floats, and have YD_MEASURING_LIGHT of the usual light */
 } yd_purpose;
 
-constexpr float YD_MEASURING_LIGHT = 0.3F;
+constexpr float YD_MEASURING_LIGHT = 0.4F;
 
 yd_renderer *yd_renderer_create(yd_purpose purpose);
 void yd_renderer_destroy(yd_renderer *renderer);

@@ -127,7 +127,9 @@ static void paint_column(const canvas *page, const field *ground, int x, int z) 
         node open = y <= SEA_LEVEL ? WATER : AIR;
         node solid = y > height - 3 ? surface : STONE;
         page->draft->indices[cell] = page->indices[y > height ? open : solid];
-        page->draft->lights[cell] = y > height && open == AIR ? YD_SUNLIGHT : 0;
+        int light =
+            yd_clamp(YD_SUNLIGHT - 1 - (SEA_LEVEL - y), 0, YD_SUNLIGHT); /* less under water */
+        page->draft->lights[cell] = y > height ? (uint8_t)light : 0;
     }
 }
 

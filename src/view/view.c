@@ -14,6 +14,7 @@ constexpr float LOOK_AHEAD = 1.1F;      /* children are loaded from this much fa
 constexpr float CLOSE_UP_SHARE = 0.25F; /* of split_nodes */
 constexpr float LONGEST_SHADOW_NODES = 1024;
 constexpr float TALLEST_SHADOW_NODES = 192;
+constexpr double HAIR_NODES = 0.001;
 constexpr double PRESSURE_STEP = 1.25; /* in detail_pixels */
 
 enum {
@@ -260,6 +261,14 @@ static float split_nodes_of(const yd_view *view) {
     return pixels > 0 ? (float)(yd_camera_focal_pixels(&view->settings.camera) / pixels) : INFINITY;
 }
 
+/* Exactly in a sea's surface, an eye would be neither in the water nor able to see it. */
+static void step_off_surfaces(yd_camera *camera) {
+    double *height = &camera->pose.eye[YD_Y];
+    if (camera->parallel_nodes == 0 && *height + 0.5 == floor(*height + 0.5)) {
+        *height += HAIR_NODES;
+    }
+}
+
 static void find_shadow(const yd_view_settings *settings, vec3 shadow) {
     float length =
         fminf(TALLEST_SHADOW_NODES / fmaxf(settings->to_sun[YD_Y], 1e-3F), LONGEST_SHADOW_NODES);
@@ -269,7 +278,8 @@ static void find_shadow(const yd_view_settings *settings, vec3 shadow) {
 }
 
 void yd_view_update(yd_view *view, yd_scene *scene) {
-    const yd_camera *camera = &view->settings.camera;
+    yd_camera *camera = &view->settings.camera;
+    step_off_surfaces(camera);
     selection walk = {
         .view = view,
         .scene = scene,

@@ -44,7 +44,8 @@ float left_at_frontier(vec3 way, vec3 position, float distance) {
     float around = position.z / (4.0 * (abs(position.x) + abs(position.z)) + 1e-6);
     float sector = (position.x < 0.0 ? 0.5 - around : around) + 0.5 / YD_SHADER_SECTORS;
     float gone = length(position.xz) / textureLod(frontier, sector, 0.0).r;
-    float level = saturate(3.0 * way.y + 2.0); // from above, an edge is no horizon
+    // From above, an edge is no horizon. What stands against the sky is one already.
+    float level = saturate(3.0 * way.y + 2.0) * (1.0 - 0.6 * saturate(60.0 * way.y));
     float fade = max(level * (gone - 1.0 + frontier_fade) / frontier_fade,
                      (distance / far_nodes - 0.85) / 0.15);
     return 1.0 - perspective * smoothstep(0.0, 1.0, fade);
@@ -59,7 +60,8 @@ vec3 through_air(vec3 colour, vec3 way, vec3 position, float day, float night) {
     vec3 clear = 1.0 / (1.0 + scattered);
     vec3 haze = mix(sky(way), fog_colour.rgb, fog_colour.w);
     // Lamps light the haze too, which is what shows a town from kilometres away.
-    vec3 glow = LAMP_COLOUR * (1.5 * (1.0 - daylight) * square(brightness(night)));
+    float lamp = brightness(night);
+    vec3 glow = LAMP_COLOUR * (4.0 * (1.0 - daylight) * lamp * sqrt(lamp));
     return mix(haze, mix(haze + glow, colour, clear), left_at_frontier(way, position, distance));
 }
 

@@ -6,7 +6,8 @@
 // Daylight gives out at this depth, and meshes may end there.
 const float SIGHT_NODES = 14.0;
 const float FALLING_NODES = 2.0; // behind a side there is usually air again, and soon
-const float SURFACE_OPACITY = 0.22;
+const float TOP_OPACITY = 0.34;
+const float SIDE_OPACITY = 0.55;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -26,11 +27,13 @@ void main() {
     float straight = min(dot(position_of(ray, floor_depth) - position, way), 1e4);
     float deep = straight * max(abs(way.y), 0.02);
     float crossed = deep * inversesqrt(0.44 + 0.56 * square(way.y));
-    crossed = liquid.normal.y > 0.5 ? crossed : min(straight, FALLING_NODES);
-    vec3 behind = (1.0 - SURFACE_OPACITY) * transmittance(liquid.albedo, crossed, SIGHT_NODES);
+    bool is_top = liquid.normal.y > 0.5;
+    crossed = is_top ? crossed : min(straight, FALLING_NODES);
+    float opacity = is_top ? TOP_OPACITY : SIDE_OPACITY;
+    vec3 behind = (1.0 - opacity) * transmittance(liquid.albedo, crossed, SIGHT_NODES);
 
     float sun = sunshine(liquid, position, distance);
-    float darkening = mix(0.6, 0.2, sqrt(saturate(crossed / SIGHT_NODES)));
+    float darkening = mix(0.75, 0.22, sqrt(saturate(crossed / SIGHT_NODES)));
     vec3 body = darkening * liquid.albedo * light_on(liquid, 0.5 + 0.5 * sun, distance);
 
     // It shows more of the sky the flatter it is seen (Schlick, 1994).
