@@ -53,9 +53,10 @@ static bool is_cube(const yd_skin *skin, const yd_paint *paint) {
 }
 
 /* Each paint once, in order of the side that first shows it. */
-static tiles list_tiles(yd_stage *stage, const yd_assets *assets) {
+static tiles list_tiles(const yd_assets *assets) {
     static const int sides[] = {YD_UP, YD_SOUTH, YD_NORTH, YD_WEST, YD_EAST, YD_DOWN};
     const yd_nodes *nodes = yd_assets_nodes(assets);
+    yd_stage stage = yd_stage_create(assets, 0);
     tiles found = {};
     yd_table seen = {};
     for (size_t i = 0; i < YD_COUNT(sides); i++) {
@@ -65,8 +66,8 @@ static tiles list_tiles(yd_stage *stage, const yd_assets *assets) {
                 continue;
             }
             const yd_skin *skin =
-                yd_skins_get(stage->skins, yd_stage_material(stage, def->name, 0));
-            const yd_paint *paint = yd_skins_row(stage->skins, skin->cube_row)->paints[sides[i]];
+                yd_skins_get(stage.skins, yd_stage_material(&stage, def->name, 0));
+            const yd_paint *paint = yd_skins_row(stage.skins, skin->cube_row)->paints[sides[i]];
             yd_class kind = yd_class_of(assets, def->name);
             if (kind > YD_PLANT && is_cube(skin, paint) && !yd_table_has(&seen, (uintptr_t)paint)) {
                 yd_table_put(&seen, (uintptr_t)paint, nullptr);
@@ -75,6 +76,7 @@ static tiles list_tiles(yd_stage *stage, const yd_assets *assets) {
         }
     }
     yd_table_clear(&seen);
+    yd_stage_destroy(&stage);
     return found;
 }
 
@@ -228,19 +230,17 @@ static bool measure_page(survey *work, yd_error *error) {
 }
 
 bool yd_material_field_measure(const yd_assets *assets, yd_material_field *field, yd_error *error) {
-    *field = (yd_material_field){};
-    survey work = {.field = field};
+    survey work = {.field = field, .all = list_tiles(assets)};
+    int rows = (int)(work.all.count / STRIPS_ACROSS + 1);
+    *field = (yd_material_field){
+        .tile_count = work.all.count,
+        .picture = yd_image_create(STRIPS_ACROSS * YD_LEVEL_COUNT * SWATCH_PIXELS,
+                                   rows * SWATCH_PIXELS, false),
+    };
     bool ok = true;
     for (; ok && work.page < YD_COUNT(YD_FIELD_PAGES); work.page++) {
         yd_stage stage = yd_stage_create(assets, YD_FIELD_PAGES[work.page]);
         work.stage = &stage;
-        if (work.page == 0) {
-            work.all = list_tiles(&stage, assets);
-            field->tile_count = work.all.count;
-            field->picture =
-                yd_image_create(STRIPS_ACROSS * YD_LEVEL_COUNT * SWATCH_PIXELS,
-                                (int)(work.all.count / STRIPS_ACROSS + 1) * SWATCH_PIXELS, false);
-        }
         ok = measure_page(&work, error);
         yd_stage_destroy(&stage);
     }

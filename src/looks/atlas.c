@@ -206,7 +206,7 @@ uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use us
     }
     sample whole = mean_of(samples, count);
     memcpy(mean, whole.rgb, sizeof whole.rgb);
-    for (; 1 << power > (use == YD_MEAN_ONLY ? 1 : largest_side); power--) {
+    for (; power > 0 && (use == YD_MEAN_ONLY || 1 << power > largest_side); power--) {
         halve(samples, 1 << power);
     }
     yd_patch patch = {};

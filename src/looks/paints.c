@@ -176,8 +176,9 @@ static void lighten_foliage(yd_bitmap *frame) {
     float weight = 0;
     for (size_t i = 0; i < yd_bitmap_area(frame); i++) {
         yd_pixel pixel = frame->pixels[i];
-        brightness += pixel.a * yd_linear_of((uint8_t)yd_max(yd_max(pixel.r, pixel.g), pixel.b));
-        weight += pixel.a;
+        brightness +=
+            (float)pixel.a * yd_linear_of((uint8_t)yd_max(yd_max(pixel.r, pixel.g), pixel.b));
+        weight += (float)pixel.a;
     }
     float gain = (float)yd_within(sqrtf(LIGHT_FOLIAGE * weight / brightness), 1, MOST_FOLIAGE_GAIN);
     for (size_t i = 0; i < yd_bitmap_area(frame); i++) {
