@@ -37,7 +37,7 @@ test_a_flight_that_does_not_wait_shows_no_sky_through_terrain() {
     printf '0 -230 110 -230 -45 -20\n1 220 90 200 90 -30\n2 -200 130 180 400 -15\n' >path
     local flight=(render "$WORLD" --size 320x180 --detail 2 --path path --frames 30) frame
     "$YONDER" "${flight[@]}" --depth complete-%d.pfm
-    "$YONDER" "${flight[@]}" --depth hurried-%d.pfm --no-wait --threads 1 --memory 12
+    "$YONDER" "${flight[@]}" --depth hurried-%d.pfm --no-wait --threads 1 --memory 15
     cmp complete-0.pfm hurried-0.pfm
     local outran=false
     for ((frame = 0; frame < 30; frame++)); do
