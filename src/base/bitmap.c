@@ -17,12 +17,6 @@ yd_bitmap *yd_bitmap_create(int width, int height) {
 
 static yd_pixel replace(yd_pixel, yd_pixel top) { return top; }
 
-yd_bitmap *yd_bitmap_copy(const yd_bitmap *bitmap) {
-    yd_bitmap *copy = yd_must(yd_bitmap_create(bitmap->width, bitmap->height));
-    memcpy(copy->pixels, bitmap->pixels, yd_bitmap_area(bitmap) * sizeof(yd_pixel));
-    return copy;
-}
-
 /* An offset past which two bitmaps cannot meet, so that sums of them do not overflow. */
 static int within_reach(int offset) {
     return yd_clamp(offset, -YD_BITMAP_MAX_SIDE, YD_BITMAP_MAX_SIDE);

@@ -30,8 +30,6 @@ static inline size_t yd_bitmap_area(const yd_bitmap *bitmap) {
 /* What follows gives the same pixels as Luanti, whose arithmetic is on sRGB values.
  * These return a new bitmap, or null where yd_bitmap_create would. */
 
-yd_bitmap *yd_bitmap_copy(const yd_bitmap *bitmap);
-
 /* What lies outside `bitmap` is clear. */
 yd_bitmap *yd_bitmap_crop(const yd_bitmap *bitmap, int x, int y, int width, int height);
 

@@ -259,6 +259,13 @@ static void draw_solids(yd_renderer *renderer) {
     yd_box_pass_draw(renderer->boxes, &renderer->programs);
 }
 
+static void draw_liquid_faces(yd_renderer *renderer) {
+    glEnable(GL_DEPTH_CLAMP); /* a swimmer's eye comes nearer than the near plane */
+    draw_stream(renderer, YD_CLEAR_QUADS, !renderer->submerged);
+    draw_stream(renderer, YD_CLEAR_STREAM, false);
+    glDisable(GL_DEPTH_CLAMP);
+}
+
 static void draw_liquid(yd_renderer *renderer) {
     if (renderer->has_liquid) {
         yd_targets_add_clear(&renderer->targets);
@@ -266,10 +273,7 @@ static void draw_liquid(yd_renderer *renderer) {
         if (renderer->submerged) { /* when every pixel is read */
             glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){});
         }
-        glEnable(GL_DEPTH_CLAMP); /* a swimmer's eye comes nearer than the near plane */
-        draw_stream(renderer, YD_CLEAR_QUADS, !renderer->submerged);
-        draw_stream(renderer, YD_CLEAR_STREAM, false);
-        glDisable(GL_DEPTH_CLAMP);
+        draw_liquid_faces(renderer);
     }
 }
 
@@ -396,8 +400,7 @@ static void finish_depths(yd_renderer *renderer) {
     glEnable(GL_CULL_FACE);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     aim_at(renderer, renderer->targets.solid.framebuffer, GL_GREATER);
-    draw_stream(renderer, YD_CLEAR_QUADS, !renderer->submerged);
-    draw_stream(renderer, YD_CLEAR_STREAM, false);
+    draw_liquid_faces(renderer);
     draw_panes(renderer, EITHER_SIDE);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_CULL_FACE);
