@@ -12,13 +12,27 @@ void *yd_must(void *allocated) {
     return allocated;
 }
 
-char *yd_format(const char *format, ...) {
+[[gnu::format(printf, 1, 0)]]
+static char *format_list(const char *format, va_list arguments) {
     char *text = nullptr;
+    return yd_must(vasprintf(&text, format, arguments) < 0 ? nullptr : text);
+}
+
+char *yd_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = format_list(format, arguments);
     va_end(arguments);
-    return yd_must(length < 0 ? nullptr : text);
+    return text;
+}
+
+void yd_write_format(yd_bytes *bytes, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(format, arguments);
+    va_end(arguments);
+    yd_bytes_append(bytes, text, strlen(text));
+    free(text);
 }
 
 void *yd_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {

@@ -41,6 +41,9 @@ typedef YD_ARRAY(uint8_t) yd_bytes;
 
 void yd_bytes_append(yd_bytes *bytes, const void *data, size_t size);
 
+[[gnu::format(printf, 2, 3)]]
+void yd_write_format(yd_bytes *bytes, const char *format, ...);
+
 /* Appends `size` bytes for the caller to fill in, and returns the first. */
 uint8_t *yd_bytes_extend(yd_bytes *bytes, size_t size);
 

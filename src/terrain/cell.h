@@ -28,6 +28,10 @@ static inline yd_material yd_material_of(uint16_t name, uint8_t param2) {
 static inline uint16_t yd_material_name(yd_material material) { return (uint16_t)(material >> 8); }
 static inline uint8_t yd_material_param2(yd_material material) { return (uint8_t)material; }
 
+/* What a server puts in place of all that it hides. It is solid, and its name always has id 1. */
+constexpr char YD_FILLER_NAME[] = "yonder:hidden_stone";
+constexpr yd_material YD_FILLER = 1 << 8;
+
 enum {
     YD_CELL_KNOWN = 1, /* without it the cell is unknown, which is not air */
     YD_CELL_LEAFY = 2, /* the span is mostly leaves */

@@ -3,6 +3,7 @@
 #include "terrain/names.h"
 
 #include "base/memory.h"
+#include "terrain/cell.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -22,6 +23,7 @@ yd_names *yd_names_create(void) {
     yd_names *names = YD_NEW(yd_names, 1);
     pthread_mutex_init(&names->adding, nullptr);
     names->entries[0].text = "";
+    yd_names_intern(names, yd_string_of(YD_FILLER_NAME));
     return names;
 }
 

@@ -67,9 +67,9 @@ static yd_material winner(const ballot *box) {
     return box->count ? box->materials[best] : 0;
 }
 
-/* A cap has a say only where nothing else is known. */
+/* A cap, or filler, has a say only where nothing else is known. */
 static void vote_for_body(ballot *box, yd_material material, yd_material cap, int weight) {
-    vote(box, material, material == cap ? 0 : weight);
+    vote(box, material, material == cap || material == YD_FILLER ? 0 : weight);
 }
 
 /* Caps. A cell has room for one, so where they differ the last wins. */
@@ -138,8 +138,9 @@ static void stack_column(reduction *work, int place, const yd_cell *lower, const
     bool supported = lower->ground_top == size || lower_is_dark || !yd_cell_known(lower);
     if (upper->ground_top > 0 && supported) {
         stacked.ground_top = size + upper->ground_top;
-        stacked.ground =
-            upper->ground == upper_cap && lower->ground ? lower->ground : upper->ground;
+        bool yields = upper->ground == upper_cap || upper->ground == YD_FILLER;
+        bool lower_shows = lower->ground && lower->ground != YD_FILLER;
+        stacked.ground = yields && lower_shows ? lower->ground : upper->ground;
         stacked.cap = upper_cap;
     } else {
         add_span(work, place, 0, lower);

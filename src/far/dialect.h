@@ -1,0 +1,42 @@
+/* dialect.h: the client's end of one far protocol. It has no socket, thread or clock: it takes in
+ * messages and time, and fills a horizon and a list of messages to send.
+ * Threads: one at a time. */
+#ifndef YD_DIALECT_H
+#define YD_DIALECT_H
+
+#include "far/outlook.h"
+#include "terrain/horizon.h"
+
+typedef struct yd_grant {
+    bool given;        /* the server has answered, if only to grant nothing */
+    double far_nodes;  /* 0 is nothing */
+    double near_nodes; /* within this the engine sends mapblocks */
+    int fresh_levels;  /* as in yd_precedence */
+} yd_grant;
+
+typedef YD_ARRAY(yd_bytes) yd_messages;
+
+/* What a dialect works on. It borrows this for as long as it lives. */
+typedef struct yd_exchange {
+    const char *player; /* null if it is not known, as in a recording */
+    yd_horizon_writer *writer;
+    yd_outlook outlook;
+    double now_s;
+
+    /* The dialect fills in the rest. */
+    yd_messages outgoing; /* for its channel; taken away between calls */
+    yd_grant grant;
+    size_t awaited; /* how many things the outlook still needs, whether asked for yet or not */
+} yd_exchange;
+
+typedef struct yd_dialect {
+    void *(*create)(yd_exchange *exchange); /* its channel has been joined */
+    void (*destroy)(void *state);
+    /* Takes one message of the server's. It fails only if the horizon cannot be written. */
+    bool (*hear)(void *state, yd_string message, yd_error *error);
+    /* Commits what was heard, and asks for more. It follows each burst of messages, and otherwise
+     * comes about twenty times a second. */
+    bool (*step)(void *state, yd_error *error);
+} yd_dialect;
+
+#endif

@@ -1,0 +1,24 @@
+/* outlook.h: as much of a view as it takes to know which far terrain it needs, and what first. */
+#ifndef YD_OUTLOOK_H
+#define YD_OUTLOOK_H
+
+#include "terrain/key.h"
+
+typedef struct yd_outlook {
+    double eye[3];
+    double ahead[3];    /* a unit vector */
+    double fov;         /* in degrees, from corner to corner */
+    double far_nodes;   /* the user's own limit, which may be INFINITY */
+    double split_nodes; /* a section's children are drawn within this many of its cells */
+} yd_outlook;
+
+/* From the eye to the section's nearest point. */
+double yd_outlook_distance(const yd_outlook *outlook, yd_key key);
+
+/* True if the section's children would be drawn in its place, or soon may be. */
+bool yd_outlook_splits(const yd_outlook *outlook, yd_key key, double granted_nodes);
+
+/* Greater for what should come sooner: coarse first, then near to far, and in view first. */
+double yd_outlook_urgency(const yd_outlook *outlook, yd_key key);
+
+#endif
