@@ -22,6 +22,9 @@ typedef struct yd_exchange {
     yd_horizon_writer *writer;
     yd_outlook outlook;
     double now_s;
+    /* For a protocol that sends only a node's name. */
+    yd_class (*class_of)(void *context, yd_string name);
+    void *context;
 
     /* The dialect fills in the rest. */
     yd_messages outgoing; /* for its channel; taken away between calls */
