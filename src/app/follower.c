@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 
 #include <pthread.h>
-#include <time.h>
 
 constexpr double STORE_PAUSE_S = 0.01; /* a look costs microseconds, and a dug node must show */
 constexpr double LEAST_PAUSE_S = 1;
@@ -25,10 +24,8 @@ static bool keep_going(void *listener, size_t, size_t) {
 /* False once it is time to stop. */
 static bool pause_for(yd_follower *follower, double seconds) {
     double until_s = yd_now_s() + seconds;
-    struct timespec until = {(time_t)until_s, (long)(1e9 * fmod(until_s, 1))};
     pthread_mutex_lock(&follower->mutex);
-    while (!follower->stopping && pthread_cond_clockwait(&follower->stop, &follower->mutex,
-                                                         CLOCK_MONOTONIC, &until) == 0) {
+    while (!follower->stopping && yd_wait_until(&follower->stop, &follower->mutex, until_s)) {
     }
     pthread_mutex_unlock(&follower->mutex);
     return !follower->stopping;

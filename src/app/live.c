@@ -8,6 +8,7 @@
 
 constexpr double LOOK_INTERVAL_S = 0.01;
 constexpr double QUIET_S = 4; /* a server with nothing to send looks again after two seconds */
+constexpr double QUIET_NEARBY_S = 1;
 constexpr double FIRST_BLOCK_S = 30;
 constexpr double LONGEST_GATHERING_S = 180;
 constexpr double LONGEST_LOADING_S = 600;
@@ -64,6 +65,12 @@ static double diagonal_degrees(const yd_camera *camera) {
     return 2 * yd_degrees(atan(half / yd_camera_focal_pixels(camera)));
 }
 
+static void describe_view(const yd_camera *camera, const yd_quality *quality, yd_intent *intent) {
+    intent->fov = diagonal_degrees(camera);
+    intent->far_nodes = yd_quality_own_limit(quality);
+    intent->split_nodes = yd_camera_split_nodes(camera, quality->detail_pixels);
+}
+
 yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
     yd_session_desc desc = {
         .address = options->address,
@@ -75,11 +82,11 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
         .texture_pack = options->plain ? nullptr : options->texture_pack,
         .plain = options->plain,
         .motionless = options->command == YD_RENDER || options->replay_path,
-        .intent = {.fov = diagonal_degrees(&options->camera),
-                   .far_nodes = options->quality.far_nodes},
+        .horizon = options->horizon,
         .yaw = options->has_yaw ? &options->camera.pose.yaw : nullptr,
         .pitch = options->has_pitch ? &options->camera.pose.pitch : nullptr,
     };
+    describe_view(&options->camera, &options->quality, &desc.intent);
     if (options->has_eye || options->has_time) {
         yd_log("on a server, the player's eye is the camera and the time is the server's, so "
                "--eye and --time are ignored");
@@ -98,18 +105,32 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
 
 /* These count only the time spent looking, so that a stall here is not taken for quiet there. */
 typedef struct gathering {
-    double total_s, placed_s, quiet_s;
-    size_t block_count;
+    double total_s, placed_s;
+    double quiet_s, quiet_nearby_s;
+    yd_ground_counts blocks;
 } gathering;
 
-static bool is_gathered(gathering *so_far, const yd_game *game) {
-    bool quiet = game->placed && game->block_count == so_far->block_count;
-    so_far->block_count = game->block_count;
+/* Under the sky, far terrain can stand in for all but the nearest blocks. */
+static bool has_seen_enough(const gathering *so_far, const yd_game *game, const yd_far_state *far) {
+    if (far->awaited > 0) {
+        return false;
+    }
+    if (far->grant.far_nodes > 0 && game->in_daylight) {
+        return so_far->quiet_nearby_s > QUIET_NEARBY_S;
+    }
+    return so_far->quiet_s > (game->blocks.all ? QUIET_S : FIRST_BLOCK_S);
+}
+
+static bool is_gathered(gathering *so_far, const yd_game *game, const yd_far_state *far) {
+    bool quiet = game->placed && game->blocks.all == so_far->blocks.all;
+    bool quiet_nearby = game->placed && game->blocks.near == so_far->blocks.near;
+    so_far->blocks = game->blocks;
     so_far->total_s += LOOK_INTERVAL_S;
     so_far->placed_s += game->placed ? LOOK_INTERVAL_S : 0;
     so_far->quiet_s = quiet ? so_far->quiet_s + LOOK_INTERVAL_S : 0;
-    return so_far->quiet_s > (game->block_count ? QUIET_S : FIRST_BLOCK_S) ||
-           so_far->placed_s > LONGEST_GATHERING_S || so_far->total_s > LONGEST_LOADING_S;
+    so_far->quiet_nearby_s = quiet_nearby ? so_far->quiet_nearby_s + LOOK_INTERVAL_S : 0;
+    return has_seen_enough(so_far, game, far) || so_far->placed_s > LONGEST_GATHERING_S ||
+           so_far->total_s > LONGEST_LOADING_S;
 }
 
 bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *error) {
@@ -119,7 +140,7 @@ bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *er
         usleep((useconds_t)(1e6 * LOOK_INTERVAL_S));
         yd_session_state state;
         const yd_game *game = yd_session_lock(session, &state);
-        done = options->replay_path ? state.replayed : is_gathered(&so_far, game);
+        done = options->replay_path ? state.replayed : is_gathered(&so_far, game, &state.far);
         done |= state.over || interrupted;
         placed = game->placed;
         yd_session_unlock(session);
@@ -187,11 +208,11 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
                                     -YD_MAX_COORDINATE, YD_MAX_COORDINATE);
     }
     settings->camera.fov = yd_rules_fov(&game->rules, options->camera.fov);
-    game->intent.fov = diagonal_degrees(&settings->camera);
+    describe_view(&settings->camera, &viewer->quality, &game->intent);
 
     /* Nothing remembered is shown before the server has had its say on how far we may see. */
     viewer->awaiting_server =
-        options->command == YD_JOIN && !(game->placed && game->block_count > 0);
+        options->command == YD_JOIN && !(game->placed && game->blocks.all > 0);
     double allowed = viewer->awaiting_server ? 0 : game->rules.fog_nodes;
     viewer->allowed_nodes = fmax(allowed, 2 * YD_NEAR_NODES);
     viewer->hours = yd_rules_hours_shown(&game->rules);

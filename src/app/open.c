@@ -28,9 +28,11 @@ static bool refresh(yd_source *source, const yd_options *options, yd_error *erro
     return ok;
 }
 
-static yd_source *open_path(const yd_options *options, const char *path, yd_error *error) {
+static yd_source *open_path(const yd_options *options, const char *path, yd_horizon *horizon,
+                            yd_error *error) {
     yd_source_desc desc = {
         .path = path,
+        .horizon = horizon,
         .cache_folder = options->cache_folder,
         .budget_bytes = yd_section_budget_bytes(options),
         .plain = options->plain || options->live, /* a session has its own assets */
@@ -43,19 +45,20 @@ static yd_source *open_path(const yd_options *options, const char *path, yd_erro
 
 static yd_source *open_named(const yd_options *options, yd_error *error) {
     if (!options->store_name && !options->address.port) {
-        return open_path(options, options->source, error);
+        return open_path(options, options->source, nullptr, error);
     }
     char *folder = options->store_name ? yd_shelf_find(options->store_name, error)
                                        : yd_shelf_find_by_server(options->address.server, error);
-    yd_source *source = folder ? open_path(options, folder, error) : nullptr;
+    yd_source *source = folder ? open_path(options, folder, nullptr, error) : nullptr;
     free(folder);
     return source;
 }
 
-yd_source *yd_open_source(const yd_options *options, const char *store_folder, unsigned *holds,
+yd_source *yd_open_source(const yd_options *options, const yd_session *session, unsigned *holds,
                           yd_error *error) {
-    yd_source *source =
-        store_folder ? open_path(options, store_folder, error) : open_named(options, error);
+    yd_source *source = session ? open_path(options, yd_session_store_folder(session),
+                                            yd_session_horizon(session), error)
+                                : open_named(options, error);
     if (source && refresh(source, options, error) &&
         yd_terrain_holds(yd_source_terrain(source), holds, error)) {
         return source;

@@ -3,11 +3,12 @@
 #define YD_OPEN_H
 
 #include "app/options.h"
+#include "play/session.h"
 #include "sources/source.h"
 
 /* Shows progress, and tells of damaged blocks. Sets `holds` to what the whole world holds.
- * `store_folder` is that of a server which has been joined, or else null. */
-[[nodiscard]] yd_source *yd_open_source(const yd_options *options, const char *store_folder,
+ * `session` is that of a server which has been joined, or else null. */
+[[nodiscard]] yd_source *yd_open_source(const yd_options *options, const yd_session *session,
                                         unsigned *holds, yd_error *error);
 
 /* The part of --memory that is for sections. The rest is for meshes. */

@@ -9,7 +9,17 @@
 enum { PICTURING = YD_DEMO | YD_RENDER };
 enum { HELP_COLUMN = 28 };
 
-typedef enum value_kind { FLAG, PATH, NUMBER, WHOLE, POINT, SIZE, TIME, SETTING } value_kind;
+typedef enum value_kind {
+    FLAG,
+    PATH,
+    NUMBER,
+    WHOLE,
+    POINT,
+    SIZE,
+    TIME,
+    CHOICE,
+    SETTING
+} value_kind;
 
 struct yd_option {
     const char *name, *placeholder;
@@ -86,6 +96,8 @@ static const yd_option entries[] = {
      "Read the password here, and not from $YONDER_PASSWORD or a prompt."},
     {"--store", "NAME", YD_JOINING, PATH, AT(store_name), 0, 0,
      "Keep what the server sends in this store (the world's own)."},
+    {"--horizon", "auto|goanna|off", YD_JOINING, CHOICE, AT(horizon), 0, 0,
+     "Ask the server for far terrain: in any way, Goanna's, or not (auto)."},
     {"--record", "FILE", YD_JOINING, PATH, AT(record_path), 0, 0,
      "Write what the server sends, to be played as replay:FILE."},
     {"--game", "ID", YD_VIEW | YD_RENDER | YD_INDEX | YD_STORE | YD_MATERIAL_FIELD, PATH, AT(game), 0, 0,
@@ -132,6 +144,18 @@ static bool parse_time(const char *text, double *hours) {
     return ok && *hours <= 24;
 }
 
+/* The choices are in the placeholder, and are numbered from 0. */
+static bool parse_choice(const yd_option *entry, const char *text, unsigned *choice) {
+    yd_reader choices = yd_reader_of(yd_string_of(entry->placeholder));
+    for (*choice = 0; yd_reader_has_more(&choices); ++*choice) {
+        yd_string word = yd_read_until(&choices, '|');
+        if (strlen(text) == word.length && strncasecmp(text, word.text, word.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool parse_value(const yd_option *entry, const char *text, void *field) {
     double numbers[2] = {};
     bool ok = true;
@@ -155,6 +179,9 @@ static bool parse_value(const yd_option *entry, const char *text, void *field) {
         ok = parse_numbers(entry, text, "xX", numbers, 2);
         ((yd_camera *)field)->width = ok ? (int)numbers[0] : 0;
         ((yd_camera *)field)->height = ok ? (int)numbers[1] : 0;
+        break;
+    case CHOICE:
+        ok = parse_choice(entry, text, field);
         break;
     default:
         ok = parse_time(text, field);

@@ -5,6 +5,7 @@
 #include "app/settings.h"
 #include "base/error.h"
 #include "net/address.h"
+#include "play/lookout.h"
 #include "view/camera.h"
 #include "view/quality.h"
 
@@ -43,6 +44,7 @@ typedef struct yd_options {
     yd_store_action store_action;
     const char *store_operands[2];
     const char *password_path, *record_path, *game, *texture_pack;
+    yd_horizon_choice horizon;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;
     yd_camera camera;
     bool has_eye, has_yaw, has_pitch, has_time, has_clock;

@@ -51,7 +51,7 @@ static char *describe(const yd_overlay *overlay, const yd_overlay_facts *facts) 
     char *news = describe_news(overlay, facts);
     char *text = yd_format("%s\n%.1f ms  %zu quads  %s%s\n%s", place, viewer->last_frame_ms,
                            yd_renderer_counts(viewer->renderer).quads, pace,
-                           viewer->view.waiting_in_view ? "  loading" : "", news);
+                           yd_viewer_is_loading(viewer) ? "  loading" : "", news);
     free(place);
     free(pace);
     free(news);

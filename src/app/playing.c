@@ -149,7 +149,6 @@ void yd_play(yd_playing *playing, yd_controls *controls, double elapsed_s, yd_vi
     yd_session_state state;
     yd_game *game = yd_session_lock(viewer->session, &state);
     steer(playing, controls, window, elapsed_s, game);
-    game->intent.far_nodes = viewer->quality.far_nodes;
     yd_live_show(viewer, game, &state);
     paint(playing, yd_window_painter(window), yd_window_area(window), game, viewer);
     char *news = yd_chat_panel_news(&playing->chat, &game->chat);

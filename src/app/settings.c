@@ -91,8 +91,10 @@ double yd_settings_get(const yd_settings *settings, yd_setting setting) {
 }
 
 yd_quality yd_settings_quality(const yd_settings *settings) {
+    yd_quality tier = yd_tier_quality((yd_tier)(int)settings->values[YD_SET_QUALITY]);
     return (yd_quality){
         .far_nodes = yd_settings_get(settings, YD_SET_FAR),
+        .follows_grant = tier.follows_grant && yd_settings_follows_tier(settings, YD_SET_FAR),
         .detail_pixels = yd_settings_get(settings, YD_SET_DETAIL),
         .shadows = (yd_shadow_quality)(int)yd_settings_get(settings, YD_SET_SHADOWS),
         .ambient_occlusion = yd_settings_get(settings, YD_SET_AMBIENT_OCCLUSION) != 0,

@@ -78,6 +78,7 @@ bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error)
     set_number(stats, "far_extent", survey.far_extent);
     set_number(stats, "far_reach", survey.far_reach);
     set_count(stats, "bytes_received", viewer->visit.bytes_received);
+    set_count(stats, "horizon_bytes", viewer->visit.far.bytes_received);
     set_count(stats, "blocks_received", viewer->visit.blocks_received);
     set_number(stats, "visit_s", viewer->visit.lasted_s);
     set_count(stats, "mesh_bytes", viewer->scene->bytes);

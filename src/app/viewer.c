@@ -30,8 +30,7 @@ static bool open_live(yd_viewer *viewer, yd_error *error) {
         (options->command == YD_RENDER && !yd_live_gather(viewer->session, options, error))) {
         return false;
     }
-    viewer->source =
-        yd_open_source(options, yd_session_store_folder(viewer->session), &viewer->holds, error);
+    viewer->source = yd_open_source(options, viewer->session, &viewer->holds, error);
     if (viewer->source) {
         yd_session_state state;
         yd_live_show(viewer, yd_session_lock(viewer->session, &state), &state);
@@ -112,6 +111,7 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
         .view = {.settings = viewer->view.settings},
         .quality = viewer->quality,
         .allowed_nodes = viewer->allowed_nodes,
+        .visit = viewer->visit,
         .hours = viewer->hours,
         .seconds = viewer->seconds,
         .sky = viewer->sky,
@@ -125,8 +125,7 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
     if (kept.session && !yd_session_change_pack(kept.session, options->texture_pack, error)) {
         return false;
     }
-    const char *store = kept.session ? yd_session_store_folder(kept.session) : nullptr;
-    viewer->source = yd_open_source(options, store, &viewer->holds, error);
+    viewer->source = yd_open_source(options, kept.session, &viewer->holds, error);
     return viewer->source && yd_viewer_start(viewer, false, error);
 }
 
@@ -152,10 +151,18 @@ static bool take_up_assets(yd_viewer *viewer, yd_error *error) {
     return open_scene(viewer, error);
 }
 
+static double far_nodes_of(const yd_viewer *viewer) {
+    const yd_grant *grant = &viewer->visit.far.grant;
+    if (grant->far_nodes == 0) {
+        return viewer->quality.far_nodes;
+    }
+    return fmin(yd_quality_own_limit(&viewer->quality), fmax(grant->far_nodes, grant->near_nodes));
+}
+
 static void apply_quality(yd_viewer *viewer) {
     const yd_quality *quality = &viewer->quality;
     yd_view_settings *settings = &viewer->view.settings;
-    settings->far_nodes = fmin(quality->far_nodes, viewer->allowed_nodes);
+    settings->far_nodes = fmin(far_nodes_of(viewer), viewer->allowed_nodes);
     settings->detail_pixels = quality->detail_pixels;
     settings->smooth_light = quality->ambient_occlusion;
     glm_vec3_zero(settings->to_sun);
@@ -164,13 +171,18 @@ static void apply_quality(yd_viewer *viewer) {
     }
 }
 
+bool yd_viewer_is_loading(const yd_viewer *viewer) {
+    bool is_fetching = viewer->options->command != YD_RENDER && viewer->visit.far.awaited > 0;
+    return viewer->view.waiting_in_view > 0 || viewer->awaiting_server || is_fetching;
+}
+
 static bool update(yd_viewer *viewer, yd_error *error) {
     apply_quality(viewer);
     if (!take_up_assets(viewer, error) ||
         !yd_renderer_update(viewer->renderer, &viewer->view, viewer->scene, error)) {
         return false;
     }
-    if (viewer->complete_s == 0 && viewer->view.waiting_in_view == 0 && !viewer->awaiting_server) {
+    if (viewer->complete_s == 0 && !yd_viewer_is_loading(viewer)) {
         viewer->complete_s = yd_now_s() - viewer->options->started_s;
     }
     return true;

@@ -51,6 +51,9 @@ typedef struct yd_viewer {
 /* While the context is still current. */
 void yd_viewer_close(yd_viewer *viewer);
 
+/* True unless the last frame had all that is in view. */
+bool yd_viewer_is_loading(const yd_viewer *viewer);
+
 /* Loads, without drawing, until nothing is waiting: in view, or for a moving camera, all around. */
 [[nodiscard]] bool yd_viewer_complete(yd_viewer *viewer, yd_error *error);
 

@@ -32,6 +32,11 @@ bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, yd
            yd_fail(error, "cannot start a thread: %s; try fewer --threads", strerror(cause));
 }
 
+bool yd_wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, double until_s) {
+    struct timespec until = {(time_t)until_s, (long)(1e9 * fmod(until_s, 1))};
+    return pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &until) == 0;
+}
+
 void yd_thread_wake_gently(void) {
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){});
 }

@@ -47,6 +47,7 @@ typedef enum yd_server_opcode {
     YD_GOT_DAYLIGHT = 0x50,
     YD_GOT_EYE_OFFSET = 0x52,
     YD_GOT_CLOUDS = 0x54,
+    YD_GOT_ON_CHANNEL = 0x57,
     YD_GOT_METADATA = 0x59,
     YD_GOT_SUN = 0x5A,
     YD_GOT_MOON = 0x5B,
@@ -58,6 +59,9 @@ typedef enum yd_server_opcode {
 typedef enum yd_client_opcode {
     YD_SAY_HELLO = 0x02,
     YD_SAY_LANGUAGE = 0x11,
+    YD_SAY_JOIN_CHANNEL = 0x17,
+    YD_SAY_LEAVE_CHANNEL = 0x18,
+    YD_SAY_ON_CHANNEL = 0x19,
     YD_SAY_POSITION = 0x23,
     YD_SAY_BLOCKS_RECEIVED = 0x24,
     YD_SAY_BLOCKS_DROPPED = 0x25,

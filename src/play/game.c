@@ -6,6 +6,7 @@
 #include "play/hands.h"
 
 enum { X, Y, Z };
+enum { DAYLIGHT = 11 };
 
 constexpr double LONGEST_STEP_S = 0.02;
 constexpr double LONGEST_GAP_S = 0.5; /* the rest of a longer stall is lost */
@@ -58,6 +59,14 @@ void yd_game_eye(const yd_game *game, double eye[3]) {
     eye[X] = body->mover.position[X] + offset[X] * cosine - offset[Z] * sine;
     eye[Y] = body->mover.position[Y] + offset[Y] + height - body->eye_lag_nodes;
     eye[Z] = body->mover.position[Z] + offset[X] * sine + offset[Z] * cosine;
+}
+
+void yd_game_gaze(const yd_game *game, double ahead[3]) {
+    double yaw = yd_radians(game->body.yaw);
+    double pitch = yd_radians(game->body.pitch);
+    ahead[X] = -sin(yaw) * cos(pitch);
+    ahead[Y] = sin(pitch);
+    ahead[Z] = cos(yaw) * cos(pitch);
 }
 
 int yd_game_slot_count(const yd_game *game) {
@@ -160,6 +169,7 @@ static void play(yd_game *game, double seconds) {
     }
     double eye[3];
     yd_game_eye(game, eye);
+    game->in_daylight = (yd_ground_node(game->ground, yd_node_around(eye)).param1 & 15) >= DAYLIGHT;
     yd_objects_look(&game->objects, eye, game->ground);
     yd_hands_step(game, pressed, seconds);
     report(game, seconds);
@@ -173,6 +183,6 @@ void yd_game_step(yd_game *game, double seconds) {
     if (game->ready && game->placed) {
         play(game, fmin(seconds, LONGEST_GAP_S));
     }
-    game->block_count = game->ground ? yd_ground_block_count(game->ground) : 0;
+    game->blocks = game->ground ? yd_ground_count(game->ground) : (yd_ground_counts){};
     yd_icons_load_next(&game->icons, game->media);
 }

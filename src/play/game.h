@@ -26,11 +26,12 @@ typedef struct yd_game_desc {
 
 /* What the user wants. */
 typedef struct yd_intent {
-    unsigned held;   /* of yd_key_bit */
-    unsigned tapped; /* since the last step, though they may have been let go again */
-    int slot;        /* of the hotbar */
-    double fov;      /* in degrees, from corner to corner: a server sends only what is within it */
-    double far_nodes;
+    unsigned held;    /* of yd_key_bit */
+    unsigned tapped;  /* since the last step, though they may have been let go again */
+    int slot;         /* of the hotbar */
+    double fov;       /* in degrees, from corner to corner: a server sends only what is within it */
+    double far_nodes; /* may be INFINITY */
+    double split_nodes; /* as in yd_outlook */
 } yd_intent;
 
 typedef struct yd_dug_node {
@@ -71,10 +72,11 @@ typedef struct yd_game {
     yd_dialog dialog;
     int health;
 
-    bool ready;         /* the server has been told that we are */
-    bool placed;        /* it has answered with the player's position */
-    unsigned keys;      /* in the last step */
-    size_t block_count; /* likewise: see yd_ground_block_count */
+    bool ready;              /* the server has been told that we are */
+    bool placed;             /* it has answered with the player's position */
+    unsigned keys;           /* in the last step */
+    yd_ground_counts blocks; /* likewise */
+    bool in_daylight;        /* likewise: the eye is under the sky, or nearly */
     double report_due_s;
     yd_bytes last_report;
     yd_cuboids obstacles; /* scratch */
@@ -93,6 +95,7 @@ bool yd_game_is_described(const yd_game *game);
 void yd_game_step(yd_game *game, double seconds);
 
 void yd_game_eye(const yd_game *game, double eye[3]);
+void yd_game_gaze(const yd_game *game, double ahead[3]); /* a unit vector */
 
 /* A line of chat, or a command. */
 void yd_game_say(yd_game *game, yd_string text);

@@ -74,13 +74,11 @@ static void tell_slot(yd_game *game) {
 }
 
 static void point(yd_game *game) {
-    double yaw = yd_radians(game->body.yaw);
-    double pitch = yd_radians(game->body.pitch);
     yd_ray ray = {
-        .way = {-sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)},
         .nodes = reach_of(game, wielded(game)),
         .stops_at_liquid = def_of(game, wielded(game))->points_at_liquids,
     };
+    yd_game_gaze(game, ray.way);
     ray.nodes = ray.nodes >= 0 ? ray.nodes : reach_of(game, &game->inventory.hand);
     ray.nodes = ray.nodes >= 0 ? ray.nodes : USUAL_REACH_NODES;
     yd_game_eye(game, ray.from);

@@ -23,7 +23,8 @@ struct yd_session {
     yd_link *link;
     yd_recording *recording;
     yd_store *store;
-    yd_keeper *keeper;          /* once the nodes are defined */
+    yd_keeper *keeper; /* once the nodes are defined */
+    yd_lookout lookout;
     pthread_mutex_t pack_mutex; /* for changing the pack, or making assets with it */
     yd_texture_pack *pack;
     yd_assets *_Atomic assets;
@@ -59,6 +60,8 @@ const char *yd_session_store_folder(const yd_session *session) {
     return yd_store_folder(session->store);
 }
 
+yd_horizon *yd_session_horizon(const yd_session *session) { return session->lookout.horizon; }
+
 const yd_assets *yd_session_assets(yd_session *session) {
     return session->desc.plain ? nullptr : session->assets;
 }
@@ -83,10 +86,28 @@ bool yd_session_change_pack(yd_session *session, const char *name, yd_error *err
 
 /* The thread */
 
-/* Blocks are most of the work, and take no lock, so no frame waits while they pour in. */
+/* A recording does not wait to be asked, so it may be ahead of the lookout. */
+static bool deliver_far(yd_session *session, yd_reader fields, yd_error *error) {
+    bool ok = true;
+    if (session->desc.replay_path) {
+        yd_lookout_watch(&session->lookout, yd_session_lock(session, nullptr), INFINITY);
+        yd_session_unlock(session);
+        yd_outbox unheard = {};
+        ok = yd_lookout_step(&session->lookout, session->game, &unheard, error);
+        yd_outbox_destroy(&unheard);
+    }
+    yd_lookout_hear(&session->lookout, fields);
+    return ok;
+}
+
+/* Terrain is most of the work, and takes no lock, so no frame waits while it pours in. */
 static bool deliver(yd_session *session, yd_reader message, yd_error *error) {
     yd_reader start = message;
-    if (yd_read_u16(&start) == YD_GOT_BLOCK) {
+    int opcode = yd_read_u16(&start);
+    if (opcode == YD_GOT_ON_CHANNEL) {
+        return deliver_far(session, start, error);
+    }
+    if (opcode == YD_GOT_BLOCK) {
         return yd_game_receive(session->game, message, error);
     }
     bool ok = yd_game_receive(yd_session_lock(session, nullptr), message, error);
@@ -133,10 +154,12 @@ static bool step(yd_session *session, bool replayed, yd_error *error) {
     yd_session_state *state = &session->state;
     double now_s = yd_now_s();
     yd_game_step(game, now_s - state->stepped_s);
+    yd_lookout_watch(&session->lookout, game, now_s - state->stepped_s);
+    state->far = session->lookout.state;
     state->stepped_s = now_s;
     state->lasted_s = state->replayed ? state->lasted_s : now_s - session->started_s;
     state->replayed = replayed;
-    state->blocks_received = game->block_count;
+    state->blocks_received = game->blocks.all;
     state->bytes_received = yd_link_bytes_received(session->link);
     yd_node_position player = yd_node_around(game->body.mover.position);
     yd_outbox outbox = game->outbox;
@@ -145,8 +168,9 @@ static bool step(yd_session *session, bool replayed, yd_error *error) {
     if (game->ground) {
         yd_ground_settle(game->ground, player, &outbox);
     }
+    bool ok = yd_lookout_step(&session->lookout, game, &outbox, error);
     yd_link_send(session->link, &outbox);
-    return store_blocks(session, error);
+    return store_blocks(session, error) && ok;
 }
 
 static bool listen_until(yd_session *session, double until_s, bool *replayed, yd_error *error) {
@@ -232,6 +256,17 @@ static bool open_store(yd_session *session, const yd_welcome *welcome, yd_error 
     return session->store != nullptr;
 }
 
+static bool open_horizon(yd_session *session, yd_error *error) {
+    char *path = yd_store_horizon_path(session->store);
+    yd_horizon *horizon = yd_horizon_open(path, error);
+    free(path);
+    session->lookout = (yd_lookout){.horizon = horizon, .choice = session->desc.horizon};
+    if (horizon && session->desc.horizon == YD_NO_HORIZON) {
+        yd_horizon_set_precedence(horizon, (yd_precedence){.withdrawn = true});
+    }
+    return horizon != nullptr;
+}
+
 static bool prepare_files(yd_session *session, yd_error *error) {
     const yd_session_desc *desc = &session->desc;
     if (desc->store_name && !yd_shelf_check_name(desc->store_name, error)) {
@@ -282,7 +317,8 @@ yd_session *yd_session_open(const yd_session_desc *desc, bool *name_is_new, yd_e
     *name_is_new = false;
     yd_welcome welcome = {};
     if (prepare_files(session, error) && log_in(session, &welcome, name_is_new, error) &&
-        open_store(session, &welcome, error) && start(session, &welcome, error)) {
+        open_store(session, &welcome, error) && open_horizon(session, error) &&
+        start(session, &welcome, error)) {
         session->desc.password = nullptr;
         return session;
     }
@@ -300,6 +336,7 @@ bool yd_session_leave(yd_session *session, yd_error *error) {
     yd_link_close(session->link);
     session->link = nullptr;
     bool ok = yd_keeper_finish(session->keeper, error);
+    ok = yd_lookout_finish(&session->lookout, error) && ok;
     ok = (!session->recording || yd_recording_finish(session->recording, error)) && ok;
     if (session->state.over) {
         *error = session->error;
@@ -318,6 +355,7 @@ void yd_session_close(yd_session *session) {
     yd_game_destroy(session->game);
     yd_assets_destroy(session->assets);
     yd_texture_pack_close(session->pack);
+    yd_horizon_close(session->lookout.horizon);
     yd_store_close(session->store);
     pthread_mutex_destroy(&session->mutex);
     pthread_mutex_destroy(&session->pack_mutex);

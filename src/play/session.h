@@ -6,7 +6,7 @@
 
 #include "looks/assets.h"
 #include "net/address.h"
-#include "play/game.h"
+#include "play/lookout.h"
 
 typedef struct yd_session yd_session;
 
@@ -23,6 +23,7 @@ typedef struct yd_session_desc {
     bool plain;               /* assets are kept in the store, but not given out */
     bool motionless;          /* these three are as in yd_game_desc */
     const double *yaw, *pitch;
+    yd_horizon_choice horizon;
     yd_intent intent; /* to begin with */
 } yd_session_desc;
 
@@ -39,6 +40,9 @@ void yd_session_close(yd_session *session);
 
 const char *yd_session_store_folder(const yd_session *session);
 
+/* The store's, which the session fills. It lives until the session is closed. */
+yd_horizon *yd_session_horizon(const yd_session *session);
+
 /* Null until definitions and media are complete, and from then on the same until the pack is
  * changed. It stays null for a recording whose media are not in the cache. Takes no lock. */
 const yd_assets *yd_session_assets(yd_session *session);
@@ -53,6 +57,7 @@ typedef struct yd_session_state {
     uint64_t bytes_received;
     size_t blocks_received; /* not counting those that came again */
     double lasted_s;        /* from logging in until the recording ended, or we left */
+    yd_far_state far;
 } yd_session_state;
 
 /* The game stands still between these two, so be brief. Leave its ground and its media alone: they

@@ -23,6 +23,7 @@ struct yd_source {
     size_t budget_bytes;
     bool refreshed;
     yd_cache *layer;
+    yd_horizon *horizon, *own_horizon;
     yd_terrain *terrain;
     yd_block_counts counts;
 };
@@ -137,9 +138,19 @@ static char *cache_path_of_store(const char *chosen_folder, const yd_store *stor
     return path;
 }
 
+static bool open_horizon(yd_source *source, yd_horizon *lent, yd_error *error) {
+    char *path = yd_store_horizon_path(source->store);
+    bool opens = !lent && yd_path_exists(path);
+    source->own_horizon = opens ? yd_horizon_open(path, error) : nullptr;
+    source->horizon = lent ? lent : source->own_horizon;
+    free(path);
+    return !opens || source->horizon;
+}
+
 static bool open_store(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     source->store = yd_store_open(desc->path, error);
-    if (!source->store || !open_pack(source, desc, error)) {
+    if (!source->store || !open_horizon(source, desc->horizon, error) ||
+        !open_pack(source, desc, error)) {
         return false;
     }
     if (!desc->plain) {
@@ -161,8 +172,10 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
 bool yd_source_is_store(const yd_source *source) { return source->store != nullptr; }
 
 static void create_terrain(yd_source *source) {
-    source->terrain = yd_terrain_create(&(yd_terrain_desc){
-        .names = source->names, .layers = {source->layer}, .budget_bytes = source->budget_bytes});
+    source->terrain = yd_terrain_create(&(yd_terrain_desc){.names = source->names,
+                                                           .layers = {source->layer},
+                                                           .horizon = source->horizon,
+                                                           .budget_bytes = source->budget_bytes});
 }
 
 yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
@@ -188,6 +201,7 @@ void yd_source_close(yd_source *source) {
     if (source) {
         yd_terrain_destroy(source->terrain);
         yd_cache_close(source->layer);
+        yd_horizon_close(source->own_horizon);
         yd_names_destroy(source->names);
         yd_assets_destroy(source->assets);
         yd_texture_pack_close(source->pack);
@@ -223,10 +237,16 @@ static bool reconsider_cache(yd_source *source, const yd_pyramid_desc *desc, yd_
     return refresh_world(source, desc, error);
 }
 
+static bool refresh_store(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
+    return yd_store_feed_update(source->store, source->layer, source->names, desc, &source->counts,
+                                error) &&
+           (!source->horizon || !desc->changes ||
+            yd_horizon_take_changes(source->horizon, desc->changes, error));
+}
+
 bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
     if (source->store) {
-        return yd_store_feed_update(source->store, source->layer, source->names, desc,
-                                    &source->counts, error);
+        return refresh_store(source, desc, error);
     }
     if (!source->world.map_path) {
         return yd_demo_feed_update(source->layer, source->names, desc, error);

@@ -2,6 +2,7 @@
 #include "store/database.h"
 
 #include "base/files.h"
+#include "base/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -168,14 +169,17 @@ char *yd_store_assets_path(const yd_store *store) {
     return yd_format("%s/game.assets", store->folder);
 }
 
+char *yd_store_horizon_path(const yd_store *store) {
+    return yd_format("%s/horizon.sqlite", store->folder);
+}
+
 uint64_t yd_store_bytes_on_disk(const yd_store *store) {
-    char *database = file_in(store->folder, "");
-    char *log = file_in(store->folder, "-wal");
-    char *assets = yd_store_assets_path(store);
-    uint64_t bytes = yd_file_size(database) + yd_file_size(log) + yd_file_size(assets);
-    free(database);
-    free(log);
-    free(assets);
+    yd_paths paths = yd_list_folder(store->folder);
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < paths.count; i++) {
+        bytes += yd_file_size(paths.items[i]);
+    }
+    yd_paths_destroy(&paths);
     return bytes;
 }
 

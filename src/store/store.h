@@ -23,8 +23,10 @@ uint64_t yd_store_seed(const yd_store *store);      /* of the world's map */
 uint64_t yd_store_identity(const yd_store *store);  /* drawn at random when it was made */
 uint64_t yd_store_bytes_on_disk(const yd_store *store);
 
-/* The file beside it that has its game's assets, if they have been kept. To be freed. */
+/* The files beside it that have its game's assets and its far terrain, if it has any. To be freed.
+ */
 char *yd_store_assets_path(const yd_store *store);
+char *yd_store_horizon_path(const yd_store *store);
 
 /* Blocks */
 

@@ -44,6 +44,8 @@ static const char set_up[] = "PRAGMA page_size = 65536;"
 
 struct yd_cache {
     char *path; /* null in memory */
+    int version;
+    bool precious;
     int lock_file;
     pthread_mutex_t mutex; /* guards the rest */
     sqlite3 *db;
@@ -71,10 +73,23 @@ static void remove_files(const char *path) {
 }
 
 bool yd_cache_condemn(yd_cache *cache, yd_error *error) {
+    if (cache->precious) {
+        return yd_fail(error, "%s: the file is damaged; restore it from a backup, or remove it",
+                       name_of(cache));
+    }
     remove_files(cache->path);
     yd_error_set(error, "%s: the cache was damaged, and has been discarded", name_of(cache));
     error->cache_damaged = true;
     return false;
+}
+
+static bool fail(const yd_cache *cache, const char *cause, yd_error *error) {
+    if (cache->precious) {
+        return yd_fail(error, "%s: cannot use the store: %s; what it held before is unharmed",
+                       name_of(cache), cause);
+    }
+    return yd_fail(error, "%s: cannot use the cache: %s; make room, or choose another with --cache",
+                   name_of(cache), cause);
 }
 
 static bool check(yd_cache *cache, int status, yd_error *error) {
@@ -84,8 +99,7 @@ static bool check(yd_cache *cache, int status, yd_error *error) {
     if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR) {
         return yd_cache_condemn(cache, error); /* the last: our SQL does not fit its tables */
     }
-    return yd_fail(error, "%s: cannot use the cache: %s; make room, or choose another with --cache",
-                   name_of(cache), sqlite3_errstr(status));
+    return fail(cache, sqlite3_errstr(status), error);
 }
 
 static bool execute(yd_cache *cache, const char *sql, yd_error *error) {
@@ -115,7 +129,7 @@ static void unlock(yd_cache *cache) {
 }
 
 static bool create_tables(yd_cache *cache, yd_error *error) {
-    char *sql = yd_format(set_up, FORMAT_VERSION);
+    char *sql = yd_format(set_up, cache->version);
     bool ok = lock(cache, error) && execute(cache, sql, error);
     unlock(cache);
     free(sql);
@@ -133,8 +147,9 @@ static bool connect_database(yd_cache *cache, yd_error *error) {
         (version == 0 && !create_tables(cache, error))) {
         return false;
     }
-    if (version != 0 && version != FORMAT_VERSION) {
-        return yd_cache_condemn(cache, error);
+    if (version != 0 && version != cache->version) {
+        return cache->precious ? fail(cache, "its format needs a newer Yonder", error)
+                               : yd_cache_condemn(cache, error);
     }
     for (int i = 0; i < STATEMENT_COUNT; i++) {
         int status =
@@ -158,20 +173,20 @@ static void disconnect_database(yd_cache *cache) {
 static bool open_lock_file(yd_cache *cache, yd_error *error) {
     char *path = yd_format("%s-lock", cache->path);
     cache->lock_file = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
-    bool ok = cache->lock_file >= 0 ||
-              yd_fail(error, "%s: cannot use the cache: %s; choose another with --cache", path,
-                      strerror(errno));
+    bool ok = cache->lock_file >= 0 || fail(cache, strerror(errno), error);
     free(path);
     return ok;
 }
 
-yd_cache *yd_cache_open(const char *path, yd_error *error) {
+static yd_cache *open_file(const char *path, int version, bool precious, yd_error *error) {
     yd_cache *cache = YD_NEW(yd_cache, 1);
+    cache->version = version;
+    cache->precious = precious;
     cache->path = path ? yd_format("%s", path) : nullptr;
     cache->lock_file = -1;
     pthread_mutex_init(&cache->mutex, nullptr);
     bool ok = (!path || open_lock_file(cache, error)) && connect_database(cache, error);
-    if (!ok && error->cache_damaged) {
+    if (!ok && !precious && error->cache_damaged) {
         disconnect_database(cache);
         ok = connect_database(cache, error);
     }
@@ -180,6 +195,14 @@ yd_cache *yd_cache_open(const char *path, yd_error *error) {
         return nullptr;
     }
     return cache;
+}
+
+yd_cache *yd_cache_open(const char *path, yd_error *error) {
+    return open_file(path, FORMAT_VERSION, false, error);
+}
+
+yd_cache *yd_cache_open_precious(const char *path, int version, yd_error *error) {
+    return open_file(path, version, true, error);
 }
 
 void yd_cache_close(yd_cache *cache) {
@@ -236,7 +259,8 @@ bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *erro
     sqlite3_reset(get);
     pthread_mutex_unlock(&cache->mutex);
     if (status == SQLITE_ROW && checksum(key, value->items, value->count) != expected) {
-        status = SQLITE_CORRUPT;
+        value->count = 0;
+        status = cache->precious ? SQLITE_DONE : SQLITE_CORRUPT;
     }
     return check(cache, status, error);
 }

@@ -10,6 +10,11 @@ typedef struct yd_cache yd_cache;
 
 /* Makes the file if need be. With a null path the cache lives in memory. */
 [[nodiscard]] yd_cache *yd_cache_open(const char *path, yd_error *error);
+
+/* The same kind of file, for records that are the user's. It is never thrown away: another version
+ * is refused, and a damaged record reads as none. */
+[[nodiscard]] yd_cache *yd_cache_open_precious(const char *path, int version, yd_error *error);
+
 void yd_cache_close(yd_cache *cache);
 
 /* Removes the files of a cache that is closed. */

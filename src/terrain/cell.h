@@ -74,6 +74,10 @@ static inline bool yd_cell_has_matter(const yd_cell *cell) {
     return cell->ground_top || cell->liquid_top || cell->coverage;
 }
 
+static inline bool yd_cell_is_filler(const yd_cell *cell) {
+    return cell->ground == YD_FILLER && !cell->liquid && !cell->span;
+}
+
 static inline bool yd_cell_span_is_wide(const yd_cell *cell) {
     return cell->footprint[0] == YD_WHOLE_EXTENT && cell->footprint[1] == YD_WHOLE_EXTENT;
 }

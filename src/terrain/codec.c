@@ -6,7 +6,8 @@
  *     runs of indices                                  see runs.c
  *     u8 light, runs of light                          as differences from the layer below
  *
- * Plane n holds byte n of each yd_cell, with its names renumbered. */
+ * Plane n holds byte n of each yd_cell, with its names renumbered. Servers send these bytes and
+ * stores keep them, so a change here needs a new far protocol and a migration. */
 #include "terrain/codec.h"
 
 #include "base/packing.h"
@@ -168,8 +169,9 @@ static bool fits_level(const yd_cell *cell, int level) {
             return false;
         }
     }
-    return cell->ground_top <= size && cell->liquid_top <= size && cell->span_top <= size &&
-           cell->span_bottom <= cell->span_top;
+    int parts = (cell->ground != 0) + (cell->liquid != 0) + (cell->span != 0);
+    return (level > 0 || parts <= 1) && cell->ground_top <= size && cell->liquid_top <= size &&
+           cell->span_top <= size && cell->span_bottom <= cell->span_top;
 }
 
 static bool restore_palette(const yd_codec *codec, const uint8_t *planes, int name_count, int level,

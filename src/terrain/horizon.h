@@ -7,6 +7,7 @@
 #ifndef YD_HORIZON_H
 #define YD_HORIZON_H
 
+#include "terrain/compose.h"
 #include "terrain/layer.h"
 
 typedef struct yd_horizon yd_horizon;
@@ -17,23 +18,23 @@ void yd_horizon_close(yd_horizon *horizon);
 
 /* Reading */
 
-/* Gives the caller a new section, as it is to be drawn, or null if nothing there is known. */
-[[nodiscard]] bool yd_horizon_read(yd_horizon *horizon, yd_layer_access *access, yd_key key,
-                                   const yd_section **section, yd_error *error);
+typedef struct yd_horizon_query {
+    yd_key key;
+    bool is_split; /* another layer has children there, so this one must name its own */
+    yd_layer_access *access;
+    yd_draft *draft; /* scratch */
+} yd_horizon_query;
 
-/* Where the horizon is taken to be newer than the store's mapblocks: at levels below `fresh_levels`,
- * but never in the box, in which the server keeps mapblocks up to date. All zeroes is nowhere. */
-typedef struct yd_precedence {
-    int fresh_levels;
-    int low[3], high[3]; /* in nodes: from `low` up to, but not including, `high` */
-    bool withdrawn;      /* none of the horizon is to be shown */
-} yd_precedence;
+/* Gives the caller a new section, as it is to be drawn, or null if nothing there is known. */
+[[nodiscard]] bool yd_horizon_read(yd_horizon *horizon, const yd_horizon_query *query,
+                                   const yd_section **section, yd_error *error);
 
 yd_precedence yd_horizon_precedence(yd_horizon *horizon);
 void yd_horizon_set_precedence(yd_horizon *horizon, yd_precedence precedence);
 
 /* Moves into `changes` the sections that would now be read differently. */
-void yd_horizon_take_changes(yd_horizon *horizon, yd_changes *changes);
+[[nodiscard]] bool yd_horizon_take_changes(yd_horizon *horizon, yd_changes *changes,
+                                           yd_error *error);
 
 /* Writing */
 
@@ -45,7 +46,8 @@ void yd_horizon_writer_destroy(yd_horizon_writer *writer);
 /* The names of the sections that the writer takes and gives. */
 yd_names *yd_horizon_writer_names(const yd_horizon_writer *writer);
 
-/* Both give what was put there: as bytes, which are empty if it was nothing, or as a new section. */
+/* Both give what was put there: as bytes, which are empty if it was nothing, or as a new section.
+ */
 [[nodiscard]] bool yd_horizon_get_bytes(yd_horizon_writer *writer, yd_key key, yd_bytes *bytes,
                                         yd_error *error);
 [[nodiscard]] bool yd_horizon_get(yd_horizon_writer *writer, yd_key key, const yd_section **section,

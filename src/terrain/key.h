@@ -58,6 +58,11 @@ static inline yd_key yd_key_parent(yd_key key) {
     return (yd_key){{key.at[0] >> 1, key.at[1] >> 1, key.at[2] >> 1}, key.level + 1};
 }
 
+/* Which of its parent's children it is. */
+static inline int yd_key_octant(yd_key key) {
+    return (key.at[YD_X] & 1) | (key.at[YD_Y] & 1) << 1 | (key.at[YD_Z] & 1) << 2;
+}
+
 static inline yd_key yd_key_root(int octant) {
     return (yd_key){{yd_octant_half(octant, YD_X) - 1, yd_octant_half(octant, YD_Y) - 1,
                      yd_octant_half(octant, YD_Z) - 1},

@@ -1,7 +1,6 @@
 #include "terrain/terrain.h"
 
 #include "base/table.h"
-#include "terrain/draft.h"
 
 #include <pthread.h>
 #include <sys/queue.h>
@@ -124,22 +123,6 @@ static void remember(yd_terrain *terrain, yd_key key, const yd_section *section,
     pthread_mutex_unlock(&terrain->mutex);
 }
 
-/* A new section with the cells of `over`, and those of `under` where `over` is unknown. */
-static const yd_section *compose(yd_draft *draft, const yd_section *over, const yd_section *under) {
-    if (!over || !under) {
-        return yd_section_retain(over ? over : under);
-    }
-    yd_draft_clear(draft);
-    for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
-        const yd_section *source = yd_cell_known(yd_section_cell(over, cell)) ? over : under;
-        draft->indices[cell] = yd_draft_intern(draft, yd_section_cell(source, cell));
-        draft->lights[cell] = *yd_section_lights(source, cell);
-    }
-    yd_summary both = {over->summary.holds | under->summary.holds,
-                       over->summary.children | under->summary.children};
-    return yd_draft_finish(draft, both);
-}
-
 static bool read_layers(yd_terrain_reader *reader, yd_key key, const yd_section **section,
                         yd_error *error) {
     yd_cache *const *layers = reader->terrain->desc.layers;
@@ -147,7 +130,7 @@ static bool read_layers(yd_terrain_reader *reader, yd_key key, const yd_section 
         const yd_section *over = *section;
         const yd_section *under = nullptr;
         bool ok = yd_layer_read(layers[i], &reader->access, key, &under, error);
-        *section = ok ? compose(reader->draft, over, under) : nullptr;
+        *section = ok ? yd_compose(reader->draft, over, under) : nullptr;
         yd_section_release(over);
         yd_section_release(under);
         if (!ok) {
@@ -157,6 +140,25 @@ static bool read_layers(yd_terrain_reader *reader, yd_key key, const yd_section 
     return true;
 }
 
+/* `*section` is that of the layers, and is replaced. */
+static bool add_horizon(yd_terrain_reader *reader, yd_key key, const yd_section **section,
+                        yd_error *error) {
+    yd_horizon *horizon = reader->terrain->desc.horizon;
+    yd_precedence precedence = horizon ? yd_horizon_precedence(horizon) : (yd_precedence){};
+    if (!horizon || precedence.withdrawn) {
+        return true;
+    }
+    const yd_section *blocks = *section;
+    const yd_section *far = nullptr;
+    yd_horizon_query query = {key, blocks && blocks->summary.children, &reader->access,
+                              reader->draft};
+    bool ok = yd_horizon_read(horizon, &query, &far, error);
+    *section = ok ? yd_compose_with_far(reader->draft, key, blocks, far, &precedence) : nullptr;
+    yd_section_release(blocks);
+    yd_section_release(far);
+    return ok;
+}
+
 bool yd_terrain_read(yd_terrain_reader *reader, yd_key key, const yd_section **section,
                      yd_error *error) {
     uint64_t era = 0;
@@ -164,7 +166,7 @@ bool yd_terrain_read(yd_terrain_reader *reader, yd_key key, const yd_section **s
     if (recall(reader->terrain, key, section, &era)) {
         return true;
     }
-    if (!read_layers(reader, key, section, error)) {
+    if (!read_layers(reader, key, section, error) || !add_horizon(reader, key, section, error)) {
         return false;
     }
     remember(reader->terrain, key, *section, era);

@@ -4,7 +4,7 @@
 #ifndef YD_TERRAIN_H
 #define YD_TERRAIN_H
 
-#include "terrain/layer.h"
+#include "terrain/horizon.h"
 
 enum { YD_MAX_LAYERS = 4 };
 
@@ -14,10 +14,11 @@ typedef struct yd_terrain_reader yd_terrain_reader;
 typedef struct yd_terrain_desc {
     yd_names *names;
     yd_cache *layers[YD_MAX_LAYERS]; /* the most trusted first, up to the first null */
+    yd_horizon *horizon;             /* may be null */
     size_t budget_bytes;             /* for sections in memory */
 } yd_terrain_desc;
 
-/* Borrows the names and the layers for as long as the terrain lives. */
+/* Borrows the names, the layers and the horizon for as long as the terrain lives. */
 yd_terrain *yd_terrain_create(const yd_terrain_desc *desc);
 void yd_terrain_destroy(yd_terrain *terrain);
 

@@ -18,6 +18,10 @@ double yd_camera_focal_pixels(const yd_camera *camera) {
     return camera->height / (2 * tan(yd_radians(camera->fov) / 2));
 }
 
+double yd_camera_split_nodes(const yd_camera *camera, double pixels) {
+    return pixels > 0 ? yd_camera_focal_pixels(camera) / pixels : INFINITY;
+}
+
 float yd_camera_parallel_reach(const yd_camera *camera) {
     double longer_side = camera->parallel_nodes * fmax(1, (double)camera->width / camera->height);
     return (float)fmax(4096, 2 * longer_side);

@@ -42,6 +42,9 @@ yd_basis yd_pose_basis(const yd_pose *pose);
 /* How many pixels wide a node appears from a distance of one node. */
 double yd_camera_focal_pixels(const yd_camera *camera);
 
+/* Within this a node appears wider than that many pixels. It is INFINITY for 0. */
+double yd_camera_split_nodes(const yd_camera *camera, double pixels);
+
 /* With parallel rays: how far in front of the eye, and behind it, anything is drawn. */
 float yd_camera_parallel_reach(const yd_camera *camera);
 

@@ -10,6 +10,7 @@ typedef enum yd_shadow_quality {
 
 typedef struct yd_quality {
     double far_nodes;
+    bool follows_grant;   /* where a server grants a range, that stands in for far_nodes */
     double detail_pixels; /* the largest that a coarse cell may appear; 0 draws every node */
     yd_shadow_quality shadows;
     bool ambient_occlusion; /* and with it, smooth light */
@@ -19,5 +20,8 @@ typedef struct yd_quality {
 typedef enum yd_tier { YD_LOW_TIER, YD_MEDIUM_TIER, YD_HIGH_TIER } yd_tier;
 
 yd_quality yd_tier_quality(yd_tier tier);
+
+/* How far the user wants to see where a server grants a range. */
+double yd_quality_own_limit(const yd_quality *quality);
 
 #endif

@@ -258,7 +258,7 @@ static float split_nodes_of(const yd_view *view) {
     if (view->memory_pressure > 0) {
         pixels = fmax(pixels, 0.5) * pow(PRESSURE_STEP, view->memory_pressure);
     }
-    return pixels > 0 ? (float)(yd_camera_focal_pixels(&view->settings.camera) / pixels) : INFINITY;
+    return (float)yd_camera_split_nodes(&view->settings.camera, pixels);
 }
 
 /* Exactly in a sea's surface, an eye would be neither in the water nor able to see it. */

@@ -1,0 +1,207 @@
+#include "far/fetcher.h"
+
+#include "base/jobs.h"
+#include "base/numbers.h"
+
+enum {
+    MAX_WAITING_BYTES = 4 << 20,
+    STRIDE_NODES = 24,     /* how far the player moves before precedence follows */
+    LEAST_NEAR_NODES = 48, /* that, and more than a player can reach */
+};
+
+constexpr double STEP_S = 0.05;
+
+struct yd_fetcher {
+    yd_fetcher_desc desc;
+    char *channel;
+    pthread_t thread;
+
+    pthread_mutex_t mutex; /* guards the rest */
+    pthread_cond_t changed;
+    yd_bytes waiting; /* messages, each after its u16 length */
+    yd_outlook outlook;
+    yd_outbox outbox;
+    yd_far_state state;
+    bool stopping, failed;
+    yd_error error;
+};
+
+static yd_bytes *say_on_channel(const yd_fetcher *fetcher, yd_outbox *outbox,
+                                yd_client_opcode opcode) {
+    yd_bytes *message = yd_say(outbox, opcode);
+    yd_write_string(message, yd_string_of(fetcher->channel));
+    return message;
+}
+
+/* The thread */
+
+static void update_precedence(yd_horizon *horizon, const yd_exchange *exchange) {
+    const yd_grant *grant = &exchange->grant;
+    const double *eye = exchange->outlook.eye;
+    yd_precedence precedence = yd_horizon_precedence(horizon);
+    const int *was = precedence.player;
+    if (hypot(hypot(eye[0] - was[0], eye[1] - was[1]), eye[2] - was[2]) > STRIDE_NODES) {
+        for (int axis = 0; axis < 3; axis++) {
+            precedence.player[axis] = (int)lround(eye[axis]);
+        }
+    }
+    precedence.fresh_levels = grant->fresh_levels;
+    precedence.near_nodes = (int)fmax(grant->near_nodes - STRIDE_NODES, LEAST_NEAR_NODES);
+    precedence.withdrawn = grant->given && grant->far_nodes == 0;
+    yd_horizon_set_precedence(horizon, precedence);
+}
+
+/* Swaps the empty `messages` for those that are waiting. False when there will be no more. */
+static bool take(yd_fetcher *fetcher, yd_bytes *messages, yd_exchange *exchange) {
+    double until_s = yd_now_s() + STEP_S;
+    pthread_mutex_lock(&fetcher->mutex);
+    while (fetcher->waiting.count == 0 && !fetcher->stopping &&
+           yd_wait_until(&fetcher->changed, &fetcher->mutex, until_s)) {
+    }
+    yd_bytes taken = fetcher->waiting;
+    fetcher->waiting = *messages;
+    *messages = taken;
+    exchange->outlook = fetcher->outlook;
+    exchange->now_s = yd_now_s();
+    bool stopping = fetcher->stopping;
+    pthread_cond_broadcast(&fetcher->changed);
+    pthread_mutex_unlock(&fetcher->mutex);
+    return !stopping || messages->count > 0;
+}
+
+static void report(yd_fetcher *fetcher, yd_exchange *exchange, const yd_error *failure) {
+    pthread_mutex_lock(&fetcher->mutex);
+    for (size_t i = 0; i < exchange->outgoing.count; i++) {
+        yd_bytes *text = &exchange->outgoing.items[i];
+        yd_write_string(say_on_channel(fetcher, &fetcher->outbox, YD_SAY_ON_CHANNEL),
+                        yd_string_of_bytes(text));
+        free(text->items);
+    }
+    exchange->outgoing.count = 0;
+    fetcher->state.grant = exchange->grant;
+    fetcher->state.awaited = exchange->awaited;
+    if (failure) {
+        fetcher->failed = true;
+        fetcher->error = *failure;
+        pthread_cond_broadcast(&fetcher->changed);
+    }
+    pthread_mutex_unlock(&fetcher->mutex);
+}
+
+static bool work_through(const yd_dialect *dialect, void *state, yd_bytes *messages,
+                         yd_error *error) {
+    bool ok = true;
+    for (yd_reader rest = yd_reader_of(yd_string_of_bytes(messages));
+         ok && yd_reader_has_more(&rest);) {
+        ok = dialect->hear(state, yd_read_string(&rest), error);
+    }
+    messages->count = 0;
+    return ok && dialect->step(state, error);
+}
+
+static void *fetch(void *argument) {
+    yd_fetcher *fetcher = argument;
+    const yd_fetcher_desc *desc = &fetcher->desc;
+    yd_thread_wake_gently();
+    yd_exchange exchange = {.player = desc->player,
+                            .writer = yd_horizon_writer_create(desc->horizon),
+                            .outlook = desc->outlook,
+                            .now_s = yd_now_s()};
+    void *state = desc->dialect->create(&exchange);
+    yd_bytes messages = {};
+    yd_error error = {};
+    bool ok = true;
+    do {
+        ok = work_through(desc->dialect, state, &messages, &error);
+        update_precedence(desc->horizon, &exchange);
+        report(fetcher, &exchange, ok ? nullptr : &error);
+    } while (ok && take(fetcher, &messages, &exchange));
+    desc->dialect->destroy(state);
+    yd_horizon_writer_destroy(exchange.writer);
+    free(exchange.outgoing.items);
+    free(messages.items);
+    return nullptr;
+}
+
+/* Its owner */
+
+static void release(yd_fetcher *fetcher) {
+    pthread_mutex_destroy(&fetcher->mutex);
+    pthread_cond_destroy(&fetcher->changed);
+    yd_outbox_destroy(&fetcher->outbox);
+    free(fetcher->waiting.items);
+    free(fetcher->channel);
+    free(fetcher);
+}
+
+yd_fetcher *yd_fetcher_create(const yd_fetcher_desc *desc, yd_outbox *outbox, yd_error *error) {
+    yd_fetcher *fetcher = YD_NEW(yd_fetcher, 1);
+    fetcher->desc = *desc;
+    fetcher->channel = yd_format("%s", desc->channel);
+    fetcher->outlook = desc->outlook;
+    fetcher->state.awaited = 1;
+    pthread_mutex_init(&fetcher->mutex, nullptr);
+    pthread_cond_init(&fetcher->changed, nullptr);
+    say_on_channel(fetcher, outbox, YD_SAY_JOIN_CHANNEL);
+    if (!yd_thread_start(&fetcher->thread, fetch, fetcher, error)) {
+        release(fetcher);
+        return nullptr;
+    }
+    return fetcher;
+}
+
+static bool check(const yd_fetcher *fetcher, yd_error *error) {
+    if (fetcher->failed) {
+        *error = fetcher->error;
+    }
+    return !fetcher->failed;
+}
+
+bool yd_fetcher_finish(yd_fetcher *fetcher, yd_outbox *outbox, yd_error *error) {
+    if (!fetcher) {
+        return true;
+    }
+    pthread_mutex_lock(&fetcher->mutex);
+    fetcher->stopping = true;
+    pthread_cond_broadcast(&fetcher->changed);
+    pthread_mutex_unlock(&fetcher->mutex);
+    pthread_join(fetcher->thread, nullptr);
+    if (outbox) {
+        say_on_channel(fetcher, outbox, YD_SAY_LEAVE_CHANNEL);
+    }
+    bool ok = check(fetcher, error);
+    release(fetcher);
+    return ok;
+}
+
+/* Only the server's messages have no sender. Any other player could forge the rest. */
+void yd_fetcher_hear(yd_fetcher *fetcher, yd_reader fields) {
+    yd_string channel = yd_read_string(&fields);
+    yd_string sender = yd_read_string(&fields);
+    yd_string text = yd_read_string(&fields);
+    if (fields.failed || sender.length > 0 || !yd_string_is(channel, fetcher->channel)) {
+        return;
+    }
+    pthread_mutex_lock(&fetcher->mutex);
+    while (fetcher->waiting.count > MAX_WAITING_BYTES && !fetcher->failed) {
+        pthread_cond_wait(&fetcher->changed, &fetcher->mutex);
+    }
+    yd_write_string(&fetcher->waiting, text);
+    fetcher->state.bytes_received += text.length;
+    pthread_cond_broadcast(&fetcher->changed);
+    pthread_mutex_unlock(&fetcher->mutex);
+}
+
+bool yd_fetcher_trade(yd_fetcher *fetcher, const yd_outlook *outlook, yd_outbox *outbox,
+                      yd_far_state *state, yd_error *error) {
+    pthread_mutex_lock(&fetcher->mutex);
+    fetcher->outlook = *outlook;
+    for (size_t i = 0; i < fetcher->outbox.count; i++) {
+        YD_PUSH(*outbox, fetcher->outbox.items[i]);
+    }
+    fetcher->outbox.count = 0;
+    *state = fetcher->state;
+    bool ok = check(fetcher, error);
+    pthread_mutex_unlock(&fetcher->mutex);
+    return ok;
+}

@@ -1,0 +1,92 @@
+#include "far/records.h"
+
+#include "base/numbers.h"
+#include "far/lines.h"
+
+void yd_records_destroy(yd_records *records) {
+    free(records->line.items);
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        free(records->children[octant].items);
+    }
+}
+
+static int read_number(yd_reader *fields, int least, int most) {
+    yd_reader field = yd_reader_of(yd_read_until(fields, ' '));
+    char text[16] = "";
+    char *end = text;
+    if (field.left > 0 && field.left < sizeof text) {
+        memcpy(text, field.next, field.left);
+    }
+    long number = strtol(text, &end, 10);
+    fields->failed |= end == text || end != text + field.left || number < least || number > most;
+    return fields->failed ? least : (int)number;
+}
+
+static yd_key read_parent(yd_reader *fields) {
+    yd_key key = {.level = read_number(fields, 1, YD_TOP_LEVEL)};
+    int reach = 1 << (YD_TOP_LEVEL - key.level);
+    for (int axis = 0; axis < 3; axis++) {
+        key.at[axis] = read_number(fields, -reach, reach - 1);
+    }
+    return key;
+}
+
+static void read_marks(yd_records *records, yd_reader *fields) {
+    records->kept = 0;
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        int mark = yd_read_u8(fields);
+        fields->failed |= mark != '-' && mark != '=' && mark != '+';
+        records->kept |= (unsigned)(mark == '=') << octant;
+        records->due |= (unsigned)(mark == '+') << octant;
+        records->children[octant].count = 0;
+    }
+}
+
+static yd_record_kind read_head(yd_records *records, yd_reader *fields) {
+    yd_string verb = yd_read_until(fields, ' ');
+    if (yd_string_is(verb, "grant")) {
+        records->far_nodes = read_number(fields, 0, YD_MAX_GRANTED_NODES);
+        records->near_nodes = read_number(fields, 0, INT32_MAX);
+        records->followed = read_number(fields, 0, 1);
+        return YD_GRANT_RECORD;
+    }
+    if (yd_string_is(verb, "family")) {
+        records->parent = read_parent(fields);
+        read_marks(records, fields);
+        return records->due ? YD_NO_RECORD : YD_FAMILY_RECORD;
+    }
+    if (yd_string_is(verb, "refused") || yd_string_is(verb, "changed")) {
+        records->parent = read_parent(fields);
+        return yd_string_is(verb, "refused") ? YD_REFUSED_RECORD : YD_CHANGED_RECORD;
+    }
+    return yd_string_is(verb, "doubt") ? YD_DOUBT_RECORD : YD_NO_RECORD;
+}
+
+static yd_record_kind read_line(yd_records *records, yd_string line) {
+    if (records->due == 0) {
+        yd_reader fields = yd_reader_of(line);
+        yd_record_kind kind = read_head(records, &fields);
+        return fields.failed ? YD_BAD_RECORD : kind;
+    }
+    if (!yd_line_read(line, &records->children[yd_take_bit(&records->due)])) {
+        return YD_BAD_RECORD;
+    }
+    return records->due ? YD_NO_RECORD : YD_FAMILY_RECORD;
+}
+
+yd_record_kind yd_records_read(yd_records *records, yd_reader *piece) {
+    yd_record_kind kind = YD_NO_RECORD;
+    while (kind == YD_NO_RECORD && yd_reader_has_more(piece)) {
+        size_t left = piece->left;
+        yd_string text = yd_read_until(piece, '\n');
+        yd_write_text(&records->line, text);
+        if (records->line.count > YD_MAX_LINE_BYTES) {
+            return YD_BAD_RECORD;
+        }
+        if (text.length < left) {
+            kind = read_line(records, yd_string_of_bytes(&records->line));
+            records->line.count = 0;
+        }
+    }
+    return kind;
+}

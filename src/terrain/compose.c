@@ -1,0 +1,107 @@
+#include "terrain/compose.h"
+
+#include "base/numbers.h"
+
+enum { NOT_YET = 0xFFFF };
+
+/* A section whose cells are being copied. */
+typedef struct donor {
+    const yd_section *section;
+    uint16_t *in_draft; /* for each entry of its palette */
+} donor;
+
+/* Whether a cell of `second` beats a known one of `first`. */
+typedef struct contest {
+    yd_key key;
+    yd_nearness nearness;
+    const yd_precedence *precedence;
+} contest;
+
+/* Of the cube that is `width` nodes wide from `first`. */
+static yd_nearness nearness_of(const yd_precedence *precedence, const int first[3], int width) {
+    int64_t nearest = 0;
+    int64_t farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        int low = first[axis] - precedence->player[axis];
+        int64_t least = yd_clamp(0, low, low + width);
+        int64_t most = yd_max(-low, low + width);
+        nearest += least * least;
+        farthest += most * most;
+    }
+    int64_t limit = (int64_t)precedence->near_nodes * precedence->near_nodes;
+    if (nearest >= limit) {
+        return YD_NOT_NEAR;
+    }
+    return farthest <= limit ? YD_ALL_NEAR : YD_PARTLY_NEAR;
+}
+
+yd_nearness yd_nearness_of_section(const yd_precedence *precedence, yd_key key) {
+    int first[3];
+    for (int axis = 0; axis < 3; axis++) {
+        first[axis] = yd_key_first_node(key, axis);
+    }
+    return nearness_of(precedence, first, yd_key_width_nodes(key));
+}
+
+static bool second_wins(const contest *rules, int cell, const yd_cell *second) {
+    if (rules->nearness == YD_ALL_NEAR || !yd_cell_known(second) || yd_cell_is_filler(second)) {
+        return false;
+    }
+    if (rules->nearness == YD_NOT_NEAR) {
+        return true;
+    }
+    int size = yd_key_cell_nodes(rules->key);
+    int first[3];
+    for (int axis = 0; axis < 3; axis++) {
+        first[axis] = yd_key_first_node(rules->key, axis) + size * yd_cell_coordinate(cell, axis);
+    }
+    return nearness_of(rules->precedence, first, size) == YD_NOT_NEAR;
+}
+
+static donor donor_of(const yd_section *section) {
+    size_t entries = (size_t)section->palette_size;
+    return (donor){section, memset(YD_NEW(uint16_t, entries), 0xFF, entries * sizeof(uint16_t))};
+}
+
+static void copy_cell(const donor *from, int cell, yd_draft *draft) {
+    uint16_t index = *yd_section_indices(from->section, cell);
+    if (from->in_draft[index] == NOT_YET) {
+        from->in_draft[index] = yd_draft_intern(draft, &from->section->palette[index]);
+    }
+    draft->indices[cell] = from->in_draft[index];
+    draft->lights[cell] = *yd_section_lights(from->section, cell);
+}
+
+static const yd_section *merge(yd_draft *draft, const yd_section *first, const yd_section *second,
+                               const contest *rules) {
+    if (!first || !second) {
+        return yd_section_retain(first ? first : second);
+    }
+    donor donors[] = {donor_of(first), donor_of(second)};
+    yd_draft_clear(draft);
+    for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
+        bool from_second = !yd_cell_known(yd_section_cell(first, cell)) ||
+                           second_wins(rules, cell, yd_section_cell(second, cell));
+        copy_cell(&donors[from_second], cell, draft);
+    }
+    free(donors[0].in_draft);
+    free(donors[1].in_draft);
+    yd_summary both = {first->summary.holds | second->summary.holds,
+                       first->summary.children | second->summary.children};
+    return yd_draft_finish(draft, both);
+}
+
+const yd_section *yd_compose(yd_draft *draft, const yd_section *over, const yd_section *under) {
+    return merge(draft, over, under, &(contest){.nearness = YD_ALL_NEAR});
+}
+
+const yd_section *yd_compose_with_far(yd_draft *draft, yd_key key, const yd_section *blocks,
+                                      const yd_section *far, const yd_precedence *precedence) {
+    contest rules = {key, YD_ALL_NEAR, precedence};
+    if (key.level > YD_BLOCK_LEVEL) {
+        rules.nearness = YD_NOT_NEAR;
+    } else if (key.level < precedence->fresh_levels) {
+        rules.nearness = yd_nearness_of_section(precedence, key);
+    }
+    return merge(draft, blocks, far, &rules);
+}

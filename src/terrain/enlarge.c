@@ -1,0 +1,109 @@
+#include "terrain/enlarge.h"
+
+#include "base/numbers.h"
+
+enum { HALF_WIDTH = YD_SECTION_WIDTH / 2, NOT_YET = 0xFFFF };
+
+static uint16_t height_within(int height, int floor, int size) {
+    return (uint16_t)yd_clamp(height - floor, 0, size);
+}
+
+/* What is left of a footprint in one half of its cell, or 0. */
+static uint8_t extent_within(uint8_t extent, int half) {
+    int low = yd_clamp(2 * yd_extent_low(extent) - half * YD_QUARTERS, 0, YD_QUARTERS);
+    int high = yd_clamp(2 * yd_extent_high(extent) - half * YD_QUARTERS, 0, YD_QUARTERS);
+    return low < high ? yd_extent(low, high) : 0;
+}
+
+static void keep_cap(const yd_cell *whole, int flag, yd_cell *part) {
+    if (whole->flags & flag) {
+        part->cap = whole->cap;
+        part->flags |= (uint8_t)flag;
+    }
+}
+
+static void cut_span(const yd_cell *whole, int octant, int size, yd_cell *part) {
+    int floor = yd_octant_half(octant, YD_Y) * size;
+    uint16_t bottom = height_within(whole->span_bottom, floor, size);
+    uint16_t top = height_within(whole->span_top, floor, size);
+    uint8_t along_x = extent_within(whole->footprint[0], yd_octant_half(octant, YD_X));
+    uint8_t along_z = extent_within(whole->footprint[1], yd_octant_half(octant, YD_Z));
+    if (whole->coverage == 0 || bottom == top || !along_x || !along_z) {
+        return;
+    }
+    part->span = whole->span;
+    part->span_bottom = bottom;
+    part->span_top = top;
+    part->coverage = whole->coverage;
+    part->footprint[0] = along_x;
+    part->footprint[1] = along_z;
+    part->flags |= whole->flags & YD_CELL_LEAFY;
+    if (whole->span_top <= floor + size) {
+        keep_cap(whole, YD_CELL_CAPPED_SPAN, part);
+    }
+}
+
+/* A node is one thing, and has no cap. */
+static yd_cell as_node(const yd_cell *part) {
+    if (part->ground_top) {
+        return yd_cell_of_node(YD_SOLID, part->ground);
+    }
+    if (part->liquid_top) {
+        return yd_cell_of_node(YD_LIQUID, part->liquid);
+    }
+    yd_class kind = part->flags & YD_CELL_LEAFY ? YD_LEAVES : YD_SOLID;
+    return yd_cell_of_node(part->coverage ? kind : YD_EMPTY, part->span);
+}
+
+/* `size` is that of the part. */
+static yd_cell cut_cell(const yd_cell *whole, int octant, int size) {
+    if (!yd_cell_known(whole)) {
+        return (yd_cell){};
+    }
+    int floor = yd_octant_half(octant, YD_Y) * size;
+    yd_cell part = {.ground_top = height_within(whole->ground_top, floor, size),
+                    .flags = YD_CELL_KNOWN};
+    if (part.ground_top > 0) {
+        part.ground = whole->ground;
+    }
+    if (part.ground_top > 0 && whole->ground_top <= floor + size) {
+        keep_cap(whole, YD_CELL_CAPPED_GROUND, &part);
+    }
+    if (height_within(whole->liquid_top, floor, size) > part.ground_top) {
+        part.liquid = whole->liquid;
+        part.liquid_top = height_within(whole->liquid_top, floor, size);
+    }
+    cut_span(whole, octant, size, &part);
+    return size == 1 ? as_node(&part) : part;
+}
+
+typedef struct pieces {
+    uint16_t indices[YD_OCTANTS]; /* in the draft */
+} pieces;
+
+static void write_pieces(const pieces *cut, uint8_t light, int corner, yd_draft *draft) {
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        int cell = corner + yd_cell_at(yd_octant_half(octant, YD_X), yd_octant_half(octant, YD_Y),
+                                       yd_octant_half(octant, YD_Z));
+        draft->indices[cell] = cut->indices[octant];
+        draft->lights[cell] = light;
+    }
+}
+
+void yd_enlarge(const yd_section *parent, int level, int octant, yd_draft *draft) {
+    size_t entries = (size_t)parent->palette_size;
+    pieces *cuts = memset(YD_NEW(pieces, entries), 0xFF, entries * sizeof(pieces));
+    yd_draft_clear(draft);
+    for (int i = 0; i < YD_SECTION_CELLS / YD_OCTANTS; i++) {
+        int offset =
+            yd_cell_at(i % HALF_WIDTH, i / HALF_WIDTH / HALF_WIDTH, i / HALF_WIDTH % HALF_WIDTH);
+        int cell = yd_octant_first_cell(octant) + offset;
+        pieces *cut = &cuts[*yd_section_indices(parent, cell)];
+        for (int piece = 0; piece < YD_OCTANTS && cut->indices[piece] == NOT_YET; piece++) {
+            yd_cell part = cut_cell(yd_section_cell(parent, cell), piece, 1 << (level - 1));
+            cut->indices[piece] = yd_draft_intern(draft, &part);
+        }
+        write_pieces(cut, *yd_section_lights(parent, cell), 2 * offset, draft);
+    }
+    free(cuts);
+}

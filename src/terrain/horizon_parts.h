@@ -1,0 +1,28 @@
+/* horizon_parts.h: what the horizon's reading and writing halves share. */
+#ifndef YD_HORIZON_PARTS_H
+#define YD_HORIZON_PARTS_H
+
+#include "base/table.h"
+#include "terrain/horizon.h"
+
+#include <pthread.h>
+
+/* Each table is a set of packed keys. */
+struct yd_horizon {
+    yd_cache *file;
+    pthread_mutex_t mutex; /* guards the rest */
+    yd_table stored;
+    yd_table changed;  /* since changes were last taken */
+    yd_table enlarged; /* were read while they were not stored */
+    bool enlarged_is_incomplete;
+    bool all_changed;
+    yd_precedence precedence;
+};
+
+/* As it was put, or null if it is not there or is damaged. The caller owns the new section. */
+[[nodiscard]] bool yd_horizon_load(yd_horizon *horizon, yd_layer_access *access, yd_key key,
+                                   const yd_section **section, yd_error *error);
+
+bool yd_horizon_has(yd_horizon *horizon, yd_key key);
+
+#endif

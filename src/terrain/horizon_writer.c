@@ -1,0 +1,157 @@
+#include "base/writer.h"
+#include "terrain/horizon_parts.h"
+#include "terrain/reduce.h"
+
+struct yd_horizon_writer {
+    yd_horizon *horizon;
+    yd_names *names;
+    yd_layer_access access;
+    yd_reducer *reducer;
+    yd_keys written; /* since the last commit */
+};
+
+yd_horizon_writer *yd_horizon_writer_create(yd_horizon *horizon) {
+    yd_horizon_writer *writer = YD_NEW(yd_horizon_writer, 1);
+    writer->horizon = horizon;
+    writer->names = yd_names_create();
+    writer->access = yd_layer_access_create(writer->names);
+    writer->reducer = yd_reducer_create();
+    return writer;
+}
+
+void yd_horizon_writer_destroy(yd_horizon_writer *writer) {
+    if (writer) {
+        yd_cache_end_writing(writer->horizon->file);
+        yd_reducer_destroy(writer->reducer);
+        yd_layer_access_destroy(&writer->access);
+        yd_names_destroy(writer->names);
+        free(writer->written.items);
+        free(writer);
+    }
+}
+
+yd_names *yd_horizon_writer_names(const yd_horizon_writer *writer) { return writer->names; }
+
+bool yd_horizon_get_bytes(yd_horizon_writer *writer, yd_key key, yd_bytes *bytes, yd_error *error) {
+    return yd_cache_get(writer->horizon->file, yd_key_pack(key), bytes, error);
+}
+
+bool yd_horizon_get(yd_horizon_writer *writer, yd_key key, const yd_section **section,
+                    yd_error *error) {
+    return yd_horizon_load(writer->horizon, &writer->access, key, section, error);
+}
+
+const yd_section *yd_horizon_decode(yd_horizon_writer *writer, yd_string bytes, int level) {
+    return yd_codec_decode(writer->access.codec, (const uint8_t *)bytes.text, bytes.length, level);
+}
+
+/* Putting */
+
+/* True if that is news. */
+static bool mark_stored(yd_horizon *horizon, yd_key key, bool is_stored) {
+    pthread_mutex_lock(&horizon->mutex);
+    bool was_stored = yd_table_has(&horizon->stored, yd_key_pack(key));
+    if (is_stored) {
+        yd_table_put(&horizon->stored, yd_key_pack(key), nullptr);
+    } else {
+        yd_table_remove(&horizon->stored, yd_key_pack(key));
+    }
+    pthread_mutex_unlock(&horizon->mutex);
+    return was_stored != is_stored;
+}
+
+static bool remove_children(yd_horizon_writer *writer, yd_key key, yd_error *error) {
+    bool ok = true;
+    for (int octant = 0; ok && key.level > 0 && octant < YD_OCTANTS; octant++) {
+        ok = yd_horizon_put(writer, yd_key_child(key, octant), nullptr, error);
+    }
+    return ok;
+}
+
+bool yd_horizon_put_bytes(yd_horizon_writer *writer, yd_key key, yd_string bytes, yd_error *error) {
+    yd_bytes *held = &writer->access.record;
+    if (!yd_horizon_get_bytes(writer, key, held, error)) {
+        return false;
+    }
+    bool differs = !yd_strings_equal(bytes, yd_string_of_bytes(held));
+    if (differs) {
+        yd_batch *batch = &writer->access.batch;
+        yd_write_text(&batch->values, bytes);
+        yd_batch_add(batch, yd_key_pack(key));
+        if (!yd_cache_put(writer->horizon->file, batch, error)) {
+            return false;
+        }
+    }
+    if (!mark_stored(writer->horizon, key, bytes.length > 0) && !differs) {
+        return true;
+    }
+    YD_PUSH(writer->written, key);
+    return bytes.length > 0 || remove_children(writer, key, error);
+}
+
+bool yd_horizon_put(yd_horizon_writer *writer, yd_key key, const yd_section *section,
+                    yd_error *error) {
+    yd_bytes bytes = {};
+    if (section) {
+        yd_codec_encode(writer->access.codec, section, &bytes);
+    }
+    bool ok = yd_horizon_put_bytes(writer, key, yd_string_of_bytes(&bytes), error);
+    free(bytes.items);
+    return ok;
+}
+
+/* Committing */
+
+static bool derive(yd_horizon_writer *writer, yd_key key, yd_error *error) {
+    const yd_section *children[YD_OCTANTS] = {};
+    bool ok = true;
+    for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
+        ok = yd_horizon_get(writer, yd_key_child(key, octant), &children[octant], error);
+    }
+    const yd_section *section = ok ? yd_reducer_run(writer->reducer, children, key.level) : nullptr;
+    ok = ok && yd_horizon_put(writer, key, section, error);
+    yd_section_release(section);
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        yd_section_release(children[octant]);
+    }
+    return ok;
+}
+
+static bool derive_parents(yd_horizon_writer *writer, int level, yd_error *error) {
+    yd_table done = {};
+    bool ok = true;
+    for (size_t i = 0; ok && i < writer->written.count; i++) {
+        yd_key parent = yd_key_parent(writer->written.items[i]);
+        if (parent.level == level + 1 && !yd_table_has(&done, yd_key_pack(parent))) {
+            yd_table_put(&done, yd_key_pack(parent), nullptr);
+            ok = derive(writer, parent, error);
+        }
+    }
+    yd_table_clear(&done);
+    return ok;
+}
+
+/* A parent changes with its children, since whether it has any is part of it. */
+static void announce(yd_horizon_writer *writer) {
+    yd_horizon *horizon = writer->horizon;
+    pthread_mutex_lock(&horizon->mutex);
+    for (size_t i = 0; i < writer->written.count; i++) {
+        yd_key key = writer->written.items[i];
+        yd_table_put(&horizon->changed, yd_key_pack(key), nullptr);
+        if (key.level < YD_TOP_LEVEL) {
+            yd_table_put(&horizon->changed, yd_key_pack(yd_key_parent(key)), nullptr);
+        }
+    }
+    pthread_mutex_unlock(&horizon->mutex);
+    writer->written.count = 0;
+}
+
+bool yd_horizon_commit(yd_horizon_writer *writer, int top_level, yd_error *error) {
+    bool ok = true;
+    for (int level = top_level; ok && level < YD_TOP_LEVEL; level++) {
+        ok = derive_parents(writer, level, error);
+    }
+    ok = ok && yd_cache_commit(writer->horizon->file, error);
+    announce(writer);
+    return ok;
+}
