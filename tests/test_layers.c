@@ -127,7 +127,8 @@ TEST(what_one_layer_does_not_know_falls_through) {
     store(real, fine, visited);
     store(guessed, fine, predicted);
     store(guessed, coarse, predicted);
-    yd_terrain *terrain = yd_terrain_create(&(yd_terrain_desc){names, {real, guessed}, YD_MIB});
+    yd_terrain *terrain = yd_terrain_create(
+        &(yd_terrain_desc){.names = names, .layers = {real, guessed}, .budget_bytes = YD_MIB});
 
     assert_int_equal(yd_material_name(cell_in(terrain, fine, 0, 5, 0).ground), name_of(STONE));
     assert_int_equal(yd_material_name(cell_in(terrain, fine, 0, 25, 0).span), name_of(LEAVES));

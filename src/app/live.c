@@ -2,6 +2,7 @@
 
 #include "app/password.h"
 #include "base/numbers.h"
+#include "sources/guess.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -71,6 +72,13 @@ static void describe_view(const yd_camera *camera, const yd_quality *quality, yd
     intent->split_nodes = yd_camera_split_nodes(camera, quality->detail_pixels);
 }
 
+static yd_class class_among(void *nodes, yd_string name) {
+    yd_class guess = yd_guess_class(name);
+    uint16_t id = 0;
+    const yd_node_def *def = yd_nodes_find(nodes, name, &id) ? yd_nodes_get(nodes, id) : nullptr;
+    return def ? yd_told_class(guess, def->drawtype, def->walkable) : guess;
+}
+
 yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
     yd_session_desc desc = {
         .address = options->address,
@@ -83,6 +91,7 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
         .plain = options->plain,
         .motionless = options->command == YD_RENDER || options->replay_path,
         .horizon = options->horizon,
+        .class_of = class_among,
         .yaw = options->has_yaw ? &options->camera.pose.yaw : nullptr,
         .pitch = options->has_pitch ? &options->camera.pose.pitch : nullptr,
     };

@@ -16,6 +16,8 @@ typedef struct yd_grant {
 
 typedef YD_ARRAY(yd_bytes) yd_messages;
 
+typedef yd_class yd_classifier(void *context, yd_string name);
+
 /* What a dialect works on. It borrows this for as long as it lives. */
 typedef struct yd_exchange {
     const char *player; /* null if it is not known, as in a recording */
@@ -23,7 +25,7 @@ typedef struct yd_exchange {
     yd_outlook outlook;
     double now_s;
     /* For a protocol that sends only a node's name. */
-    yd_class (*class_of)(void *context, yd_string name);
+    yd_classifier *class_of;
     void *context;
 
     /* The dialect fills in the rest. */

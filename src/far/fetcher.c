@@ -103,10 +103,9 @@ static void *fetch(void *argument) {
     yd_fetcher *fetcher = argument;
     const yd_fetcher_desc *desc = &fetcher->desc;
     yd_thread_wake_gently();
-    yd_exchange exchange = {.player = desc->player,
-                            .writer = yd_horizon_writer_create(desc->horizon),
-                            .outlook = desc->outlook,
-                            .now_s = yd_now_s()};
+    yd_exchange exchange = desc->exchange;
+    exchange.writer = yd_horizon_writer_create(desc->horizon);
+    exchange.now_s = yd_now_s();
     void *state = desc->dialect->create(&exchange);
     yd_bytes messages = {};
     yd_error error = {};
@@ -138,7 +137,7 @@ yd_fetcher *yd_fetcher_create(const yd_fetcher_desc *desc, yd_outbox *outbox, yd
     yd_fetcher *fetcher = YD_NEW(yd_fetcher, 1);
     fetcher->desc = *desc;
     fetcher->channel = yd_format("%s", desc->channel);
-    fetcher->outlook = desc->outlook;
+    fetcher->outlook = desc->exchange.outlook;
     fetcher->state.awaited = 1;
     pthread_mutex_init(&fetcher->mutex, nullptr);
     pthread_cond_init(&fetcher->changed, nullptr);

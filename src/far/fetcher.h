@@ -11,10 +11,9 @@ typedef struct yd_fetcher yd_fetcher;
 
 typedef struct yd_fetcher_desc {
     const yd_dialect *dialect;
-    const char *channel; /* copied */
-    const char *player;  /* these are borrowed */
-    yd_horizon *horizon;
-    yd_outlook outlook; /* to begin with */
+    const char *channel;  /* copied */
+    yd_horizon *horizon;  /* borrowed */
+    yd_exchange exchange; /* to begin with: its player, outlook and classifier */
 } yd_fetcher_desc;
 
 typedef struct yd_far_state {

@@ -1,6 +1,7 @@
 #include "play/lookout.h"
 
 #include "base/numbers.h"
+#include "far/goanna_client.h"
 #include "far/stream.h"
 
 /* Our mod names its channel as the player joins. On Goanna's, everyone hears where we look. */
@@ -33,7 +34,7 @@ void yd_lookout_watch(yd_lookout *lookout, const yd_game *game, double seconds) 
     if (offer) {
         lookout->offer = yd_format("%s", offer);
     }
-    if (game->placed) {
+    if (game->placed && game->nodes) {
         lookout->placed_s += seconds;
         lookout->outlook = outlook_of(game);
     }
@@ -50,14 +51,16 @@ static const yd_dialect *choose_dialect(const yd_lookout *lookout) {
     return is_due ? nullptr : nullptr;
 }
 
-static bool tune_in(yd_lookout *lookout, const yd_dialect *dialect, const char *player,
+static bool tune_in(yd_lookout *lookout, const yd_dialect *dialect, const yd_game *game,
                     yd_outbox *outbox, yd_error *error) {
     yd_fetcher_desc desc = {
         .dialect = dialect,
-        .channel = dialect == &yd_stream_dialect ? lookout->offer : "goanna:v1",
-        .player = player,
+        .channel = dialect == &yd_stream_dialect ? lookout->offer : YD_GOANNA_CHANNEL,
         .horizon = lookout->horizon,
-        .outlook = lookout->outlook,
+        .exchange = {.player = game->desc.player,
+                     .outlook = lookout->outlook,
+                     .class_of = lookout->class_of,
+                     .context = game->nodes},
     };
     bool ok = yd_fetcher_finish(lookout->fetcher, outbox, error);
     lookout->dialect = dialect;
@@ -67,8 +70,7 @@ static bool tune_in(yd_lookout *lookout, const yd_dialect *dialect, const char *
 
 bool yd_lookout_step(yd_lookout *lookout, const yd_game *game, yd_outbox *outbox, yd_error *error) {
     const yd_dialect *dialect = choose_dialect(lookout);
-    if (dialect != lookout->dialect &&
-        !tune_in(lookout, dialect, game->desc.player, outbox, error)) {
+    if (dialect != lookout->dialect && !tune_in(lookout, dialect, game, outbox, error)) {
         return false;
     }
     return !lookout->fetcher ||

@@ -12,10 +12,11 @@ typedef enum yd_horizon_choice {
     YD_NO_HORIZON,
 } yd_horizon_choice;
 
-/* Set the first two, and leave the rest zero. */
+/* Set the first three, and leave the rest zero. */
 typedef struct yd_lookout {
     yd_horizon *horizon; /* borrowed */
     yd_horizon_choice choice;
+    yd_classifier *class_of; /* its context is the game's yd_nodes */
 
     const yd_dialect *dialect; /* that the fetcher speaks */
     yd_fetcher *fetcher;

@@ -14,7 +14,7 @@ static yd_string text_of(int node) {
 yd_names *create_test_names(void) {
     yd_names *names = yd_names_create();
     for (int node = 0; node < TEST_NODES; node++) {
-        assert_int_equal(yd_names_intern(names, text_of(node)), node + 1);
+        assert_int_equal(yd_names_intern(names, text_of(node)), name_of((test_node)node));
     }
     return names;
 }

@@ -1,4 +1,4 @@
-/* sections.h: sections for tests. A node's name id is its test_node plus one. */
+/* sections.h: sections for tests. Their names are numbered in order, after filler's. */
 #ifndef YD_SECTIONS_H
 #define YD_SECTIONS_H
 
@@ -6,7 +6,7 @@
 #include "terrain/names.h"
 #include "terrain/section.h"
 
-static inline uint16_t name_of(test_node node) { return (uint16_t)(node + 1); }
+static inline uint16_t name_of(test_node node) { return (uint16_t)(node + 2); }
 
 /* With the test nodes under those ids. */
 yd_names *create_test_names(void);
