@@ -12,11 +12,11 @@ typedef struct yd_source yd_source;
 typedef struct yd_source_desc {
     const char *path;         /* a world, its map.sqlite, or a store; null is the built-in scene */
     const char *cache_folder; /* null is $XDG_CACHE_HOME/yonder */
-    yd_horizon *horizon;      /* borrowed: the store's, if a session has it open */
     size_t budget_bytes;      /* for sections in memory */
     bool plain;               /* no assets are looked for, so the rest do not matter */
     const char *game, *texture_pack; /* each a name or a folder, or null */
     bool tries_again;                /* to start a game that failed a short while ago */
+    yd_horizon *horizon;             /* borrowed: the store's, if a session has it open */
 } yd_source_desc;
 
 /* The terrain is whatever was cached, and the first refresh may replace it with another. If the
