@@ -4,7 +4,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum { FIRST_ROOM = 64 << 10 };
+enum { FIRST_ROOM = 64 << 10, MAX_ZLIB_RATIO = 1032 };
 
 typedef enum outcome { UNPACKED, DAMAGED, NEEDS_ROOM } outcome;
 
@@ -12,6 +12,7 @@ void yd_packer_destroy(yd_packer *packer) {
     ZSTD_freeDCtx(packer->from_zstd);
     ZSTD_freeCCtx(packer->to_zstd);
     libdeflate_free_decompressor(packer->from_zlib);
+    libdeflate_free_compressor(packer->to_zlib);
     *packer = (yd_packer){};
 }
 
@@ -63,6 +64,16 @@ bool yd_unpack(yd_packer *packer, yd_packing packing, yd_reader *reader, yd_byte
     return result == UNPACKED;
 }
 
+bool yd_unpack_zlib_within(yd_packer *packer, yd_string packed, size_t limit_bytes,
+                           yd_bytes *plain) {
+    size_t most = MAX_ZLIB_RATIO * packed.length;
+    size_t room = most < limit_bytes ? most : limit_bytes;
+    yd_reader reader = yd_reader_of(packed);
+    plain->count = 0;
+    YD_RESERVE(*plain, room);
+    return try_zlib(packer, &reader, plain, room) == UNPACKED && reader.left == 0;
+}
+
 void yd_pack(yd_packer *packer, yd_string plain, int level, yd_bytes *out) {
     if (!packer->to_zstd) {
         packer->to_zstd = yd_must(ZSTD_createCCtx());
@@ -73,4 +84,16 @@ void yd_pack(yd_packer *packer, yd_string plain, int level, yd_bytes *out) {
                                     plain.length, level);
     yd_must(ZSTD_isError(size) ? nullptr : out); /* with that much room, only memory can run out */
     out->count += size;
+}
+
+void yd_pack_zlib(yd_packer *packer, yd_string plain, int level, yd_bytes *out) {
+    if (!packer->to_zlib || packer->zlib_level != level) {
+        libdeflate_free_compressor(packer->to_zlib);
+        packer->to_zlib = yd_must(libdeflate_alloc_compressor(level));
+        packer->zlib_level = level;
+    }
+    size_t room = libdeflate_zlib_compress_bound(packer->to_zlib, plain.length);
+    YD_RESERVE(*out, out->count + room);
+    out->count += libdeflate_zlib_compress(packer->to_zlib, plain.text, plain.length,
+                                           out->items + out->count, room);
 }

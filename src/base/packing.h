@@ -15,6 +15,8 @@ typedef struct yd_packer {
     struct ZSTD_DCtx_s *from_zstd;
     struct ZSTD_CCtx_s *to_zstd;
     struct libdeflate_decompressor *from_zlib;
+    struct libdeflate_compressor *to_zlib;
+    int zlib_level; /* of to_zlib */
 } yd_packer;
 
 void yd_packer_destroy(yd_packer *packer);
@@ -23,7 +25,12 @@ void yd_packer_destroy(yd_packer *packer);
  * reader if the stream is damaged or too large. */
 bool yd_unpack(yd_packer *packer, yd_packing packing, yd_reader *reader, yd_bytes *plain);
 
-/* Appends one zstd frame. */
+/* The same, for all of `packed` as one zlib stream with a limit of its own. */
+[[nodiscard]] bool yd_unpack_zlib_within(yd_packer *packer, yd_string packed, size_t limit_bytes,
+                                         yd_bytes *plain);
+
+/* These append one zstd frame, or one zlib stream. */
 void yd_pack(yd_packer *packer, yd_string plain, int level, yd_bytes *out);
+void yd_pack_zlib(yd_packer *packer, yd_string plain, int level, yd_bytes *out);
 
 #endif
