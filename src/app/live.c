@@ -124,8 +124,8 @@ static bool has_seen_enough(const gathering *so_far, const yd_game *game, const 
     if (far->awaited > 0) {
         return false;
     }
-    if (far->grant.far_nodes > 0 && game->in_daylight) {
-        return so_far->quiet_nearby_s > QUIET_NEARBY_S;
+    if (far->grant.far_nodes > 0 && !game->under_cover) {
+        return so_far->quiet_nearby_s > (game->blocks.near ? QUIET_NEARBY_S : QUIET_S);
     }
     return so_far->quiet_s > (game->blocks.all ? QUIET_S : FIRST_BLOCK_S);
 }
@@ -220,8 +220,8 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
     describe_view(&settings->camera, &viewer->quality, &game->intent);
 
     /* Nothing remembered is shown before the server has had its say on how far we may see. */
-    viewer->awaiting_server =
-        options->command == YD_JOIN && !(game->placed && game->blocks.all > 0);
+    bool has_spoken = game->placed && (game->blocks.all > 0 || state->far.grant.given);
+    viewer->awaiting_server = options->command == YD_JOIN && !has_spoken;
     double allowed = viewer->awaiting_server ? 0 : game->rules.fog_nodes;
     viewer->allowed_nodes = fmax(allowed, 2 * YD_NEAR_NODES);
     viewer->hours = yd_rules_hours_shown(&game->rules);

@@ -169,7 +169,8 @@ static void play(yd_game *game, double seconds) {
     }
     double eye[3];
     yd_game_eye(game, eye);
-    game->in_daylight = (yd_ground_node(game->ground, yd_node_around(eye)).param1 & 15) >= DAYLIGHT;
+    yd_node at_eye = yd_ground_node(game->ground, yd_node_around(eye));
+    game->under_cover = at_eye.id != YD_IGNORE_ID && (at_eye.param1 & 15) < DAYLIGHT;
     yd_objects_look(&game->objects, eye, game->ground);
     yd_hands_step(game, pressed, seconds);
     report(game, seconds);

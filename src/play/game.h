@@ -76,7 +76,7 @@ typedef struct yd_game {
     bool placed;             /* it has answered with the player's position */
     unsigned keys;           /* in the last step */
     yd_ground_counts blocks; /* likewise */
-    bool in_daylight;        /* likewise: the eye is under the sky, or nearly */
+    bool under_cover;        /* likewise: little daylight reaches the eye */
     double report_due_s;
     yd_bytes last_report;
     yd_cuboids obstacles; /* scratch */
