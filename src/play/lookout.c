@@ -48,7 +48,7 @@ static const yd_dialect *choose_dialect(const yd_lookout *lookout) {
         return &yd_stream_dialect;
     }
     bool is_due = lookout->choice == YD_GOANNA_HORIZON || lookout->placed_s > OFFER_DUE_S;
-    return is_due ? nullptr : nullptr;
+    return is_due ? &yd_goanna_dialect : nullptr;
 }
 
 static bool tune_in(yd_lookout *lookout, const yd_dialect *dialect, const yd_game *game,
