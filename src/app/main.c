@@ -1,6 +1,5 @@
 #include "app/commands.h"
 #include "app/outputs.h"
-#include "app/suspend.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -36,7 +35,6 @@ static void set_up_process(void) {
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
 #endif
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails a write, like a full disk */
-    yd_suspend_only_between_reads();
 }
 
 int main(int count, char **arguments) {

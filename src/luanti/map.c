@@ -1,142 +1,279 @@
+/* Every read is a walk through the table in small steps. A batch of steps is copied out, and is
+ * visited once map_link.c has found it sound. */
 #include "luanti/map.h"
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "luanti/map_link.h"
 
-#include <pthread.h>
+#include <string.h>
 
-enum { LIST_BATCH = 1024 };
+enum { ROWS_IN_STEP = 256, MOST_STEPS_LOG2 = 6 };
+constexpr size_t FULL_BATCH_BYTES = 4 * YD_MIB;
 
-/* How long this process may go on starting reads before all of its readers must let go at once.
- * They share one POSIX lock, so reads that merely overlapped would starve the server for good. */
-constexpr double TURN_S = 0.010;
+typedef enum query_name { LIST, LINE, LAST_ROW, ROW_OF, ROWS_AFTER } query_name;
 
-/* Like those locks, turns belong to the whole process. */
-static struct {
-    pthread_mutex_t mutex;
-    pthread_cond_t changed;
-    int readers;
-    double ends_s;
-    bool paused;
-} turn = {.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-
-struct yd_map_reader {
-    yd_map_file file;
-    sqlite3 *db;
-    bool packed; /* the layout from before Luanti 5.12: one column for the position */
-    sqlite3_stmt *list, *line;
-    bool reading;
-    double turn_ends_s;
+/* For each, in the layout with three columns and in the packed one. Rows begin with a block's key,
+ * and parameters with a key too, if they have one. LIST resumes after it. LINE reads blocks that
+ * are next to each other in the table: along x when packed, and otherwise along y. */
+static const char *const queries[YD_MAP_QUERY_SLOTS][2] = {
+    [LIST] = {"SELECT x, z, y FROM blocks WHERE (x, z, y) > (?1, ?2, ?3) AND "
+              "max(x, y, z) < 2048 AND min(x, y, z) >= -2048 ORDER BY x, z, y LIMIT ?4",
+              "SELECT pos FROM blocks WHERE pos > ?1 AND pos <= 0x7FF7FF7FF ORDER BY pos LIMIT ?4"},
+    [LINE] =
+        {"SELECT x, z, y, data FROM blocks WHERE x = ?1 AND z = ?2 AND y >= ?3 AND y < ?3 + ?4",
+         "SELECT pos, 0, 0, data FROM blocks WHERE pos >= ?1 AND pos < ?1 + ?4"},
+    [LAST_ROW] = {"SELECT x, z, y, rowid FROM blocks ORDER BY rowid DESC LIMIT 1",
+                  "SELECT pos, 0, 0, rowid FROM blocks ORDER BY rowid DESC LIMIT 1"},
+    [ROW_OF] = {"SELECT x, z, y, rowid FROM blocks WHERE x = ?1 AND z = ?2 AND y = ?3",
+                "SELECT pos, 0, 0, rowid FROM blocks WHERE pos = ?1"},
+    [ROWS_AFTER] = {"SELECT x, z, y, rowid FROM blocks WHERE rowid > ?1 ORDER BY rowid LIMIT ?4",
+                    "SELECT pos, 0, 0, rowid FROM blocks WHERE rowid > ?1 ORDER BY rowid LIMIT ?4"},
 };
 
-/* Turns */
+typedef struct copied_block {
+    yd_block_position position;
+    size_t offset, size;
+} copied_block;
 
-void yd_maps_pause(void) {
-    pthread_mutex_lock(&turn.mutex);
-    turn.paused = true;
-    while (turn.readers > 0) {
-        pthread_cond_wait(&turn.changed, &turn.mutex);
+/* How far a walk has come. */
+typedef struct cursor {
+    int steps;
+    bool finished, packed;
+    double key[3]; /* of the last row. Doubles hold any that is valid, and get past any other. */
+    int rows;      /* that the last query gave */
+    int64_t row_number;
+    yd_map_bookmark mark;
+} cursor;
+
+typedef struct map_walk map_walk;
+typedef int step_function(map_walk *walk);
+
+struct map_walk {
+    yd_map_reader *reader;
+    step_function *step;
+    yd_block_position first; /* of a cube */
+    int width;
+    yd_map_bookmark since;
+    cursor settled, at; /* after the last sound batch, and within the present one */
+};
+
+struct yd_map_reader {
+    char *path;
+    yd_map_link link;
+    YD_ARRAY(copied_block) batch;
+    yd_bytes batch_data;
+};
+
+/* Rows */
+
+/* False for a key that Luanti could not have made. */
+static bool position_of(const cursor *at, yd_block_position *position) {
+    if (at->packed) {
+        bool valid = at->key[0] >= (double)-YD_BLOCK_KEY_BIAS && at->key[0] <= 0x7FF7FF7FF;
+        *position = yd_block_of_key(valid ? (int64_t)at->key[0] : 0);
+        return valid;
     }
-    pthread_mutex_unlock(&turn.mutex);
+    for (int i = 0; i < 3; i++) {
+        if (at->key[i] < -2048 || at->key[i] >= 2048) {
+            return false;
+        }
+    }
+    *position = (yd_block_position){{(int)at->key[0], (int)at->key[2], (int)at->key[1]}};
+    return true;
 }
 
-void yd_maps_resume(void) {
-    pthread_mutex_lock(&turn.mutex);
-    turn.paused = false;
-    pthread_cond_broadcast(&turn.changed);
-    pthread_mutex_unlock(&turn.mutex);
+static void take_row(map_walk *walk, query_name name, sqlite3_stmt *query) {
+    cursor *at = &walk->at;
+    for (int column = 0; column < (at->packed ? 1 : 3); column++) {
+        at->key[column] = sqlite3_column_double(query, column);
+    }
+    yd_bytes *data = &walk->reader->batch_data;
+    copied_block block = {.offset = data->count};
+    if (name == LINE) {
+        const void *blob = sqlite3_column_blob(query, 3);
+        block.size = (size_t)sqlite3_column_bytes(query, 3);
+        yd_bytes_append(data, blob, block.size);
+    } else if (name != LIST) {
+        at->row_number = sqlite3_column_int64(query, 3);
+    }
+    if (name != LAST_ROW && name != ROW_OF && position_of(at, &block.position)) {
+        YD_PUSH(walk->reader->batch, block);
+    }
 }
 
-static void end_turn(yd_map_reader *reader) {
-    if (!reader->reading) {
-        return;
+/* Leaves the last row in the cursor. */
+static int run_query(map_walk *walk, query_name name, const double key[3], int count) {
+    sqlite3_stmt *query = nullptr;
+    int status = yd_map_link_query(&walk->reader->link, (int)name, queries[name][walk->at.packed],
+                                   (double[]){key[0], key[1], key[2], count}, &query);
+    if (status != SQLITE_OK) {
+        return status;
     }
-    reader->reading = false;
-    sqlite3_exec(reader->db, "ROLLBACK", nullptr, nullptr, nullptr);
-    pthread_mutex_lock(&turn.mutex);
-    if (--turn.readers == 0) {
-        pthread_cond_broadcast(&turn.changed);
+    for (walk->at.rows = 0; sqlite3_step(query) == SQLITE_ROW; walk->at.rows++) {
+        take_row(walk, name, query);
     }
-    pthread_mutex_unlock(&turn.mutex);
+    return sqlite3_reset(query);
 }
 
-/* To be called before each query: joins the present turn, or waits for the next. */
-static void take_turn(yd_map_reader *reader) {
-    if (reader->reading && yd_now_s() < reader->turn_ends_s) {
-        return;
-    }
-    end_turn(reader);
-    pthread_mutex_lock(&turn.mutex);
-    while (turn.paused || (turn.readers > 0 && yd_now_s() >= turn.ends_s)) {
-        pthread_cond_wait(&turn.changed, &turn.mutex);
-    }
-    if (turn.readers++ == 0) {
-        turn.ends_s = yd_now_s() + TURN_S;
-    }
-    reader->turn_ends_s = turn.ends_s;
-    pthread_mutex_unlock(&turn.mutex);
-    reader->reading = true;
-    /* One transaction for many queries saves a dozen system calls on each. */
-    sqlite3_exec(reader->db, "BEGIN", nullptr, nullptr, nullptr);
+static int run_query_at(map_walk *walk, query_name name, yd_block_position block, int count) {
+    double first = walk->at.packed ? (double)yd_block_key(block) : block.at[0];
+    return run_query(walk, name, (double[]){first, block.at[2], block.at[1]}, count);
 }
 
-static bool fail(const yd_map_reader *reader, yd_error *error) {
-    return yd_map_file_fail(&reader->file, reader->db, error);
+/* Walks */
+
+static int copy_batch(yd_map_link *link, void *context) {
+    map_walk *walk = context;
+    yd_map_reader *reader = walk->reader;
+    reader->batch.count = reader->batch_data.count = 0;
+    walk->at = walk->settled;
+    if (walk->at.packed != link->packed) { /* the layouts go in different orders, so start again */
+        walk->at = (cursor){.packed = link->packed, .mark = walk->at.mark};
+    }
+    int last_step = walk->at.steps + (1 << yd_max(MOST_STEPS_LOG2 - 3 * link->setbacks, 0));
+    int status = SQLITE_OK;
+    for (; status == SQLITE_OK && !walk->at.finished && walk->at.steps < last_step &&
+           reader->batch_data.count < FULL_BATCH_BYTES;
+         walk->at.steps++) {
+        status = walk->step(walk);
+    }
+    return status;
+}
+
+static bool take_walk(map_walk *walk, yd_block_visitor *visit, void *context, yd_error *error) {
+    yd_map_reader *reader = walk->reader;
+    while (!walk->settled.finished) {
+        if (!yd_map_link_read(&reader->link, copy_batch, walk, error)) {
+            return false;
+        }
+        walk->settled = walk->at;
+        for (size_t i = 0; visit && i < reader->batch.count; i++) {
+            const copied_block *block = &reader->batch.items[i];
+            const void *data = block->size ? reader->batch_data.items + block->offset : nullptr;
+            visit(context, block->position, data, block->size);
+        }
+    }
+    return true;
+}
+
+static int step_through_list(map_walk *walk) {
+    cursor *at = &walk->at;
+    if (at->steps == 0) {
+        at->key[0] = (double)(-YD_BLOCK_KEY_BIAS - 1);
+    }
+    int status = run_query(walk, LIST, at->key, ROWS_IN_STEP);
+    at->finished = at->rows < ROWS_IN_STEP;
+    return status;
+}
+
+bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context, yd_error *error) {
+    return take_walk(&(map_walk){.reader = reader, .step = step_through_list}, visit, context,
+                     error);
+}
+
+static int step_through_cube(map_walk *walk) {
+    cursor *at = &walk->at;
+    yd_block_position start = walk->first;
+    start.at[at->packed ? 2 : 0] += at->steps / walk->width;
+    start.at[at->packed ? 1 : 2] += at->steps % walk->width;
+    at->finished = at->steps + 1 == walk->width * walk->width;
+    return run_query_at(walk, LINE, start, walk->width);
+}
+
+bool yd_map_read_cube(yd_map_reader *reader, yd_block_position first, int width,
+                      yd_block_visitor *visit, void *context, yd_error *error) {
+    map_walk cube = {.reader = reader, .step = step_through_cube, .first = first, .width = width};
+    return take_walk(&cube, visit, context, error);
+}
+
+/* Changes. The engine saves with REPLACE, which numbers the new row above all others. */
+
+static void mark_last_row(cursor *at) {
+    if (at->rows > 0) {
+        at->mark.last_row = at->row_number;
+        position_of(at, &at->mark.last_block);
+    }
+}
+
+static int step_to_present(map_walk *walk) {
+    const yd_map_link *link = &walk->reader->link;
+    cursor *at = &walk->at;
+    at->mark = (yd_map_bookmark){.stamp = link->file.stamp, .lineage = link->file.lineage};
+    at->finished = true;
+    at->rows = 0;
+    int status = link->numbered ? run_query(walk, LAST_ROW, at->key, 1) : SQLITE_OK;
+    mark_last_row(at);
+    return status;
+}
+
+bool yd_map_mark(yd_map_reader *reader, yd_map_bookmark *mark, yd_error *error) {
+    map_walk present = {.reader = reader, .step = step_to_present};
+    bool ok = take_walk(&present, nullptr, nullptr, error);
+    *mark = present.settled.mark;
+    return ok;
+}
+
+static int lose_track(map_walk *walk, bool lost) {
+    int status = step_to_present(walk);
+    walk->at.mark.lost = lost;
+    return status;
+}
+
+static int step_through_changes(map_walk *walk) {
+    const yd_map_link *link = &walk->reader->link;
+    cursor *at = &walk->at;
+    bool written = link->file.stamp != walk->since.stamp;
+    if (!link->numbered || link->file.lineage != at->mark.lineage) {
+        return lose_track(walk, written);
+    }
+    /* If the marked block has gone, or has gone back, numbers may have been given out twice. */
+    int status = run_query_at(walk, ROW_OF, at->mark.last_block, 1);
+    if (status != SQLITE_OK) {
+        return status;
+    }
+    if (at->mark.last_row != 0 && (at->rows == 0 || at->row_number < at->mark.last_row)) {
+        return lose_track(walk, written);
+    }
+    status = run_query(walk, ROWS_AFTER, (double[3]){(double)at->mark.last_row}, ROWS_IN_STEP);
+    mark_last_row(at);
+    at->finished = at->rows < ROWS_IN_STEP;
+    if (at->finished) {
+        /* A write that saved no block did something else, unless it only folded in a log. */
+        bool saved = at->mark.last_row != walk->since.last_row;
+        at->mark.lost = written && !saved && link->file.journal == YD_MAP_ROLLBACK;
+        at->mark.stamp = link->file.stamp;
+    }
+    return status;
+}
+
+bool yd_map_list_since(yd_map_reader *reader, yd_map_bookmark *mark, yd_block_visitor *visit,
+                       void *context, yd_error *error) {
+    yd_map_file file;
+    if (!yd_map_file_inspect(reader->path, &file, error)) {
+        return false;
+    }
+    mark->lost = false;
+    /* A live log is written a moment before the commit shows, so its stamp may be ahead. */
+    if (file.stamp == mark->stamp && file.journal != YD_MAP_WAL_LIVE) {
+        return true;
+    }
+    map_walk changes = {
+        .reader = reader, .step = step_through_changes, .since = *mark, .settled.mark = *mark};
+    bool ok = take_walk(&changes, visit, context, error);
+    *mark = changes.settled.mark;
+    return ok;
 }
 
 /* Opening */
 
-static bool prepare(yd_map_reader *reader, const char *sql, sqlite3_stmt **query, yd_error *error) {
-    return sqlite3_prepare_v2(reader->db, sql, -1, query, nullptr) == SQLITE_OK ||
-           fail(reader, error);
-}
-
-static bool find_layout(yd_map_reader *reader, yd_error *error) {
-    static const char sql[] =
-        "SELECT sum(lower(name) IN ('pos', 'data') AND (pk OR lower(name) = 'data')) = 2,"
-        "       sum(lower(name) IN ('x', 'y', 'z', 'data') AND (pk OR lower(name) = 'data')) = 4 "
-        "FROM pragma_table_info('blocks')";
-    sqlite3_stmt *query = nullptr;
-    bool ok = prepare(reader, sql, &query, error) &&
-              (sqlite3_step(query) == SQLITE_ROW || fail(reader, error));
-    reader->packed = ok && !sqlite3_column_int(query, 1);
-    if (reader->packed && !sqlite3_column_int(query, 0)) {
-        ok = yd_fail(error,
-                     "%s: not a Luanti map: it has no table of blocks keyed by position; give the "
-                     "world's map.sqlite",
-                     reader->file.path);
-    }
-    sqlite3_finalize(query);
-    return ok;
-}
-
-/* `list` resumes after a key. `line` reads blocks that are next to each other in the table's key:
- * along x when packed, and otherwise along y. */
-static bool prepare_queries(yd_map_reader *reader, yd_error *error) {
-    static const char packed_list[] =
-        "SELECT pos FROM blocks WHERE pos > ?1 AND pos <= 0x7FF7FF7FF ORDER BY pos LIMIT ?4";
-    static const char packed_line[] = "SELECT data, pos - ?1 FROM blocks "
-                                      "WHERE pos >= ?1 AND pos < ?1 + ?4";
-    static const char xyz_list[] =
-        "SELECT x, z, y FROM blocks WHERE (x, z, y) > (?1, ?2, ?3) AND "
-        "max(x, y, z) < 2048 AND min(x, y, z) >= -2048 ORDER BY x, z, y LIMIT ?4";
-    static const char xyz_line[] = "SELECT data, y - ?3 FROM blocks "
-                                   "WHERE x = ?1 AND z = ?2 AND y >= ?3 AND y < ?3 + ?4";
-    return prepare(reader, reader->packed ? packed_list : xyz_list, &reader->list, error) &&
-           prepare(reader, reader->packed ? packed_line : xyz_line, &reader->line, error);
-}
+static int only_connect(yd_map_link *, void *) { return SQLITE_OK; }
 
 yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error) {
     yd_map_reader *reader = YD_NEW(yd_map_reader, 1);
-    reader->file = *file;
-    reader->db = yd_map_file_connect(file, error);
-    bool ok = reader->db != nullptr;
-    if (ok) {
-        take_turn(reader);
-        ok = find_layout(reader, error) && prepare_queries(reader, error);
-        end_turn(reader);
-    }
-    if (!ok) {
+    reader->path = yd_must(strdup(file->path));
+    reader->link.file.path = reader->path;
+    if (!yd_map_link_read(&reader->link, only_connect, nullptr, error)) {
         yd_map_reader_close(reader);
         return nullptr;
     }
@@ -145,78 +282,10 @@ yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error) {
 
 void yd_map_reader_close(yd_map_reader *reader) {
     if (reader) {
-        sqlite3_finalize(reader->list);
-        sqlite3_finalize(reader->line);
-        sqlite3_close(reader->db);
+        yd_map_link_disconnect(&reader->link);
+        free(reader->batch.items);
+        free(reader->batch_data.items);
+        free(reader->path);
         free(reader);
     }
-}
-
-/* Reading */
-
-/* `key` is the last one seen. Doubles hold any that is valid, and get past any that is not. */
-static int list_batch(yd_map_reader *reader, double key[3], yd_block_visitor *visit, void *context,
-                      int *rows) {
-    int columns = reader->packed ? 1 : 3;
-    for (int column = 0; column < columns; column++) {
-        sqlite3_bind_double(reader->list, column + 1, key[column]);
-    }
-    sqlite3_bind_int(reader->list, 4, LIST_BATCH);
-    int status;
-    for (*rows = 0; (status = sqlite3_step(reader->list)) == SQLITE_ROW; ++*rows) {
-        for (int column = 0; column < columns; column++) {
-            key[column] = sqlite3_column_double(reader->list, column);
-        }
-        yd_block_position position =
-            reader->packed ? yd_block_of_key((int64_t)key[0])
-                           : (yd_block_position){{(int)key[0], (int)key[2], (int)key[1]}};
-        visit(context, position, nullptr, 0);
-    }
-    sqlite3_reset(reader->list);
-    return status;
-}
-
-bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context, yd_error *error) {
-    double key[3] = {(double)(-YD_BLOCK_KEY_BIAS - 1), 0, 0};
-    bool ok = true;
-    for (int rows = LIST_BATCH; ok && rows == LIST_BATCH;) {
-        take_turn(reader);
-        ok = list_batch(reader, key, visit, context, &rows) == SQLITE_DONE || fail(reader, error);
-    }
-    end_turn(reader);
-    return ok;
-}
-
-static int read_line(yd_map_reader *reader, yd_block_position first, int length,
-                     yd_block_visitor *visit, void *context) {
-    sqlite3_stmt *line = reader->line;
-    sqlite3_bind_int64(line, 1, reader->packed ? yd_block_key(first) : first.at[0]);
-    sqlite3_bind_int(line, 2, first.at[2]);
-    sqlite3_bind_int(line, 3, first.at[1]);
-    sqlite3_bind_int(line, 4, length);
-    int status;
-    while ((status = sqlite3_step(line)) == SQLITE_ROW) {
-        yd_block_position position = first;
-        position.at[reader->packed ? 0 : 1] += yd_clamp(sqlite3_column_int(line, 1), 0, length - 1);
-        const void *data = sqlite3_column_blob(line, 0);
-        visit(context, position, data, (size_t)sqlite3_column_bytes(line, 0));
-    }
-    sqlite3_reset(line);
-    return status;
-}
-
-bool yd_map_read_cube(yd_map_reader *reader, yd_block_position first, int width,
-                      yd_block_visitor *visit, void *context, yd_error *error) {
-    int outer_axis = reader->packed ? 2 : 0;
-    int inner_axis = reader->packed ? 1 : 2;
-    bool ok = true;
-    for (int line = 0; ok && line < width * width; line++) {
-        yd_block_position start = first;
-        start.at[outer_axis] += line / width;
-        start.at[inner_axis] += line % width;
-        take_turn(reader);
-        ok = read_line(reader, start, width, visit, context) == SQLITE_DONE || fail(reader, error);
-    }
-    end_turn(reader);
-    return ok;
 }

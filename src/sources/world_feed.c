@@ -2,8 +2,6 @@
 
 #include "luanti/map.h"
 
-enum { MAX_ATTEMPTS = 3 };
-
 typedef struct worker_state {
     yd_map_reader *reader;
     yd_cluster *cluster;
@@ -52,10 +50,14 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
     return yd_cluster_fill(feed->workers[number].cluster, section, feed->file->path, draft, error);
 }
 
-static bool update_once(const yd_map_file *file, const yd_converter_desc *target,
-                        const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
-    world_feed world = {file, target, YD_NEW(worker_state, (size_t)desc->threads)};
-    yd_feed feed = {&world, file->stamp, list, survey, fill, nullptr, nullptr};
+bool yd_world_feed_update(const char *map_path, const yd_converter_desc *target,
+                          const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
+    yd_map_file file;
+    if (!yd_map_file_inspect(map_path, &file, error)) {
+        return false;
+    }
+    world_feed world = {&file, target, YD_NEW(worker_state, (size_t)desc->threads)};
+    yd_feed feed = {&world, file.stamp, list, survey, fill, nullptr, nullptr};
     bool ok = yd_pyramid_update(target->layer, target->names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
         yd_map_reader_close(world.workers[i].reader);
@@ -63,25 +65,4 @@ static bool update_once(const yd_map_file *file, const yd_converter_desc *target
     }
     free(world.workers);
     return ok;
-}
-
-bool yd_world_feed_update(const char *map_path, const yd_converter_desc *target,
-                          const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
-    yd_map_file file;
-    if (!yd_map_file_inspect(map_path, &file, error)) {
-        return false;
-    }
-    for (int attempt = 1;; attempt++) {
-        bool ok = update_once(&file, target, desc, counts, error);
-        /* These two are read without locks. If a server started meanwhile, what we read may have
-         * been half written, so go over it again, with locks now that there is a log to hold them.
-         */
-        bool unlocked = file.journal == YD_MAP_WAL_IDLE || file.journal == YD_MAP_WAL_COPIED;
-        uint64_t stamp = file.stamp;
-        yd_error ignored;
-        if (!unlocked || attempt == MAX_ATTEMPTS ||
-            !yd_map_file_inspect(map_path, &file, &ignored) || file.stamp == stamp) {
-            return ok;
-        }
-    }
 }
