@@ -1,4 +1,4 @@
 std = "luajit"
-read_globals = {"minetest", "vector", "VoxelArea", "VoxelManip", "PcgRandom", "default",
-                "math.round", "table.copy", "table.insert_all"}
+read_globals = {"minetest", "vector", "VoxelArea", "VoxelManip", "PcgRandom", "SecureRandom",
+                "default", "math.round", "string.trim", "table.copy", "table.insert_all"}
 max_line_length = 100
