@@ -77,6 +77,8 @@ function sight.of(def)
     local drawtype = def.drawtype
     if def.name == "ignore" then
         return "opaque"
+    elseif drawtype == "airlike" and def.walkable then
+        return "partial" -- such as the top half of a door, which the bottom half draws
     elseif OPEN_DRAWTYPES[drawtype] then
         return "clear"
     elseif SHAPES[drawtype] then
