@@ -85,19 +85,17 @@ local function select_children(text, held)
     end
     local marks, lines = "", {}
     for child, hash in ipairs(hashes) do
-        if hash == "-" then
+        local first = last + 1
+        last = text:find("\n", first, true)
+        if not last or (hash == "-") ~= (last == first) then
+            return nil
+        elseif hash == "-" then
             marks = marks .. "-"
+        elseif held and held[child] == hash then
+            marks = marks .. "="
         else
-            local first = last + 1
-            last = text:find("\n", first, true)
-            if not last then
-                return nil
-            elseif held and held[child] == hash then
-                marks = marks .. "="
-            else
-                marks = marks .. "+"
-                table.insert(lines, text:sub(first, last))
-            end
+            marks = marks .. "+"
+            table.insert(lines, text:sub(first, last))
         end
     end
     return last == #text and marks or nil, lines

@@ -11,6 +11,13 @@ local BIOME_NODES = {
     "node_river_water", "node_riverbed",
 }
 
+-- Mineclonia's own generator registers no ores, and its redstone ore changes name when touched.
+-- All of its ores can be smelted in a blast furnace, and its large veins hold raw blocks.
+local ALSO_ORES = {
+    "group:ore", "group:blast_furnace_smeltable", "mcl_raw_ores:raw_iron_block",
+    "mcl_copper:block_raw",
+}
+
 local function resolve(name)
     return minetest.registered_aliases[name] or name
 end
@@ -43,8 +50,9 @@ end
 local function add_entry(names, entry)
     local group = entry:match("^group:(.+)$")
     if not group then
-        names[resolve(entry)] = true
-        return minetest.registered_nodes[resolve(entry)] ~= nil
+        local name = resolve(entry)
+        names[name] = minetest.registered_nodes[name] and true
+        return names[name] == true
     end
     local found = false
     for name in pairs(minetest.registered_nodes) do
@@ -69,6 +77,9 @@ function hidden.names(settings)
     end
     if settings.hide_ores then
         add_ores(names)
+        for _, entry in ipairs(ALSO_ORES) do
+            add_entry(names, entry)
+        end
     end
     for alias, name in pairs(minetest.registered_aliases) do
         names[alias] = names[alias] or names[name]

@@ -17,7 +17,7 @@ local LIQUIDS = set_of("liquid flowingliquid")
 local SHAPES = set_of("nodebox mesh")
 
 -- Boxes and meshes of these groups are mostly air or glass.
-local OPEN_GROUPS = set_of("pane fence torch rail flora flower plant sapling")
+local OPEN_GROUPS = set_of("pane fence torch rail flora flower sapling")
 local SNOW_GROUPS = set_of("snowy snow_cover top_snow")
 
 local function is_in_any(def, groups)
