@@ -21,6 +21,8 @@ static const command_entry commands[] = {
     {YD_INDEX, "index", "WORLD", "Prepare or refresh the cache. The others do so when needed."},
     {YD_JOIN, "join", "luanti://NAME@HOST[:PORT]",
      "Play on a Luanti server, and remember what it sends."},
+    {YD_SERVE, "serve", "WORLD",
+     "Run beside a Luanti server, and keep what the mod sends in WORLD/yonder."},
     {YD_STORE, "store", "[list | size NAME | rename NAME NEW | remove NAME | export NAME DIR]",
      "Look after what servers have sent. export makes a Luanti world of it."},
     {YD_MATERIAL_FIELD, "material-field", "WORLD",
@@ -198,7 +200,7 @@ static bool check_camera(const yd_options *options, yd_error *error) {
 
 static bool check_whole(const parser *state, yd_options *options, yd_error *error) {
     if (options->command == YD_NO_COMMAND) {
-        return yd_fail(error, "name a command: demo, view, render, index, join or store");
+        return yd_fail(error, "name a command: demo, view, render, index, join, serve or store");
     }
     if (!yd_option_check_command(state->given, options->command, error)) {
         return false;

@@ -24,6 +24,7 @@ typedef enum yd_command {
     YD_STORE = 32,
     YD_MATERIAL_FIELD = 64,
     YD_LIGHTING_CHART = 128,
+    YD_SERVE = 512,
 } yd_command;
 
 typedef enum yd_store_action {
@@ -57,7 +58,7 @@ typedef struct yd_options {
     int memory_mib;
     int frames;  /* 0 if not given */
     int threads; /* at least 1 */
-    bool plain, no_occlusion, no_wait, may_register, help, version;
+    bool plain, no_occlusion, no_wait, may_register, once, help, version;
     double started_s; /* when the program did */
 } yd_options;
 

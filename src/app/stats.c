@@ -14,13 +14,16 @@ static void set_number(json_t *object, const char *key, double number) {
     json_object_set_new(object, key, json_real(number));
 }
 
-static json_t *describe_source(const yd_source *source) {
+static json_t *describe_counts(yd_block_counts counts, uint64_t cache_bytes) {
     json_t *stats = yd_must(json_object());
-    yd_block_counts counts = yd_source_block_counts(source);
     set_count(stats, "blocks_read", counts.read);
     set_count(stats, "blocks_damaged", counts.damaged);
-    set_count(stats, "cache_bytes", yd_source_cache_bytes(source));
+    set_count(stats, "cache_bytes", cache_bytes);
     return stats;
+}
+
+static json_t *describe_source(const yd_source *source) {
+    return describe_counts(yd_source_block_counts(source), yd_source_cache_bytes(source));
 }
 
 static json_t *describe_levels(const yd_survey *survey) {
@@ -56,6 +59,11 @@ static bool write_and_release(json_t *stats, const char *path, yd_error *error) 
 
 bool yd_stats_write_source(const yd_source *source, const char *path, yd_error *error) {
     return !path || write_and_release(describe_source(source), path, error);
+}
+
+bool yd_stats_write_counts(yd_block_counts counts, uint64_t cache_bytes, const char *path,
+                           yd_error *error) {
+    return !path || write_and_release(describe_counts(counts, cache_bytes), path, error);
 }
 
 bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error) {

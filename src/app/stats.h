@@ -1,4 +1,4 @@
-/* stats.h: writes --stats. Both do nothing if `path` is null. */
+/* stats.h: writes --stats. All do nothing if `path` is null. */
 #ifndef YD_STATS_H
 #define YD_STATS_H
 
@@ -6,6 +6,10 @@
 
 [[nodiscard]] bool yd_stats_write_source(const yd_source *source, const char *path,
                                          yd_error *error);
+
+/* The same keys, for work that has no source. */
+[[nodiscard]] bool yd_stats_write_counts(yd_block_counts counts, uint64_t cache_bytes,
+                                         const char *path, yd_error *error);
 
 /* Those of the source, and those of the last frame. Sorts the viewer's timings. */
 [[nodiscard]] bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error);

@@ -37,12 +37,12 @@ uint64_t yd_file_size(const char *path) {
     return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
-bool yd_make_folders(const char *path, yd_error *error) {
+static bool make_folders(const char *path, mode_t mode, yd_error *error) {
     char *above = yd_format("%s/", path);
     int cause = 0;
     for (char *slash = strchr(above + 1, '/'); slash && !cause; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(above, 0700) != 0) {
+        if (mkdir(above, mode) != 0) {
             int refusal = errno == EEXIST ? ENOTDIR : errno;
             cause = yd_path_is_folder(above) ? 0 : refusal;
         }
@@ -50,6 +50,12 @@ bool yd_make_folders(const char *path, yd_error *error) {
     }
     free(above);
     return !cause || yd_fail(error, "%s: cannot make this folder: %s", path, strerror(cause));
+}
+
+bool yd_make_folders(const char *path, yd_error *error) { return make_folders(path, 0700, error); }
+
+bool yd_make_shared_folders(const char *path, yd_error *error) {
+    return yd_path_is_folder(path) || make_folders(path, 0777, error);
 }
 
 bool yd_remove_folder(const char *path, yd_error *error) {

@@ -19,6 +19,9 @@ bool yd_has_suffix(yd_string name, const char *const *suffixes);
 /* Makes `path`, and any folders above it that are missing. */
 [[nodiscard]] bool yd_make_folders(const char *path, yd_error *error);
 
+/* The same, for folders that other users may use, as far as the umask allows. */
+[[nodiscard]] bool yd_make_shared_folders(const char *path, yd_error *error);
+
 /* Removes a folder that holds only files. */
 [[nodiscard]] bool yd_remove_folder(const char *path, yd_error *error);
 

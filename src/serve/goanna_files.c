@@ -159,7 +159,7 @@ static bool replace(const char *folder, const char *path, const yd_bytes *file, 
         return unlink(path) == 0 || errno == ENOENT ||
                yd_fail(error, "%s: cannot remove: %s", path, strerror(errno));
     }
-    return yd_make_folders(folder, error) &&
+    return yd_make_shared_folders(folder, error) &&
            yd_write_bytes_to_file(path, file->items, file->count, error);
 }
 

@@ -80,7 +80,7 @@ static bool decode(yd_converter *converter, const yd_stored_block *block, yd_map
 static bool learn_class(yd_converter *converter, uint16_t id, yd_error *error) {
     const yd_converter_desc *desc = &converter->desc;
     yd_string name = yd_names_text(desc->names, id);
-    yd_class kind = yd_guess_class(name);
+    yd_class kind = desc->class_of ? desc->class_of(desc->context, name) : yd_guess_class(name);
     if (desc->layer && !yd_settle_class(desc->layer, desc->assets, name, &kind, error)) {
         return false;
     }

@@ -15,6 +15,9 @@ typedef struct yd_converter_desc {
     yd_names *names;
     yd_cache *layer;         /* settles the classes of a map's names; null for a store */
     const yd_assets *assets; /* may be null */
+    /* If not null, this gives the classes instead. */
+    yd_class (*class_of)(const void *context, yd_string name);
+    const void *context;
 } yd_converter_desc;
 
 yd_converter *yd_converter_create(const yd_converter_desc *desc);

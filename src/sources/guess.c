@@ -44,6 +44,10 @@ static yd_string item_of(yd_string name) {
     return (yd_string){name.text + skipped, name.length - skipped};
 }
 
+bool yd_name_matches(yd_string name, const char *pattern) {
+    return matches(item_of(name), pattern);
+}
+
 static bool is_invisible(yd_string name) {
     yd_string item = item_of(name);
     return yd_string_is(item, "air") || yd_string_is(item, "vacuum") ||

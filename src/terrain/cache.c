@@ -339,6 +339,16 @@ bool yd_cache_put(yd_cache *cache, yd_batch *batch, yd_error *error) {
     return ok;
 }
 
+bool yd_cache_put_one(yd_cache *cache, uint64_t key, const void *value, size_t size,
+                      yd_error *error) {
+    yd_batch batch = {};
+    yd_bytes_append(&batch.values, value, size);
+    yd_batch_add(&batch, key);
+    bool ok = yd_cache_put(cache, &batch, error);
+    yd_batch_destroy(&batch);
+    return ok;
+}
+
 bool yd_cache_commit(yd_cache *cache, yd_error *error) {
     pthread_mutex_lock(&cache->mutex);
     bool ok = commit(cache, error);

@@ -53,6 +53,8 @@ void yd_batch_destroy(yd_batch *batch);
 [[nodiscard]] bool yd_cache_begin_writing(yd_cache *cache, yd_error *error);
 [[nodiscard]] bool yd_cache_put(yd_cache *cache, yd_batch *batch,
                                 yd_error *error); /* empties the batch */
+[[nodiscard]] bool yd_cache_put_one(yd_cache *cache, uint64_t key, const void *value, size_t size,
+                                    yd_error *error); /* a batch of one record */
 [[nodiscard]] bool yd_cache_commit(yd_cache *cache, yd_error *error);
 
 /* Batches are committed now and then as they come. Any that were not are lost. */

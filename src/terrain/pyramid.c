@@ -23,9 +23,8 @@ typedef struct update {
     yd_cache *layer;
     const yd_feed *feed;
     const yd_pyramid_desc *desc;
-    /* 0 if the last update did not finish, so that the levels above clusters are suspect. */
-    uint64_t last_stamp;
-    uint64_t stamp;
+    yd_names *names;
+    bool suspect; /* the levels above clusters are, since the last update did not finish */
     worker_state *workers;
     yd_keys jobs;
     bool *job_changed;
@@ -130,7 +129,7 @@ static bool update_cluster(void *context, int number, size_t job, yd_error *erro
         return false;
     }
     yd_section_release(result.section);
-    work->job_changed[job] = result.changed || work->last_stamp == 0;
+    work->job_changed[job] = result.changed || work->suspect;
     if (!result.changed) {
         return true;
     }
@@ -152,72 +151,21 @@ static bool update_from_children(void *context, int number, size_t job, yd_error
     return ok && yd_cache_put(work->layer, &worker->access.batch, error);
 }
 
-static int compare_keys(const void *left, const void *right) {
-    uint64_t a = yd_key_pack(*(const yd_key *)left);
-    uint64_t b = yd_key_pack(*(const yd_key *)right);
-    return (a > b) - (a < b);
-}
-
 /* Makes a job of each key, in an order that keeps neighbours together, and empties `keys`. */
 static void set_jobs(update *work, yd_table *keys) {
-    work->jobs.count = 0;
-    YD_RESERVE(work->jobs, keys->count);
-    for (size_t i = 0; i < keys->capacity; i++) {
-        if (keys->entries[i].key) {
-            YD_PUSH(work->jobs, yd_key_unpack(keys->entries[i].key));
-        }
-    }
-    yd_table_clear(keys);
-    qsort(work->jobs.items, work->jobs.count, sizeof(yd_key), compare_keys);
+    yd_keys_take_sorted(keys, &work->jobs);
     free(work->job_changed);
     work->job_changed = YD_NEW(bool, work->jobs.count + 1);
 }
 
-/* Those in the feed, and those that were in it and may have gone. */
-static bool list_clusters(const update *work, yd_table *clusters, yd_error *error) {
-    const yd_feed *feed = work->feed;
-    if (feed->list_between && work->last_stamp != 0 && work->last_stamp < work->stamp) {
-        return feed->list_between(feed->context, work->last_stamp, work->stamp, clusters, error);
+static void hire_workers(update *work) {
+    work->workers = YD_NEW(worker_state, (size_t)work->desc->threads);
+    for (int i = 0; i < work->desc->threads; i++) {
+        work->workers[i].number = i;
+        work->workers[i].access = yd_layer_access_create(work->names);
+        work->workers[i].draft = yd_draft_create();
+        work->workers[i].reducer = yd_reducer_create();
     }
-    yd_record_keys stored = {};
-    bool ok = feed->list(feed->context, clusters, error) &&
-              yd_cache_list(work->layer, FINGERPRINTS, 2 * FINGERPRINTS - 1, &stored, error);
-    for (size_t i = 0; i < stored.count; i++) {
-        yd_table_put(clusters, stored.items[i] - FINGERPRINTS, nullptr);
-    }
-    free(stored.items);
-    return ok;
-}
-
-static bool update_levels(update *work, yd_error *error) {
-    yd_table stale = {};
-    bool ok = list_clusters(work, &stale, error);
-    for (int level = YD_CLUSTER_LEVEL; ok && level <= YD_TOP_LEVEL; level++) {
-        set_jobs(work, &stale);
-        yd_jobs jobs = {work->jobs.count, work->desc->threads, update_from_children, work, {0}};
-        if (level == YD_CLUSTER_LEVEL) {
-            jobs.run = update_cluster;
-            jobs.progress = work->desc->progress;
-        }
-        ok = yd_jobs_run(&jobs, error);
-        for (size_t job = 0; job < work->jobs.count; job++) {
-            if (work->job_changed[job]) {
-                yd_table_put(&stale, yd_key_pack(yd_key_parent(work->jobs.items[job])), nullptr);
-            }
-        }
-    }
-    yd_table_clear(&stale);
-    return ok;
-}
-
-/* A stamp of 0 removes it. */
-static bool commit_stamp(yd_cache *layer, uint64_t stamp, yd_error *error) {
-    yd_batch batch = {};
-    yd_bytes_append(&batch.values, &stamp, stamp ? sizeof stamp : 0);
-    yd_batch_add(&batch, STAMP_KEY);
-    bool ok = yd_cache_put(layer, &batch, error) && yd_cache_commit(layer, error);
-    yd_batch_destroy(&batch);
-    return ok;
 }
 
 static void retire_worker(worker_state *worker, yd_changes *changes) {
@@ -230,23 +178,79 @@ static void retire_worker(worker_state *worker, yd_changes *changes) {
     yd_reducer_destroy(worker->reducer);
 }
 
-static bool run_update(update *work, yd_names *names, yd_error *error) {
-    int threads = work->desc->threads;
-    work->workers = YD_NEW(worker_state, (size_t)threads);
-    for (int i = 0; i < threads; i++) {
-        work->workers[i].number = i;
-        work->workers[i].access = yd_layer_access_create(names);
-        work->workers[i].draft = yd_draft_create();
-        work->workers[i].reducer = yd_reducer_create();
+/* `stale` holds keys of the first level, and is left with those of the level after the last. */
+static bool update_levels(update work, int first, int last, yd_table *stale, yd_error *error) {
+    bool ok = true;
+    hire_workers(&work);
+    for (int level = first; ok && level <= last; level++) {
+        set_jobs(&work, stale);
+        yd_jobs jobs = {work.jobs.count, work.desc->threads, update_from_children, &work, {0}};
+        if (level == YD_CLUSTER_LEVEL) {
+            jobs.run = update_cluster;
+            jobs.progress = work.desc->progress;
+        }
+        ok = yd_jobs_run(&jobs, error);
+        for (size_t job = 0; level < YD_TOP_LEVEL && job < work.jobs.count; job++) {
+            if (work.job_changed[job]) {
+                yd_keys_put(stale, yd_key_parent(work.jobs.items[job]));
+            }
+        }
     }
-    bool ok = commit_stamp(work->layer, 0, error) && update_levels(work, error) &&
-              commit_stamp(work->layer, work->stamp, error);
-    for (int i = 0; i < threads; i++) {
-        retire_worker(&work->workers[i], work->desc->changes);
+    for (int i = 0; i < work.desc->threads; i++) {
+        retire_worker(&work.workers[i], work.desc->changes);
     }
-    free(work->workers);
-    free(work->jobs.items);
-    free(work->job_changed);
+    free(work.workers);
+    free(work.jobs.items);
+    free(work.job_changed);
+    return ok;
+}
+
+bool yd_pyramid_list_clusters(yd_cache *layer, yd_table *clusters, yd_error *error) {
+    yd_record_keys stored = {};
+    bool ok = yd_cache_list(layer, FINGERPRINTS, 2 * FINGERPRINTS - 1, &stored, error);
+    for (size_t i = 0; i < stored.count; i++) {
+        yd_table_put(clusters, stored.items[i] - FINGERPRINTS, nullptr);
+    }
+    free(stored.items);
+    return ok;
+}
+
+bool yd_pyramid_update_clusters(yd_cache *layer, yd_names *names, const yd_feed *feed,
+                                const yd_pyramid_desc *desc, yd_table *clusters, yd_error *error) {
+    update work = {.layer = layer, .feed = feed, .desc = desc, .names = names};
+    return update_levels(work, YD_CLUSTER_LEVEL, YD_CLUSTER_LEVEL, clusters, error);
+}
+
+bool yd_pyramid_update_above(yd_cache *layer, yd_names *names, const yd_pyramid_desc *desc,
+                             yd_table *parents, yd_error *error) {
+    update work = {.layer = layer, .desc = desc, .names = names};
+    return update_levels(work, YD_CLUSTER_LEVEL + 1, YD_TOP_LEVEL, parents, error);
+}
+
+/* Those in the feed, and those that were in it and may have gone. */
+static bool list_clusters(const update *work, uint64_t stored, uint64_t stamp, yd_table *clusters,
+                          yd_error *error) {
+    const yd_feed *feed = work->feed;
+    if (feed->list_between && stored != 0 && stored < stamp) {
+        return feed->list_between(feed->context, stored, stamp, clusters, error);
+    }
+    return feed->list(feed->context, clusters, error) &&
+           yd_pyramid_list_clusters(work->layer, clusters, error);
+}
+
+/* A stamp of 0 removes it. */
+static bool commit_stamp(yd_cache *layer, uint64_t stamp, yd_error *error) {
+    return yd_cache_put_one(layer, STAMP_KEY, &stamp, stamp ? sizeof stamp : 0, error) &&
+           yd_cache_commit(layer, error);
+}
+
+static bool run_update(const update *work, uint64_t stored, uint64_t stamp, yd_error *error) {
+    yd_table stale = {};
+    bool ok = commit_stamp(work->layer, 0, error) &&
+              list_clusters(work, stored, stamp, &stale, error) &&
+              update_levels(*work, YD_CLUSTER_LEVEL, YD_TOP_LEVEL, &stale, error) &&
+              commit_stamp(work->layer, stamp, error);
+    yd_table_clear(&stale);
     return ok;
 }
 
@@ -266,8 +270,8 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
               (!feed->choose_stamp || feed->choose_stamp(feed->context, stored, &stamp, error));
     if (ok && stored != stamp) {
         update work = {
-            .layer = layer, .feed = feed, .desc = desc, .last_stamp = stored, .stamp = stamp};
-        ok = run_update(&work, names, error);
+            .layer = layer, .feed = feed, .desc = desc, .names = names, .suspect = stored == 0};
+        ok = run_update(&work, stored, stamp, error);
     }
     yd_cache_end_writing(layer);
     return ok;

@@ -7,6 +7,7 @@
 #include "base/jobs.h"
 #include "base/table.h"
 #include "terrain/draft.h"
+#include "terrain/key_sets.h"
 #include "terrain/layer.h"
 
 /* A cluster is the space of one level 2 section: 4 × 4 × 4 sections of level 0. */
@@ -47,5 +48,22 @@ typedef struct yd_pyramid_desc {
 
 [[nodiscard]] bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
                                      const yd_pyramid_desc *desc, yd_error *error);
+
+/* The rest do the same in parts, for a caller that itself keeps track of what is out of date, and
+ * that begins and commits the writing. A table holds packed keys. */
+
+/* Puts each cluster that the layer has ever held. */
+[[nodiscard]] bool yd_pyramid_list_clusters(yd_cache *layer, yd_table *clusters, yd_error *error);
+
+/* Brings the clusters up to date, and puts in their place the parents of those that changed. Of the
+ * feed, it needs only `survey` and `fill`. */
+[[nodiscard]] bool yd_pyramid_update_clusters(yd_cache *layer, yd_names *names, const yd_feed *feed,
+                                              const yd_pyramid_desc *desc, yd_table *clusters,
+                                              yd_error *error);
+
+/* Rebuilds those parents and all above them, and empties the table. */
+[[nodiscard]] bool yd_pyramid_update_above(yd_cache *layer, yd_names *names,
+                                           const yd_pyramid_desc *desc, yd_table *parents,
+                                           yd_error *error);
 
 #endif

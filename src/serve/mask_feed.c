@@ -1,0 +1,239 @@
+#include "serve/mask_feed.h"
+
+#include "base/numbers.h"
+#include "luanti/mapblock.h"
+#include "serve/mask_cells.h"
+#include "sources/caves.h"
+
+#include <xxhash.h>
+
+/* Raise this with any change to what masking makes of the same blocks. */
+constexpr uint64_t MASK_VERSION = 1;
+
+static_assert((int)YD_MASK_INNER == (int)YD_CLUSTER_BLOCKS);
+
+typedef struct copied_block {
+    bool present;
+    size_t start; /* in the worker's bytes */
+    yd_stored_block stored;
+    yd_digest digest;
+} copied_block;
+
+typedef struct worker_state {
+    yd_map_reader *reader;
+    yd_digester *digester;
+    yd_converter *converter;
+    yd_censor *censor;
+    yd_draft *raw;
+    yd_block_counts counts;
+
+    /* Of the cluster that it surveyed last */
+    yd_bytes bytes;
+    copied_block blocks[YD_MASK_BLOCKS];
+    yd_mask mask;
+} worker_state;
+
+struct yd_mask_feed {
+    yd_mask_feed_desc desc;
+    yd_digest_memo *memo;
+    atomic_bool lost_map;
+    worker_state *workers[YD_MAX_THREADS];
+};
+
+yd_mask_feed *yd_mask_feed_create(const yd_mask_feed_desc *desc) {
+    yd_mask_feed *feed = YD_NEW(yd_mask_feed, 1);
+    feed->desc = *desc;
+    feed->memo = yd_digest_memo_create();
+    return feed;
+}
+
+static yd_class class_of(const void *rules, yd_string name) { return yd_facts_of(rules, name).kind; }
+
+static worker_state *create_worker(const yd_mask_feed *feed) {
+    const yd_mask_feed_desc *desc = &feed->desc;
+    worker_state *worker = YD_NEW(worker_state, 1);
+    worker->digester = yd_digester_create(desc->rules, desc->names, feed->memo);
+    worker->converter = yd_converter_create(
+        &(yd_converter_desc){.names = desc->names, .class_of = class_of, .context = desc->rules});
+    worker->censor = yd_censor_create(worker->digester);
+    worker->raw = yd_draft_create();
+    return worker;
+}
+
+static void destroy_worker(worker_state *worker, yd_block_counts *counts) {
+    if (worker) {
+        counts->read += worker->counts.read;
+        counts->damaged += worker->counts.damaged;
+        yd_map_reader_close(worker->reader);
+        yd_censor_destroy(worker->censor);
+        yd_converter_destroy(worker->converter);
+        yd_digester_destroy(worker->digester);
+        yd_draft_destroy(worker->raw);
+        free(worker->bytes.items);
+        free(worker);
+    }
+}
+
+void yd_mask_feed_destroy(yd_mask_feed *feed, yd_block_counts *counts) {
+    if (feed) {
+        for (int i = 0; i < feed->desc.threads; i++) {
+            destroy_worker(feed->workers[i], counts);
+        }
+        yd_digest_memo_destroy(feed->memo);
+        free(feed);
+    }
+}
+
+bool yd_mask_feed_lost_map(const yd_mask_feed *feed) { return feed->lost_map; }
+
+void yd_note_clusters_around(yd_block_position block, yd_table *clusters) {
+    /* A margin is thinner than a cluster, so the corners of its mirror image meet them all. */
+    for (int corner = 0; corner < YD_OCTANTS; corner++) {
+        yd_block_position other = block;
+        for (int axis = 0; axis < 3; axis++) {
+            int below = axis == YD_Y ? YD_MASK_MARGIN_ABOVE : YD_MASK_MARGIN;
+            int at = block.at[axis] + (yd_octant_half(corner, axis) ? YD_MASK_MARGIN : -below);
+            other.at[axis] = yd_clamp(at, -YD_BLOCK_REACH, YD_BLOCK_REACH - 1);
+        }
+        yd_note_cluster_of(other, clusters);
+    }
+}
+
+/* Reading */
+
+static void copy_block(void *context, yd_block_position position, const void *data, size_t size) {
+    worker_state *worker = context;
+    int index = yd_mask_find(&worker->mask, position);
+    if (index >= 0 && yd_block_is_in_world(position)) {
+        size = size <= YD_BLOCK_MAX_BYTES ? size : 0; /* which will count as damaged */
+        worker->blocks[index] =
+            (copied_block){.present = true, .start = worker->bytes.count, .stored.size = size};
+        yd_bytes_append(&worker->bytes, data, size);
+    }
+}
+
+static bool read_blocks(yd_mask_feed *feed, worker_state *worker, yd_key cluster, yd_error *error) {
+    yd_mask *mask = &worker->mask;
+    for (int axis = 0; axis < 3; axis++) {
+        mask->first.at[axis] = yd_key_first_node(cluster, axis) / YD_BLOCK_WIDTH - YD_MASK_MARGIN;
+    }
+    worker->bytes.count = 0;
+    YD_RESERVE(worker->bytes, 1);
+    memset(worker->blocks, 0, sizeof worker->blocks);
+    worker->reader = worker->reader ? worker->reader : yd_map_reader_open(feed->desc.map, error);
+    if (!worker->reader || !yd_map_read_cube(worker->reader, mask->first, YD_MASK_HEIGHT,
+                                             copy_block, worker, error)) {
+        feed->lost_map = true;
+        return false;
+    }
+    for (int index = 0; feed->desc.edits->blocks.count > 0 && index < YD_MASK_BLOCKS; index++) {
+        yd_block_position position = yd_mask_position(mask, index);
+        const yd_bytes *edited = yd_edits_find(feed->desc.edits, position);
+        if (edited) {
+            copy_block(worker, position, edited->items, edited->count);
+        }
+    }
+    return true;
+}
+
+static void digest_blocks(worker_state *worker) {
+    for (int index = 0; index < YD_MASK_BLOCKS; index++) {
+        copied_block *block = &worker->blocks[index];
+        yd_stored_block *stored = &block->stored;
+        if (block->present) {
+            stored->data = worker->bytes.items + block->start;
+            stored->hash = XXH3_64bits(stored->data, stored->size) | 1;
+            block->digest = yd_digester_run(worker->digester, stored, &worker->mask.blocks[index]);
+        } else {
+            worker->mask.blocks[index] = (yd_block_sights){};
+        }
+    }
+}
+
+/* Sections */
+
+static int index_of(const yd_mask *mask, yd_key section, int octant) {
+    yd_block_position block;
+    for (int axis = 0; axis < 3; axis++) {
+        block.at[axis] = 2 * section.at[axis] + yd_octant_half(octant, axis);
+    }
+    return yd_mask_find(mask, block);
+}
+
+/* 0 leaves it out. Below the sea that is all which cannot be seen, or it would show where people
+ * have been digging, by what has been generated. */
+static uint64_t fingerprint_of(worker_state *worker, yd_key section) {
+    const yd_mask *mask = &worker->mask;
+    uint64_t fingerprint = MASK_VERSION;
+    bool is_kept = false;
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        int index = index_of(mask, section, octant);
+        const copied_block *block = &worker->blocks[index];
+        const yd_node_bits *known = &mask->blocks[index].known;
+        const yd_node_bits *visible = &mask->visible[index];
+        fingerprint = yd_scatter(fingerprint + XXH3_64bits(known, sizeof *known));
+        if (yd_bits_any(visible)) {
+            fingerprint += yd_scatter(block->digest.fingerprint + XXH3_64bits(visible, sizeof *visible));
+            is_kept = true;
+        }
+        is_kept |= section.at[YD_Y] >= 0 && yd_bits_any(known);
+        worker->counts.read += block->present;
+        worker->counts.damaged += block->digest.damaged;
+    }
+    return is_kept ? fingerprint | 1 : 0;
+}
+
+static bool survey(void *context, int number, yd_key cluster, uint64_t *fingerprints,
+                   yd_error *error) {
+    yd_mask_feed *feed = context;
+    if (!feed->workers[number]) {
+        feed->workers[number] = create_worker(feed);
+    }
+    worker_state *worker = feed->workers[number];
+    if (!read_blocks(feed, worker, cluster, error)) {
+        return false;
+    }
+    digest_blocks(worker);
+    yd_mask_run(&worker->mask, feed->desc.rules->areas.items, feed->desc.rules->areas.count);
+    for (int i = 0; i < YD_CLUSTER_SECTIONS; i++) {
+        yd_key section = yd_key_child(yd_key_child(cluster, i / YD_OCTANTS), i % YD_OCTANTS);
+        fingerprints[yd_cluster_slot(section)] = fingerprint_of(worker, section);
+    }
+    return true;
+}
+
+static bool note_names(yd_prepared *prepared, const yd_draft *draft, yd_error *error) {
+    for (int index = 1; index < draft->palette_size; index++) {
+        yd_material material = yd_material_of_node(&draft->palette[index]);
+        if (material != YD_FILLER &&
+            !yd_prepared_note(prepared, yd_material_name(material), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_error *error) {
+    const yd_mask_feed *feed = context;
+    worker_state *worker = feed->workers[number];
+    yd_section_mask bits;
+    yd_draft_clear(worker->raw);
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        int index = index_of(&worker->mask, section, octant);
+        bits.known[octant] = &worker->mask.blocks[index].known;
+        bits.visible[octant] = &worker->mask.visible[index];
+        if (yd_bits_any(bits.visible[octant]) &&
+            yd_converter_run(worker->converter, &worker->blocks[index].stored, octant, worker->raw,
+                             error) != YD_CONVERTED) {
+            return yd_fail(error, "%s: the map has more than %d different node names",
+                           feed->desc.map->path, YD_MAX_NAMES);
+        }
+    }
+    yd_censor_run(worker->censor, worker->raw, &bits, draft);
+    yd_open_false_caves(draft, section); /* only now, or the light would tell of hidden caves */
+    return note_names(feed->desc.prepared, draft, error);
+}
+
+yd_feed yd_mask_feed_calls(yd_mask_feed *feed) {
+    return (yd_feed){.context = feed, .survey = survey, .fill = fill};
+}

@@ -1,0 +1,29 @@
+/* site.h: the folder WORLD/yonder, where `serve` and the mod meet, and the lock on it.
+ * Threads: a site never changes once open, so any number may share it. */
+#ifndef YD_SITE_H
+#define YD_SITE_H
+
+#include "terrain/key.h"
+
+/* Absolute paths. See "In the world's folder" in docs/protocol.md. */
+typedef struct yd_site {
+    char *folder;
+    char *rules, *edits, *horizon, *goanna, *prepared, *changes, *following;
+    int lock_file;
+} yd_site;
+
+/* Makes the folder if need be. Fails if another process has it open. */
+[[nodiscard]] yd_site *yd_site_open(const char *world_folder, yd_error *error);
+void yd_site_close(yd_site *site);
+
+/* The path of the family that has this parent, to be freed. */
+char *yd_site_family_path(const yd_site *site, yd_key parent);
+
+/* Reads a file name of the form X_Y_Z. False unless each is from -reach up to reach. */
+bool yd_parse_place_name(const char *name, int reach, int at[3]);
+
+/* Replaces the file, unless it holds these bytes already. With no bytes, removes it. */
+[[nodiscard]] bool yd_update_file(const char *path, const yd_bytes *bytes, bool *changed,
+                                  yd_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+#include "terrain/key_sets.h"
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = yd_key_pack(*(const yd_key *)left);
+    uint64_t b = yd_key_pack(*(const yd_key *)right);
+    return (a > b) - (a < b);
+}
+
+void yd_keys_take_sorted(yd_table *set, yd_keys *keys) {
+    keys->count = 0;
+    YD_RESERVE(*keys, set->count);
+    for (size_t i = 0; i < set->capacity; i++) {
+        if (set->entries[i].key) {
+            YD_PUSH(*keys, yd_key_unpack(set->entries[i].key));
+        }
+    }
+    yd_table_clear(set);
+    qsort(keys->items, keys->count, sizeof(yd_key), compare_keys);
+}
