@@ -27,9 +27,8 @@ static bool open_parts(yd_edition *edition, yd_error *error) {
     }
     edition->prepared =
         yd_prepared_open(desc->site, edition->cache, edition->names, desc->rules, error);
-    edition->feed =
-        yd_mask_feed_create(&(yd_mask_feed_desc){&edition->map, desc->edits, desc->rules,
-                                                 edition->names, edition->prepared, desc->threads});
+    edition->feed = yd_mask_feed_create(&(yd_mask_feed_desc){
+        &edition->map, desc->edits, desc->rules, edition->names, edition->prepared, desc->threads});
     edition->publisher = yd_publisher_create(&(yd_publisher_desc){
         desc->site, edition->cache, edition->names, desc->rules->goanna, desc->threads});
     return edition->prepared && yd_prepared_write(edition->prepared, error);

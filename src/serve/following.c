@@ -16,7 +16,7 @@ enum { CLUSTERS_A_THREAD = 3, SLOW_BATCH = 4 }; /* an edit may have to wait for 
 constexpr double POLL_PERIOD_S = 0.03;
 constexpr double RETRY_PERIOD_S = 0.5;
 constexpr double SETTLE_PERIOD_S = 0.5;
-constexpr double SPARE_HOLD_S = 2; /* for an edit, beyond two of the server's saves */
+constexpr double SPARE_HOLD_S = 2;  /* for an edit, beyond two of the server's saves */
 constexpr double SLOW_SHARE = 0.02; /* of one core */
 
 typedef struct follower {
@@ -29,9 +29,9 @@ typedef struct follower {
     yd_map_reader *reader;
     yd_map_bookmark mark;
     bool lost_map;
-    yd_table saved;  /* clusters that wait for `queue` to empty, so that none waits for ever */
+    yd_table saved; /* clusters that wait for `queue` to empty, so that none waits for ever */
     yd_keys queue;
-    bool hurries;    /* the present sweep goes at full speed */
+    bool hurries;     /* the present sweep goes at full speed */
     bool wants_haste; /* so must another, since the map could not say what had changed */
     uint64_t swept_stamp;
     double sweeps_s; /* when a slow sweep takes its next step */

@@ -11,7 +11,7 @@ enum {
 };
 
 static const int extents[3] = {YD_MASK_WIDTH, YD_MASK_HEIGHT, YD_MASK_WIDTH};
-static const int strides[3] = {YD_MASK_HEIGHT, 1, YD_MASK_HEIGHT * YD_MASK_WIDTH};
+static const int strides[3] = {YD_MASK_HEIGHT, 1, YD_MASK_HEIGHT *YD_MASK_WIDTH};
 static const yd_node_bits no_nodes = {};
 
 int yd_mask_find(const yd_mask *mask, yd_block_position block) {
@@ -68,10 +68,11 @@ YD_VECTORISED static void spread(const yd_node_bits *set, int block, yd_node_bit
         yd_u16x16 from_east = own[y] >> 1 | beside[YD_EAST][y] << TOP;
         yd_u16x16 from_below = y > 0 ? own[y - 1] : beside[YD_DOWN][TOP];
         yd_u16x16 from_above = y < TOP ? own[y + 1] : beside[YD_UP][0];
-        yd_u16x16 from_south = __builtin_shufflevector(
-            beside[YD_SOUTH][y], own[y], 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30);
-        yd_u16x16 from_north = __builtin_shufflevector(
-            own[y], beside[YD_NORTH][y], 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
+        yd_u16x16 from_south =
+            __builtin_shufflevector(beside[YD_SOUTH][y], own[y], 15, 16, 17, 18, 19, 20, 21, 22, 23,
+                                    24, 25, 26, 27, 28, 29, 30);
+        yd_u16x16 from_north = __builtin_shufflevector(own[y], beside[YD_NORTH][y], 1, 2, 3, 4, 5,
+                                                       6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
         result->layers[y] =
             own[y] | from_west | from_east | from_below | from_above | from_south | from_north;
     }

@@ -47,7 +47,9 @@ yd_mask_feed *yd_mask_feed_create(const yd_mask_feed_desc *desc) {
     return feed;
 }
 
-static yd_class class_of(const void *rules, yd_string name) { return yd_facts_of(rules, name).kind; }
+static yd_class class_of(const void *rules, yd_string name) {
+    return yd_facts_of(rules, name).kind;
+}
 
 static worker_state *create_worker(const yd_mask_feed *feed) {
     const yd_mask_feed_desc *desc = &feed->desc;
@@ -121,8 +123,8 @@ static bool read_blocks(yd_mask_feed *feed, worker_state *worker, yd_key cluster
     YD_RESERVE(worker->bytes, 1);
     memset(worker->blocks, 0, sizeof worker->blocks);
     worker->reader = worker->reader ? worker->reader : yd_map_reader_open(feed->desc.map, error);
-    if (!worker->reader || !yd_map_read_cube(worker->reader, mask->first, YD_MASK_HEIGHT,
-                                             copy_block, worker, error)) {
+    if (!worker->reader ||
+        !yd_map_read_cube(worker->reader, mask->first, YD_MASK_HEIGHT, copy_block, worker, error)) {
         feed->lost_map = true;
         return false;
     }
@@ -173,7 +175,8 @@ static uint64_t fingerprint_of(worker_state *worker, yd_key section) {
         const yd_node_bits *visible = &mask->visible[index];
         fingerprint = yd_scatter(fingerprint + XXH3_64bits(known, sizeof *known));
         if (yd_bits_any(visible)) {
-            fingerprint += yd_scatter(block->digest.fingerprint + XXH3_64bits(visible, sizeof *visible));
+            fingerprint +=
+                yd_scatter(block->digest.fingerprint + XXH3_64bits(visible, sizeof *visible));
             is_kept = true;
         }
         is_kept |= section.at[YD_Y] >= 0 && yd_bits_any(known);

@@ -82,9 +82,9 @@ bool yd_prepared_note(yd_prepared *prepared, uint16_t name, yd_error *error) {
 static bool recall_cache(yd_prepared *prepared, bool *is_new, yd_error *error) {
     yd_bytes record = {};
     yd_record_keys keys = {};
-    bool ok =
-        yd_cache_get(prepared->cache, YD_AREAS_RECORD, &record, error) &&
-        yd_cache_list(prepared->cache, YD_SHOWN_RECORDS, YD_SHOWN_RECORDS | HASH_BITS, &keys, error);
+    bool ok = yd_cache_get(prepared->cache, YD_AREAS_RECORD, &record, error) &&
+              yd_cache_list(prepared->cache, YD_SHOWN_RECORDS, YD_SHOWN_RECORDS | HASH_BITS, &keys,
+                            error);
     *is_new = record.count == 0;
     if (!*is_new) {
         keep_areas_among(&prepared->areas, record.items + 1, record.count / sizeof(yd_area));

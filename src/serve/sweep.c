@@ -16,8 +16,8 @@ struct yd_sweep {
 
 static void *count(void *argument) {
     yd_sweep *sweep = argument;
-    sweep->census_ok = yd_edition_take_census(sweep->edition, sweep->progress.is_first, &sweep->census,
-                                              &sweep->census_error);
+    sweep->census_ok = yd_edition_take_census(sweep->edition, sweep->progress.is_first,
+                                              &sweep->census, &sweep->census_error);
     sweep->counted = true;
     return nullptr;
 }

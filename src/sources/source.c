@@ -215,7 +215,8 @@ void yd_source_close(yd_source *source) {
 }
 
 static bool refresh_world(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
-    yd_converter_desc target = {.names = source->names, .layer = source->layer, .assets = source->assets};
+    yd_converter_desc target = {
+        .names = source->names, .layer = source->layer, .assets = source->assets};
     return yd_world_feed_update(source->world.map_path, &target, desc, &source->counts, error);
 }
 
