@@ -105,12 +105,16 @@ static void extend(yd_goanna_teller *teller, const yd_cell *cell, uint8_t light,
 static void scan_row(yd_goanna_teller *teller, int first_cell) {
     const uint16_t *indices = yd_section_indices(teller->section, first_cell);
     const uint8_t *lights = yd_section_lights(teller->section, first_cell);
-    yd_u16x16 same_index = (yd_u16x16)(*(const yd_u16x16 *)indices == indices[0]);
-    yd_u8x16 same = __builtin_convertvector(same_index, yd_u8x16) &
-                    (yd_u8x16)(*(const yd_u8x16 *)lights == lights[0]);
-    int step = yd_top_bits(~same) ? 1 : YD_BLOCK_WIDTH;
-    for (int x = 0; x < YD_BLOCK_WIDTH; x += step) {
-        extend(teller, &teller->section->palette[indices[x]], lights[x], step);
+    /* [-1] is within the section. */
+    yd_u16x16 other_node =
+        (yd_u16x16)(*(const yd_u16x16 *)indices != *(const yd_u16x16 *)&indices[-1]);
+    yd_u8x16 other_light = (yd_u8x16)(*(const yd_u8x16 *)lights != *(const yd_u8x16 *)&lights[-1]);
+    uint32_t starts = yd_top_bits(__builtin_convertvector(other_node, yd_u8x16) | other_light);
+    uint32_t ends = (starts | 1U << YD_BLOCK_WIDTH) & ~1U;
+    for (int x = 0; ends;) {
+        int end = yd_take_bit(&ends);
+        extend(teller, &teller->section->palette[indices[x]], lights[x], end - x);
+        x = end;
     }
 }
 
@@ -212,10 +216,24 @@ static uint8_t number_in_summary(yd_goanna_teller *teller, uint16_t id) {
                                 YD_GOANNA_SUMMARY_MAX_NAMES, YD_GOANNA_SUMMARY_MAX_PALETTE_BYTES);
 }
 
+/* Most cells are, and then one column speaks for all. */
+static bool is_all_one(const yd_section *section, int corner) {
+    uint16_t first = *yd_section_indices(section, corner);
+    const uint16_t same[CELL_NODES] = {first, first, first, first};
+    for (int row = 0; row < CELL_COLUMNS; row++) {
+        int cell = corner + yd_cell_at(0, row / CELL_NODES, row % CELL_NODES);
+        if (memcmp(yd_section_indices(section, cell), same, sizeof same) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void tell_cell(yd_goanna_teller *teller, int cell, yd_goanna_record *record) {
     int corner = teller->corner + CELL_NODES * yd_cell_at(cell & 3, cell >> 2 & 3, cell >> 4);
+    int columns = is_all_one(teller->section, corner) ? 1 : CELL_COLUMNS;
     overview seen = {};
-    for (int column = 0; column < CELL_COLUMNS; column++) {
+    for (int column = 0; column < columns; column++) {
         look_down_column(teller->section,
                          corner + yd_cell_at(column % CELL_NODES, 0, column / CELL_NODES), &seen);
     }
