@@ -15,7 +15,7 @@ static bool has_matter(const yd_section *area, int at) {
 }
 
 /* `across` and `along` place a cell on that side. On an upright side, `along` is its height. */
-static bool crosses_at(const yd_section *area, yd_side side, int across, int along) {
+static bool crosses_at(const yd_section *area, int side, int across, int along) {
     if (side == YD_UP) {
         return has_matter(area, yd_cell_at(across, LAST, along));
     }
@@ -29,7 +29,7 @@ static bool crosses_at(const yd_section *area, yd_side side, int across, int alo
            is_open(area, at + yd_cell_stride(YD_Y));
 }
 
-bool yd_goanna_surface_crosses(const yd_section *area, yd_side side) {
+bool yd_goanna_surface_crosses(const yd_section *area, int side) {
     for (int i = 0; i < YD_SECTION_ROWS; i++) {
         if (crosses_at(area, side, i % YD_SECTION_WIDTH, i / YD_SECTION_WIDTH)) {
             return true;

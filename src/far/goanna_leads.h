@@ -7,7 +7,7 @@
 #include "terrain/section.h"
 
 /* True if the surface goes on beyond that side. */
-bool yd_goanna_surface_crosses(const yd_section *area, yd_side side);
+bool yd_goanna_surface_crosses(const yd_section *area, int side);
 
 /* False for a mapblock that is not all known, or has nothing solid, or no light. */
 bool yd_goanna_record_has_detail(const yd_section *area, int record);

@@ -38,9 +38,9 @@ typedef struct yd_goanna_tile {
 /* What a kind does not have is zero. */
 typedef struct yd_goanna_message {
     yd_goanna_kind kind;
-    yd_string player;
     yd_block_position block; /* of an area, its lowest */
     uint64_t token;
+    yd_string player;
     yd_goanna_tile tile;
     int part, part_count;
     yd_string body;
