@@ -50,6 +50,9 @@ local function find_advice()
         return nil
     elseif grant.obstacle then
         return "No far terrain is sent. " .. ADVICE[grant.obstacle]()
+    elseif grant.settings.goanna and grant.settings.far_privilege ~= "" then
+        return "Goanna is not answered, since every player could read the replies. "
+            .. "Unset yonder_goanna or yonder_far_privilege."
     elseif grant.settings.goanna and not grant.goanna then
         return "Goanna's replies have not been prepared. " .. (grant.followed and WAIT or RUN_SERVE)
     end
