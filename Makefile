@@ -31,6 +31,7 @@ bench: all
 	@tools/install-packages test bench
 	bench/compare
 	bench/replay
+	bench/horizon
 
 clean:
 	rm -rf build
