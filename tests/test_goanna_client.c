@@ -122,7 +122,7 @@ static void rejoin(double far_nodes, double split_nodes) {
     exchange = (yd_exchange){
         .player = "ada",
         .writer = yd_horizon_writer_create(horizon),
-        .outlook = {{40, 30, 40}, {0, 0, 1}, 90, far_nodes, split_nodes},
+        .outlook = {{40, 30, 40}, {0, 0, 1}, 90, far_nodes, .split_nodes = split_nodes},
         .now_s = 1000,
         .class_of = guess,
     };

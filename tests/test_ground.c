@@ -102,7 +102,7 @@ TEST(far_blocks_are_let_go_and_asked_for_again_only_when_near) {
     yd_ground_settle(ground, (yd_node_position){{1000, 0, 0}}, &outbox);
     assert_int_equal(yd_ground_node(ground, home).id, YD_IGNORE_ID);
     assert_int_equal(count_places(&outbox, YD_SAY_BLOCKS_DROPPED), 0);
-    size_t held = yd_ground_count(ground).all;
+    size_t held = yd_ground_block_count(ground);
     yd_ground_settle(ground, home, &outbox);
     assert_int_equal(count_places(&outbox, YD_SAY_BLOCKS_DROPPED), held);
     yd_ground_destroy(ground);

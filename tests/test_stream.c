@@ -149,7 +149,7 @@ static visit *begin_visit(yd_horizon *horizon, double split_nodes) {
     visit *client = YD_NEW(visit, 1);
     client->exchange = (yd_exchange){
         .writer = yd_horizon_writer_create(horizon),
-        .outlook = {{100, 20, 10}, {1, 0, 0}, 40, INFINITY, split_nodes},
+        .outlook = {{100, 20, 10}, {1, 0, 0}, 40, INFINITY, .split_nodes = split_nodes},
     };
     client->state = yd_stream_dialect.create(&client->exchange);
     return client;

@@ -10,6 +10,7 @@
 constexpr double LOOK_INTERVAL_S = 0.01;
 constexpr double QUIET_S = 4; /* a server with nothing to send looks again after two seconds */
 constexpr double QUIET_NEARBY_S = 1;
+constexpr double NEAREST_BLOCKS_NODES = 48; /* a server sends one block farther */
 constexpr double FIRST_BLOCK_S = 30;
 constexpr double LONGEST_GATHERING_S = 180;
 constexpr double LONGEST_LOADING_S = 600;
@@ -114,32 +115,33 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
 
 /* These count only the time spent looking, so that a stall here is not taken for quiet there. */
 typedef struct gathering {
-    double total_s, placed_s;
-    double quiet_s, quiet_nearby_s;
-    yd_ground_counts blocks;
+    double total_s, placed_s, quiet_s;
+    size_t block_count;
 } gathering;
 
-/* Under the sky, far terrain can stand in for all but the nearest blocks. */
-static bool has_seen_enough(const gathering *so_far, const yd_game *game, const yd_far_state *far) {
-    if (far->awaited > 0) {
-        return false;
-    }
-    if (far->grant.far_nodes > 0 && !game->under_cover) {
-        return so_far->quiet_nearby_s > (game->blocks.near ? QUIET_NEARBY_S : QUIET_S);
-    }
-    return so_far->quiet_s > (game->blocks.all ? QUIET_S : FIRST_BLOCK_S);
+/* Under the sky, the horizon can stand in for all but the nearest mapblocks. */
+static void ask_for_blocks(gathering *so_far, yd_game *game, const yd_grant *grant) {
+    double block_nodes = grant->is_quick && !game->under_cover ? NEAREST_BLOCKS_NODES : 0;
+    so_far->quiet_s = block_nodes == game->intent.block_nodes ? so_far->quiet_s : 0;
+    game->intent.block_nodes = block_nodes;
 }
 
-static bool is_gathered(gathering *so_far, const yd_game *game, const yd_far_state *far) {
-    bool quiet = game->placed && game->blocks.all == so_far->blocks.all;
-    bool quiet_nearby = game->placed && game->blocks.near == so_far->blocks.near;
-    so_far->blocks = game->blocks;
+static double quiet_needed_s(const yd_game *game) {
+    if (game->intent.block_nodes > 0) {
+        return game->block_count ? QUIET_NEARBY_S : QUIET_S;
+    }
+    return game->block_count ? QUIET_S : FIRST_BLOCK_S;
+}
+
+static bool is_gathered(gathering *so_far, yd_game *game, const yd_far_state *far) {
+    bool quiet = game->placed && game->block_count == so_far->block_count;
+    so_far->block_count = game->block_count;
     so_far->total_s += LOOK_INTERVAL_S;
     so_far->placed_s += game->placed ? LOOK_INTERVAL_S : 0;
     so_far->quiet_s = quiet ? so_far->quiet_s + LOOK_INTERVAL_S : 0;
-    so_far->quiet_nearby_s = quiet_nearby ? so_far->quiet_nearby_s + LOOK_INTERVAL_S : 0;
-    return has_seen_enough(so_far, game, far) || so_far->placed_s > LONGEST_GATHERING_S ||
-           so_far->total_s > LONGEST_LOADING_S;
+    ask_for_blocks(so_far, game, &far->grant);
+    return (far->awaited == 0 && so_far->quiet_s > quiet_needed_s(game)) ||
+           so_far->placed_s > LONGEST_GATHERING_S || so_far->total_s > LONGEST_LOADING_S;
 }
 
 bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *error) {
@@ -148,7 +150,7 @@ bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *er
     for (bool done = false; !done;) {
         usleep((useconds_t)(1e6 * LOOK_INTERVAL_S));
         yd_session_state state;
-        const yd_game *game = yd_session_lock(session, &state);
+        yd_game *game = yd_session_lock(session, &state);
         done = options->replay_path ? state.replayed : is_gathered(&so_far, game, &state.far);
         done |= state.over || interrupted;
         placed = game->placed;
@@ -220,7 +222,7 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
     describe_view(&settings->camera, &viewer->quality, &game->intent);
 
     /* Nothing remembered is shown before the server has had its say on how far we may see. */
-    bool has_spoken = game->placed && (game->blocks.all > 0 || state->far.grant.given);
+    bool has_spoken = game->placed && (game->block_count > 0 || state->far.grant.given);
     viewer->awaiting_server = options->command == YD_JOIN && !has_spoken;
     double allowed = viewer->awaiting_server ? 0 : game->rules.fog_nodes;
     viewer->allowed_nodes = fmax(allowed, 2 * YD_NEAR_NODES);

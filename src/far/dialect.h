@@ -11,6 +11,7 @@ typedef struct yd_grant {
     bool given;        /* the server has answered, if only to grant nothing */
     double far_nodes;  /* 0 is nothing */
     double near_nodes; /* within this the engine sends mapblocks */
+    bool is_quick;     /* it brings every node sooner than the engine would */
     int fresh_levels;  /* as in yd_precedence */
 } yd_grant;
 

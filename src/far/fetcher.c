@@ -46,7 +46,8 @@ static void update_precedence(yd_horizon *horizon, const yd_exchange *exchange) 
         }
     }
     precedence.fresh_levels = grant->fresh_levels;
-    precedence.near_nodes = (int)fmax(grant->near_nodes - STRIDE_NODES, LEAST_NEAR_NODES);
+    double sent_nodes = fmin(grant->near_nodes, exchange->outlook.block_nodes);
+    precedence.near_nodes = (int)fmax(sent_nodes - STRIDE_NODES, LEAST_NEAR_NODES);
     precedence.withdrawn = grant->given && grant->far_nodes == 0;
     yd_horizon_set_precedence(horizon, precedence);
 }

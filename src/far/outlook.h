@@ -10,6 +10,7 @@ typedef struct yd_outlook {
     double fov;         /* in degrees, from corner to corner */
     double far_nodes;   /* the user's own limit, which may be INFINITY */
     double split_nodes; /* a section's children are drawn within this many of its cells */
+    double block_nodes; /* how far the engine has been asked for mapblocks */
 } yd_outlook;
 
 /* From the eye to the section's nearest point. */

@@ -152,6 +152,7 @@ static bool take_grant(stream *self, yd_error *error) {
     self->exchange->grant = (yd_grant){.given = true,
                                        .far_nodes = record->far_nodes,
                                        .near_nodes = record->near_nodes,
+                                       .is_quick = record->far_nodes > 0,
                                        .fresh_levels = record->followed ? YD_BLOCK_LEVEL + 1 : 0};
     start_afresh(self); /* the server may have dropped what was waiting */
     return ok;

@@ -69,6 +69,12 @@ void yd_game_gaze(const yd_game *game, double ahead[3]) {
     ahead[Z] = cos(yaw) * cos(pitch);
 }
 
+double yd_game_block_range(const yd_game *game) {
+    const yd_intent *intent = &game->intent;
+    double range = fmin(intent->far_nodes, game->rules.fog_nodes);
+    return intent->block_nodes > 0 ? fmin(range, intent->block_nodes) : range;
+}
+
 int yd_game_slot_count(const yd_game *game) {
     return yd_min(game->hud.hotbar_slots, game->inventory.main_slots);
 }
@@ -102,7 +108,7 @@ void yd_game_write_report(const yd_game *game, yd_bytes *out) {
     yd_write_s32(out, (int32_t)lround(-100 * body->pitch));
     yd_write_s32(out, (int32_t)lround(100 * remainder(body->yaw, 360)));
     yd_write_u32(out, game->keys);
-    double far_blocks = ceil(fmin(game->intent.far_nodes, game->rules.fog_nodes) / YD_BLOCK_WIDTH);
+    double far_blocks = ceil(yd_game_block_range(game) / YD_BLOCK_WIDTH);
     yd_write_u8(out, (size_t)fmin(80 * yd_radians(game->intent.fov), UINT8_MAX));
     yd_write_u8(out, (size_t)yd_within(far_blocks, 1, UINT8_MAX));
     yd_write_u8(out, 0); /* the camera does not face the player */
@@ -184,6 +190,6 @@ void yd_game_step(yd_game *game, double seconds) {
     if (game->ready && game->placed) {
         play(game, fmin(seconds, LONGEST_GAP_S));
     }
-    game->blocks = game->ground ? yd_ground_count(game->ground) : (yd_ground_counts){};
+    game->block_count = game->ground ? yd_ground_block_count(game->ground) : 0;
     yd_icons_load_next(&game->icons, game->media);
 }

@@ -31,6 +31,7 @@ typedef struct yd_intent {
     int slot;         /* of the hotbar */
     double fov;       /* in degrees, from corner to corner: a server sends only what is within it */
     double far_nodes; /* may be INFINITY */
+    double block_nodes; /* how far to ask for mapblocks, if not that far; or else 0 */
     double split_nodes; /* as in yd_outlook */
 } yd_intent;
 
@@ -72,11 +73,11 @@ typedef struct yd_game {
     yd_dialog dialog;
     int health;
 
-    bool ready;              /* the server has been told that we are */
-    bool placed;             /* it has answered with the player's position */
-    unsigned keys;           /* in the last step */
-    yd_ground_counts blocks; /* likewise */
-    bool under_cover;        /* likewise: little daylight reaches the eye */
+    bool ready;         /* the server has been told that we are */
+    bool placed;        /* it has answered with the player's position */
+    unsigned keys;      /* in the last step */
+    size_t block_count; /* likewise: see yd_ground_block_count */
+    bool under_cover;   /* likewise: little daylight reaches the eye */
     double report_due_s;
     yd_bytes last_report;
     yd_cuboids obstacles; /* scratch */
@@ -99,6 +100,9 @@ void yd_game_gaze(const yd_game *game, double ahead[3]); /* a unit vector */
 
 /* A line of chat, or a command. */
 void yd_game_say(yd_game *game, yd_string text);
+
+/* How far the server is asked to send mapblocks. */
+double yd_game_block_range(const yd_game *game);
 
 /* How many slots the hotbar has. */
 int yd_game_slot_count(const yd_game *game);

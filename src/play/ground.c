@@ -25,7 +25,6 @@ struct yd_ground {
      * until the player comes near, or it would send it again at once. */
     yd_table blocks;
     size_t bytes, budget_bytes;
-    size_t near_count;
     YD_ARRAY(held_block *) opened;
     held_block *last_read;
     block_positions arrived;
@@ -37,14 +36,6 @@ struct yd_ground {
 
 static uint64_t key_of(yd_block_position position) {
     return (uint64_t)(yd_block_key(position) + YD_BLOCK_KEY_BIAS) + 1;
-}
-
-static int blocks_between(yd_block_position a, yd_block_position b) {
-    int farthest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        farthest = yd_max(farthest, abs(a.at[axis] - b.at[axis]));
-    }
-    return farthest;
 }
 
 yd_ground *yd_ground_create(const yd_nodes *nodes, size_t budget_bytes) {
@@ -82,9 +73,7 @@ const yd_nodes *yd_ground_nodes(const yd_ground *ground) { return ground->nodes;
 
 yd_block_batch *yd_ground_batch(yd_ground *ground) { return &ground->batch; }
 
-yd_ground_counts yd_ground_count(const yd_ground *ground) {
-    return (yd_ground_counts){ground->blocks.count, ground->near_count};
-}
+size_t yd_ground_block_count(const yd_ground *ground) { return ground->blocks.count; }
 
 /* Keeping */
 
@@ -125,7 +114,6 @@ void yd_ground_receive(yd_ground *ground, yd_reader *fields) {
         block = YD_NEW(held_block, 1);
         block->position = position;
         ground->bytes += sizeof *block;
-        ground->near_count += blocks_between(position, ground->player) <= NEAR_BLOCKS;
         yd_table_put(&ground->blocks, key_of(position), block);
     }
     if (block->open.plain.items) {
@@ -238,6 +226,14 @@ static void close_blocks(yd_ground *ground) {
     }
     ground->opened.count = 0;
     ground->last_read = nullptr;
+}
+
+static int blocks_between(yd_block_position a, yd_block_position b) {
+    int farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        farthest = yd_max(farthest, abs(a.at[axis] - b.at[axis]));
+    }
+    return farthest;
 }
 
 /* Keeps the nearest blocks, as many as fill half of the budget. */

@@ -38,11 +38,7 @@ void yd_ground_settle(yd_ground *ground, yd_node_position player, yd_outbox *out
 /* For the caller to empty. */
 yd_block_batch *yd_ground_batch(yd_ground *ground);
 
-typedef struct yd_ground_counts {
-    size_t all;  /* the different blocks that have arrived */
-    size_t near; /* those that were within 64 nodes of the player */
-} yd_ground_counts;
-
-yd_ground_counts yd_ground_count(const yd_ground *ground);
+/* How many different blocks have arrived. */
+size_t yd_ground_block_count(const yd_ground *ground);
 
 #endif

@@ -22,6 +22,7 @@ static yd_outlook outlook_of(const yd_game *game) {
     yd_outlook outlook = {
         .fov = intent->fov,
         .far_nodes = fmin(intent->far_nodes, game->rules.fog_nodes),
+        .block_nodes = yd_game_block_range(game),
         .split_nodes = intent->split_nodes,
     };
     yd_game_eye(game, outlook.eye);

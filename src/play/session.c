@@ -159,7 +159,7 @@ static bool step(yd_session *session, bool replayed, yd_error *error) {
     state->stepped_s = now_s;
     state->lasted_s = state->replayed ? state->lasted_s : now_s - session->started_s;
     state->replayed = replayed;
-    state->blocks_received = game->blocks.all;
+    state->blocks_received = game->block_count;
     state->bytes_received = yd_link_bytes_received(session->link);
     yd_node_position player = yd_node_around(game->body.mover.position);
     yd_outbox outbox = game->outbox;
