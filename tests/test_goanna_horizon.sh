@@ -13,9 +13,7 @@ check_view() {
 }
 
 test_a_horizon_is_drawn() {
-    cp -r "$WORLD" world
-    mkdir -p world/worldmods
-    cp -r "$PROJECT/mod" world/worldmods/yonder
+    copy_with_mod "$WORLD"
     start_server world enable_mod_channels=true yonder_goanna=true static_spawnpoint=0,110,0 \
         max_block_generate_distance=0 max_block_send_distance=2
     wait_until test -e world/yonder/rules

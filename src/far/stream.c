@@ -154,7 +154,7 @@ static bool take_grant(stream *self, yd_error *error) {
                                        .near_nodes = record->near_nodes,
                                        .is_quick = record->far_nodes > 0,
                                        .fresh_levels = record->followed ? YD_BLOCK_LEVEL + 1 : 0};
-    start_afresh(self); /* the server may have dropped what was waiting */
+    doubt_all(self);
     return ok;
 }
 

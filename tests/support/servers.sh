@@ -25,6 +25,13 @@ start_server() {
     order 'return true' >/dev/null
 }
 
+# copy_with_mod WORLD: makes the folder "world" of it.
+copy_with_mod() {
+    cp -r "$1" world
+    mkdir -p world/worldmods
+    cp -r "$PROJECT/mod" world/worldmods/yonder
+}
+
 stop_server() {
     kill "$server"
     wait "$server" || true
