@@ -258,7 +258,7 @@ TEST(what_has_not_come_is_enlarged) {
     approach_islet();
     send_fine(asked[0], 5);
     send_fine(asked[1], -1);
-    step(0);
+    step(1);
     assert_int_equal(exchange.awaited, 2);
     for (int level = 0; level < 2; level++) {
         assert_int_equal(found_in(asked[0], 4, level), '#');
@@ -272,6 +272,7 @@ TEST(what_has_not_come_is_enlarged) {
 
 TEST(only_our_own_replies_count) {
     approach_islet();
+    step(1);
     take_changes();
     yd_goanna_message reply = asked[0];
     reply.player = yd_string_of("adam");
@@ -281,8 +282,18 @@ TEST(only_our_own_replies_count) {
     reply = asked[0];
     reply.token += 100;
     send_fine(reply, 5);
-    step(0);
+    step(1);
     assert_true(take_changes() == 0 && exchange.awaited == 4);
+}
+
+TEST(a_recording_is_taken_as_it_comes) {
+    join(islet, 30, 100);
+    exchange.player = nullptr;
+    yd_goanna_message reply = {YD_GOANNA_SUMMARY, .player = yd_string_of("someone")};
+    send_summary(reply);
+    reply = (yd_goanna_message){YD_GOANNA_FINE, {{2, 0, 2}}, 77, .player = reply.player};
+    send_fine(reply, 5);
+    assert_true(found_in(reply, 4, 0) == '#' && found_in(reply, 5, 0) == '.');
 }
 
 TEST(a_change_disowns_what_is_on_its_way) {
@@ -373,6 +384,7 @@ int main(void) {
         cmocka_unit_test(a_shell_is_solid_beneath_its_skin),
         cmocka_unit_test(what_has_not_come_is_enlarged),
         cmocka_unit_test(only_our_own_replies_count),
+        cmocka_unit_test(a_recording_is_taken_as_it_comes),
         cmocka_unit_test(a_change_disowns_what_is_on_its_way),
         cmocka_unit_test(polls_find_changes_and_otherwise_change_nothing),
         cmocka_unit_test(an_earlier_visit_is_not_waited_for),

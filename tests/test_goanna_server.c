@@ -196,6 +196,30 @@ TEST(a_privilege_withdraws_the_grant_from_everyone) {
     ask("farfine? 1 5 0 0 0");
 }
 
+/* The order hands the mod all of these within one tick. */
+TEST(a_flood_is_cut_short) {
+    order(&server,
+          "for i = 1, 99 do\n"
+          "  for _, hear in ipairs(minetest.registered_on_modchannel_message) do\n"
+          "    hear('goanna:v1', 'ada', 'hello')\n"
+          "    hear('goanna:v1', 'ada', ('farfine? 1 6 %%d 9 %%d'):format(i %% 9, i %% 11))\n"
+          "  end\n"
+          "end");
+    int grants = 0;
+    int blocks = 0;
+    for (double since_s = yd_now_s(); reply.token != 7; keep_waiting(since_s, "a turn")) {
+        say("farfine? 1 7 0 0 0"); /* which is dropped while her queue is full */
+        probe_listen(ada, 0.02);
+        for (; heard_count < ada->heard.count; heard_count++) {
+            yd_string text = yd_string_of(ada->heard.items[heard_count].text);
+            grants += yd_string_is(text, GRANT);
+            blocks += yd_goanna_message_read(text, &reply) && reply.token == 6;
+        }
+    }
+    assert_in_range(grants, 0, 3);
+    assert_in_range(blocks, 16, 16 + 32);
+}
+
 /* Our own client */
 
 static yd_class guess(void *, yd_string name) { return yd_guess_class(name); }
@@ -323,6 +347,7 @@ int main(void) {
         cmocka_unit_test(bad_requests_get_nothing),
         cmocka_unit_test(a_damaged_file_is_not_taken_for_nothing),
         cmocka_unit_test(a_privilege_withdraws_the_grant_from_everyone),
+        cmocka_unit_test(a_flood_is_cut_short),
         cmocka_unit_test(our_client_sees_digging_and_not_forgery),
     };
     return cmocka_run_group_tests(tests, start, stop);

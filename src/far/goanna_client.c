@@ -7,13 +7,16 @@
 constexpr double MAX_SUMMARY_NODES = 4096;
 constexpr double MAX_FINE_NODES = 1024;
 
+/* While replies keep coming. A commit reduces sections at every level, and replies are small. */
+constexpr double COMMIT_GAP_S = 0.25;
+
 constexpr double GRANT_DUE_S = 3;
 static const double hello_times_s[] = {0, 5, 30};
 
 typedef struct client {
     yd_exchange *exchange;
     yd_goanna_grant grant;
-    double start_s;
+    double start_s, commit_due_s;
     size_t hellos;
     yd_goanna_translator *translator;
     yd_goanna_near *near;
@@ -30,8 +33,16 @@ static void *create(yd_exchange *exchange) {
     return self;
 }
 
+static bool commit(client *self, yd_error *error) {
+    self->commit_due_s = self->exchange->now_s + COMMIT_GAP_S;
+    return yd_goanna_near_finish(self->near, error) &&
+           yd_horizon_commit(self->exchange->writer, YD_GOANNA_AREA_LEVEL, error);
+}
+
 static void destroy(void *state) {
     client *self = state;
+    yd_error ignored; /* what is lost will be fetched again */
+    commit(self, &ignored);
     yd_goanna_search_destroy(self->search);
     yd_goanna_near_destroy(self->near);
     yd_goanna_translator_destroy(self->translator);
@@ -98,9 +109,12 @@ static bool step(void *state, yd_error *error) {
     }
     yd_goanna_ranges ranges = ranges_of(self);
     self->exchange->awaited = 0;
-    return yd_goanna_search_step(self->search, ranges, error) &&
-           yd_goanna_near_step(self->near, ranges.fine, error) &&
-           yd_horizon_commit(self->exchange->writer, YD_GOANNA_AREA_LEVEL, error);
+    if (!yd_goanna_search_step(self->search, ranges, error)) {
+        return false;
+    }
+    yd_goanna_near_step(self->near, ranges.fine);
+    bool may_wait = self->exchange->awaited > 0 && self->exchange->now_s < self->commit_due_s;
+    return may_wait || commit(self, error);
 }
 
 const yd_dialect yd_goanna_dialect = {create, destroy, hear, step};

@@ -134,9 +134,7 @@ bool yd_goanna_near_revise(yd_goanna_near *near, yd_key area, const yd_section *
 static bool take_reply(yd_goanna_near *near, block_errand *tracked, const yd_goanna_message *reply,
                        yd_error *error) {
     yd_errand *errand = &tracked->errand;
-    bool is_replayed = !near->exchange->player; /* with the tokens of another run */
-    if ((reply->token != errand->token && !is_replayed) ||
-        !yd_goanna_fine_read(&near->body, reply->body, &near->fine) ||
+    if (!yd_goanna_fine_read(&near->body, reply->body, &near->fine) ||
         !yd_errands_settle(&near->errands, errand, reply->body, near->exchange->now_s) ||
         near->fine.run_count == 0) {
         return true;
@@ -148,16 +146,26 @@ static bool take_reply(yd_goanna_near *near, block_errand *tracked, const yd_goa
 
 bool yd_goanna_near_hear(yd_goanna_near *near, const yd_goanna_message *message, yd_error *error) {
     yd_errand *errand = yd_errands_find(&near->errands, message->block);
-    if (errand && message->kind == YD_GOANNA_CHANGED) {
-        yd_errand_renew(errand);
+    if (message->kind == YD_GOANNA_CHANGED) {
+        if (errand) {
+            yd_errand_renew(errand);
+        }
         return true;
     }
-    return !errand || take_reply(near, (block_errand *)errand, message, error);
+    if (!near->exchange->player) { /* a recording, whose requests were those of another run */
+        errand = yd_errands_get(&near->errands, message->block, near->exchange->now_s);
+        *errand = (yd_errand){.block = errand->block, .token = message->token};
+    }
+    return !errand || errand->token != message->token ||
+           take_reply(near, (block_errand *)errand, message, error);
 }
 
-bool yd_goanna_near_step(yd_goanna_near *near, double range_nodes, yd_error *error) {
+void yd_goanna_near_step(yd_goanna_near *near, double range_nodes) {
     yd_exchange *exchange = near->exchange;
     double within_nodes = fmin(range_nodes - MARGIN_NODES, exchange->outlook.far_nodes);
     exchange->awaited += yd_errands_run(&near->errands, exchange, within_nodes);
+}
+
+bool yd_goanna_near_finish(yd_goanna_near *near, yd_error *error) {
     return yd_goanna_detail_finish(near->detail, error);
 }

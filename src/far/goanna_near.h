@@ -38,7 +38,10 @@ void yd_goanna_near_leave(yd_goanna_near *near, yd_key area);
 [[nodiscard]] bool yd_goanna_near_hear(yd_goanna_near *near, const yd_goanna_message *message,
                                        yd_error *error);
 
-/* Finishes the sections that replies have gone into, asks for more, and adds to `awaited`. */
-[[nodiscard]] bool yd_goanna_near_step(yd_goanna_near *near, double range_nodes, yd_error *error);
+/* Asks for more, and adds to `awaited`. */
+void yd_goanna_near_step(yd_goanna_near *near, double range_nodes);
+
+/* Finishes the sections that replies have gone into. It must come before a commit. */
+[[nodiscard]] bool yd_goanna_near_finish(yd_goanna_near *near, yd_error *error);
 
 #endif
