@@ -53,6 +53,7 @@ add_library(yonder_core STATIC ${core_sources})
 target_include_directories(yonder_core PUBLIC src)
 target_link_libraries(yonder_core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)
 include(cmake/assimp.cmake)
+include(cmake/guests.cmake)
 
 include(cmake/shaders.cmake)
 find_sources(render_sources render instruments)

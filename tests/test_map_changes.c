@@ -74,12 +74,14 @@ TEST(just_the_saved_blocks_are_listed) {
 }
 
 TEST(what_cannot_be_listed_is_reported_once) {
+    static const char number_given_twice[] =
+        "DELETE FROM blocks WHERE rowid = (SELECT max(rowid) FROM blocks);"
+        "INSERT INTO blocks VALUES (100, 'in the same row'), (101, 'and the next')";
     static const char *const changes[] = {
         "VACUUM",
         "UPDATE blocks SET data = 'other'",
         "DELETE FROM blocks WHERE rowid = (SELECT min(rowid) FROM blocks)",
-        ("DELETE FROM blocks WHERE rowid = (SELECT max(rowid) FROM blocks);"
-         "INSERT INTO blocks VALUES (100, 'in the same row'), (101, 'and the next')"),
+        number_given_twice,
     };
     seed_chance(6);
     map_follower follower = follow(create_map(scratch_path("altered"), false));

@@ -7,6 +7,7 @@
 [[nodiscard]] bool yd_run_demo(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_view(const yd_options *options,
                                yd_error *error); /* and join, which is its live kind */
+[[nodiscard]] bool yd_run_play(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_store(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_render(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_index(const yd_options *options, yd_error *error);

@@ -13,6 +13,8 @@ static bool run(const yd_options *options, yd_error *error) {
         return yd_run_demo(options, error);
     case YD_STORE:
         return yd_run_store(options, error);
+    case YD_PLAY:
+        return yd_run_play(options, error);
     case YD_SERVE:
         return yd_run_serve(options, error);
     case YD_VIEW:

@@ -21,6 +21,7 @@ static const command_entry commands[] = {
     {YD_INDEX, "index", "WORLD", "Prepare or refresh the cache. The others do so when needed."},
     {YD_JOIN, "join", "luanti://NAME@HOST[:PORT]",
      "Play on a Luanti server, and remember what it sends."},
+    {YD_PLAY, "play", "WORLD", "Play one of your own worlds, with its horizon. Needs Luanti."},
     {YD_SERVE, "serve", "WORLD",
      "Run beside a Luanti server, and keep what the mod sends in WORLD/yonder."},
     {YD_STORE, "store", "[list | size NAME | rename NAME NEW | remove NAME | export NAME DIR]",
@@ -132,6 +133,11 @@ static bool understand_source(const parser *state, yd_options *options, yd_error
                                   ? "name a server: luanti://NAME@HOST[:PORT]"
                                   : "name a world: its folder, or its map.sqlite");
     }
+    if (options->command == YD_PLAY) {
+        options->live = true;
+        return !yd_is_address(source) ||
+               yd_fail(error, "play takes a world; join takes an address");
+    }
     if (yd_is_address(source) && !yd_address_parse(source, &options->address, error)) {
         return false;
     }
@@ -190,7 +196,7 @@ static bool check_camera(const yd_options *options, yd_error *error) {
     if (yd_options_fit_a_window(options)) {
         return true;
     }
-    if (options->no_wait || options->command & (YD_VIEW | YD_JOIN)) {
+    if (options->no_wait || options->command & (YD_VIEW | YD_JOIN | YD_PLAY)) {
         return yd_fail(error, "--size takes at most %d pixels a side for a window or --no-wait",
                        YD_MAX_WINDOW_PIXELS);
     }
@@ -200,7 +206,8 @@ static bool check_camera(const yd_options *options, yd_error *error) {
 
 static bool check_whole(const parser *state, yd_options *options, yd_error *error) {
     if (options->command == YD_NO_COMMAND) {
-        return yd_fail(error, "name a command: demo, view, render, index, join, serve or store");
+        return yd_fail(error,
+                       "name a command: demo, view, render, index, join, play, serve or store");
     }
     if (!yd_option_check_command(state->given, options->command, error)) {
         return false;
@@ -302,7 +309,7 @@ void yd_options_print_help(yd_command command, FILE *file) {
     if (listed & (YD_VIEW | YD_RENDER | YD_INDEX)) {
         fprintf(
             file,
-            "\nWORLD is a world's folder or its map.sqlite. It is never written to.\n"
+            "\nWORLD is a world's folder or its map.sqlite. Only play and serve write to it.\n"
             "SOURCE is that, or what a server has sent: store:NAME or luanti://HOST[:PORT].\n"
             "Given luanti://NAME@HOST[:PORT], render logs in and draws what the player sees.\n");
     }

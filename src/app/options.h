@@ -24,6 +24,7 @@ typedef enum yd_command {
     YD_STORE = 32,
     YD_MATERIAL_FIELD = 64,
     YD_LIGHTING_CHART = 128,
+    YD_PLAY = 256,
     YD_SERVE = 512,
 } yd_command;
 
@@ -44,6 +45,7 @@ typedef struct yd_options {
     bool live; /* a server is to be joined, or a recording played */
     yd_store_action store_action;
     const char *store_operands[2];
+    const char *password; /* that of a server of our own */
     const char *password_path, *record_path, *game, *texture_pack;
     yd_horizon_choice horizon;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;

@@ -54,12 +54,12 @@ static bool read_from_file(const char *path, yd_password *password, yd_error *er
 bool yd_password_get(const yd_options *options, const yd_address *address, yd_password *password,
                      yd_error *error) {
     *password = (yd_password){};
-    const char *in_environment = getenv("YONDER_PASSWORD");
+    const char *known = options->password ? options->password : getenv("YONDER_PASSWORD");
     if (options->password_path) {
         return read_from_file(options->password_path, password, error);
     }
-    if (in_environment) {
-        password->text = yd_format("%s", in_environment);
+    if (known) {
+        password->text = yd_format("%s", known);
         return true;
     }
     if (!isatty(STDIN_FILENO)) {

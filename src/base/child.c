@@ -6,6 +6,7 @@
 #include "base/child.h"
 
 #include "base/files.h"
+#include "base/numbers.h"
 #include "base/tree.h"
 #include "base/writer.h"
 
@@ -23,6 +24,7 @@ enum { LOOK_INTERVAL_MS = 10, MAX_FILE_MIB = 256 };
 
 struct yd_child {
     pid_t warden; /* 0 once it has ended */
+    int status;   /* the warden's, from then on */
     int lifeline, log;
     yd_bytes output;
 };
@@ -36,8 +38,9 @@ static bool become_program(const yd_child_desc *desc, yd_error *error) {
     for (const char *const *change = desc->environment; *change; change++) {
         putenv((char *)*change); /* which removes a name that has no value */
     }
-    /* The first bounds its output too. */
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){MAX_FILE_MIB * YD_MIB, MAX_FILE_MIB * YD_MIB});
+    if (desc->grace_s == 0) { /* this bounds its output too */
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){MAX_FILE_MIB * YD_MIB, MAX_FILE_MIB * YD_MIB});
+    }
     setrlimit(RLIMIT_CORE, &(struct rlimit){});
     if (chdir(desc->folder) == 0) {
         execv(desc->arguments[0], (char *const *)desc->arguments);
@@ -47,7 +50,8 @@ static bool become_program(const yd_child_desc *desc, yd_error *error) {
 
 [[noreturn]] static void run_program(const yd_child_desc *desc) {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_PDEATHSIG, desc->grace_s > 0 ? SIGTERM : SIGKILL);
+    signal(SIGTERM, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -64,6 +68,13 @@ static bool become_program(const yd_child_desc *desc, yd_error *error) {
 static bool has_exited(pid_t program) {
     siginfo_t found = {};
     return waitid(P_PID, (id_t)program, &found, WEXITED | WNOHANG | WNOWAIT) != 0 || found.si_pid;
+}
+
+static void ask_to_stop(pid_t program, double grace_s) {
+    kill(-program, SIGTERM);
+    for (double until_s = yd_now_s() + grace_s; !has_exited(program) && yd_now_s() < until_s;) {
+        usleep(1000 * LOOK_INTERVAL_MS);
+    }
 }
 
 [[noreturn]] static void run_warden(const yd_child_desc *desc, int lifeline, int log) {
@@ -83,16 +94,23 @@ static bool has_exited(pid_t program) {
     if (program == 0) {
         run_program(desc);
     }
+    int status = -1;
     if (program > 0) {
         setpgid(program, program);
         while (!has_exited(program) &&
                poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, LOOK_INTERVAL_MS) == 0) {
         }
+        if (desc->grace_s > 0) {
+            ask_to_stop(program, desc->grace_s);
+        }
         kill(-program, SIGKILL);
-        waitpid(program, nullptr, 0);
+        waitpid(program, &status, 0);
+    }
+    if (desc->tidy) {
+        desc->tidy(desc->context);
     }
     yd_remove_tree(desc->folder);
-    _exit(EXIT_SUCCESS);
+    _exit(status == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 /* Ours */
@@ -120,13 +138,22 @@ yd_child *yd_child_start(const yd_child_desc *desc, yd_error *error) {
     return child;
 }
 
+bool yd_child_stop(yd_child *child) {
+    if (child->lifeline >= 0) {
+        close(child->lifeline);
+        child->lifeline = -1;
+    }
+    while (child->warden > 0 && waitpid(child->warden, &child->status, 0) < 0 && errno == EINTR) {
+    }
+    child->warden = 0;
+    return child->status == 0;
+}
+
 void yd_child_destroy(yd_child *child) {
     if (!child) {
         return;
     }
-    close(child->lifeline);
-    while (child->warden > 0 && waitpid(child->warden, nullptr, 0) < 0 && errno == EINTR) {
-    }
+    yd_child_stop(child);
     if (child->log >= 0) {
         close(child->log);
     }
@@ -135,7 +162,7 @@ void yd_child_destroy(yd_child *child) {
 }
 
 bool yd_child_has_ended(yd_child *child) {
-    if (child->warden > 0 && waitpid(child->warden, nullptr, WNOHANG) != 0) {
+    if (child->warden > 0 && waitpid(child->warden, &child->status, WNOHANG) != 0) {
         child->warden = 0;
     }
     return child->warden == 0;

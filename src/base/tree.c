@@ -1,5 +1,7 @@
 #include "base/tree.h"
 
+#include "base/files.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +17,11 @@ void yd_paths_destroy(yd_paths *paths) {
     }
     free(paths->items);
     *paths = (yd_paths){};
+}
+
+char *yd_parent_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return yd_format("%.*s", slash ? (int)(slash - path) : 0, path);
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -121,6 +128,23 @@ bool yd_copy_file(const char *from, const char *to, mode_t mode, yd_error *error
     if (input >= 0) {
         close(input);
     }
+    return ok;
+}
+
+bool yd_write_text_into(const char *folder, const char *name, const char *text, yd_error *error) {
+    char *path = yd_format("%s/%s", folder, name);
+    bool ok =
+        yd_make_folders(folder, error) && yd_write_bytes_to_file(path, text, strlen(text), error);
+    free(path);
+    return ok;
+}
+
+bool yd_link_into(const char *folder, const char *name, const char *target, yd_error *error) {
+    char *link = yd_format("%s/%s", folder, name);
+    bool ok = yd_make_folders(folder, error) &&
+              (symlink(target, link) == 0 ||
+               yd_fail(error, "%s: cannot make this link: %s", link, strerror(errno)));
+    free(link);
     return ok;
 }
 

@@ -12,6 +12,9 @@ enum { YD_MAX_TREE_DEPTH = 32, YD_MAX_TREE_ENTRIES = 200000 };
 typedef YD_ARRAY(char *) yd_paths;
 void yd_paths_destroy(yd_paths *paths);
 
+/* All before the last slash, to be freed. */
+char *yd_parent_folder(const char *path);
+
 /* The paths of what is in a folder, in byte order. None if it cannot be read. */
 yd_paths yd_list_folder(const char *folder);
 
@@ -33,6 +36,12 @@ typedef struct yd_tree_walk {
 
 /* `to` must not exist. */
 [[nodiscard]] bool yd_copy_file(const char *from, const char *to, mode_t mode, yd_error *error);
+
+/* Each makes `folder` if need be, and puts a file or a link called `name` in it. */
+[[nodiscard]] bool yd_write_text_into(const char *folder, const char *name, const char *text,
+                                      yd_error *error);
+[[nodiscard]] bool yd_link_into(const char *folder, const char *name, const char *target,
+                                yd_error *error);
 
 /* As far as it can, dots and all. Does not follow links. */
 void yd_remove_tree(const char *root);

@@ -45,12 +45,6 @@ static void add_listed(yd_paths *folders, const char *list) {
     free(copy);
 }
 
-/* The folder that holds a path. */
-static char *above(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return yd_format("%.*s", slash ? (int)(slash - path) : 0, path);
-}
-
 /* The program */
 
 static bool is_program(const char *path) {
@@ -81,8 +75,8 @@ static char *find_program(const char *name) {
 /* "/usr" for "/usr/games/luanti". */
 static char *prefix_of(const char *program) {
     char *real = realpath(program, nullptr);
-    char *folder = above(real ? real : program);
-    char *prefix = above(folder);
+    char *folder = yd_parent_folder(real ? real : program);
+    char *prefix = yd_parent_folder(folder);
     free(folder);
     free(real);
     return prefix;
@@ -140,7 +134,7 @@ static void add_homes_of_program(yd_paths *homes) {
 
 static yd_paths find_homes(const char *world_folder) {
     yd_paths homes = {};
-    char *worlds = above(world_folder ? world_folder : "");
+    char *worlds = yd_parent_folder(world_folder ? world_folder : "");
     add_folder(&homes, strcmp(basename(worlds), "worlds") == 0 ? worlds : "", "..");
     free(worlds);
     add_folder(&homes, variable("LUANTI_USER_PATH"), ".");
@@ -152,6 +146,17 @@ static yd_paths find_homes(const char *world_folder) {
     add_shared_homes(&homes, "/usr/local");
     add_shared_homes(&homes, "/usr");
     return homes;
+}
+
+char *yd_find_user_home(const char *world_folder) {
+    yd_paths homes = find_homes(world_folder);
+    char *found = nullptr;
+    for (size_t i = 0; !found && i < homes.count; i++) {
+        bool is_used = yd_folder_holds(homes.items[i], "minetest.conf");
+        found = is_used ? yd_format("%s", homes.items[i]) : nullptr;
+    }
+    yd_paths_destroy(&homes);
+    return found;
 }
 
 yd_paths yd_content_folders(const char *kind, const char *world_folder) {

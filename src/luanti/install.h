@@ -18,6 +18,9 @@ void yd_program_destroy(yd_program *program);
  * folder, which may be null, leads to those of the Luanti that it belongs to. */
 yd_paths yd_content_folders(const char *kind, const char *world_folder);
 
+/* The folder with the user's minetest.conf, and so their mods, to be freed; or null. */
+char *yd_find_user_home(const char *world_folder);
+
 /* Each gives a folder, to be freed, or null. The first two take a name, or else a path. */
 [[nodiscard]] char *yd_find_game(const char *name, const char *world_folder, yd_error *error);
 [[nodiscard]] char *yd_find_texture_pack(const char *name, const char *world_folder,

@@ -100,7 +100,8 @@ static bool is_passing(const yd_map_link *link) {
 
 static bool run(yd_map_link *link, yd_map_attempt *attempt, void *context, yd_error *error) {
     bool fresh = !link->db;
-    if (fresh && !(link->db = yd_map_file_connect(&link->file, error))) {
+    link->db = fresh ? yd_map_file_connect(&link->file, error) : link->db;
+    if (!link->db) {
         return false;
     }
     sqlite3_exec(link->db, "BEGIN", nullptr, nullptr, nullptr);
@@ -158,6 +159,6 @@ bool yd_map_link_read(yd_map_link *link, yd_map_attempt *attempt, void *context,
                            "%s: another program kept it locked for %d seconds; try again later",
                            link->file.path, PATIENCE_S);
         }
-        usleep(SHORTEST_PAUSE_US << yd_min(tries, MOST_DOUBLINGS));
+        usleep((useconds_t)SHORTEST_PAUSE_US << yd_min(tries, MOST_DOUBLINGS));
     }
 }

@@ -3,9 +3,9 @@
 #ifndef YD_SCRATCH_H
 #define YD_SCRATCH_H
 
-#include "base/child.h"
 #include "luanti/install.h"
 #include "luanti/mods.h"
+#include "luanti/server.h"
 
 constexpr char YD_SCRATCH_PLAYER[] = "yonder";
 
@@ -16,16 +16,9 @@ typedef struct yd_scratch_desc {
     const char *folder;       /* absolute; as in yd_child_desc */
 } yd_scratch_desc;
 
-typedef struct yd_scratch {
-    yd_child *child;
-    int port;
-    char password[33];
-} yd_scratch;
-
-/* Returns once it is listening. Whatever the result, stop it afterwards. */
-[[nodiscard]] bool yd_scratch_start(const yd_scratch_desc *desc, yd_scratch *server,
+/* Returns once it is listening. Whatever the result, destroy it afterwards. */
+[[nodiscard]] bool yd_scratch_start(const yd_scratch_desc *desc, yd_server *server,
                                     yd_error *error);
-void yd_scratch_stop(yd_scratch *server);
 
 /* The name of the added mod that an error from starting blames, to be freed, or null. */
 char *yd_scratch_culprit(const yd_error *error);

@@ -59,6 +59,19 @@ bool yd_world_find(const char *path, yd_world *world, yd_error *error) {
     return true;
 }
 
+bool yd_world_find_playable(const char *path, yd_world *world, yd_error *error) {
+    if (!yd_world_find(path, world, error) && !world->settings.text) {
+        return false;
+    }
+    if (!world->settings.text) {
+        return yd_fail(error,
+                       "%s: there is no world.mt; give the folder of a world that Luanti made",
+                       world->folder);
+    }
+    world->map_path = world->map_path ? world->map_path : yd_format("%s/map.sqlite", world->folder);
+    return check_settings(world, error);
+}
+
 void yd_world_destroy(yd_world *world) {
     free(world->folder);
     free(world->map_path);

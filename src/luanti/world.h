@@ -12,6 +12,10 @@ typedef struct yd_world {
 
 /* `path` is a world's folder or its map.sqlite. Whatever the result, destroy `world` afterwards. */
 [[nodiscard]] bool yd_world_find(const char *path, yd_world *world, yd_error *error);
+/* The same for a world that Luanti is to run. It must have a world.mt, and need not have a map yet.
+ */
+[[nodiscard]] bool yd_world_find_playable(const char *path, yd_world *world, yd_error *error);
+
 void yd_world_destroy(yd_world *world);
 
 #endif

@@ -168,16 +168,33 @@ bool yd_srp_write_proof(const yd_srp_user *user, yd_string salt, yd_string serve
     return safe;
 }
 
+/* Luanti leaves out the padding. */
+static char *base64_of(yd_string bytes) {
+    char *text = YD_NEW(char, BASE64_ENCODE_RAW_LENGTH(bytes.length) + 1);
+    base64_encode_raw(text, bytes.length, (const uint8_t *)bytes.text);
+    text[strcspn(text, "=")] = '\0';
+    return text;
+}
+
+char *yd_srp_stored_password(const yd_srp_user *user, yd_string salt) {
+    yd_bytes written = {};
+    yd_srp_write_verifier(user, salt, &written);
+    yd_reader reader = yd_reader_of(yd_string_of_bytes(&written));
+    char *salt_text = base64_of(salt);
+    char *verifier_text = base64_of(yd_read_string(&reader));
+    char *stored = yd_format("#1#%s#%s", salt_text, verifier_text);
+    free(verifier_text);
+    free(salt_text);
+    free(written.items);
+    return stored;
+}
+
 char *yd_srp_legacy_password(const char *name, const char *password) {
-    char text[BASE64_ENCODE_RAW_LENGTH(SHA1_DIGEST_SIZE) + 1] = "";
-    if (password[0] != '\0') {
-        struct sha1_ctx hash;
-        uint8_t bytes[SHA1_DIGEST_SIZE];
-        sha1_init(&hash);
-        sha1_update(&hash, strlen(name), (const uint8_t *)name);
-        sha1_update(&hash, strlen(password), (const uint8_t *)password);
-        sha1_digest(&hash, sizeof bytes, bytes);
-        base64_encode_raw(text, sizeof bytes, bytes);
-    }
-    return yd_format("%.*s", (int)strcspn(text, "="), text);
+    struct sha1_ctx hash;
+    uint8_t bytes[SHA1_DIGEST_SIZE];
+    sha1_init(&hash);
+    sha1_update(&hash, strlen(name), (const uint8_t *)name);
+    sha1_update(&hash, strlen(password), (const uint8_t *)password);
+    sha1_digest(&hash, sizeof bytes, bytes);
+    return base64_of((yd_string){(const char *)bytes, password[0] ? sizeof bytes : 0});
 }

@@ -20,6 +20,9 @@ void yd_srp_write_public_key(const yd_srp_user *user, yd_bytes *out);
 bool yd_srp_write_proof(const yd_srp_user *user, yd_string salt, yd_string server_key,
                         yd_bytes *out);
 
+/* What a server keeps in place of the password. Release it with free(). */
+char *yd_srp_stored_password(const yd_srp_user *user, yd_string salt);
+
 /* What stands for the password of an account from before Luanti 0.4.13. Release it with free(). */
 char *yd_srp_legacy_password(const char *name, const char *password);
 

@@ -91,7 +91,7 @@ static void make_room(const char *folder) {
 static yd_assets *ask_server(const search *state, yd_error *error) {
     char *folder = yd_format("%s/scratch", state->folder);
     yd_scratch_desc desc = {&state->program, &state->mods, state->map_settings, folder};
-    yd_scratch server;
+    yd_server server;
     yd_assets *assets = nullptr;
     if (yd_scratch_start(&desc, &server, error)) {
         yd_address address = {.host = "127.0.0.1", .port = server.port};
@@ -103,7 +103,7 @@ static yd_assets *ask_server(const search *state, yd_error *error) {
             yd_error_set(error, "Luanti started, but then: %s", cause.message);
         }
     }
-    yd_scratch_stop(&server);
+    yd_server_destroy(&server);
     free(folder);
     return assets;
 }

@@ -1,0 +1,217 @@
+/* A world takes mods only from places of its own, so while the server runs, its worldmods/ has
+ * links to ours. They lead by way of the server's working folder, and so for any other program they
+ * lead nowhere: Luanti passes over any that a power cut has left. That folder holds:
+ *
+ *     ~yonder, ~yonder_play    the mods
+ *     .minetest                a link to the user's folder, for the mods that the world enables
+ *     admit.so, server.conf
+ */
+#include "luanti/host.h"
+
+#include "base/files.h"
+#include "base/writer.h"
+#include "luanti/guests.h"
+
+#include <unistd.h>
+
+constexpr double LONGEST_SAVE_S = 120;
+enum { MAX_SETTINGS_MIB = 64 };
+
+#define HERE "/proc/self/cwd"
+
+/* Mods ask whether there is a single player as they load, so that one must come early. Of a
+ * folder's mods that need no other, Luanti starts with the one that sorts last. */
+static const char MODPACK[] = "~yonder";
+static const char PLAY_MOD[] = "~yonder_play";
+
+typedef struct plan {
+    const yd_host_desc *desc;
+    char *home, *settings, *worldmods;
+    bool had_worldmods;
+} plan;
+
+/* The folders */
+
+static bool unpack(const yd_guest_file *files, const char *above, const char *name,
+                   yd_error *error) {
+    bool ok = true;
+    for (const yd_guest_file *file = files; ok && file->path; file++) {
+        char *path = yd_format("%s/%s/%s", above, name, file->path);
+        char *folder = yd_parent_folder(path);
+        ok = yd_make_folders(folder, error) &&
+             yd_write_bytes_to_file(path, file->data, file->size, error);
+        free(folder);
+        free(path);
+    }
+    return ok;
+}
+
+static bool lend(const plan *work, const yd_guest_file *files, const char *name, yd_error *error) {
+    char *target = yd_format(HERE "/%s", name);
+    bool ok = unpack(files, work->desc->folder, name, error) &&
+              yd_link_into(work->worldmods, name, target, error);
+    free(target);
+    return ok;
+}
+
+static bool remove_link(const char *folder, const char *name) {
+    char *path = yd_format("%s/%s", folder, name);
+    char first = '\0';
+    bool removed = readlink(path, &first, 1) == 1 && unlink(path) == 0;
+    free(path);
+    return removed;
+}
+
+static void take_back(const void *context) {
+    const plan *work = context;
+    remove_link(work->worldmods, MODPACK);
+    if (remove_link(work->worldmods, PLAY_MOD) && !work->had_worldmods) {
+        rmdir(work->worldmods); /* which fails unless it is empty */
+    }
+}
+
+static bool has_our_mod(const yd_mods *mods) {
+    for (size_t i = 0; i < mods->count; i++) {
+        if (strcmp(mods->items[i].name, "yonder") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool furnish(const void *context, yd_error *error) {
+    const plan *work = context;
+    const yd_host_desc *desc = work->desc;
+    bool has_modpack = has_our_mod(&desc->mods->of_game) || has_our_mod(&desc->mods->added);
+    return lend(work, yd_play_mod_files, PLAY_MOD, error) &&
+           (has_modpack || lend(work, yd_modpack_files, MODPACK, error)) &&
+           unpack(yd_admit_files, desc->folder, ".", error) &&
+           yd_write_text_into(desc->folder, "server.conf", work->settings, error) &&
+           (!work->home || yd_link_into(desc->folder, ".minetest", work->home, error));
+}
+
+/* world.mt, in which Luanti lists the installed mods that are off, each version in its own way */
+
+static bool is_within(const yd_conf *part, const yd_conf *whole) {
+    for (size_t i = 0; i < part->entries.count; i++) {
+        const char *key = part->entries.items[i].key;
+        const char *absent = strncmp(key, "load_mod_", strlen("load_mod_")) == 0 ? "false" : "";
+        if (strcmp(yd_conf_get(part, key, ""), yd_conf_get(whole, key, absent)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_world_mt(const yd_world *world, yd_bytes *text, yd_error *error) {
+    char *path = yd_format("%s/world.mt", world->folder);
+    bool ok = yd_read_file(path, MAX_SETTINGS_MIB, text, error);
+    free(path);
+    return ok;
+}
+
+static void restore_world_mt(const yd_world *world, const yd_bytes *original) {
+    yd_conf now;
+    yd_error ignored; /* what Luanti wrote will do */
+    if (yd_conf_load(world->folder, "world.mt", &now, &ignored) &&
+        is_within(&now, &world->settings) && is_within(&world->settings, &now)) {
+        char *path = yd_format("%s/world.mt", world->folder);
+        (void)yd_write_bytes_to_file(path, original->items, original->count, &ignored);
+        free(path);
+    }
+    yd_conf_destroy(&now);
+}
+
+/* Running */
+
+static yd_child *launch(const plan *work, yd_error *error) {
+    const yd_host_desc *desc = work->desc;
+    char *games = yd_parent_folder(desc->mods->game_folder);
+    char *game_paths[] = {yd_format("LUANTI_GAME_PATH=%s", games),
+                          yd_format("MINETEST_GAME_PATH=%s", games),
+                          yd_format("MINETEST_SUBGAME_PATH=%s", games)};
+    const char *environment[] = {
+        game_paths[0],
+        game_paths[1],
+        game_paths[2],
+        "LD_PRELOAD=" HERE "/admit.so",
+        work->home ? "HOME=" HERE : nullptr, /* with no such folder the list ends here */
+        "LUANTI_USER_PATH=" HERE "/.minetest",
+        "MINETEST_USER_PATH=" HERE "/.minetest",
+        nullptr,
+    };
+    const char *role = desc->program->is_client ? "--server" : nullptr;
+    const char *arguments[] = {desc->program->path,
+                               "--world",
+                               desc->world->folder,
+                               "--config",
+                               "server.conf",
+                               "--logfile",
+                               "",
+                               "--color",
+                               "never",
+                               role,
+                               nullptr};
+    yd_child *child = yd_child_start(&(yd_child_desc){.folder = desc->folder,
+                                                      .furnish = furnish,
+                                                      .tidy = take_back,
+                                                      .context = work,
+                                                      .arguments = arguments,
+                                                      .environment = environment,
+                                                      .grace_s = LONGEST_SAVE_S},
+                                     error);
+    for (size_t i = 0; i < YD_COUNT(game_paths); i++) {
+        free(game_paths[i]);
+    }
+    free(games);
+    return child;
+}
+
+/* Luanti goes on without a mod that is missing or that lacks another, and only says so. Without our
+ * own, a login would leave the player with a password that nobody knows. */
+static bool check_mods(const yd_server *server, yd_error *error) {
+    static const char level[] = "ERROR[Main]: ";
+    bool guarded = false;
+    yd_reader lines = yd_reader_of(yd_child_output(server->child));
+    while (yd_reader_has_more(&lines)) {
+        char *line = yd_string_copy(yd_read_until(&lines, '\n'));
+        const char *complaint = strstr(line, level);
+        if (complaint && (strstr(line, "could not be found") || strstr(line, "unsatisfied dep"))) {
+            yd_log("Luanti says: %s", complaint + strlen(level));
+        }
+        guarded |= strstr(line, "yonder_play guards the account") != nullptr;
+        free(line);
+    }
+    return guarded ||
+           yd_fail(error, "Luanti did not load the mod that play lends it; if it runs in a "
+                          "sandbox, name one that does not in LUANTI_SERVER");
+}
+
+bool yd_host_start(const yd_host_desc *desc, yd_server *server, yd_error *error) {
+    const yd_world *world = desc->world;
+    plan work = {
+        .desc = desc,
+        .home = yd_find_user_home(world->folder),
+        .worldmods = yd_format("%s/worldmods", world->folder),
+    };
+    take_back(&work); /* whatever an earlier run has left */
+    work.had_worldmods = yd_path_exists(work.worldmods);
+    work.settings = yd_host_settings(desc, server, work.home, error);
+    yd_bytes world_mt = {};
+    bool ok = work.settings && read_world_mt(world, &world_mt, error);
+    if (ok) {
+        server->child = launch(&work, error);
+        ok = server->child && yd_server_await(server, world->folder, error) &&
+             check_mods(server, error);
+        restore_world_mt(world, &world_mt);
+    }
+    free(world_mt.items);
+    free(work.worldmods);
+    free(work.settings);
+    free(work.home);
+    return ok;
+}
+
+bool yd_host_stop(const yd_world *world, yd_server *server, yd_error *error) {
+    return yd_child_stop(server->child) || yd_server_explain_end(server, world->folder, error);
+}
