@@ -52,8 +52,8 @@ typedef int step_function(map_walk *walk);
 struct map_walk {
     yd_map_reader *reader;
     step_function *step;
-    yd_block_position first; /* of a cube */
-    int width;
+    yd_block_position first; /* of a box */
+    const int *widths;
     yd_map_bookmark since;
     cursor settled, at; /* after the last sound batch, and within the present one */
 };
@@ -172,19 +172,27 @@ bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context, 
                      error);
 }
 
-static int step_through_cube(map_walk *walk) {
+static int step_through_box(map_walk *walk) {
     cursor *at = &walk->at;
+    const int *widths = walk->widths;
+    int outer = at->packed ? 2 : 0;
+    int inner = at->packed ? 1 : 2;
     yd_block_position start = walk->first;
-    start.at[at->packed ? 2 : 0] += at->steps / walk->width;
-    start.at[at->packed ? 1 : 2] += at->steps % walk->width;
-    at->finished = at->steps + 1 == walk->width * walk->width;
-    return run_query_at(walk, LINE, start, walk->width);
+    start.at[outer] += at->steps / widths[inner];
+    start.at[inner] += at->steps % widths[inner];
+    at->finished = at->steps + 1 == widths[outer] * widths[inner];
+    return run_query_at(walk, LINE, start, widths[at->packed ? 0 : 1]);
+}
+
+bool yd_map_read_box(yd_map_reader *reader, yd_block_position first, const int widths[3],
+                     yd_block_visitor *visit, void *context, yd_error *error) {
+    map_walk box = {.reader = reader, .step = step_through_box, .first = first, .widths = widths};
+    return take_walk(&box, visit, context, error);
 }
 
 bool yd_map_read_cube(yd_map_reader *reader, yd_block_position first, int width,
                       yd_block_visitor *visit, void *context, yd_error *error) {
-    map_walk cube = {.reader = reader, .step = step_through_cube, .first = first, .width = width};
-    return take_walk(&cube, visit, context, error);
+    return yd_map_read_box(reader, first, (int[]){width, width, width}, visit, context, error);
 }
 
 /* Changes. The engine saves with REPLACE, which numbers the new row above all others. */

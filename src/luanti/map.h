@@ -27,6 +27,11 @@ typedef void yd_block_visitor(void *context, yd_block_position position, const v
 [[nodiscard]] bool yd_map_read_cube(yd_map_reader *reader, yd_block_position first, int width,
                                     yd_block_visitor *visit, void *context, yd_error *error);
 
+/* The same for a box, with its widths along x, y and z. */
+[[nodiscard]] bool yd_map_read_box(yd_map_reader *reader, yd_block_position first,
+                                   const int widths[3], yd_block_visitor *visit, void *context,
+                                   yd_error *error);
+
 /* A moment in a map's history. It is plain data, so it may be stored, and used with any reader. */
 typedef struct yd_map_bookmark {
     uint64_t stamp, lineage; /* as in yd_map_file */

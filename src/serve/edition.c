@@ -76,7 +76,7 @@ uint64_t yd_edition_cache_bytes(const yd_edition *edition) {
 static uint64_t seal_of(const yd_edition *edition, const yd_census *files) {
     const yd_serve_rules *rules = edition->desc.rules;
     const uint64_t parts[] = {yd_key_of_text(yd_string_of(YD_VERSION)), edition->map.stamp,
-                              rules->hash, rules->goanna, files->files_hash};
+                              YD_MASK_VERSION, rules->hash, rules->goanna, files->files_hash};
     return yd_key_of_text((yd_string){(const char *)parts, sizeof parts});
 }
 

@@ -14,7 +14,8 @@
 enum { CLUSTERS_A_THREAD = 3, SLOW_BATCH = 4 }; /* an edit may have to wait for a batch */
 
 constexpr double POLL_PERIOD_S = 0.03;
-constexpr double RETRY_PERIOD_S = 0.5;
+constexpr double FIRST_PAUSE_S = 0.25;
+constexpr double LONGEST_PAUSE_S = 60;
 constexpr double SETTLE_PERIOD_S = 0.5;
 constexpr double SPARE_HOLD_S = 2;  /* for an edit, beyond two of the server's saves */
 constexpr double SLOW_SHARE = 0.02; /* of one core */
@@ -23,7 +24,7 @@ typedef struct follower {
     yd_service *service;
     struct stat rules_status;
     yd_error complaint; /* the last, so that it is not repeated */
-    double retries_s;
+    double retries_s, pause_s;
 
     /* Of the present edition */
     yd_map_reader *reader;
@@ -86,11 +87,14 @@ static void watch_rules(follower *state) {
 
 /* The map */
 
+/* The edition must know the map as it is after the mark, or a save could fall between them. */
 static bool open_map(follower *state, yd_error *error) {
-    if (yd_service_inspect_map(state->service, error)) {
-        state->reader = yd_map_reader_open(&state->service->map, error);
+    yd_service *service = state->service;
+    if (yd_service_inspect_map(service, error)) {
+        state->reader = yd_map_reader_open(&service->map, error);
     }
-    state->lost_map = !state->reader || !yd_map_mark(state->reader, &state->mark, error);
+    state->lost_map = !state->reader || !yd_map_mark(state->reader, &state->mark, error) ||
+                      !yd_service_inspect_map(service, error);
     return !state->lost_map;
 }
 
@@ -197,7 +201,14 @@ static bool work(follower *state, yd_error *error) {
 
 static bool take_turn(follower *state, yd_error *error) {
     watch_rules(state);
-    if (yd_now_s() < state->retries_s || work(state, error)) {
+    if (yd_now_s() < state->retries_s) {
+        return true;
+    }
+    if (work(state, error)) {
+        if (!state->service->sweep) { /* so any trouble is over */
+            state->pause_s = 0;
+            state->complaint.message[0] = '\0';
+        }
         return true;
     }
     const yd_edition *edition = state->service->edition;
@@ -209,8 +220,10 @@ static bool take_turn(follower *state, yd_error *error) {
         return false;
     }
     *error = (yd_error){};
+    /* Each new edition has every client ask again, so a damaged map must not start many. */
+    state->pause_s = yd_within(edition ? 2 * state->pause_s : 0, FIRST_PAUSE_S, LONGEST_PAUSE_S);
+    state->retries_s = yd_now_s() + state->pause_s;
     end_edition(state);
-    state->retries_s = yd_now_s() + RETRY_PERIOD_S;
     return true;
 }
 

@@ -7,9 +7,6 @@
 
 #include <xxhash.h>
 
-/* Raise this with any change to what masking makes of the same blocks. */
-constexpr uint64_t MASK_VERSION = 1;
-
 static_assert((int)YD_MASK_INNER == (int)YD_CLUSTER_BLOCKS);
 
 typedef struct copied_block {
@@ -115,6 +112,7 @@ static void copy_block(void *context, yd_block_position position, const void *da
 }
 
 static bool read_blocks(yd_mask_feed *feed, worker_state *worker, yd_key cluster, yd_error *error) {
+    static const int widths[3] = {YD_MASK_WIDTH, YD_MASK_HEIGHT, YD_MASK_WIDTH};
     yd_mask *mask = &worker->mask;
     for (int axis = 0; axis < 3; axis++) {
         mask->first.at[axis] = yd_key_first_node(cluster, axis) / YD_BLOCK_WIDTH - YD_MASK_MARGIN;
@@ -124,7 +122,7 @@ static bool read_blocks(yd_mask_feed *feed, worker_state *worker, yd_key cluster
     memset(worker->blocks, 0, sizeof worker->blocks);
     worker->reader = worker->reader ? worker->reader : yd_map_reader_open(feed->desc.map, error);
     if (!worker->reader ||
-        !yd_map_read_cube(worker->reader, mask->first, YD_MASK_HEIGHT, copy_block, worker, error)) {
+        !yd_map_read_box(worker->reader, mask->first, widths, copy_block, worker, error)) {
         feed->lost_map = true;
         return false;
     }
@@ -166,7 +164,7 @@ static int index_of(const yd_mask *mask, yd_key section, int octant) {
  * have been digging, by what has been generated. */
 static uint64_t fingerprint_of(worker_state *worker, yd_key section) {
     const yd_mask *mask = &worker->mask;
-    uint64_t fingerprint = MASK_VERSION;
+    uint64_t fingerprint = YD_MASK_VERSION;
     bool is_kept = false;
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         int index = index_of(mask, section, octant);

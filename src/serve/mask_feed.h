@@ -9,6 +9,9 @@
 #include "serve/prepared.h"
 #include "sources/cluster.h"
 
+/* Raise this with any change to what masking makes of the same blocks. */
+constexpr uint64_t YD_MASK_VERSION = 1;
+
 typedef struct yd_mask_feed yd_mask_feed;
 
 /* All are borrowed for as long as the feed lives. */
