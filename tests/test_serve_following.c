@@ -131,11 +131,15 @@ TEST(the_map_may_go_and_be_replaced) {
     WAIT_UNTIL(shows(AT(6, 50, 5), "default:water_source") && shows(AT(640, 16, 0), "?"));
 }
 
-TEST(it_stops_when_asked) {
+TEST(it_stops_when_asked_and_the_next_start_mends_what_was_deleted) {
+    WAIT_UNTIL(shows(AT(-1, 60, -1), "air"));
+    yd_remove_tree(site_path(world, "horizon/1/0_0"));
     stop = true;
     pthread_join(thread, nullptr);
     assert_false(yd_path_exists(site_path(world, "following")));
     yd_service_destroy(service);
+    serve_once(world, 1);
+    assert_true(shows(AT(0, 60, 0), "air"));
     destroy_world(world);
 }
 
@@ -150,7 +154,7 @@ int main(void) {
         cmocka_unit_test(saves_are_followed_under_the_last_good_rules),
         cmocka_unit_test(the_sweep_finds_a_deletion_among_saves),
         cmocka_unit_test(the_map_may_go_and_be_replaced),
-        cmocka_unit_test(it_stops_when_asked),
+        cmocka_unit_test(it_stops_when_asked_and_the_next_start_mends_what_was_deleted),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -50,6 +50,7 @@ static uint64_t hash_of(const FTSENT *file) {
 static void count_file(yd_census *census, const yd_site *site, const char *root,
                        const FTSENT *file) {
     yd_key key;
+    census->file_count++;
     census->files_hash += hash_of(file);
     if (root == site->horizon ? !is_family(site, file, &key) : !is_goanna_file(file, &key)) {
         YD_PUSH(census->litter, yd_format("%s", file->fts_path));

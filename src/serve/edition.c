@@ -6,6 +6,12 @@
 
 #include <unistd.h>
 
+/* What the last edition left in good order, so that this one need not go over it. */
+typedef struct seal {
+    uint64_t files; /* a hash of them and of the rules */
+    uint64_t map;   /* the stamp of the map that they match, or 0 */
+} seal;
+
 struct yd_edition {
     yd_edition_desc desc;
     yd_map_file map; /* as it was when the edition opened */
@@ -15,20 +21,29 @@ struct yd_edition {
     yd_mask_feed *feed;
     yd_publisher *publisher;
     yd_table unsettled; /* the parents of clusters that have changed */
-    bool seal_broken;
+    seal last_seal;
+    bool seal_broken, is_complete;
     atomic_bool lost_map;
 };
 
 static bool open_parts(yd_edition *edition, yd_error *error) {
     const yd_edition_desc *desc = &edition->desc;
     edition->cache = yd_cache_open(desc->cache_path, error);
-    if (!edition->cache || !yd_cache_begin_writing(edition->cache, error)) {
+    if (!edition->cache || !yd_cache_begin_writing(edition->cache, error) ||
+        !yd_cache_get_fixed(edition->cache, YD_SEAL_RECORD, &edition->last_seal, sizeof(seal), error)) {
         return false;
     }
     edition->prepared =
         yd_prepared_open(desc->site, edition->cache, edition->names, desc->rules, error);
     edition->feed = yd_mask_feed_create(&(yd_mask_feed_desc){
-        &edition->map, desc->edits, desc->rules, edition->names, edition->prepared, desc->threads});
+        .map = &edition->map,
+        .edits = desc->edits,
+        .rules = desc->rules,
+        .names = edition->names,
+        .cache = edition->cache,
+        .prepared = edition->prepared,
+        .threads = desc->threads,
+    });
     edition->publisher = yd_publisher_create(&(yd_publisher_desc){
         desc->site, edition->cache, edition->names, desc->rules->goanna, desc->threads});
     return edition->prepared && yd_prepared_write(edition->prepared, error);
@@ -73,20 +88,11 @@ uint64_t yd_edition_cache_bytes(const yd_edition *edition) {
 
 /* The seal */
 
-static uint64_t seal_of(const yd_edition *edition, const yd_census *files) {
+static uint64_t hash_of_files(const yd_edition *edition, const yd_census *files) {
     const yd_serve_rules *rules = edition->desc.rules;
-    const uint64_t parts[] = {yd_key_of_text(yd_string_of(YD_VERSION)), edition->map.stamp,
-                              YD_MASK_VERSION, rules->hash, rules->goanna, files->files_hash};
+    const uint64_t parts[] = {yd_key_of_text(yd_string_of(YD_VERSION)), YD_MASK_VERSION,
+                              rules->hash, rules->goanna, files->files_hash};
     return yd_key_of_text((yd_string){(const char *)parts, sizeof parts});
-}
-
-static bool check_seal(yd_edition *edition, const yd_census *files, bool *intact, yd_error *error) {
-    uint64_t seal = seal_of(edition, files);
-    yd_bytes record = {};
-    bool ok = yd_cache_get(edition->cache, YD_SEAL_RECORD, &record, error);
-    *intact = record.count == sizeof seal && memcmp(record.items, &seal, sizeof seal) == 0;
-    free(record.items);
-    return ok;
 }
 
 static bool break_seal(yd_edition *edition, yd_error *error) {
@@ -95,28 +101,51 @@ static bool break_seal(yd_edition *edition, yd_error *error) {
     return was_broken || yd_cache_put_one(edition->cache, YD_SEAL_RECORD, nullptr, 0, error);
 }
 
-bool yd_edition_seal(yd_edition *edition, yd_error *error) {
+/* Each section above level 0 has the file of its family, and each cluster one for Goanna. */
+static bool count_due_files(const yd_edition *edition, size_t *count, yd_error *error) {
+    yd_record_keys keys = {};
+    bool ok = true;
+    *count = 0;
+    for (int level = 1; ok && level <= YD_TOP_LEVEL; level++) {
+        uint64_t first = yd_key_pack((yd_key){{INT16_MIN, INT16_MIN, INT16_MIN}, level});
+        uint64_t last = yd_key_pack((yd_key){{INT16_MAX, INT16_MAX, INT16_MAX}, level});
+        keys.count = 0;
+        ok = yd_cache_list(edition->cache, first, last, &keys, error);
+        *count += keys.count * (edition->desc.rules->goanna && level == YD_CLUSTER_LEVEL ? 2 : 1);
+    }
+    free(keys.items);
+    return ok;
+}
+
+bool yd_edition_seal(yd_edition *edition, bool matches_map, yd_error *error) {
+    if (!edition->is_complete) {
+        return true;
+    }
+    size_t due = 0;
+    if (!yd_edition_settle(edition, error) || !count_due_files(edition, &due, error)) {
+        return false;
+    }
     yd_census files = {};
     yd_census_of_files(&files, edition->desc.site);
-    uint64_t seal = seal_of(edition, &files);
+    seal made = {hash_of_files(edition, &files), matches_map ? edition->map.stamp : 0};
+    size_t size = files.file_count == due ? sizeof made : 0; /* else some were deleted meanwhile */
     yd_census_destroy(&files);
     edition->seal_broken = false;
-    return yd_cache_put_one(edition->cache, YD_SEAL_RECORD, &seal, sizeof seal, error) &&
+    return yd_cache_put_one(edition->cache, YD_SEAL_RECORD, &made, size, error) &&
            yd_cache_commit(edition->cache, error);
 }
 
 bool yd_edition_take_census(yd_edition *edition, bool with_files, yd_census *census,
                             yd_error *error) {
-    bool intact = false;
     if (with_files) {
         yd_census_of_files(census, edition->desc.site);
-        if (!check_seal(edition, census, &intact, error)) {
-            return false;
-        }
+        census->doubts_files = hash_of_files(edition, census) != edition->last_seal.files;
     }
-    if (intact) {
+    if (with_files && !census->doubts_files) {
         yd_census_destroy(census);
-        return true;
+        if (edition->last_seal.map == edition->map.stamp) {
+            return true;
+        }
     }
     if (!yd_census_of_map(census, &edition->map, error)) {
         edition->lost_map = true;
@@ -198,6 +227,7 @@ bool yd_edition_complete(yd_edition *edition, yd_census *census, yd_error *error
     for (size_t i = 0; i < census->litter.count; i++) {
         unlink(census->litter.items[i]); /* the mod reads none of these, so one may stay */
     }
-    return settle(edition, &census->families, error) &&
+    edition->is_complete = settle(edition, &census->families, error) &&
            yd_prepared_complete(edition->prepared, error);
+    return edition->is_complete;
 }

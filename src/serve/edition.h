@@ -42,8 +42,9 @@ void yd_edition_close(yd_edition *edition);
 /* Settles, removes the stale files that the census found, and claims the rules. */
 [[nodiscard]] bool yd_edition_complete(yd_edition *edition, yd_census *census, yd_error *error);
 
-/* Records that the files are up to date with the map as it was when the edition opened. */
-[[nodiscard]] bool yd_edition_seal(yd_edition *edition, yd_error *error);
+/* If it is complete, settles it and records that the files are in order, which spares the next
+ * edition most of its first sweep. `matches_map` is of the map as it was when this one opened. */
+[[nodiscard]] bool yd_edition_seal(yd_edition *edition, bool matches_map, yd_error *error);
 
 /* True if its failure was one of reading the map. */
 bool yd_edition_lost_map(const yd_edition *edition);

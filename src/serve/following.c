@@ -239,6 +239,7 @@ bool yd_service_follow(yd_service *service, const atomic_bool *stop, yd_error *e
         }
     }
     yd_heartbeat_stop(heartbeat);
+    ok = ok && (!service->edition || yd_edition_seal(service->edition, false, error));
     end_edition(&state);
     free(state.queue.items);
     return ok;

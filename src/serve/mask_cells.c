@@ -88,9 +88,41 @@ YD_INLINE void copy_row(yd_censor *censor, int cell, uint16_t known, uint16_t vi
         *(const yd_u8x16 *)&censor->raw->lights[cell] & __builtin_convertvector(shown, yd_u8x16);
 }
 
+/* As most that are visible do, being sky or sea. */
+YD_INLINE bool holds_one_index(const yd_draft *draft, int corner) {
+    yd_u16x16 differences = {};
+    for (int y = 0; y < YD_BLOCK_WIDTH; y++) {
+        for (int z = 0; z < YD_BLOCK_WIDTH; z++) {
+            differences |= *(const yd_u16x16 *)&draft->indices[corner + yd_cell_at(0, y, z)] ^
+                           draft->indices[corner];
+        }
+    }
+    return !yd_top_bits(__builtin_convertvector(differences != 0, yd_u8x16));
+}
+
+YD_VECTORISED static void copy_uniform_block(yd_censor *censor, int corner) {
+    uint16_t index = translate(censor, censor->raw->indices[corner]);
+    const uint8_t *lights = censor->raw->lights;
+    yd_draft *masked = censor->masked;
+    for (int y = 0; y < YD_BLOCK_WIDTH; y++) {
+        for (int z = 0; z < YD_BLOCK_WIDTH; z++) {
+            int cell = corner + yd_cell_at(0, y, z);
+            *(yd_u16x16 *)&masked->indices[cell] = (yd_u16x16){} + index;
+            *(yd_u8x16 *)&masked->lights[cell] = *(const yd_u8x16 *)&lights[cell];
+        }
+    }
+}
+
 YD_VECTORISED static void copy_block(yd_censor *censor, const yd_node_bits *known,
                                      const yd_node_bits *visible, int corner) {
     bool all_visible = memcmp(known, visible, sizeof *known) == 0;
+    if (all_visible && !yd_bits_any(known)) {
+        return;
+    }
+    if (all_visible && holds_one_index(censor->raw, corner)) {
+        copy_uniform_block(censor, corner);
+        return;
+    }
     uint16_t filler = all_visible ? YD_UNKNOWN_INDEX : intern_node(censor, YD_SOLID, YD_FILLER);
     for (int y = 0; y < YD_BLOCK_WIDTH; y++) {
         for (int z = 0; z < YD_BLOCK_WIDTH; z++) {

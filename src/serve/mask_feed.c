@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "luanti/mapblock.h"
 #include "serve/mask_cells.h"
+#include "serve/records.h"
 #include "sources/caves.h"
 
 #include <xxhash.h>
@@ -16,6 +17,12 @@ typedef struct copied_block {
     yd_digest digest;
 } copied_block;
 
+/* With this, a cluster whose blocks are as they were costs only reading and hashing them. */
+typedef struct survey_record {
+    uint64_t inputs; /* a hash of the blocks and the rules */
+    uint64_t fingerprints[YD_CLUSTER_SECTIONS];
+} survey_record;
+
 typedef struct worker_state {
     yd_map_reader *reader;
     yd_digester *digester;
@@ -27,6 +34,7 @@ typedef struct worker_state {
     /* Of the cluster that it surveyed last */
     yd_bytes bytes;
     copied_block blocks[YD_MASK_BLOCKS];
+    bool is_masked;
     yd_mask mask;
 } worker_state;
 
@@ -117,6 +125,7 @@ static bool read_blocks(yd_mask_feed *feed, worker_state *worker, yd_key cluster
     for (int axis = 0; axis < 3; axis++) {
         mask->first.at[axis] = yd_key_first_node(cluster, axis) / YD_BLOCK_WIDTH - YD_MASK_MARGIN;
     }
+    worker->is_masked = false;
     worker->bytes.count = 0;
     YD_RESERVE(worker->bytes, 1);
     memset(worker->blocks, 0, sizeof worker->blocks);
@@ -136,18 +145,31 @@ static bool read_blocks(yd_mask_feed *feed, worker_state *worker, yd_key cluster
     return true;
 }
 
-static void digest_blocks(worker_state *worker) {
+static uint64_t hash_blocks(worker_state *worker) {
+    uint64_t hash = 0;
     for (int index = 0; index < YD_MASK_BLOCKS; index++) {
-        copied_block *block = &worker->blocks[index];
-        yd_stored_block *stored = &block->stored;
-        if (block->present) {
-            stored->data = worker->bytes.items + block->start;
+        yd_stored_block *stored = &worker->blocks[index].stored;
+        if (worker->blocks[index].present) {
+            stored->data = worker->bytes.items + worker->blocks[index].start;
             stored->hash = XXH3_64bits(stored->data, stored->size) | 1;
-            block->digest = yd_digester_run(worker->digester, stored, &worker->mask.blocks[index]);
-        } else {
-            worker->mask.blocks[index] = (yd_block_sights){};
+            hash += yd_scatter(stored->hash + 2 * (uint64_t)index);
         }
     }
+    return hash;
+}
+
+static void mask_blocks(worker_state *worker, const yd_serve_rules *rules) {
+    for (int index = 0; index < YD_MASK_BLOCKS; index++) {
+        copied_block *block = &worker->blocks[index];
+        yd_block_sights *sights = &worker->mask.blocks[index];
+        if (block->present) {
+            block->digest = yd_digester_run(worker->digester, &block->stored, sights);
+        } else {
+            *sights = (yd_block_sights){};
+        }
+    }
+    yd_mask_run(&worker->mask, rules->areas.items, rules->areas.count);
+    worker->is_masked = true;
 }
 
 /* Sections */
@@ -191,16 +213,24 @@ static bool survey(void *context, int number, yd_key cluster, uint64_t *fingerpr
         feed->workers[number] = create_worker(feed);
     }
     worker_state *worker = feed->workers[number];
-    if (!read_blocks(feed, worker, cluster, error)) {
+    uint64_t key = YD_SURVEY_RECORDS | yd_key_pack(cluster);
+    survey_record record = {};
+    if (!read_blocks(feed, worker, cluster, error) ||
+        !yd_cache_get_fixed(feed->desc.cache, key, &record, sizeof record, error)) {
         return false;
     }
-    digest_blocks(worker);
-    yd_mask_run(&worker->mask, feed->desc.rules->areas.items, feed->desc.rules->areas.count);
-    for (int i = 0; i < YD_CLUSTER_SECTIONS; i++) {
-        yd_key section = yd_key_child(yd_key_child(cluster, i / YD_OCTANTS), i % YD_OCTANTS);
-        fingerprints[yd_cluster_slot(section)] = fingerprint_of(worker, section);
+    uint64_t inputs = hash_blocks(worker) + yd_scatter(feed->desc.rules->hash + YD_MASK_VERSION);
+    bool is_new = inputs != record.inputs;
+    if (is_new) {
+        record.inputs = inputs;
+        mask_blocks(worker, feed->desc.rules);
+        for (int i = 0; i < YD_CLUSTER_SECTIONS; i++) {
+            yd_key section = yd_key_child(yd_key_child(cluster, i / YD_OCTANTS), i % YD_OCTANTS);
+            record.fingerprints[yd_cluster_slot(section)] = fingerprint_of(worker, section);
+        }
     }
-    return true;
+    memcpy(fingerprints, record.fingerprints, sizeof record.fingerprints);
+    return !is_new || yd_cache_put_one(feed->desc.cache, key, &record, sizeof record, error);
 }
 
 static bool note_names(yd_prepared *prepared, const yd_draft *draft, yd_error *error) {
@@ -217,6 +247,9 @@ static bool note_names(yd_prepared *prepared, const yd_draft *draft, yd_error *e
 static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_error *error) {
     const yd_mask_feed *feed = context;
     worker_state *worker = feed->workers[number];
+    if (!worker->is_masked) { /* the survey was stored, and then the run was cut short */
+        mask_blocks(worker, feed->desc.rules);
+    }
     yd_section_mask bits;
     yd_draft_clear(worker->raw);
     for (int octant = 0; octant < YD_OCTANTS; octant++) {

@@ -20,6 +20,7 @@ typedef struct yd_mask_feed_desc {
     const yd_edits *edits; /* which go over the map */
     const yd_serve_rules *rules;
     yd_names *names;
+    yd_cache *cache;       /* where it remembers what it has made of each cluster */
     yd_prepared *prepared; /* is told of each name that is shown */
     int threads;
 } yd_mask_feed_desc;

@@ -4,7 +4,7 @@
 
 #include "terrain/cache.h"
 
-/* A hash of the map, the rules and the files, while all three are known to agree. */
+/* While the files are known to agree with the pyramid: a seal, as in edition.c. */
 constexpr uint64_t YD_SEAL_RECORD = 2;
 
 /* A byte, and then each yd_area of which the pyramid holds nothing. */
@@ -12,5 +12,8 @@ constexpr uint64_t YD_AREAS_RECORD = 3;
 
 /* With 56 bits of its hash: a name that the pyramid may hold. */
 constexpr uint64_t YD_SHOWN_RECORDS = (uint64_t)3 << 56;
+
+/* With a cluster's key: its last survey, as in mask_feed.c. */
+constexpr uint64_t YD_SURVEY_RECORDS = (uint64_t)4 << 56;
 
 #endif

@@ -144,7 +144,7 @@ bool yd_service_run_once(yd_service *service, yd_error *error) {
         ok = yd_service_sweep(service, batch, error) &&
              yd_service_settle(service, ONCE_SETTLE_PERIOD_S, error);
     }
-    ok = ok && check_not_empty(service, error) && yd_edition_seal(service->edition, error);
+    ok = ok && check_not_empty(service, error) && yd_edition_seal(service->edition, true, error);
     yd_service_end(service);
     return ok;
 }

@@ -69,6 +69,6 @@ bool yd_sweep_step(yd_sweep *sweep, size_t cluster_count, yd_error *error) {
     }
     progress->ended = progress->done == progress->total;
     bool completes = progress->ended && progress->is_first;
-    return yd_edition_update(sweep->edition, &batch, progress->is_first, error) &&
+    return yd_edition_update(sweep->edition, &batch, sweep->census.doubts_files, error) &&
            (!completes || yd_edition_complete(sweep->edition, &sweep->census, error));
 }

@@ -8,7 +8,7 @@
 
 typedef struct yd_sweep yd_sweep;
 
-/* An edition's first sweep checks the files too, and completes it. Borrows the edition. */
+/* An edition's first sweep mends the files too, and completes it. Borrows the edition. */
 [[nodiscard]] yd_sweep *yd_sweep_start(yd_edition *edition, bool is_first, yd_error *error);
 void yd_sweep_destroy(yd_sweep *sweep);
 

@@ -265,6 +265,17 @@ bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *erro
     return check(cache, status, error);
 }
 
+bool yd_cache_get_fixed(yd_cache *cache, uint64_t key, void *value, size_t size, yd_error *error) {
+    yd_bytes record = {};
+    bool ok = yd_cache_get(cache, key, &record, error);
+    memset(value, 0, size);
+    if (ok && record.count == size) {
+        memcpy(value, record.items, size);
+    }
+    free(record.items);
+    return ok;
+}
+
 bool yd_cache_list(yd_cache *cache, uint64_t first, uint64_t last, yd_record_keys *keys,
                    yd_error *error) {
     pthread_mutex_lock(&cache->mutex);

@@ -29,6 +29,10 @@ bool yd_cache_written_elsewhere(yd_cache *cache);
 /* Replaces `value` with the record, or empties it if there is none. */
 [[nodiscard]] bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *error);
 
+/* Reads a record of a known size, or zeroes if there is none. */
+[[nodiscard]] bool yd_cache_get_fixed(yd_cache *cache, uint64_t key, void *value, size_t size,
+                                      yd_error *error);
+
 typedef YD_ARRAY(uint64_t) yd_record_keys;
 
 /* Appends the keys from `first` to `last` that have records. */

@@ -104,18 +104,6 @@ static bool rebuild(const update *work, worker_state *worker, yd_key key, outcom
     return ok;
 }
 
-/* Reads a record of a known size, or zeroes if there is none. */
-static bool get_fixed(yd_cache *layer, uint64_t key, void *value, size_t size, yd_error *error) {
-    yd_bytes record = {};
-    bool ok = yd_cache_get(layer, key, &record, error);
-    memset(value, 0, size);
-    if (ok && record.count == size) {
-        memcpy(value, record.items, size);
-    }
-    free(record.items);
-    return ok;
-}
-
 static bool update_cluster(void *context, int number, size_t job, yd_error *error) {
     update *work = context;
     worker_state *worker = &work->workers[number];
@@ -123,7 +111,7 @@ static bool update_cluster(void *context, int number, size_t job, yd_error *erro
     uint64_t record = FINGERPRINTS | yd_key_pack(cluster);
     outcome result = {};
     memset(worker->current, 0, sizeof worker->current);
-    if (!get_fixed(work->layer, record, worker->stored, sizeof worker->stored, error) ||
+    if (!yd_cache_get_fixed(work->layer, record, worker->stored, sizeof worker->stored, error) ||
         !work->feed->survey(work->feed->context, number, cluster, worker->current, error) ||
         !rebuild(work, worker, cluster, &result, error)) {
         return false;
@@ -258,7 +246,7 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
                      const yd_pyramid_desc *desc, yd_error *error) {
     uint64_t stamp = feed->stamp | 1;
     uint64_t stored = 0;
-    if (!get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error)) {
+    if (!yd_cache_get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error)) {
         return false;
     }
     if (stored == stamp) {
@@ -266,7 +254,7 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
     }
     /* Whoever we had to wait for may have done the work. */
     bool ok = yd_cache_begin_writing(layer, error) &&
-              get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error) &&
+              yd_cache_get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error) &&
               (!feed->choose_stamp || feed->choose_stamp(feed->context, stored, &stamp, error));
     if (ok && stored != stamp) {
         update work = {
