@@ -32,7 +32,7 @@ static struct {
 } scene;
 
 static const int sizes[3] = {WIDTH, HEIGHT, DEPTH};
-static const int strides[3] = {HEIGHT, 1, HEIGHT * WIDTH};
+static const int strides[3] = {HEIGHT, 1, HEIGHT *WIDTH};
 
 static int node_at(int x, int y, int z) { return x * strides[0] + y + z * strides[2]; }
 static int coordinate(int node, int axis) { return node / strides[axis] % sizes[axis]; }
@@ -49,7 +49,9 @@ static int corner_of(int block) {
                                     block / YD_MASK_HEIGHT / BLOCKS_X);
 }
 
-static int within_block(int corner, int i) { return corner + node_at(i % 16, i / 16 % 16, i / 256); }
+static int within_block(int corner, int i) {
+    return corner + node_at(i % 16, i / 16 % 16, i / 256);
+}
 
 static yd_node_position in_world(int node) {
     yd_node_position position;
@@ -63,8 +65,8 @@ static bool is_in_area(int node) {
     yd_node_position position = in_world(node);
     bool inside = true;
     for (int axis = 0; axis < 3; axis++) {
-        inside &= position.at[axis] >= scene.area.low[axis] &&
-                  position.at[axis] <= scene.area.high[axis];
+        inside &=
+            position.at[axis] >= scene.area.low[axis] && position.at[axis] <= scene.area.high[axis];
     }
     return inside;
 }
@@ -120,7 +122,8 @@ static bool bit_of(const yd_node_bits *bits, yd_node_position node) {
 }
 
 static void set_bit(yd_node_bits *bits, yd_node_position node, bool value) {
-    bits->layers[node.at[YD_Y] & 15][node.at[YD_Z] & 15] |= (uint16_t)(value << (node.at[YD_X] & 15));
+    bits->layers[node.at[YD_Y] & 15][node.at[YD_Z] & 15] |=
+        (uint16_t)(value << (node.at[YD_X] & 15));
 }
 
 static void load_scene(yd_mask *mask) {

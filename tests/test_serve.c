@@ -23,7 +23,8 @@ static void expect(served_world *world, const int at[3], const char *name) {
 }
 
 static bool has_no_changes(const served_world *world) {
-    return yd_file_size(site_path(world, "changes")) > 0 && !site_file_mentions(world, "changes", " ");
+    return yd_file_size(site_path(world, "changes")) > 0 &&
+           !site_file_mentions(world, "changes", " ");
 }
 
 TEST(only_what_is_near_the_sky_is_shown) {

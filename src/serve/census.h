@@ -15,7 +15,7 @@ typedef struct yd_census {
     yd_paths litter;     /* files with names that are not ours */
     uint64_t files_hash; /* differs once a file is written, added or removed */
     size_t file_count;
-    bool doubts_files;   /* they may not agree with the cache */
+    bool doubts_files; /* they may not agree with the cache */
 } yd_census;
 
 void yd_census_destroy(yd_census *census);

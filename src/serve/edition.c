@@ -30,7 +30,8 @@ static bool open_parts(yd_edition *edition, yd_error *error) {
     const yd_edition_desc *desc = &edition->desc;
     edition->cache = yd_cache_open(desc->cache_path, error);
     if (!edition->cache || !yd_cache_begin_writing(edition->cache, error) ||
-        !yd_cache_get_fixed(edition->cache, YD_SEAL_RECORD, &edition->last_seal, sizeof(seal), error)) {
+        !yd_cache_get_fixed(edition->cache, YD_SEAL_RECORD, &edition->last_seal, sizeof(seal),
+                            error)) {
         return false;
     }
     edition->prepared =
@@ -227,7 +228,7 @@ bool yd_edition_complete(yd_edition *edition, yd_census *census, yd_error *error
     for (size_t i = 0; i < census->litter.count; i++) {
         unlink(census->litter.items[i]); /* the mod reads none of these, so one may stay */
     }
-    edition->is_complete = settle(edition, &census->families, error) &&
-           yd_prepared_complete(edition->prepared, error);
+    edition->is_complete =
+        settle(edition, &census->families, error) && yd_prepared_complete(edition->prepared, error);
     return edition->is_complete;
 }

@@ -17,7 +17,8 @@ served_world *create_world(const char *name) {
     assert_ok(yd_make_folders(site_path(world, ""), &error), error);
     write_site_file(world, "../world.mt", "gameid = test\n", 14);
     enum { LAST = PLOT_REACH - 1 };
-    set_box(world, (int[]){-PLOT_REACH, -PLOT_HEIGHT, -PLOT_REACH}, (int[]){LAST, -1, LAST}, STONE, 0);
+    set_box(world, (int[]){-PLOT_REACH, -PLOT_HEIGHT, -PLOT_REACH}, (int[]){LAST, -1, LAST}, STONE,
+            0);
     set_box(world, (int[]){-PLOT_REACH, 0, -PLOT_REACH}, (int[]){LAST, PLOT_HEIGHT - 1, LAST}, AIR,
             YD_SUNLIGHT);
     return world;
@@ -109,8 +110,10 @@ bool site_file_mentions(const served_world *world, const char *name, const char 
 }
 
 yd_service *create_service(const served_world *world, int threads) {
-    yd_service_desc desc = {
-        .world = world->folder, .cache_folder = world->cache, .threads = threads, .awaits_map = true};
+    yd_service_desc desc = {.world = world->folder,
+                            .cache_folder = world->cache,
+                            .threads = threads,
+                            .awaits_map = true};
     yd_error error;
     yd_service *service = yd_service_create(&desc, &error);
     assert_ok(service, error);
