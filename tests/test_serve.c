@@ -29,7 +29,7 @@ static bool has_no_changes(const served_world *world) {
 
 TEST(only_what_is_near_the_sky_is_shown) {
     served_world *world = create_world("near");
-    write_rules(world, RULES "hide default:water_source\narea 10 -3 10 12 3 12\n");
+    write_rules(world, RULES "hide default:water_source\narea 10 -3 10 12 19 12\n");
     set_box(world, AT(-14, -6, -14), AT(-10, -2, -10), AIR, YD_SUNLIGHT); /* with stale light */
     set_node(world, AT(-12, -1, -12), DOOR, YD_SUNLIGHT, 0);
     set_box(world, AT(-10, -5, 0), AT(-10, -1, 0), AIR, YD_SUNLIGHT); /* a shaft, and its tunnel */
@@ -50,7 +50,8 @@ TEST(only_what_is_near_the_sky_is_shown) {
     expect(world, AT(6, -5, 0), "air");
     expect(world, AT(6, -6, 0), "default:stone");
     expect(world, AT(7, -5, 0), YD_FILLER_NAME);
-    expect(world, AT(12, 3, 12), "?");
+    expect(world, AT(12, 19, 12), "?");
+    expect(world, AT(12, 20, 12), "air");
     expect(world, AT(11, -4, 11), YD_FILLER_NAME);
 
     uint8_t light = 0;
@@ -59,7 +60,7 @@ TEST(only_what_is_near_the_sky_is_shown) {
     assert_int_equal(light, 0);
     assert_int_equal(published_cell(world, AT(5, 0, 5), 0, &light).liquid, 0);
     assert_int_equal(light, YD_SUNLIGHT);
-    assert_true(site_file_mentions(world, "prepared", "area 10 -3 10 12 3 12\n"));
+    assert_true(site_file_mentions(world, "prepared", "area 10 -3 10 12 19 12\n"));
     assert_true(site_file_mentions(world, "prepared", "shown default:stone\n"));
     assert_false(site_file_mentions(world, "prepared", "default:tree"));
     destroy_world(world);

@@ -138,6 +138,7 @@ TEST(it_stops_when_asked_and_the_next_start_mends_what_was_deleted) {
     pthread_join(thread, nullptr);
     assert_false(yd_path_exists(site_path(world, "following")));
     yd_service_destroy(service);
+    write_rules(world, "area 5 50 5 5 50 5\n");
     serve_once(world, 1);
     assert_true(shows(AT(0, 60, 0), "air"));
     destroy_world(world);

@@ -39,6 +39,11 @@ YD_INLINE int neighbour(int block, int side) {
 
 bool yd_bits_any(const yd_node_bits *bits) { return memcmp(bits, &no_nodes, sizeof *bits) != 0; }
 
+bool yd_bits_all(const yd_node_bits *bits) {
+    const uint8_t *bytes = (const uint8_t *)bits;
+    return bytes[0] == UINT8_MAX && memcmp(bytes, bytes + 1, sizeof *bits - 1) == 0;
+}
+
 static bool bits_equal(const yd_node_bits *a, const yd_node_bits *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
@@ -47,11 +52,6 @@ YD_INLINE bool layer_any(const yd_u16x16 *layer) {
     uint64_t words[4];
     memcpy(words, layer, sizeof words);
     return words[0] | words[1] | words[2] | words[3];
-}
-
-static bool is_wholly_clear(const yd_mask *mask, int block) {
-    const uint8_t *bytes = (const uint8_t *)&mask->blocks[block].clear;
-    return bytes[0] == UINT8_MAX && memcmp(bytes, bytes + 1, sizeof(yd_node_bits) - 1) == 0;
 }
 
 /* Gives the nodes of one block that are in the set, or touch it. */
@@ -156,7 +156,7 @@ static void add_open_blocks(const yd_mask *mask, yd_node_bits *sun) {
     int open[YD_MASK_BLOCKS];
     int open_count = 0;
     for (int block = 0; block < YD_MASK_BLOCKS; block++) {
-        waiting[block] = is_wholly_clear(mask, block);
+        waiting[block] = yd_bits_all(&mask->blocks[block].clear);
         if (waiting[block] && opens_to_sky(mask, sun, block)) {
             waiting[block] = false;
             open[open_count++] = block;

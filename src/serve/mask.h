@@ -60,6 +60,7 @@ static inline yd_block_position yd_mask_position(const yd_mask *mask, int index)
 int yd_mask_find(const yd_mask *mask, yd_block_position block);
 
 bool yd_bits_any(const yd_node_bits *bits);
+bool yd_bits_all(const yd_node_bits *bits);
 
 /* Fills in `visible`. The nodes in the hidden areas are opaque meanwhile, and then unknown. */
 void yd_mask_run(yd_mask *mask, const yd_area *areas, size_t area_count);

@@ -115,14 +115,14 @@ YD_VECTORISED static void copy_uniform_block(yd_censor *censor, int corner) {
 
 YD_VECTORISED static void copy_block(yd_censor *censor, const yd_node_bits *known,
                                      const yd_node_bits *visible, int corner) {
-    bool all_visible = memcmp(known, visible, sizeof *known) == 0;
-    if (all_visible && !yd_bits_any(known)) {
+    if (!yd_bits_any(known)) {
         return;
     }
-    if (all_visible && holds_one_index(censor->raw, corner)) {
+    if (yd_bits_all(visible) && holds_one_index(censor->raw, corner)) {
         copy_uniform_block(censor, corner);
         return;
     }
+    bool all_visible = memcmp(known, visible, sizeof *known) == 0;
     uint16_t filler = all_visible ? YD_UNKNOWN_INDEX : intern_node(censor, YD_SOLID, YD_FILLER);
     for (int y = 0; y < YD_BLOCK_WIDTH; y++) {
         for (int z = 0; z < YD_BLOCK_WIDTH; z++) {

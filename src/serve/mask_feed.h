@@ -10,7 +10,7 @@
 #include "sources/cluster.h"
 
 /* Raise this with any change to what masking makes of the same blocks. */
-constexpr uint64_t YD_MASK_VERSION = 1;
+constexpr uint64_t YD_MASK_VERSION = 2;
 
 typedef struct yd_mask_feed yd_mask_feed;
 
