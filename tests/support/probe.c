@@ -36,7 +36,7 @@ void probe_say_on(probe *self, const char *channel, yd_string text) {
 }
 
 void probe_say(probe *self, const char *format, ...) {
-    static char text[UINT16_MAX];
+    char text[UINT16_MAX];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -155,14 +155,26 @@ void probe_join_channel(probe *self, const char *channel) {
     }
 }
 
+/* The name may be one that has only just left. */
+static yd_link *log_in(const test_server *server, const char *player) {
+    yd_credentials credentials = {player, "secret", .may_register = true};
+    for (double since_s = yd_now_s();; keep_waiting(since_s, player)) {
+        yd_error error;
+        yd_link *link = yd_link_connect(&server->address, &error);
+        assert_ok(link, error);
+        yd_welcome welcome;
+        yd_login_result result = yd_log_in(link, &credentials, &welcome, &error);
+        if (result == YD_LOGGED_IN) {
+            return link;
+        }
+        assert_ok(result == YD_NAME_IS_BUSY, error);
+        yd_link_close(link);
+    }
+}
+
 probe *probe_join(const test_server *server, const char *player) {
     probe *self = YD_NEW(probe, 1);
-    yd_error error;
-    self->link = yd_link_connect(&server->address, &error);
-    assert_ok(self->link, error);
-    yd_welcome welcome;
-    yd_credentials credentials = {player, "secret", .may_register = true};
-    assert_ok(yd_log_in(self->link, &credentials, &welcome, &error) == YD_LOGGED_IN, error);
+    self->link = log_in(server, player);
     for (double since_s = yd_now_s(); !self->channel;) {
         keep_listening(self, since_s, "a channel");
     }
@@ -170,13 +182,18 @@ probe *probe_join(const test_server *server, const char *player) {
     return self;
 }
 
-void probe_leave(probe *self) {
-    yd_link_close(self->link);
+void probe_forget(probe *self) {
     for (size_t i = 0; i < self->heard.count; i++) {
         free(self->heard.items[i].channel);
         free(self->heard.items[i].sender);
         free(self->heard.items[i].text);
     }
+    self->heard.count = self->stream.count = self->stream_read = 0;
+}
+
+void probe_leave(probe *self) {
+    yd_link_close(self->link);
+    probe_forget(self);
     free(self->heard.items);
     free(self->chat.items);
     free(self->stream.items);

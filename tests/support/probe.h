@@ -51,6 +51,9 @@ yd_record_kind probe_read(probe *self);
 /* The same, but it waits. */
 yd_record_kind probe_await(probe *self);
 
+/* Frees what it has kept, for a long run. All of its stream must have been read. */
+void probe_forget(probe *self);
+
 /* Passes over other records until one is of that kind. */
 void probe_await_kind(probe *self, yd_record_kind kind);
 
