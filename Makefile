@@ -32,6 +32,7 @@ bench: all
 	bench/compare
 	bench/replay
 	bench/horizon
+	bench/crowd
 
 clean:
 	rm -rf build

@@ -21,6 +21,10 @@ target_link_libraries(look-check PRIVATE yonder_core)
 add_executable(relay ../tools/relay.c)
 add_dependencies(test_support relay)
 
+add_executable(crowd EXCLUDE_FROM_ALL ../bench/crowd.c)
+target_link_libraries(crowd PRIVATE test_support)
+add_library(lock_waits MODULE EXCLUDE_FROM_ALL ../bench/lock_waits.c)
+
 set(world ${CMAKE_CURRENT_BINARY_DIR}/world)
 add_test(NAME make_world COMMAND ${PROJECT_SOURCE_DIR}/tools/make-world ${world} 256 3)
 set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)
