@@ -328,8 +328,8 @@ TEST(chat_waits_behind_no_more_than_the_window) {
 
 /* Counts in the server's own ticks, by what /yonder says at the end of each. */
 constexpr char WATCH_FLOOD[] =
-    "longest, most_wants, most_unread, waited = 0, 0, 0, nil\n"
-    "local sent_before\n"
+    "longest, most_wants, most_unread = 0, 0, 0\n"
+    "local waited, sent_before\n"
     "minetest.register_on_modchannel_message(function(_, sender, text)\n"
     "    waited = sender == 'calm' and text:find('^want') and 0 or waited\n"
     "end)\n"
@@ -427,7 +427,7 @@ static int start(void **) {
     server = start_server_with_mod(
         "world", (const char *[]){"enable_mod_channels=false", "name=boss",
                                   "yonder_far_distance=1024", "max_block_generate_distance=0",
-                                  "chat_message_limit_per_10sec=1000", nullptr});
+                                  "chat_message_limit_per_10sec=0", nullptr});
     put_family("horizon/1/0_0/0_0_0", SMALL_CHILD);
     put_family("horizon/2/-1_-1/-1_0_-1", LARGE_CHILD);
     return 0;
