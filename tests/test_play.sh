@@ -8,16 +8,16 @@ source "$(dirname "$0")/support/windows.sh"
 readonly SMALL=(--size 64x64 --plain --quality low --far 200)
 readonly world='home/.minetest/worlds/my: world' # with all that a list of paths would misread
 
-# A world with no map yet. Its referee is one of the user's mods, which the world enables.
+# A world with no map yet.
 make_world() {
     export HOME=$PWD/home
     server_world=$world
-    mkdir -p "$world" home/.minetest/{games,mods/unused}
+    mkdir -p "$world" home/.minetest/{games,mods/{used,unused}}
     cp -r "$PROJECT/tests/game" home/.minetest/games/yard
-    cp -r "$PROJECT/tools/mods/referee" home/.minetest/mods
-    touch home/.minetest/mods/unused/init.lua
+    cp -r "$PROJECT/tools/mods/referee" home/.minetest/games/yard/mods
+    touch home/.minetest/mods/{used,unused}/init.lua
     echo 'loaded_alone = minetest.is_singleplayer()' >>home/.minetest/games/yard/mods/yard/init.lua
-    printf '%s\n' 'gameid = yard' 'load_mod_referee = true' 'creative_mode = true' \
+    printf '%s\n' 'gameid = yard' 'creative_mode = true' \
         {,player_,auth_,mod_storage_}'backend = sqlite3' >"$world/world.mt"
     printf '%s\r\n' 'creative_mode = false' 'bind_address = 127.0.0.2' 'sqlite_synchronous = 0' \
         'max_block_generate_distance = 2' 'max_block_send_distance = 2' 'yard_gravity = 3' \
@@ -82,6 +82,7 @@ accounts() { sqlite3 "$world/auth.sqlite" 'SELECT name, password FROM auth'; }
 is_tidy() { [[ ! -e $world/worldmods ]] && ! compgen -G 'cache/yonder/play-*' >/dev/null; }
 
 test_the_player_goes_to_and_from_the_stock_game() {
+    unset LUANTI_SERVER # both are to be the same version
     make_world
     start_stock_game
     leave_traces 5
@@ -90,11 +91,13 @@ test_the_player_goes_to_and_from_the_stock_game() {
     expect_failure 1 'the world is in use by Luanti' play "$world"
     end_game TERM
     accounts >stock-accounts
-    sed -i /unused/d "$world/world.mt"
+    sed -i /load_mod_/d "$world/world.mt"
+    echo 'load_mod_used = mods/used' >>"$world/world.mt"
     cp "$world/world.mt" .
 
     start_play
     shows_traces 5
+    answers 'return minetest.get_modpath("used") ~= nil' true
     privileges | cmp - stock-privileges
     leave_traces 7
     end_game INT
@@ -122,7 +125,9 @@ has_horizon() { compgen -G 'data/yonder/stores/*/horizon.sqlite' >horizon && [[ 
 
 test_a_new_world_gets_the_users_settings_and_a_horizon() {
     make_world
+    echo 'load_mod_gone = true' >>"$world/world.mt"
     start_play --stats stats
+    grep -q 'could not be found: "gone"' log
     answers 'return loaded_alone' true
     answers 'return minetest.settings:get("creative_mode") .. minetest.settings:get("yard_gravity")' true3
     expect_failure 1 'in use by another yonder play' play "$world/map.sqlite"
@@ -165,7 +170,7 @@ test_what_is_missing_or_busy_is_named() {
     expect_failure 1 'give the folder of one Luanti world' play home
     LUANTI_SERVER=absent expect_failure 1 'Luanti is missing' play "$world"
     DISPLAY='' expect_failure 1 'no display' play "$world"
-    echo 'error("out of cheese")' >home/.minetest/mods/referee/init.lua
+    echo 'error("out of cheese")' >home/.minetest/games/yard/mods/referee/init.lua
     expect_failure 1 'out of cheese' play "$world"
     is_tidy
     expect_failure 1 'has its map open for writing' play "$world" 3>>"$world/map.sqlite"

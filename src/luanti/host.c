@@ -167,24 +167,42 @@ static yd_child *launch(const plan *work, yd_error *error) {
     return child;
 }
 
+/* The user's usual Luanti would run such a mod, and a world can be harmed by running without. */
+static bool check_none_overlooked(const yd_mods *found, const char *complaint, yd_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < found->count; i++) {
+        char *quoted = yd_format("\"%s\"", found->items[i].name);
+        ok = !strstr(complaint, quoted) ||
+             yd_fail(error,
+                     "the world needs %s, where this Luanti does not look; name the one that "
+                     "you play it with in LUANTI_SERVER",
+                     found->items[i].folder);
+        free(quoted);
+    }
+    return ok;
+}
+
 /* Luanti goes on without a mod that is missing or that lacks another, and only says so. Without our
  * own, a login would leave the player with a password that nobody knows. */
-static bool check_mods(const yd_server *server, yd_error *error) {
+static bool check_mods(const yd_host_desc *desc, const yd_server *server, yd_error *error) {
     static const char level[] = "ERROR[Main]: ";
+    bool ok = true;
     bool guarded = false;
     yd_reader lines = yd_reader_of(yd_child_output(server->child));
-    while (yd_reader_has_more(&lines)) {
+    while (ok && yd_reader_has_more(&lines)) {
         char *line = yd_string_copy(yd_read_until(&lines, '\n'));
         const char *complaint = strstr(line, level);
-        if (complaint && (strstr(line, "could not be found") || strstr(line, "unsatisfied dep"))) {
+        bool missing = complaint && strstr(line, "mods could not be found");
+        ok = !missing || check_none_overlooked(&desc->mods->added, complaint, error);
+        if (ok && complaint && (missing || strstr(line, "unsatisfied dependencies"))) {
             yd_log("Luanti says: %s", complaint + strlen(level));
         }
         guarded |= strstr(line, "yonder_play guards the account") != nullptr;
         free(line);
     }
-    return guarded ||
-           yd_fail(error, "Luanti did not load the mod that play lends it; if it runs in a "
-                          "sandbox, name one that does not in LUANTI_SERVER");
+    return ok && (guarded ||
+                  yd_fail(error, "Luanti did not load the mod that play lends it; if it runs in a "
+                                 "sandbox, name one that does not in LUANTI_SERVER"));
 }
 
 bool yd_host_start(const yd_host_desc *desc, yd_server *server, yd_error *error) {
@@ -202,7 +220,7 @@ bool yd_host_start(const yd_host_desc *desc, yd_server *server, yd_error *error)
     if (ok) {
         server->child = launch(&work, error);
         ok = server->child && yd_server_await(server, world->folder, error) &&
-             check_mods(server, error);
+             check_mods(desc, server, error);
         restore_world_mt(world, &world_mt);
     }
     free(world_mt.items);

@@ -9,9 +9,9 @@
 #include <string.h>
 #include <strings.h>
 
-int strcasecmp(const char *one, const char *other) {
-    if (strcmp(one, "singleplayer") == 0 && strcmp(other, "singleplayer") == 0) {
+int strcasecmp(const char *s1, const char *s2) {
+    if (strcmp(s1, "singleplayer") == 0 && strcmp(s2, "singleplayer") == 0) {
         return 1;
     }
-    return strncasecmp(one, other, PTRDIFF_MAX);
+    return strncasecmp(s1, s2, PTRDIFF_MAX);
 }
