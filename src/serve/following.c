@@ -194,7 +194,8 @@ static bool work(follower *state, yd_error *error) {
     if (!service->edition && !begin_edition(state, error)) {
         return false;
     }
-    return take_edits(service, error) && take_saves(state, error) && sweep(state, error) &&
+    return take_edits(service, error) && take_saves(state, error) &&
+           (!is_busy(state) || take_edits(service, error)) && sweep(state, error) &&
            (is_busy(state) ? yd_service_settle(service, SETTLE_PERIOD_S, error)
                            : yd_edition_settle(service->edition, error));
 }

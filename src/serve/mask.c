@@ -37,15 +37,17 @@ YD_INLINE int neighbour(int block, int side) {
 
 /* Sets of nodes */
 
-bool yd_bits_any(const yd_node_bits *bits) { return memcmp(bits, &no_nodes, sizeof *bits) != 0; }
+static const uint8_t *bytes_of(const yd_node_bits *bits) { return (const uint8_t *)bits; }
 
-bool yd_bits_all(const yd_node_bits *bits) {
-    const uint8_t *bytes = (const uint8_t *)bits;
-    return bytes[0] == UINT8_MAX && memcmp(bytes, bytes + 1, sizeof *bits - 1) == 0;
+bool yd_bits_equal(const yd_node_bits *a, const yd_node_bits *b) {
+    return memcmp(bytes_of(a), bytes_of(b), sizeof *a) == 0;
 }
 
-static bool bits_equal(const yd_node_bits *a, const yd_node_bits *b) {
-    return memcmp(a, b, sizeof *a) == 0;
+bool yd_bits_any(const yd_node_bits *bits) { return !yd_bits_equal(bits, &no_nodes); }
+
+bool yd_bits_all(const yd_node_bits *bits) {
+    const uint8_t *bytes = bytes_of(bits);
+    return bytes[0] == UINT8_MAX && memcmp(bytes, bytes + 1, sizeof *bits - 1) == 0;
 }
 
 YD_INLINE bool layer_any(const yd_u16x16 *layer) {
@@ -206,14 +208,14 @@ static void find_sky(yd_mask *mask) {
 static bool flood_block(yd_mask *mask, int block) {
     const yd_node_bits *clear = &mask->blocks[block].clear;
     yd_node_bits *next = &mask->scratch[block];
-    if (bits_equal(&mask->reached[block], clear)) {
+    if (yd_bits_equal(&mask->reached[block], clear)) {
         return false;
     }
     spread(mask->reached, block, next);
     for (int y = 0; y < LAYERS; y++) {
         next->layers[y] &= clear->layers[y];
     }
-    return !bits_equal(next, &mask->reached[block]);
+    return !yd_bits_equal(next, &mask->reached[block]);
 }
 
 static void flood(yd_mask *mask) {

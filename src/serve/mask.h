@@ -59,6 +59,7 @@ static inline yd_block_position yd_mask_position(const yd_mask *mask, int index)
 /* The index of a block of the world, or -1 if it is beyond the margin. */
 int yd_mask_find(const yd_mask *mask, yd_block_position block);
 
+bool yd_bits_equal(const yd_node_bits *a, const yd_node_bits *b);
 bool yd_bits_any(const yd_node_bits *bits);
 bool yd_bits_all(const yd_node_bits *bits);
 

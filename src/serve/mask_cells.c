@@ -122,7 +122,7 @@ YD_VECTORISED static void copy_block(yd_censor *censor, const yd_node_bits *know
         copy_uniform_block(censor, corner);
         return;
     }
-    bool all_visible = memcmp(known, visible, sizeof *known) == 0;
+    bool all_visible = yd_bits_equal(known, visible);
     uint16_t filler = all_visible ? YD_UNKNOWN_INDEX : intern_node(censor, YD_SOLID, YD_FILLER);
     for (int y = 0; y < YD_BLOCK_WIDTH; y++) {
         for (int z = 0; z < YD_BLOCK_WIDTH; z++) {

@@ -8,7 +8,7 @@
 
 #include <xxhash.h>
 
-static_assert((int)YD_MASK_INNER == (int)YD_CLUSTER_BLOCKS);
+static_assert(YD_MASK_INNER * YD_BLOCK_WIDTH == YD_SECTION_WIDTH << YD_CLUSTER_LEVEL);
 
 typedef struct copied_block {
     bool present;
