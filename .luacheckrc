@@ -2,3 +2,4 @@ std = "luajit"
 read_globals = {"minetest", "vector", "VoxelArea", "VoxelManip", "PcgRandom", "SecureRandom",
                 "default", "math.round", "string.trim", "table.copy", "table.insert_all"}
 max_line_length = 100
+files["tests/mod"] = {std = "+busted"}

@@ -74,31 +74,41 @@ local function name_of(want)
     return ("horizon/%d/%d_%d/%d_%d_%d"):format(want.level, a, b, want.x, want.y, want.z)
 end
 
----Takes a file apart. A cut upload lacks lines, and one that was never flushed has zeroes.
----@return string? marks nil unless the file is whole
----@return string[]? lines of the children that the client lacks
-local function select_children(text, held)
-    local last = text:find("\n", 1, true)
-    local hashes = last and parse_hashes(text:sub(1, last - 1))
-    if not hashes or text:find("\0", 1, true) then
+---Reading by lines makes one copy for the garbage collector, where cutting them out makes two.
+---@return string[]? hashes nil unless the file is whole
+---@return string[]? lines of the children, without their ends
+local function read_family(file)
+    local head = file:read("*l")
+    local hashes, lines = head and parse_hashes(head), {}
+    if not hashes then
         return nil
     end
-    local marks, lines = "", {}
+    local bytes = #head + 1
     for child, hash in ipairs(hashes) do
-        local first = last + 1
-        last = text:find("\n", first, true)
-        if not last or (hash == "-") ~= (last == first) then
+        local line = file:read("*l")
+        if not line or (hash == "-") ~= (line == "") or line:find("\0", 1, true) then
             return nil
-        elseif hash == "-" then
+        end
+        lines[child], bytes = line, bytes + #line + 1
+    end
+    return bytes == file:seek("end") and hashes or nil, lines
+end
+
+local function record_of(want, hashes, lines)
+    local record, marks = {"the first line"}, ""
+    for child, hash in ipairs(hashes) do
+        if hash == "-" then
             marks = marks .. "-"
-        elseif held and held[child] == hash then
+        elseif want.held and want.held[child] == hash then
             marks = marks .. "="
         else
             marks = marks .. "+"
-            table.insert(lines, text:sub(first, last))
+            record[#record + 1] = lines[child]
+            record[#record + 1] = "\n"
         end
     end
-    return last == #text and marks or nil, lines
+    record[1] = "family " .. want.key .. " " .. marks .. "\n"
+    return record
 end
 
 ---@param want Want
@@ -112,17 +122,17 @@ end
 ---@return string[] record in parts, which saves copying it
 function families.reply(want)
     local name = name_of(want)
-    local text = files.read(name)
-    if not text then
+    local file = files.open(name)
+    if not file then
         return {"family " .. want.key .. " --------\n"}
     end
-    local marks, lines = select_children(text, want.held)
-    if not marks then
+    local hashes, lines = read_family(file)
+    file:close()
+    if not hashes then
         families.damaged = name
         return families.refusal(want)
     end
-    table.insert(lines, 1, "family " .. want.key .. " " .. marks .. "\n")
-    return lines
+    return record_of(want, hashes, lines)
 end
 
 return families

@@ -11,7 +11,7 @@ local schedule = {}
 
 -- No turn starts after the budget is spent. What is left of 2 ms is for the last one to end in.
 local BUDGET_US = 1400
-local TURN_US = 200
+local TURN_US = 200 -- unless no other worker is waiting
 local MAX_WORKERS = 2 ^ 20 -- each is in a ring only once, so this is never reached
 local REMEMBERED_TICKS = 4096
 
@@ -24,7 +24,7 @@ local waiting = {} ---@type table<Worker, true>
 local spent_us = 0 -- in this tick, up to `entered_us`
 local entered_us = 0
 local turn_end_us = 0
-local history_us = {}
+local history_us, history_ticks = {}, 0
 
 ---How many ticks have ended.
 schedule.ticks = 0
@@ -43,8 +43,8 @@ local function take_turns(ring, budget_us)
         if start_us >= end_us then
             return
         end
-        turn_end_us = math.min(start_us + TURN_US, end_us)
         local worker = ring:pop()
+        turn_end_us = ring.length == 0 and end_us or math.min(start_us + TURN_US, end_us)
         waiting[worker] = nil
         if worker() then
             enter(ring, worker)
@@ -112,12 +112,12 @@ function schedule.history()
 end
 
 function schedule.forget_history()
-    history_us = {}
+    history_us, history_ticks = {}, 0
 end
 
 local function end_tick()
-    local oldest = schedule.ticks % REMEMBERED_TICKS + 1
-    history_us[#history_us < REMEMBERED_TICKS and #history_us + 1 or oldest] = spent_us
+    history_us[history_ticks % REMEMBERED_TICKS + 1] = spent_us
+    history_ticks = history_ticks + 1
     schedule.ticks = schedule.ticks + 1
     spent_us = 0
 end
