@@ -44,6 +44,8 @@ static int beside(int node, int side, int distance) {
                                              : node + yd_side_sign(side) * distance * strides[axis];
 }
 
+static bool is_node(int node) { return node >= 0 && node < NODES; }
+
 static int corner_of(int block) {
     return YD_BLOCK_WIDTH * node_at(block / YD_MASK_HEIGHT % BLOCKS_X, block % YD_MASK_HEIGHT,
                                     block / YD_MASK_HEIGHT / BLOCKS_X);
@@ -167,7 +169,7 @@ static bool twin_is_open(int corner) {
     for (int i = 0; i < YD_BLOCK_NODES; i++) {
         for (int side = 0; side < YD_SIDES; side++) {
             int other = beside(within_block(corner, i), side, 1);
-            if (other > NOWHERE && scene.sun[other]) {
+            if (is_node(other) && scene.sun[other]) {
                 return true;
             }
         }
@@ -210,7 +212,7 @@ static void twin_flood(void) {
         for (int node = 0; node < NODES; node++) {
             for (int side = 0; scene.steps[node] == step && side < YD_SIDES; side++) {
                 int other = beside(node, side, 1);
-                if (other > NOWHERE && scene.kinds[other] == CLEAR &&
+                if (is_node(other) && scene.kinds[other] == CLEAR &&
                     scene.steps[other] == UNREACHED) {
                     scene.steps[other] = (uint8_t)(step + 1);
                 }
@@ -222,7 +224,7 @@ static void twin_flood(void) {
 static void twin_show_walls(int node, bool past_partial) {
     for (int side = 0; side < YD_SIDES; side++) {
         int other = beside(node, side, 1);
-        node_kind kind = other > NOWHERE ? scene.kinds[other] : UNKNOWN;
+        node_kind kind = is_node(other) ? scene.kinds[other] : UNKNOWN;
         if (kind == OPAQUE || kind == PARTIAL) {
             scene.visible[other] = true;
         }
