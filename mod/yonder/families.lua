@@ -1,6 +1,9 @@
 -- Families: reading a want, checking it against the grant, and making its reply from the files.
 local import = ...
+local changes = import("changes")
 local files = import("files")
+local grant = import("grant")
+local Recent = import("recent")
 
 ---@class Want
 ---@field key string "LEVEL X Y Z"
@@ -10,11 +13,20 @@ local files = import("files")
 ---@field z integer
 ---@field held? string[] the client's hash of each child, or "-"
 
+---@class Family
+---@field hashes string[] or "-" for each child
+---@field lines string[] without their ends
+---@field bytes integer about what it takes in memory
+
 local families = {}
 
 local MAX_LEVEL = 10
 local SECTION_NODES = 32
 local FOLDER_WIDTH = 16 -- in families
+
+-- Opening and reading a file is most of a reply's cost, and newcomers all want the same ones.
+local RECENT_BYTES = 16 * 1024 * 1024
+local TABLE_BYTES = 1024
 
 local COORDINATE = " (%-?%d%d?%d?%d?%d?)"
 local WANT = "^want ((%d%d?)" .. COORDINATE:rep(3) .. ")(.*)$"
@@ -23,6 +35,8 @@ local EIGHT_FIELDS = "^" .. ("([%x-]+) "):rep(7) .. "([%x-]+)$"
 ---The name of the latest file that was not whole, for the operator.
 ---@type string?
 families.damaged = nil
+
+local recent = Recent.new(RECENT_BYTES)
 
 ---@return string[]?
 local function parse_hashes(text)
@@ -75,8 +89,7 @@ local function name_of(want)
 end
 
 ---Reading by lines makes one copy for the garbage collector, where cutting them out makes two.
----@return string[]? hashes nil unless the file is whole
----@return string[]? lines of the children, without their ends
+---@return Family? family nil unless the file is whole
 local function read_family(file)
     local head = file:read("*l")
     local hashes, lines = head and parse_hashes(head), {}
@@ -91,19 +104,21 @@ local function read_family(file)
         end
         lines[child], bytes = line, bytes + #line + 1
     end
-    return bytes == file:seek("end") and hashes or nil, lines
+    if bytes == file:seek("end") then
+        return {hashes = hashes, lines = lines, bytes = bytes + TABLE_BYTES}
+    end
 end
 
-local function record_of(want, hashes, lines)
+local function record_of(want, family)
     local record, marks = {"the first line"}, ""
-    for child, hash in ipairs(hashes) do
+    for child, hash in ipairs(family.hashes) do
         if hash == "-" then
             marks = marks .. "-"
         elseif want.held and want.held[child] == hash then
             marks = marks .. "="
         else
             marks = marks .. "+"
-            record[#record + 1] = lines[child]
+            record[#record + 1] = family.lines[child]
             record[#record + 1] = "\n"
         end
     end
@@ -121,18 +136,40 @@ end
 ---@param want Want
 ---@return string[] record in parts, which saves copying it
 function families.reply(want)
+    local family = recent:get(want.key)
+    if family then
+        return record_of(want, family)
+    end
     local name = name_of(want)
     local file = files.open(name)
     if not file then
         return {"family " .. want.key .. " --------\n"}
     end
-    local hashes, lines = read_family(file)
+    family = read_family(file)
     file:close()
-    if not hashes then
+    if not family then
         families.damaged = name
         return families.refusal(want)
     end
-    return record_of(want, hashes, lines)
+    recent:put(want.key, family)
+    return record_of(want, family)
 end
+
+changes.on("family", function(key)
+    recent:forget(key)
+end)
+
+changes.on("doubt", function()
+    recent:clear()
+end)
+
+-- What `prepared` promises is true of the files, and not of copies from before it.
+local last_prepared
+grant.on_review(function()
+    if grant.prepared ~= last_prepared then
+        last_prepared = grant.prepared
+        recent:clear()
+    end
+end)
 
 return families

@@ -13,6 +13,7 @@ local settings = import("settings")
 ---@field obstacle? Obstacle why nobody is granted anything
 ---@field detail? string what is wrong with the settings or the rules
 ---@field settings? Settings nil while they cannot be read
+---@field prepared? Prepared a new table whenever that file has changed
 ---@field followed boolean whether `serve` is running
 ---@field goanna boolean whether Goanna's replies are both wanted and prepared
 ---@field near integer how far the engine sends mapblocks, in nodes
@@ -80,7 +81,7 @@ local function review()
 
     -- No pause from here on: the fields change together.
     grant.obstacle, grant.detail = find_obstacle(state), wishes.trouble
-    grant.settings, grant.followed = wishes.settings, followed
+    grant.settings, grant.prepared, grant.followed = wishes.settings, state, followed
     grant.goanna = not grant.obstacle and wishes.settings.goanna and state.goanna
     grant.near = 16 * (tonumber(minetest.settings:get("max_block_send_distance") or "") or 12)
     privileged = {}

@@ -4,6 +4,7 @@ local HASH = "0123456789ab"
 local FAMILY = HASH .. " - - " .. HASH .. " - - - -\nfirst\r\n\n\nsecond\n\n\n\n\n"
 local REPLY = "family 1 0 0 0 +--+----\nfirst\r\nsecond\n"
 local WANT = "want 1 0 0 0\n"
+local UNKNOWN = "want 1 1 1 1\n" -- which takes an open each time
 
 local function count(text, part)
     return select(2, text:gsub(part, ""))
@@ -55,6 +56,23 @@ describe("a stream", function()
         assert.matches("horizon/1/0_0/0_0_0 is damaged", server.logged)
     end)
 
+    it("reads a file again only once it may have changed", function()
+        server.files.changes = "word\n"
+        for version, announce in ipairs({
+            function() server.files.changes = "word\nfamily 1 0 0 0\n" end,
+            function() server.files.changes = "another word\n" end,
+            function() server.files.prepared = "yonder 1\narea 0 0 0 1 1 1\n" end,
+        }) do
+            local before = ask(WANT)
+            server.files["horizon/1/0_0/0_0_0"] = FAMILY:gsub("second", "version" .. version)
+            assert.equal(before, ask(WANT))
+            announce()
+            server:review()
+            client.hear()
+            assert.matches("version" .. version, ask(WANT))
+        end
+    end)
+
     it("answers at most 128 wants at once", function()
         local text = ask(WANT:rep(140))
         for _ = 1, 10 do
@@ -73,7 +91,7 @@ describe("a stream", function()
             server:tick()
             for i, each in ipairs(clients) do
                 replies[i] = (replies[i] or 0) + count(each.hear(), "family")
-                each.say(WANT:rep(i == 1 and 100 or 4))
+                each.say(UNKNOWN:rep(i == 1 and 100 or 4))
             end
             assert.is_true(server.now_us - before_us - 90e3 <= 1600)
         end
@@ -111,6 +129,19 @@ describe("a stream", function()
         ask(WANT)
         server.files.changes = server.files.changes .. ("block 1 2 3\n"):rep(30000)
         assert.equal("doubt\n", ask(""))
+    end)
+end)
+
+describe("what is recent", function()
+    it("keeps what is in use, and no more than its budget", function()
+        local recent = engine.start().import("recent").new(100)
+        for key = 1, 50 do
+            recent:put(key, {bytes = 10})
+            assert.truthy(recent:get(1))
+        end
+        for key = 2, 40 do
+            assert.is_nil(recent:get(key))
+        end
     end)
 end)
 
