@@ -4,7 +4,7 @@
 JOBS ?= $(shell nproc)
 CHECKED = build/checked
 
-.PHONY: all demo test lint format bench clean
+.PHONY: all demo checked test lint format bench clean
 
 all:
 	@tools/install-packages build
@@ -14,15 +14,18 @@ all:
 demo: all
 	build/yonder demo
 
-test: lint
+# The lint is one of the tests, and has the extra job.
+test: checked
 	@cmake --build $(CHECKED) --parallel $(JOBS) -- --no-print-directory
-	ctest --test-dir $(CHECKED) --parallel $(JOBS) --output-on-failure
+	ctest --test-dir $(CHECKED) --parallel $$(($(JOBS) + 1)) --output-on-failure
 
-lint:
+lint: checked
+	tools/lint $(CHECKED)
+
+checked:
 	@tools/install-packages build test
 	@cmake -S . -B $(CHECKED) --log-level=WARNING -DYONDER_TESTS=ON -DYONDER_STRICT=ON \
 		-DYONDER_SANITIZE=address,undefined
-	tools/lint $(CHECKED)
 
 format:
 	find src tests tools bench -name '*.[ch]' -exec clang-format-22 -i {} +
