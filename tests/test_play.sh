@@ -108,7 +108,7 @@ test_the_player_goes_to_and_from_the_stock_game() {
     start_play
     shows_traces 7
     leave_traces 9
-    end_game KILL || true
+    end_game KILL 2>/dev/null || true
     wait_until is_tidy
     [[ $("$YONDER" store | grep -c singleplayer) == 1 ]]
 
@@ -170,6 +170,9 @@ test_what_is_missing_or_busy_is_named() {
     expect_failure 1 'give the folder of one Luanti world' play home
     LUANTI_SERVER=absent expect_failure 1 'Luanti is missing' play "$world"
     DISPLAY='' expect_failure 1 'no display' play "$world"
+    printf '#!/bin/sh\nLD_PRELOAD= LUANTI_SERVER= exec "%s/tools/luanti-server" "$@"\n' "$PROJECT" >sandbox
+    chmod +x sandbox
+    LUANTI_SERVER=./sandbox expect_failure 1 'did not load the library' play "$world"
     echo 'error("out of cheese")' >home/.minetest/games/yard/mods/referee/init.lua
     expect_failure 1 'out of cheese' play "$world"
     is_tidy

@@ -106,7 +106,17 @@ static bool join(const outing *state, yd_error *error) {
     snprintf(address->player, sizeof address->player, "%s", YD_SINGLE_PLAYER);
     /* Stores and messages go by this, and the port would mean nothing to either. */
     snprintf(address->server, sizeof address->server, "world %s", basename(state->world.folder));
-    return yd_run_view(&options, error);
+    if (yd_run_view(&options, error)) {
+        return true;
+    }
+    if (strstr(error->message, "does not allow that name")) {
+        yd_error_set(
+            error,
+            "Luanti did not load the library that lets the single player in; play needs one that "
+            "is "
+            "dynamically linked and in no sandbox, and a --cache that is not mounted noexec");
+    }
+    return false;
 }
 
 static bool play_claimed(outing *state, yd_error *error) {
