@@ -201,6 +201,10 @@ TEST(the_newer_of_mapblocks_and_horizon_wins) {
     assert_int_equal(sample_at(&all, key, NEAR_CELL).cell.ground, material_of(GRASS));
     assert_int_equal(sample_at(&all, key, FAR_CELL).cell.ground, material_of(STONE));
 
+    yd_key finer = yd_key_child(key, 0); /* which the horizon can only enlarge */
+    put_blocks(&all, finer, full_of(material_of(STONE), 0, 0));
+    assert_int_equal(sample_at(&all, finer, NEAR_CELL).cell.ground, material_of(STONE));
+
     put_far(&all, key, full_of(YD_FILLER, 1, 0));
     assert_int_equal(sample_at(&all, key, NEAR_CELL).cell.ground, material_of(STONE));
 

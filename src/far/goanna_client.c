@@ -10,6 +10,7 @@ constexpr double MAX_FINE_NODES = 1024;
 /* While replies keep coming. A commit reduces sections at every level, and replies are small. */
 constexpr double COMMIT_GAP_S = 0.25;
 
+constexpr double USUAL_SEND_NODES = 192; /* a grant does not say how far the engine sends */
 constexpr double GRANT_DUE_S = 3;
 static const double hello_times_s[] = {0, 5, 30};
 
@@ -67,8 +68,11 @@ static bool hear(void *state, yd_string text, yd_error *error) {
     client *self = state;
     yd_exchange *exchange = self->exchange;
     if (yd_goanna_grant_merge(&self->grant, text)) {
-        /* No level is fresh: mapblocks that the engine sent must outrank enlarged summaries. */
-        exchange->grant = (yd_grant){.given = true, .far_nodes = granted_nodes(&self->grant)};
+        /* Levels 0 and 1 are made of fine blocks. Exact nodes outrank a summary, however old. */
+        exchange->grant = (yd_grant){.given = true,
+                                     .far_nodes = granted_nodes(&self->grant),
+                                     .near_nodes = USUAL_SEND_NODES,
+                                     .fresh_levels = YD_GOANNA_AREA_LEVEL};
         return true;
     }
     yd_goanna_message message;

@@ -37,6 +37,7 @@ enum {
     YD_CELL_LEAFY = 2, /* the span is mostly leaves */
     YD_CELL_CAPPED_GROUND = 4,
     YD_CELL_CAPPED_SPAN = 8,
+    YD_CELL_ROUGH = 16, /* it was enlarged from a coarser cell, or made of such cells */
 };
 
 enum {

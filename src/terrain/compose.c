@@ -47,6 +47,9 @@ static bool second_wins(const contest *rules, int cell, const yd_cell *second) {
     if (rules->nearness == YD_ALL_NEAR || !yd_cell_known(second) || yd_cell_is_filler(second)) {
         return false;
     }
+    if (second->flags & YD_CELL_ROUGH && rules->key.level <= YD_BLOCK_LEVEL) {
+        return false;
+    }
     if (rules->nearness == YD_NOT_NEAR) {
         return true;
     }

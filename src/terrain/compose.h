@@ -24,7 +24,7 @@ yd_nearness yd_nearness_of_section(const yd_precedence *precedence, yd_key key);
 /* Both give a reference to a section, and use the draft as scratch. Either section may be null. */
 const yd_section *yd_compose(yd_draft *draft, const yd_section *over, const yd_section *under);
 
-/* Filler never replaces what the mapblocks know. */
+/* Filler, and cells that are rough, never replace what the mapblocks know. */
 const yd_section *yd_compose_with_far(yd_draft *draft, yd_key key, const yd_section *blocks,
                                       const yd_section *far, const yd_precedence *precedence);
 

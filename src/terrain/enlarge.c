@@ -74,7 +74,9 @@ static yd_cell cut_cell(const yd_cell *whole, int octant, int size) {
         part.liquid_top = height_within(whole->liquid_top, floor, size);
     }
     cut_span(whole, octant, size, &part);
-    return size == 1 ? as_node(&part) : part;
+    part = size == 1 ? as_node(&part) : part;
+    part.flags |= YD_CELL_ROUGH;
+    return part;
 }
 
 typedef struct pieces {

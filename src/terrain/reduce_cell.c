@@ -346,6 +346,9 @@ yd_cell yd_reduce_cell(const yd_group *group) {
         return (yd_cell){};
     }
     yd_cell cell = {.flags = YD_CELL_KNOWN};
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        cell.flags |= group->cells[octant]->flags & YD_CELL_ROUGH;
+    }
     reduce_ground(&work, &cell);
     reduce_liquid(&work, &cell);
     drop_buried_pieces(&work, cell.ground_top);
@@ -380,7 +383,7 @@ yd_cell yd_ledge_settle(const yd_cell *cell) {
     yd_cell settled = {
         .ground = shows ? cell->span : cell->ground,
         .ground_top = cell->span_top,
-        .flags = YD_CELL_KNOWN,
+        .flags = cell->flags & (YD_CELL_KNOWN | YD_CELL_ROUGH),
     };
     if (settled.ground == cell->cap && cell->ground) { /* a ledge of snow has the ground's sides */
         settled.ground = cell->ground;
