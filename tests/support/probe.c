@@ -155,26 +155,14 @@ void probe_join_channel(probe *self, const char *channel) {
     }
 }
 
-/* The name may be one that has only just left. */
-static yd_link *log_in(const test_server *server, const char *player) {
-    yd_credentials credentials = {player, "secret", .may_register = true};
-    for (double since_s = yd_now_s();; keep_waiting(since_s, player)) {
-        yd_error error;
-        yd_link *link = yd_link_connect(&server->address, &error);
-        assert_ok(link, error);
-        yd_welcome welcome;
-        yd_login_result result = yd_log_in(link, &credentials, &welcome, &error);
-        if (result == YD_LOGGED_IN) {
-            return link;
-        }
-        assert_ok(result == YD_NAME_IS_BUSY, error);
-        yd_link_close(link);
-    }
-}
-
 probe *probe_join(const test_server *server, const char *player) {
     probe *self = YD_NEW(probe, 1);
-    self->link = log_in(server, player);
+    yd_error error;
+    self->link = yd_link_connect(&server->address, &error);
+    assert_ok(self->link, error);
+    yd_welcome welcome;
+    yd_credentials credentials = {player, "secret", .may_register = true};
+    assert_ok(yd_log_in(self->link, &credentials, &welcome, &error) == YD_LOGGED_IN, error);
     for (double since_s = yd_now_s(); !self->channel;) {
         keep_listening(self, since_s, "a channel");
     }

@@ -30,7 +30,8 @@ typedef struct probe {
  * off. Other mods may be put in the folder's "worldmods" beforehand. */
 test_server start_server_with_mod(const char *name, const char *const *settings);
 
-/* Logs in under that name, and joins its own channel. It has not said hello. */
+/* Logs in under that name, and joins its own channel. It has not said hello. A name that has just
+ * left may still be taken. */
 probe *probe_join(const test_server *server, const char *player);
 void probe_leave(probe *self);
 
