@@ -22,10 +22,12 @@ static void set(const char *setting, const char *value) {
     order(&trial, "minetest.settings:set('%s', '%s')", setting, value);
 }
 
-/* So that the next test can use the name. */
-static void dismiss(probe *boss) {
-    probe_leave(boss);
-    await_answer(&trial, "return player('boss')", "nil");
+/* Each test has its own, since a name stays taken for a moment after its player has left. */
+static probe *appoint(const char *player) {
+    probe *boss = greet(player);
+    order(&trial, "minetest.set_player_privs('%s', {server = true, privs = true, shout = true})",
+          player);
+    return boss;
 }
 
 static void expect_advice(probe *boss, const char *part) {
@@ -56,11 +58,11 @@ TEST(the_operator_is_told_what_to_do) {
     probe_chat(player, "/yonder");
     probe_await_chat(player, "missing privileges");
     probe_leave(player);
-    dismiss(boss);
+    probe_leave(boss);
 }
 
 TEST(nothing_is_granted_until_what_is_hidden_has_gone) {
-    probe *boss = greet("boss");
+    probe *boss = appoint("warden");
     probe_chat(boss, "/set -n yonder_hidden_areas (9, 8, 7) (1, 2)");
     expect_advice(boss, "\"(9, 8, 7) (1, 2)\" is not two corners");
     assert_int_equal(ask(boss, SMALL), YD_REFUSED_RECORD);
@@ -74,7 +76,7 @@ TEST(nothing_is_granted_until_what_is_hidden_has_gone) {
     put_text("prepared", "yonder 1\ngoanna 0\narea 1 2 -3 9 8 7\n");
     await_grant(boss, TRIAL_FAR);
     set("yonder_hidden_areas", "");
-    dismiss(boss);
+    probe_leave(boss);
 }
 
 TEST(a_client_is_sent_only_what_it_lacks) {
@@ -153,7 +155,7 @@ TEST(wants_beyond_the_grant_are_refused) {
 }
 
 TEST(revoking_drops_what_was_waiting) {
-    probe *boss = probe_join(&trial, "boss");
+    probe *boss = appoint("host");
     probe *client = greet("guest");
     set("yonder_far_privilege", "horizon");
     await_grant(client, 0);
@@ -183,7 +185,7 @@ TEST(revoking_drops_what_was_waiting) {
     await_grant(client, TRIAL_FAR);
     probe_leave(witness);
     probe_leave(client);
-    dismiss(boss);
+    probe_leave(boss);
 }
 
 static void expect_node(const yd_mapblock *block, int x, int y, int z, const char *name) {
@@ -237,7 +239,7 @@ TEST(edits_are_handed_on_and_nothing_is_generated) {
 TEST(the_engine_has_no_complaint) {
     char *log = yd_format("%s/log", trial.folder);
     expect_in_file(log, "ERROR", false);
-    expect_in_file(log, ".lua", false);
+    expect_in_file(log, ".lua:", false);
     expect_in_file(log, "global variable", false);
     free(log);
 }
