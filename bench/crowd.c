@@ -19,7 +19,7 @@ typedef YD_ARRAY(double) durations;
 
 typedef struct member {
     pthread_t thread;
-    char name[16];
+    char name[40];
     size_t bytes, answered;
     double first_pass_s;
     durations chats_s;
@@ -126,7 +126,7 @@ int main(int count, char **arguments) {
 
     pthread_barrier_init(&all_joined, nullptr, (unsigned)clients);
     for (int i = 0; i < clients; i++) {
-        snprintf(members[i].name, sizeof members[i].name, "client%d", i);
+        snprintf(members[i].name, sizeof members[i].name, "client%dof%ld", i + 1, clients);
         assert_int_equal(pthread_create(&members[i].thread, nullptr, take_part, &members[i]), 0);
     }
     for (int i = 0; i < clients; i++) {
