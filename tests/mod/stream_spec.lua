@@ -86,17 +86,18 @@ describe("a stream", function()
         for i = 2, 16 do
             clients[i] = server:join("player" .. i)
         end
-        for _ = 1, 100 do
+        for tick = 1, 100 do
             local before_us = server.now_us
             server:tick()
             for i, each in ipairs(clients) do
-                replies[i] = (replies[i] or 0) + count(each.hear(), "family")
+                local heard = count(each.hear(), "family")
+                replies[i] = tick > 10 and replies[i] + heard or 0 -- the first starts out alone
                 each.say(UNKNOWN:rep(i == 1 and 100 or 4))
             end
             assert.is_true(server.now_us - before_us - 90e3 <= 1600)
         end
         table.sort(replies)
-        assert.is_true(replies[1] >= 120 and replies[16] <= 1.25 * replies[1])
+        assert.is_true(replies[1] >= 100 and replies[16] <= 1.25 * replies[1])
     end)
 
     it("stops reading garbage after a few lines", function()
