@@ -217,7 +217,7 @@ const yd_section *yd_codec_decode(yd_codec *codec, const uint8_t *data, size_t s
     yd_runs_read(&reader, palette_size, &codec->index_runs);
     uint8_t first_light = yd_read_u8(&reader);
     yd_runs_read(&reader, LIGHT_VALUES, &codec->light_runs);
-    if (reader.failed || (level == 0 && summary.children)) {
+    if (reader.failed || reader.left > 0 || (level == 0 && summary.children)) {
         return nullptr;
     }
 
