@@ -248,6 +248,31 @@ TEST(nothing_that_is_held_comes_again) {
     yd_horizon_close(horizon);
 }
 
+static test_node open_sky(int, int, int, uint8_t *light) {
+    *light = YD_SUNLIGHT;
+    return AIR;
+}
+
+TEST(finer_levels_go_when_nothing_is_left_to_split) {
+    yd_key cleared = {{1, 0, 0}, 1};
+    yd_horizon *horizon = yd_horizon_open(nullptr, &error);
+    visit *client = begin_visit(horizon, 30);
+    settle(client);
+    assert_true(holds(client, yd_key_child(cleared, 1)));
+
+    const yd_section *air = section_of(open_sky, cleared);
+    publish(cleared, air);
+    tell(client, yd_string_of("changed 2 0 0 0\n"));
+    settle(client);
+    assert_true(holds(client, cleared));
+    assert_false(holds(client, yd_key_child(cleared, 1)));
+
+    yd_section_release(air);
+    yd_section_release(build(cleared));
+    end_visit(client);
+    yd_horizon_close(horizon);
+}
+
 TEST(wants_that_are_lost_are_made_again) {
     yd_horizon *horizon = yd_horizon_open(nullptr, &error);
     visit *client = begin_visit(horizon, 30);
@@ -319,6 +344,7 @@ int main(void) {
         cmocka_unit_test(lines_come_back_as_bytes),
         cmocka_unit_test(what_the_outlook_needs_comes_coarse_first_and_in_view_first),
         cmocka_unit_test(nothing_that_is_held_comes_again),
+        cmocka_unit_test(finer_levels_go_when_nothing_is_left_to_split),
         cmocka_unit_test(wants_that_are_lost_are_made_again),
         cmocka_unit_test(an_altered_stream_stores_only_sound_sections),
         cmocka_unit_test(records_past_a_limit_are_refused),

@@ -129,6 +129,7 @@ static bool take_child(stream *self, int octant, const yd_section **section, yd_
     return yd_horizon_put_bytes(writer, key, bytes, error);
 }
 
+/* What is no longer asked about would go stale unnoticed, so it is removed. */
 static bool take_family(stream *self, yd_error *error) {
     family *answered = take_answer(self, self->records.parent);
     *answered = (family){.current = true};
@@ -136,7 +137,12 @@ static bool take_family(stream *self, yd_error *error) {
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
         const yd_section *section = nullptr;
         ok = take_child(self, octant, &section, error);
-        answered->worth_splitting |= (uint8_t)(is_worth_splitting(section) << octant);
+        if (is_worth_splitting(section)) {
+            answered->worth_splitting |= (uint8_t)(1 << octant);
+        } else if (section) {
+            yd_key key = yd_key_child(self->records.parent, octant);
+            ok = ok && yd_horizon_remove_below(self->exchange->writer, key, error);
+        }
         yd_section_release(section);
     }
     return ok;

@@ -63,6 +63,8 @@ const yd_section *yd_horizon_decode(yd_horizon_writer *writer, yd_string bytes, 
 [[nodiscard]] bool yd_horizon_put(yd_horizon_writer *writer, yd_key key, const yd_section *section,
                                   yd_error *error);
 
+[[nodiscard]] bool yd_horizon_remove_below(yd_horizon_writer *writer, yd_key key, yd_error *error);
+
 /* Makes what has been put last, and tells readers of it. Sections above `top_level` are not the
  * server's: those over a change at that level are first made again from their children. */
 [[nodiscard]] bool yd_horizon_commit(yd_horizon_writer *writer, int top_level, yd_error *error);

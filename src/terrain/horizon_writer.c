@@ -60,10 +60,12 @@ static bool mark_stored(yd_horizon *horizon, yd_key key, bool is_stored) {
     return was_stored != is_stored;
 }
 
-static bool remove_children(yd_horizon_writer *writer, yd_key key, yd_error *error) {
+bool yd_horizon_remove_below(yd_horizon_writer *writer, yd_key key, yd_error *error) {
     bool ok = true;
     for (int octant = 0; ok && key.level > 0 && octant < YD_OCTANTS; octant++) {
-        ok = yd_horizon_put(writer, yd_key_child(key, octant), nullptr, error);
+        yd_key child = yd_key_child(key, octant);
+        ok = !yd_horizon_has(writer->horizon, child) ||
+             yd_horizon_put(writer, child, nullptr, error);
     }
     return ok;
 }
@@ -86,7 +88,7 @@ bool yd_horizon_put_bytes(yd_horizon_writer *writer, yd_key key, yd_string bytes
         return true;
     }
     YD_PUSH(writer->written, key);
-    return bytes.length > 0 || remove_children(writer, key, error);
+    return bytes.length > 0 || yd_horizon_remove_below(writer, key, error);
 }
 
 bool yd_horizon_put(yd_horizon_writer *writer, yd_key key, const yd_section *section,
