@@ -48,7 +48,7 @@ local function review_wishes()
     if fingerprint ~= wishes.fingerprint then
         wishes = read_wishes(fingerprint)
     end
-    if wishes.settings and not wishes.written then
+    if wishes.settings and not (wishes.written and rules.exist()) then
         register_privilege(wishes.settings.far_privilege)
         wishes.written, wishes.trouble = rules.write(wishes.settings, wishes.names)
     end

@@ -78,4 +78,14 @@ function rules.write(settings, hidden_names)
     return files.write("rules", text)
 end
 
+---An operator may remove the folder, and without this file `serve` would hide too little.
+---@return boolean
+function rules.exist()
+    local file = files.open("rules")
+    if file then
+        file:close()
+    end
+    return file ~= nil
+end
+
 return rules

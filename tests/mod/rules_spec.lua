@@ -136,6 +136,14 @@ describe("the rules", function()
         assert.equal(8192, far())
     end)
 
+    it("are written again if they are removed", function()
+        set("far_distance", "100")
+        local text = assert(server.files.rules)
+        server.files.rules = nil
+        server:review()
+        assert.equal(text, server.files.rules)
+    end)
+
     it("are not written again if they are the same", function()
         local write = spy.on(server.import("files"), "write")
         set("far_distance", "100")
