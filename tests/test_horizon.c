@@ -174,6 +174,18 @@ TEST(unavailable_is_not_air) {
     close_layers(&all);
 }
 
+TEST(a_narrower_grant_keeps_what_a_wider_one_brought) {
+    layers all = open_layers(nullptr);
+    yd_key coarse = {.level = 3};
+    put_far(&all, coarse, full_of(material_of(STONE), 3, 0xFF));
+    put_far(&all, (yd_key){}, full_of(material_of(GRASS), 0, 0));
+    assert_int_equal(sample_at(&all, coarse, 0).cell.ground, material_of(GRASS));
+    for (int along = 4; along < YD_SECTION_WIDTH; along *= 2) {
+        assert_int_equal(sample_at(&all, coarse, along).cell.ground, material_of(STONE));
+    }
+    close_layers(&all);
+}
+
 TEST(an_identical_section_changes_nothing) {
     layers all = open_layers(nullptr);
     put_far(&all, (yd_key){}, section_of(rolling_hills, (yd_key){}));
@@ -258,6 +270,7 @@ int main(void) {
         cmocka_unit_test(an_enlarged_section_fills_the_same_space),
         cmocka_unit_test(no_hole_opens_while_finer_levels_are_awaited),
         cmocka_unit_test(unavailable_is_not_air),
+        cmocka_unit_test(a_narrower_grant_keeps_what_a_wider_one_brought),
         cmocka_unit_test(an_identical_section_changes_nothing),
         cmocka_unit_test(the_newer_of_mapblocks_and_horizon_wins),
         cmocka_unit_test(the_file_is_never_thrown_away),

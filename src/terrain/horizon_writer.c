@@ -7,6 +7,7 @@ struct yd_horizon_writer {
     yd_names *names;
     yd_layer_access access;
     yd_reducer *reducer;
+    yd_draft *draft;
     yd_keys written; /* since the last commit */
 };
 
@@ -16,6 +17,7 @@ yd_horizon_writer *yd_horizon_writer_create(yd_horizon *horizon) {
     writer->names = yd_names_create();
     writer->access = yd_layer_access_create(writer->names);
     writer->reducer = yd_reducer_create();
+    writer->draft = yd_draft_create();
     return writer;
 }
 
@@ -23,6 +25,7 @@ void yd_horizon_writer_destroy(yd_horizon_writer *writer) {
     if (writer) {
         yd_cache_end_writing(writer->horizon->file);
         yd_reducer_destroy(writer->reducer);
+        yd_draft_destroy(writer->draft);
         yd_layer_access_destroy(&writer->access);
         yd_names_destroy(writer->names);
         free(writer->written.items);
@@ -104,11 +107,24 @@ bool yd_horizon_put(yd_horizon_writer *writer, yd_key key, const yd_section *sec
 
 /* Committing */
 
+static bool was_removed(const yd_horizon_writer *writer, yd_key key) {
+    for (size_t i = 0; i < writer->written.count; i++) {
+        if (yd_key_pack(writer->written.items[i]) == yd_key_pack(key)) {
+            return !yd_horizon_has(writer->horizon, key);
+        }
+    }
+    return false;
+}
+
+/* A child that was never fetched is enlarged, so that what came under a wider grant is kept. */
 static bool derive(yd_horizon_writer *writer, yd_key key, yd_error *error) {
     const yd_section *children[YD_OCTANTS] = {};
     bool ok = true;
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
-        ok = yd_horizon_get(writer, yd_key_child(key, octant), &children[octant], error);
+        yd_horizon_query query = {
+            .key = yd_key_child(key, octant), .access = &writer->access, .draft = writer->draft};
+        ok = was_removed(writer, query.key) ||
+             yd_horizon_read(writer->horizon, &query, &children[octant], error);
     }
     const yd_section *section = ok ? yd_reducer_run(writer->reducer, children, key.level) : nullptr;
     ok = ok && yd_horizon_put(writer, key, section, error);
