@@ -248,6 +248,18 @@ TEST(nothing_that_is_held_comes_again) {
     yd_horizon_close(horizon);
 }
 
+TEST(what_another_client_has_stored_is_split_further) {
+    const char *path = scratch_path("horizon.sqlite");
+    yd_horizon *shared[] = {yd_horizon_open(path, &error), yd_horizon_open(path, &error)};
+    for (int i = 0; i < 2; i++) {
+        visit *client = begin_visit(shared[i], i ? 1000 : 30);
+        settle(client);
+        assert_int_equal(holds(client, (yd_key){{7, 0, 0}, 0}), i);
+        end_visit(client);
+        yd_horizon_close(shared[i]);
+    }
+}
+
 static test_node open_sky(int, int, int, uint8_t *light) {
     *light = YD_SUNLIGHT;
     return AIR;
@@ -344,6 +356,7 @@ int main(void) {
         cmocka_unit_test(lines_come_back_as_bytes),
         cmocka_unit_test(what_the_outlook_needs_comes_coarse_first_and_in_view_first),
         cmocka_unit_test(nothing_that_is_held_comes_again),
+        cmocka_unit_test(what_another_client_has_stored_is_split_further),
         cmocka_unit_test(finer_levels_go_when_nothing_is_left_to_split),
         cmocka_unit_test(wants_that_are_lost_are_made_again),
         cmocka_unit_test(an_altered_stream_stores_only_sound_sections),

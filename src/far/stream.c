@@ -114,10 +114,12 @@ static bool is_worth_splitting(const yd_section *section) {
 static bool take_child(stream *self, int octant, const yd_section **section, yd_error *error) {
     yd_horizon_writer *writer = self->exchange->writer;
     yd_key key = yd_key_child(self->records.parent, octant);
-    yd_string bytes = yd_string_of_bytes(&self->records.children[octant]);
-    if (self->records.kept >> octant & 1) {
-        return yd_horizon_get(writer, key, section, error);
+    yd_bytes *child = &self->records.children[octant];
+    /* Another client may have stored it, so it is put like any other. */
+    if (self->records.kept >> octant & 1 && !yd_horizon_get_bytes(writer, key, child, error)) {
+        return false;
     }
+    yd_string bytes = yd_string_of_bytes(child);
     *section = bytes.length ? yd_horizon_decode(writer, bytes, key.level) : nullptr;
     if (bytes.length && !*section) {
         if (!self->complained) {
