@@ -234,7 +234,8 @@ bool yd_service_follow(yd_service *service, const atomic_bool *stop, yd_error *e
     follower state = {.service = service};
     bool ok = heartbeat != nullptr;
     while (ok && !*stop) {
-        ok = yd_heartbeat_check(heartbeat, error) && take_turn(&state, error);
+        ok = yd_site_check(service->site, error) && yd_heartbeat_check(heartbeat, error) &&
+             take_turn(&state, error);
         if (!is_busy(&state)) {
             nanosleep(&(struct timespec){.tv_nsec = (long)(POLL_PERIOD_S * 1e9)}, nullptr);
         }

@@ -89,6 +89,12 @@ void yd_site_close(yd_site *site) {
     free(site);
 }
 
+bool yd_site_check(const yd_site *site, yd_error *error) {
+    struct stat status;
+    return fstat(site->lock_file, &status) != 0 || status.st_nlink > 0 ||
+           yd_fail(error, "%s: removed while serve was running; start serve again", site->folder);
+}
+
 char *yd_site_family_path(const yd_site *site, yd_key parent) {
     const int *at = parent.at;
     return yd_format("%s/%d/%d_%d/%d_%d_%d", site->horizon, parent.level, at[YD_X] >> FOLDER_SHIFT,
