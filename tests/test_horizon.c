@@ -227,6 +227,29 @@ TEST(the_newer_of_mapblocks_and_horizon_wins) {
     close_layers(&all);
 }
 
+TEST(a_flood_of_names_is_not_stored) {
+    enum { FLOOD = 17000 };
+    layers all = open_layers(nullptr);
+    yd_names *many = yd_names_create();
+    yd_draft *draft = yd_draft_create();
+    for (int at = 0; at < FLOOD; at++) {
+        char *name = yd_format("flood:%d", at);
+        yd_material material = yd_material_of(yd_names_intern(many, yd_string_of(name)), 0);
+        yd_cell cell = yd_cell_of_node(YD_SOLID, material);
+        draft->indices[at] = yd_draft_intern(draft, &cell);
+        free(name);
+    }
+    const yd_section *section = yd_draft_finish_leaf(draft);
+    yd_layer_access access = yd_layer_access_create(many);
+    yd_layer_stage(&access, (yd_key){}, section);
+    assert_null(yd_horizon_decode(all.writer, yd_string_of_bytes(&access.batch.values), 0));
+    yd_layer_access_destroy(&access);
+    yd_section_release(section);
+    yd_draft_destroy(draft);
+    yd_names_destroy(many);
+    close_layers(&all);
+}
+
 static void run_on_file(const char *path, const char *sql) {
     test_map file = {};
     sqlite3_open(path, &file.db);
@@ -273,6 +296,7 @@ int main(void) {
         cmocka_unit_test(a_narrower_grant_keeps_what_a_wider_one_brought),
         cmocka_unit_test(an_identical_section_changes_nothing),
         cmocka_unit_test(the_newer_of_mapblocks_and_horizon_wins),
+        cmocka_unit_test(a_flood_of_names_is_not_stored),
         cmocka_unit_test(the_file_is_never_thrown_away),
         cmocka_unit_test(sections_of_format_1_still_decode),
     };

@@ -18,7 +18,7 @@ enum {
     NOWHERE = -1,
 };
 
-typedef enum node_kind : uint8_t { UNKNOWN, OPAQUE, PARTIAL, CLEAR } node_kind;
+typedef enum node_kind : uint8_t { UNKNOWN, OPAQUE, CLEAR } node_kind;
 
 static struct {
     int first[3]; /* its lowest node, in the world */
@@ -94,7 +94,7 @@ static void add_boxes(int count, int largest, int top, int grain) {
             low[axis] -= low[axis] % grain;
             size[axis] = grain * (1 + chance(chance(3) ? 2 : largest / grain));
         }
-        fill_box(low, size, (node_kind)yd_min(chance(6), CLEAR), chance(5) == 0);
+        fill_box(low, size, (node_kind)yd_min((chance(6) + 1) / 2, CLEAR), chance(5) == 0);
     }
 }
 
@@ -135,7 +135,6 @@ static void load_scene(yd_mask *mask) {
         yd_block_sights *sights = &mask->blocks[yd_mask_find(mask, yd_block_around(position))];
         set_bit(&sights->known, position, scene.kinds[node] != UNKNOWN);
         set_bit(&sights->clear, position, scene.kinds[node] == CLEAR);
-        set_bit(&sights->partial, position, scene.kinds[node] == PARTIAL);
         set_bit(&sights->sunlit, position, scene.sunlit[node]);
     }
 }
@@ -221,15 +220,11 @@ static void twin_flood(void) {
     }
 }
 
-static void twin_show_walls(int node, bool past_partial) {
+static void twin_show_walls(int node) {
     for (int side = 0; side < YD_SIDES; side++) {
         int other = beside(node, side, 1);
-        node_kind kind = is_node(other) ? scene.kinds[other] : UNKNOWN;
-        if (kind == OPAQUE || kind == PARTIAL) {
+        if (is_node(other) && scene.kinds[other] == OPAQUE) {
             scene.visible[other] = true;
-        }
-        if (kind == PARTIAL && past_partial) {
-            twin_show_walls(other, false);
         }
     }
 }
@@ -246,7 +241,7 @@ static void run_twin(void) {
     for (int node = 0; node < NODES; node++) {
         if (scene.steps[node] != UNREACHED) {
             scene.visible[node] = true;
-            twin_show_walls(node, true);
+            twin_show_walls(node);
         }
     }
 }

@@ -32,6 +32,7 @@ TEST(only_what_is_near_the_sky_is_shown) {
     write_rules(world, RULES "hide default:water_source\narea 10 -3 10 12 19 12\n");
     set_box(world, AT(-14, -6, -14), AT(-10, -2, -10), AIR, YD_SUNLIGHT); /* with stale light */
     set_node(world, AT(-12, -1, -12), DOOR, YD_SUNLIGHT, 0);
+    set_node(world, AT(-12, -2, -12), GRASS, 0, 0);                   /* like a chest against it */
     set_box(world, AT(-10, -5, 0), AT(-10, -1, 0), AIR, YD_SUNLIGHT); /* a shaft, and its tunnel */
     set_box(world, AT(-9, -5, 0), AT(14, -5, 0), AIR, LAMPLIGHT);
     set_box(world, AT(4, -1, -8), AT(6, -1, -6), GRASS, 0);
@@ -46,7 +47,8 @@ TEST(only_what_is_near_the_sky_is_shown) {
     expect(world, AT(0, -33, -5), "?");
     expect(world, AT(PLOT_REACH, -1, 0), "?");
     expect(world, AT(-12, -1, -12), "default:leaves");
-    expect(world, AT(-12, -2, -12), YD_FILLER_NAME);
+    expect(world, AT(-12, -2, -12), "default:stone");
+    expect(world, AT(-12, -3, -12), YD_FILLER_NAME);
     expect(world, AT(6, -5, 0), "air");
     expect(world, AT(6, -6, 0), "default:stone");
     expect(world, AT(7, -5, 0), YD_FILLER_NAME);
@@ -83,6 +85,17 @@ TEST(a_world_with_no_light_and_no_rules_is_shown) {
     destroy_world(world);
 }
 
+TEST(walls_with_stale_light_hide_a_room_without_rules) {
+    served_world *world = create_world("stale");
+    set_box(world, AT(-3, 0, -3), AT(3, 6, 3), STONE, YD_SUNLIGHT);
+    set_box(world, AT(-2, 1, -2), AT(2, 5, 2), GRASS, YD_SUNLIGHT);
+    save_world(world);
+    serve_once(world, 1);
+    expect(world, AT(3, 3, 0), "default:stone");
+    assert_false(site_file_mentions(world, "prepared", "default:dirt_with_grass"));
+    destroy_world(world);
+}
+
 /* Secrets */
 
 static void make_rough(served_world *world) {
@@ -109,7 +122,7 @@ static bool is_next_to_opening(served_world *world, const int at[3]) {
         other[yd_side_axis(side)] += yd_side_sign(side);
         if (is_shown(world, other)) {
             test_node node = node_in(world, other);
-            if (node == AIR || node == WATER || node == DOOR) {
+            if (node == AIR || node == WATER) {
                 return true;
             }
         }
@@ -245,6 +258,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_is_near_the_sky_is_shown),
         cmocka_unit_test(a_world_with_no_light_and_no_rules_is_shown),
+        cmocka_unit_test(walls_with_stale_light_hide_a_room_without_rules),
         cmocka_unit_test(changing_what_is_hidden_changes_no_byte),
         cmocka_unit_test(a_start_mends_the_files),
         cmocka_unit_test(changes_of_the_map_and_the_rules_match_a_fresh_start),

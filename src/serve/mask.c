@@ -112,7 +112,6 @@ static void blank_block(yd_mask *mask, int block, const yd_area *area, bool know
         yd_u16x16 *nodes = &sights->known.layers[y];
         *nodes = known ? *nodes | inside : *nodes & ~inside;
         sights->clear.layers[y] &= ~inside;
-        sights->partial.layers[y] &= ~inside;
         mask->visible[block].layers[y] &= ~inside;
     }
 }
@@ -252,24 +251,13 @@ static bool is_in_margin(int block) {
     return false;
 }
 
-/* Only the flood shows a clear node, so the air behind a door stays hidden. */
+/* What the flood has reached, and the walls around that. */
 static void reveal(yd_mask *mask) {
-    yd_node_bits *revealing = mask->scratch;
     yd_node_bits touched;
-    memcpy(revealing, mask->reached, sizeof mask->reached);
-    for (int block = 0; block < YD_MASK_BLOCKS; block++) {
-        const yd_node_bits *partial = &mask->blocks[block].partial;
-        if (yd_bits_any(partial)) {
-            spread(mask->reached, block, &touched);
-            for (int y = 0; y < LAYERS; y++) {
-                revealing[block].layers[y] |= touched.layers[y] & partial->layers[y];
-            }
-        }
-    }
     for (int block = 0; block < YD_MASK_BLOCKS; block++) {
         const yd_block_sights *sights = &mask->blocks[block];
         if (!is_in_margin(block)) {
-            spread(revealing, block, &touched);
+            spread(mask->reached, block, &touched);
             for (int y = 0; y < LAYERS; y++) {
                 yd_u16x16 walls = sights->known.layers[y] & ~sights->clear.layers[y];
                 mask->visible[block].layers[y] =

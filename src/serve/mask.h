@@ -31,9 +31,9 @@ typedef struct yd_node_bits {
     yd_u16x16 layers[YD_BLOCK_WIDTH];
 } yd_node_bits;
 
-/* What is neither clear nor partial is opaque. All zeroes is a block that is unknown. */
+/* All zeroes is a block that is unknown. */
 typedef struct yd_block_sights {
-    yd_node_bits known, clear, partial, sunlit;
+    yd_node_bits known, clear, sunlit;
 } yd_block_sights;
 
 typedef struct yd_mask {

@@ -17,9 +17,10 @@ struct yd_censor {
     yd_digester *digester;
     const yd_draft *raw;
     yd_draft *masked;
-    bool met_hidden_name;
+    bool met_hidden_name, met_partial;
     uint16_t translated[YD_DRAFT_MAX_PALETTE]; /* by raw index; 0 until it is met */
     bool is_rock[1 << 16];                     /* by masked index: it may stand in for an ore */
+    bool is_partial[1 << 16];                  /* likewise */
     uint16_t tallies[1 << 16];                 /* likewise; all 0 between votes */
     YD_ARRAY(stand_in) stand_ins;
 };
@@ -53,6 +54,8 @@ static uint16_t translate_afresh(yd_censor *censor, const yd_cell *cell) {
     }
     uint16_t index = yd_draft_intern(censor->masked, cell);
     censor->is_rock[index] = facts.kind == YD_SOLID && facts.sight == YD_SIGHT_OPAQUE;
+    censor->is_partial[index] = facts.sight == YD_SIGHT_PARTIAL;
+    censor->met_partial |= censor->is_partial[index];
     return index;
 }
 
@@ -132,7 +135,7 @@ YD_VECTORISED static void copy_block(yd_censor *censor, const yd_node_bits *know
     }
 }
 
-/* Hidden names */
+/* Stand-ins */
 
 /* Of equals, the first to get that far, so that the order of the palette has no say. Gives
  * YD_UNKNOWN_INDEX if none is rock. */
@@ -190,11 +193,9 @@ static uint16_t rock_of_section(yd_censor *censor) {
     return rock ? rock : intern_node(censor, YD_SOLID, YD_FILLER);
 }
 
-/* All are chosen before any is put in, so that none has a say in another. */
-static void choose_stand_ins(yd_censor *censor) {
+static void choose_for_hidden_names(yd_censor *censor) {
     const yd_draft *masked = censor->masked;
     uint16_t last_resort = YD_UNKNOWN_INDEX;
-    censor->stand_ins.count = 0;
     for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
         if (masked->indices[cell] == HIDDEN_OTHER) {
             uint16_t air = intern_node(censor, YD_EMPTY, 0);
@@ -209,8 +210,36 @@ static void choose_stand_ins(yd_censor *censor) {
     }
 }
 
-static void replace_hidden_names(yd_censor *censor) {
-    choose_stand_ins(censor);
+/* The ground under a fence would show as filler. What is really there may be the inside of a room,
+ * so it is made to look like what is around it. */
+static void choose_behind(yd_censor *censor, int cell) {
+    const yd_draft *masked = censor->masked;
+    for (int side = 0; side < YD_SIDES; side++) {
+        int axis = yd_side_axis(side);
+        int along = yd_cell_coordinate(cell, axis) + yd_side_sign(side);
+        int other = cell + yd_side_sign(side) * yd_cell_stride(axis);
+        if (along < 0 || along >= YD_SECTION_WIDTH || masked->indices[other] >= HIDDEN_SOLID ||
+            !yd_cell_is_filler(&masked->palette[masked->indices[other]])) {
+            continue;
+        }
+        uint16_t rock = rock_around(censor, other);
+        if (rock) {
+            YD_PUSH(censor->stand_ins, (stand_in){other, rock, 0});
+        }
+    }
+}
+
+/* All are chosen before any is put in, so that none has a say in another. */
+static void add_stand_ins(yd_censor *censor) {
+    censor->stand_ins.count = 0;
+    if (censor->met_hidden_name) {
+        choose_for_hidden_names(censor);
+    }
+    for (int cell = 0; censor->met_partial && cell < YD_SECTION_CELLS; cell++) {
+        if (censor->is_partial[censor->masked->indices[cell]]) {
+            choose_behind(censor, cell);
+        }
+    }
     for (size_t i = 0; i < censor->stand_ins.count; i++) {
         const stand_in *chosen = &censor->stand_ins.items[i];
         censor->masked->indices[chosen->cell] = chosen->index;
@@ -222,14 +251,13 @@ void yd_censor_run(yd_censor *censor, const yd_draft *raw, const yd_section_mask
                    yd_draft *masked) {
     censor->raw = raw;
     censor->masked = masked;
-    censor->met_hidden_name = false;
+    censor->met_hidden_name = censor->met_partial = false;
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         copy_block(censor, mask->known[octant], mask->visible[octant],
                    yd_octant_first_cell(octant));
     }
-    if (censor->met_hidden_name) {
-        replace_hidden_names(censor);
-    }
+    add_stand_ins(censor);
     memset(censor->translated, 0, (size_t)raw->palette_size * sizeof *censor->translated);
     memset(censor->is_rock, 0, (size_t)masked->palette_size * sizeof *censor->is_rock);
+    memset(censor->is_partial, 0, (size_t)masked->palette_size * sizeof *censor->is_partial);
 }

@@ -8,12 +8,7 @@
 enum { MEMO_ENTRIES = 8192, MEMO_LOCKS = 64 }; /* 16 MiB */
 
 /* What a node is, as bits of a byte. */
-enum {
-    KNOWN = 1,
-    CLEAR = 2,
-    PARTIAL = 4,
-    PARTIAL_IF_LIT = 8, /* an opaque cube keeps no light, so one that does was a wrong guess */
-};
+enum { KNOWN = 1, CLEAR = 2 };
 
 typedef struct memo_entry {
     uint64_t hash;
@@ -77,10 +72,7 @@ yd_node_facts yd_digester_facts(yd_digester *digester, uint16_t name) {
 }
 
 static uint8_t traits_of(yd_node_facts facts) {
-    if (facts.sight != YD_SIGHT_OPAQUE) {
-        return KNOWN | (facts.sight == YD_SIGHT_CLEAR ? CLEAR : PARTIAL);
-    }
-    return KNOWN | (facts.guessed && facts.kind == YD_SOLID && !facts.hidden ? PARTIAL_IF_LIT : 0);
+    return facts.sight == YD_SIGHT_CLEAR ? KNOWN | CLEAR : KNOWN;
 }
 
 /* Returns a hash of what else the rules say, which does not show in the mask. */
@@ -118,11 +110,8 @@ YD_VECTORISED static void find_sights(const uint8_t *traits, const yd_mapblock *
         int z = node / YD_BLOCK_WIDTH / YD_BLOCK_WIDTH;
         yd_u8x16 row = traits_of_row(traits, &block->nodes[node]);
         yd_u8x16 lights = *(const yd_u8x16 *)&block->param1[node];
-        uint16_t lit = (uint16_t)yd_top_bits((yd_u8x16)((lights & YD_SUNLIGHT) != 0));
         sights->known.layers[y][z] = those_with(row, KNOWN);
         sights->clear.layers[y][z] = those_with(row, CLEAR);
-        sights->partial.layers[y][z] =
-            those_with(row, PARTIAL) | (those_with(row, PARTIAL_IF_LIT) & lit);
         sights->sunlit.layers[y][z] = those_with(lights, YD_SUNLIGHT);
     }
 }

@@ -176,7 +176,7 @@ static bool looks_like_ore(yd_string name) {
 yd_node_facts yd_facts_of(const yd_serve_rules *rules, yd_string name) {
     uint64_t key = yd_key_of_text(name);
     const yd_node_facts *told = yd_table_get(&rules->nodes, key);
-    yd_node_facts facts = {.guessed = true};
+    yd_node_facts facts = {};
     if (told) {
         facts = *told;
     } else {

@@ -16,7 +16,6 @@ typedef struct yd_node_facts {
     yd_class kind;
     yd_sight sight;
     bool hidden;
-    bool guessed; /* from its name alone */
 } yd_node_facts;
 
 typedef YD_ARRAY(yd_area) yd_areas;

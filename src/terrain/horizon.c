@@ -58,7 +58,7 @@ bool yd_horizon_load(yd_horizon *horizon, yd_layer_access *access, yd_key key,
                      const yd_section **section, yd_error *error) {
     yd_bytes *record = &access->record;
     record->count = 0;
-    bool ok = !yd_horizon_has(horizon, key) ||
+    bool ok = yd_names_count(access->names) > YD_MAX_NAMES_IN_A_HORIZON ||
               yd_cache_get(horizon->file, yd_key_pack(key), record, error);
     *section = ok && record->count > 0
                    ? yd_codec_decode(access->codec, record->items, record->count, key.level)
@@ -78,7 +78,9 @@ static void note_enlarged(yd_horizon *horizon, yd_key key) {
 
 static bool load_or_enlarge(yd_horizon *horizon, const yd_horizon_query *query, yd_key key,
                             const yd_section **section, yd_error *error) {
-    bool ok = yd_horizon_load(horizon, query->access, key, section, error);
+    *section = nullptr;
+    bool ok = !yd_horizon_has(horizon, key) ||
+              yd_horizon_load(horizon, query->access, key, section, error);
     if (!ok || *section || key.level == YD_TOP_LEVEL) {
         return ok;
     }

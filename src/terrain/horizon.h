@@ -53,7 +53,8 @@ yd_names *yd_horizon_writer_names(const yd_horizon_writer *writer);
 [[nodiscard]] bool yd_horizon_get(yd_horizon_writer *writer, yd_key key, const yd_section **section,
                                   yd_error *error);
 
-/* A new section, or null if the bytes are not those of one of this level. */
+/* A new section, or null if the bytes are not those of one of this level. Once the writer has met
+ * some 16,000 names it decodes and puts no more sections. */
 const yd_section *yd_horizon_decode(yd_horizon_writer *writer, yd_string bytes, int level);
 
 /* Both replace a section, and do nothing if it was the same. The bytes must decode. No bytes, or

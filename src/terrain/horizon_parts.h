@@ -7,6 +7,10 @@
 
 #include <pthread.h>
 
+/* The names table is shared with mapblocks, so a server's far terrain must not be able to fill it.
+ */
+enum { YD_MAX_NAMES_IN_A_VISIT = YD_MAX_NAMES / 4, YD_MAX_NAMES_IN_A_HORIZON = YD_MAX_NAMES / 2 };
+
 /* Each table is a set of packed keys. */
 struct yd_horizon {
     yd_cache *file;

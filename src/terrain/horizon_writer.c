@@ -44,8 +44,18 @@ bool yd_horizon_get(yd_horizon_writer *writer, yd_key key, const yd_section **se
     return yd_horizon_load(writer->horizon, &writer->access, key, section, error);
 }
 
+static bool has_too_many_names(const yd_horizon_writer *writer) {
+    return yd_names_count(writer->names) > YD_MAX_NAMES_IN_A_VISIT;
+}
+
 const yd_section *yd_horizon_decode(yd_horizon_writer *writer, yd_string bytes, int level) {
-    return yd_codec_decode(writer->access.codec, (const uint8_t *)bytes.text, bytes.length, level);
+    const yd_section *section =
+        yd_codec_decode(writer->access.codec, (const uint8_t *)bytes.text, bytes.length, level);
+    if (has_too_many_names(writer)) {
+        yd_section_release(section);
+        return nullptr;
+    }
+    return section;
 }
 
 /* Putting */
@@ -96,6 +106,9 @@ bool yd_horizon_put_bytes(yd_horizon_writer *writer, yd_key key, yd_string bytes
 
 bool yd_horizon_put(yd_horizon_writer *writer, yd_key key, const yd_section *section,
                     yd_error *error) {
+    if (has_too_many_names(writer)) {
+        return true;
+    }
     yd_bytes bytes = {};
     if (section) {
         yd_codec_encode(writer->access.codec, section, &bytes);

@@ -1,7 +1,7 @@
 #include "terrain/layer.h"
 
 yd_layer_access yd_layer_access_create(yd_names *names) {
-    return (yd_layer_access){.codec = yd_codec_create(names)};
+    return (yd_layer_access){.names = names, .codec = yd_codec_create(names)};
 }
 
 void yd_layer_access_destroy(yd_layer_access *access) {

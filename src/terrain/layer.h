@@ -13,6 +13,7 @@ typedef struct yd_changes {
 
 /* What one thread needs to read and write layers. */
 typedef struct yd_layer_access {
+    yd_names *names;
     yd_codec *codec;
     yd_bytes record;
     yd_batch batch; /* sections staged for yd_cache_put */
