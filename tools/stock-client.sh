@@ -4,7 +4,7 @@
 set -euo pipefail
 tools=$(dirname "$(realpath "$0")")
 client=${LUANTI_CLIENT:-$(PATH=$PATH:/usr/games command -v luanti minetest | head -n 1 || true)}
-work=$(mktemp -d) port=$((20000 + RANDOM % 10000)) display_pid='' server_pid='' client_pid=''
+work=$(mktemp -d) port=$("$tools/free-port") display_pid='' server_pid='' client_pid=''
 
 fail() {
     echo "${0##*/}: $*" >&2

@@ -7,7 +7,8 @@
 /* Appends the bytes, escaped, and a line feed. */
 void yd_line_write(yd_bytes *out, yd_string bytes);
 
-/* Replaces `bytes` with what a line stands for. `line` has no line feed. False if it is malformed. */
+/* Replaces `bytes` with what a line stands for. `line` has no line feed. False if it is malformed.
+ */
 [[nodiscard]] bool yd_line_read(yd_string line, yd_bytes *bytes);
 
 /* Appends the hash of a section's bytes, or "-" if there are none. */
