@@ -29,7 +29,7 @@ Stream.__index = Stream
 local MAX_WANTS = 128
 local MAX_WATCHED = 32768
 local MAX_CHANGED = 1024
-local MAX_PIECE_BYTES = 60000
+local MAX_PIECE_BYTES = 24000 -- the engine's network thread may take our core for 10 µs a kilobyte
 
 ---@param name string
 ---@param channel table
