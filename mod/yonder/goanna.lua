@@ -102,7 +102,8 @@ end
 
 -- Goanna's client has 12 summaries and 16 mapblocks outstanding. It drops messages once it holds
 -- 256 and 128, which at these rates takes a stall of a quarter of a second.
-local summaries = Lane.new({per_second = 44, burst = 4, max_waiting = 12, send = send_summary})
+-- A summary keeps the engine's network thread busy for a millisecond, perhaps on our core.
+local summaries = Lane.new({per_second = 44, burst = 1, max_waiting = 12, send = send_summary})
 local blocks = Lane.new({per_second = 320, burst = 32, max_waiting = 16, send = send_fine})
 local notices = Lane.new({per_second = 64, burst = 8, max_waiting = 1024, send = send_notice})
 
