@@ -113,8 +113,7 @@ static bool join(const outing *state, yd_error *error) {
         yd_error_set(
             error,
             "Luanti did not load the library that lets the single player in; play needs one that "
-            "is "
-            "dynamically linked and in no sandbox, and a --cache that is not mounted noexec");
+            "is dynamically linked and in no sandbox, and a --cache that is not mounted noexec");
     }
     return false;
 }
@@ -125,8 +124,8 @@ static bool play_claimed(outing *state, yd_error *error) {
     }
     bool ok = start_serve(state, error) && join(state, error);
     stop_serve(state->serve);
-    return yd_host_stop(&state->world, &state->server, error) &&
-           ok; /* its error is the cause of any other */
+    /* If Luanti has failed, that is the cause of any other error. */
+    return yd_host_stop(&state->world, &state->server, error) && ok;
 }
 
 static bool find_all(outing *state, yd_error *error) {

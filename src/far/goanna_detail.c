@@ -1,8 +1,8 @@
 #include "far/goanna_detail.h"
 
 #include "base/numbers.h"
-#include "base/table.h"
 #include "terrain/enlarge.h"
+#include "terrain/key_sets.h"
 #include "terrain/reduce.h"
 
 enum { ALL_OCTANTS = 0xFF, NOT_YET = 0xFFFF };
@@ -82,7 +82,7 @@ static bool put_draft(yd_goanna_detail *detail, yd_key key, yd_error *error) {
     const yd_section *section = yd_draft_finish_leaf(detail->draft);
     bool ok = yd_horizon_put(detail->writer, key, section, error);
     yd_section_release(section);
-    yd_table_put(&detail->stale, yd_key_pack(yd_key_parent(key)), nullptr);
+    yd_keys_put(&detail->stale, yd_key_parent(key));
     return ok;
 }
 
@@ -134,7 +134,7 @@ static bool doubt_parent(yd_goanna_detail *detail, yd_key key, yd_error *error) 
     const yd_section *parent = nullptr;
     bool ok = yd_horizon_get(detail->writer, yd_key_parent(key), &parent, error);
     if (parent) {
-        yd_table_put(&detail->stale, yd_key_pack(yd_key_parent(key)), nullptr);
+        yd_keys_put(&detail->stale, yd_key_parent(key));
     }
     yd_section_release(parent);
     return ok;

@@ -1,8 +1,9 @@
 #include "far/goanna_message.h"
 
+#include "far/fields.h"
+
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdckdint.h>
 
 enum { SUMMARY_VERSION = 7, FINE_VERSION = 1, TILE_REACH = 512 };
 
@@ -16,33 +17,12 @@ static const char *const verbs[] = {
 
 /* Reading */
 
-static uint64_t read_digits(yd_reader *line) {
-    yd_string digits = yd_read_until(line, ' ');
-    uint64_t value = 0;
-    line->failed |= digits.length == 0;
-    for (size_t i = 0; i < digits.length && !line->failed; i++) {
-        unsigned char digit = (unsigned char)digits.text[i];
-        line->failed =
-            !isdigit(digit) || ckd_mul(&value, value, 10) || ckd_add(&value, value, digit - '0');
-    }
-    return value;
-}
-
-static int read_integer(yd_reader *line, int least, int most) {
-    bool negative = yd_reader_has_more(line) && line->next[0] == '-';
-    yd_read_bytes(line, negative);
-    uint64_t digits = read_digits(line);
-    int value = 0;
-    line->failed |= ckd_mul(&value, digits, negative ? -1 : 1) || value < least || value > most;
-    return value;
-}
-
-static void expect_integer(yd_reader *line, int value) { read_integer(line, value, value); }
+static void expect_integer(yd_reader *line, int value) { yd_read_integer(line, value, value); }
 
 static yd_block_position read_block(yd_reader *line, int reach) {
     yd_block_position block;
     for (int axis = 0; axis < 3; axis++) {
-        block.at[axis] = read_integer(line, -reach, reach);
+        block.at[axis] = yd_read_integer(line, -reach, reach);
     }
     return block;
 }
@@ -58,17 +38,17 @@ static yd_block_position read_area(yd_reader *line) {
 }
 
 static yd_goanna_tile read_tile(yd_reader *line, int least_version) {
-    yd_goanna_tile tile = {.version = read_integer(line, least_version, 2)};
+    yd_goanna_tile tile = {.version = yd_read_integer(line, least_version, 2)};
     for (int i = 0; i < YD_GOANNA_REVISION_DIGITS; i++) {
         uint8_t digit = yd_read_u8(line);
         line->failed |= !isxdigit(digit);
         tile.revision[i] = (char)digit;
     }
     yd_expect_u8(line, ' ');
-    tile.step = read_integer(line, 4, 128);
+    tile.step = yd_read_integer(line, 4, 128);
     line->failed |= tile.step == 32 || __builtin_popcount((unsigned)tile.step) != 1;
-    tile.x = read_integer(line, -TILE_REACH, TILE_REACH);
-    tile.z = read_integer(line, -TILE_REACH, TILE_REACH);
+    tile.x = yd_read_integer(line, -TILE_REACH, TILE_REACH);
+    tile.z = yd_read_integer(line, -TILE_REACH, TILE_REACH);
     return tile;
 }
 
@@ -79,7 +59,7 @@ static void read_subject(yd_reader *line, yd_goanna_message *message) {
         break;
     case YD_GOANNA_FINE:
         expect_integer(line, FINE_VERSION);
-        message->token = read_digits(line);
+        message->token = yd_read_digits(line);
         line->failed |= message->token == 0;
         [[fallthrough]];
     case YD_GOANNA_CHANGED:
@@ -90,8 +70,8 @@ static void read_subject(yd_reader *line, yd_goanna_message *message) {
         break;
     case YD_GOANNA_SURFACE_PART:
         message->tile = read_tile(line, 2);
-        message->part = read_integer(line, 0, YD_GOANNA_MAX_PARTS);
-        message->part_count = read_integer(line, 2, YD_GOANNA_MAX_PARTS);
+        message->part = yd_read_integer(line, 0, YD_GOANNA_MAX_PARTS);
+        message->part_count = yd_read_integer(line, 2, YD_GOANNA_MAX_PARTS);
         line->failed |= message->part >= message->part_count;
         break;
     }

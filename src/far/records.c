@@ -1,6 +1,7 @@
 #include "far/records.h"
 
 #include "base/numbers.h"
+#include "far/fields.h"
 #include "far/lines.h"
 
 void yd_records_destroy(yd_records *records) {
@@ -10,23 +11,11 @@ void yd_records_destroy(yd_records *records) {
     }
 }
 
-static int read_number(yd_reader *fields, int least, int most) {
-    yd_reader field = yd_reader_of(yd_read_until(fields, ' '));
-    char text[16] = "";
-    char *end = text;
-    if (field.left > 0 && field.left < sizeof text) {
-        memcpy(text, field.next, field.left);
-    }
-    long number = strtol(text, &end, 10);
-    fields->failed |= end == text || end != text + field.left || number < least || number > most;
-    return fields->failed ? least : (int)number;
-}
-
 static yd_key read_parent(yd_reader *fields) {
-    yd_key key = {.level = read_number(fields, 1, YD_TOP_LEVEL)};
+    yd_key key = {.level = yd_read_integer(fields, 1, YD_TOP_LEVEL)};
     int reach = 1 << (YD_TOP_LEVEL - key.level);
     for (int axis = 0; axis < 3; axis++) {
-        key.at[axis] = read_number(fields, -reach, reach - 1);
+        key.at[axis] = yd_read_integer(fields, -reach, reach - 1);
     }
     return key;
 }
@@ -45,9 +34,9 @@ static void read_marks(yd_records *records, yd_reader *fields) {
 static yd_record_kind read_head(yd_records *records, yd_reader *fields) {
     yd_string verb = yd_read_until(fields, ' ');
     if (yd_string_is(verb, "grant")) {
-        records->far_nodes = read_number(fields, 0, YD_MAX_GRANTED_NODES);
-        records->near_nodes = read_number(fields, 0, INT32_MAX);
-        records->followed = read_number(fields, 0, 1);
+        records->far_nodes = yd_read_integer(fields, 0, YD_MAX_GRANTED_NODES);
+        records->near_nodes = yd_read_integer(fields, 0, INT32_MAX);
+        records->followed = yd_read_integer(fields, 0, 1);
         return YD_GRANT_RECORD;
     }
     if (yd_string_is(verb, "family")) {

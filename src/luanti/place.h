@@ -55,6 +55,11 @@ static inline int64_t yd_block_key(yd_block_position block) {
     return ((int64_t)block.at[2] * 4096 + block.at[1]) * 4096 + block.at[0];
 }
 
+/* Never 0, so it can be a key of a yd_table. */
+static inline uint64_t yd_block_table_key(yd_block_position position) {
+    return (uint64_t)(yd_block_key(position) + YD_BLOCK_KEY_BIAS) + 1;
+}
+
 static inline yd_block_position yd_block_of_key(int64_t key) {
     yd_block_position block;
     for (int axis = 0; axis < 3; axis++) {

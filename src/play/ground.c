@@ -34,10 +34,6 @@ struct yd_ground {
     yd_sent_block arriving;
 };
 
-static uint64_t key_of(yd_block_position position) {
-    return (uint64_t)(yd_block_key(position) + YD_BLOCK_KEY_BIAS) + 1;
-}
-
 yd_ground *yd_ground_create(const yd_nodes *nodes, size_t budget_bytes) {
     yd_ground *ground = YD_NEW(yd_ground, 1);
     ground->nodes = nodes;
@@ -109,12 +105,12 @@ void yd_ground_receive(yd_ground *ground, yd_reader *fields) {
         fields->failed = true;
         return;
     }
-    held_block *block = yd_table_get(&ground->blocks, key_of(position));
+    held_block *block = yd_table_get(&ground->blocks, yd_block_table_key(position));
     if (!block) {
         block = YD_NEW(held_block, 1);
         block->position = position;
         ground->bytes += sizeof *block;
-        yd_table_put(&ground->blocks, key_of(position), block);
+        yd_table_put(&ground->blocks, yd_block_table_key(position), block);
     }
     if (block->open.plain.items) {
         block->open.plain.count = 0;
@@ -133,8 +129,9 @@ static held_block *open_block_around(yd_ground *ground, yd_node_position place) 
         memcmp(&ground->last_read->position, &position, sizeof position) == 0) {
         return ground->last_read;
     }
-    held_block *block =
-        yd_block_is_in_world(position) ? yd_table_get(&ground->blocks, key_of(position)) : nullptr;
+    held_block *block = yd_block_is_in_world(position)
+                            ? yd_table_get(&ground->blocks, yd_block_table_key(position))
+                            : nullptr;
     if (block && !block->open.plain.items) {
         yd_reader frame = yd_reader_over(block->packed, block->packed_size);
         yd_sent_block_unpack(&ground->packer, &frame, &block->open); /* as it did on arrival */
@@ -281,9 +278,10 @@ static void recall_near_blocks(yd_ground *ground, yd_outbox *outbox) {
         position.at[0] += i % WIDTH - NEAR_BLOCKS;
         position.at[1] += i / WIDTH % WIDTH - NEAR_BLOCKS;
         position.at[2] += i / WIDTH / WIDTH - NEAR_BLOCKS;
-        if (yd_block_is_in_world(position) && yd_table_has(&ground->blocks, key_of(position)) &&
-            !yd_table_get(&ground->blocks, key_of(position))) {
-            yd_table_remove(&ground->blocks, key_of(position));
+        if (yd_block_is_in_world(position) &&
+            yd_table_has(&ground->blocks, yd_block_table_key(position)) &&
+            !yd_table_get(&ground->blocks, yd_block_table_key(position))) {
+            yd_table_remove(&ground->blocks, yd_block_table_key(position));
             YD_PUSH(wanted, position);
         }
     }

@@ -16,10 +16,6 @@ typedef struct edit {
     yd_bytes stored;
 } edit;
 
-static uint64_t key_of(yd_block_position block) {
-    return (uint64_t)(yd_block_key(block) + YD_BLOCK_KEY_BIAS) + 1;
-}
-
 static void free_edit(edit *held) {
     if (held) {
         free(held->stored.items);
@@ -35,8 +31,9 @@ void yd_edits_destroy(yd_edits *edits) {
 }
 
 const yd_bytes *yd_edits_find(const yd_edits *edits, yd_block_position block) {
-    const edit *held =
-        yd_block_is_in_world(block) ? yd_table_get(&edits->blocks, key_of(block)) : nullptr;
+    const edit *held = yd_block_is_in_world(block)
+                           ? yd_table_get(&edits->blocks, yd_block_table_key(block))
+                           : nullptr;
     return held ? &held->stored : nullptr;
 }
 
@@ -80,8 +77,8 @@ static void take_new(yd_edits *edits, const char *folder, double hold_s, yd_tabl
         if (yd_parse_place_name(name, YD_BLOCK_REACH, held->position.at) &&
             take_file(paths.items[i], taken, hold_s, &held->stored)) {
             held->until_s = yd_now_s() + hold_s;
-            free_edit(yd_table_get(&edits->blocks, key_of(held->position)));
-            yd_table_put(&edits->blocks, key_of(held->position), held);
+            free_edit(yd_table_get(&edits->blocks, yd_block_table_key(held->position)));
+            yd_table_put(&edits->blocks, yd_block_table_key(held->position), held);
             yd_note_clusters_around(held->position, clusters);
         } else {
             free_edit(held);

@@ -43,11 +43,7 @@ typedef struct yd_mask {
     yd_node_bits reached[YD_MASK_BLOCKS], scratch[YD_MASK_BLOCKS];
 } yd_mask;
 
-/* Numbers the blocks, from `first`. Each column is together, from the bottom up. */
-static inline int yd_mask_index(int x, int y, int z) {
-    return (z * YD_MASK_WIDTH + x) * YD_MASK_HEIGHT + y;
-}
-
+/* Blocks are numbered from `first`. Each column is together, from the bottom up. */
 static inline yd_block_position yd_mask_position(const yd_mask *mask, int index) {
     int column = index / YD_MASK_HEIGHT;
     const int *first = mask->first.at;

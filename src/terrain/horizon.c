@@ -72,7 +72,7 @@ static void note_enlarged(yd_horizon *horizon, yd_key key) {
         yd_table_clear(&horizon->enlarged);
         horizon->enlarged_is_incomplete = true;
     }
-    yd_table_put(&horizon->enlarged, yd_key_pack(key), nullptr);
+    yd_keys_put(&horizon->enlarged, key);
     pthread_mutex_unlock(&horizon->mutex);
 }
 
@@ -140,7 +140,7 @@ static void note_passed(yd_horizon *horizon, const yd_precedence *next, yd_key k
         return;
     }
     if (key.level < next->fresh_levels) {
-        yd_table_put(&horizon->changed, yd_key_pack(key), nullptr);
+        yd_keys_put(&horizon->changed, key);
     }
     for (int octant = 0; key.level > 0 && octant < YD_OCTANTS; octant++) {
         note_passed(horizon, next, yd_key_child(key, octant));

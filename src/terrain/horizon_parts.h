@@ -2,8 +2,8 @@
 #ifndef YD_HORIZON_PARTS_H
 #define YD_HORIZON_PARTS_H
 
-#include "base/table.h"
 #include "terrain/horizon.h"
+#include "terrain/key_sets.h"
 
 #include <pthread.h>
 

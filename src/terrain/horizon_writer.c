@@ -65,7 +65,7 @@ static bool mark_stored(yd_horizon *horizon, yd_key key, bool is_stored) {
     pthread_mutex_lock(&horizon->mutex);
     bool was_stored = yd_table_has(&horizon->stored, yd_key_pack(key));
     if (is_stored) {
-        yd_table_put(&horizon->stored, yd_key_pack(key), nullptr);
+        yd_keys_put(&horizon->stored, key);
     } else {
         yd_table_remove(&horizon->stored, yd_key_pack(key));
     }
@@ -154,7 +154,7 @@ static bool derive_parents(yd_horizon_writer *writer, int level, yd_error *error
     for (size_t i = 0; ok && i < writer->written.count; i++) {
         yd_key parent = yd_key_parent(writer->written.items[i]);
         if (parent.level == level + 1 && !yd_table_has(&done, yd_key_pack(parent))) {
-            yd_table_put(&done, yd_key_pack(parent), nullptr);
+            yd_keys_put(&done, parent);
             ok = derive(writer, parent, error);
         }
     }
@@ -168,9 +168,9 @@ static void announce(yd_horizon_writer *writer) {
     pthread_mutex_lock(&horizon->mutex);
     for (size_t i = 0; i < writer->written.count; i++) {
         yd_key key = writer->written.items[i];
-        yd_table_put(&horizon->changed, yd_key_pack(key), nullptr);
+        yd_keys_put(&horizon->changed, key);
         if (key.level < YD_TOP_LEVEL) {
-            yd_table_put(&horizon->changed, yd_key_pack(yd_key_parent(key)), nullptr);
+            yd_keys_put(&horizon->changed, yd_key_parent(key));
         }
     }
     pthread_mutex_unlock(&horizon->mutex);
