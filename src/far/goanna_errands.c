@@ -12,14 +12,10 @@ typedef struct shortlist {
     double urgencies[YD_MAX_OUTSTANDING_ERRANDS];
 } shortlist;
 
-static uint64_t key_of(yd_block_position block) {
-    return (uint64_t)(yd_block_key(block) + YD_BLOCK_KEY_BIAS) + 1;
-}
-
 void yd_errands_clear(yd_errands *errands) { yd_table_free_values(&errands->by_block); }
 
 yd_errand *yd_errands_find(const yd_errands *errands, yd_block_position block) {
-    return yd_table_get(&errands->by_block, key_of(block));
+    return yd_table_get(&errands->by_block, yd_block_table_key(block));
 }
 
 yd_errand *yd_errands_get(yd_errands *errands, yd_block_position block, double now_s) {
@@ -27,14 +23,14 @@ yd_errand *yd_errands_get(yd_errands *errands, yd_block_position block, double n
     if (!errand) {
         errand = yd_must(calloc(1, errands->desc.errand_bytes));
         *errand = (yd_errand){.block = block, .asked_s = now_s - errands->desc.refresh_s};
-        yd_table_put(&errands->by_block, key_of(block), errand);
+        yd_table_put(&errands->by_block, yd_block_table_key(block), errand);
     }
     return errand;
 }
 
 void yd_errands_remove(yd_errands *errands, yd_block_position block) {
     free(yd_errands_find(errands, block));
-    yd_table_remove(&errands->by_block, key_of(block));
+    yd_table_remove(&errands->by_block, yd_block_table_key(block));
 }
 
 /* A server drops a second request while the first is waiting, and answers with the first's token.
