@@ -227,7 +227,7 @@ static yd_class guess(void *, yd_string name) { return yd_guess_class(name); }
 static bool shows_ground(yd_session *session, int x, int y, int z) {
     yd_names *names = yd_names_create();
     yd_layer_access access = yd_layer_access_create(names);
-    yd_horizon_query query = {yd_key_of_node((int[]){x, y, z}, 0), false, &access,
+    yd_section_query query = {yd_key_of_node((int[]){x, y, z}, 0), false, &access,
                               yd_draft_create()};
     const yd_section *section = nullptr;
     assert_ok(yd_horizon_read(yd_session_horizon(session), &query, &section, &error), error);

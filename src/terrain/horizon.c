@@ -76,7 +76,7 @@ static void note_enlarged(yd_horizon *horizon, yd_key key) {
     pthread_mutex_unlock(&horizon->mutex);
 }
 
-static bool load_or_enlarge(yd_horizon *horizon, const yd_horizon_query *query, yd_key key,
+static bool load_or_enlarge(yd_horizon *horizon, const yd_section_query *query, yd_key key,
                             const yd_section **section, yd_error *error) {
     *section = nullptr;
     bool ok = !yd_horizon_has(horizon, key) ||
@@ -106,7 +106,7 @@ static bool has_any_child(yd_horizon *horizon, yd_key key) {
     return false;
 }
 
-bool yd_horizon_read(yd_horizon *horizon, const yd_horizon_query *query, const yd_section **section,
+bool yd_horizon_read(yd_horizon *horizon, const yd_section_query *query, const yd_section **section,
                      yd_error *error) {
     if (!load_or_enlarge(horizon, query, query->key, section, error)) {
         return false;

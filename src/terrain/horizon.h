@@ -8,7 +8,7 @@
 #define YD_HORIZON_H
 
 #include "terrain/compose.h"
-#include "terrain/layer.h"
+#include "terrain/provider.h"
 
 typedef struct yd_horizon yd_horizon;
 
@@ -18,15 +18,8 @@ void yd_horizon_close(yd_horizon *horizon);
 
 /* Reading */
 
-typedef struct yd_horizon_query {
-    yd_key key;
-    bool is_split; /* another layer has children there, so this one must name its own */
-    yd_layer_access *access;
-    yd_draft *draft; /* scratch */
-} yd_horizon_query;
-
 /* Gives the caller a new section, as it is to be drawn, or null if nothing there is known. */
-[[nodiscard]] bool yd_horizon_read(yd_horizon *horizon, const yd_horizon_query *query,
+[[nodiscard]] bool yd_horizon_read(yd_horizon *horizon, const yd_section_query *query,
                                    const yd_section **section, yd_error *error);
 
 yd_precedence yd_horizon_precedence(yd_horizon *horizon);

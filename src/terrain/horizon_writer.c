@@ -134,7 +134,7 @@ static bool derive(yd_horizon_writer *writer, yd_key key, yd_error *error) {
     const yd_section *children[YD_OCTANTS] = {};
     bool ok = true;
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
-        yd_horizon_query query = {
+        yd_section_query query = {
             .key = yd_key_child(key, octant), .access = &writer->access, .draft = writer->draft};
         ok = was_removed(writer, query.key) ||
              yd_horizon_read(writer->horizon, &query, &children[octant], error);

@@ -150,12 +150,29 @@ static bool add_horizon(yd_terrain_reader *reader, yd_key key, const yd_section 
     }
     const yd_section *blocks = *section;
     const yd_section *far = nullptr;
-    yd_horizon_query query = {key, blocks && blocks->summary.children, &reader->access,
+    yd_section_query query = {key, blocks && blocks->summary.children, &reader->access,
                               reader->draft};
     bool ok = yd_horizon_read(horizon, &query, &far, error);
     *section = ok ? yd_compose_with_far(reader->draft, key, blocks, far, &precedence) : nullptr;
     yd_section_release(blocks);
     yd_section_release(far);
+    return ok;
+}
+
+/* `*section` is all that is real, and is replaced. */
+static bool add_prediction(yd_terrain_reader *reader, yd_key key, const yd_section **section,
+                           yd_error *error) {
+    const yd_provider *provider = &reader->terrain->desc.provider;
+    if (!provider->read) {
+        return true;
+    }
+    const yd_section *real = *section;
+    const yd_section *predicted = nullptr;
+    yd_section_query query = {key, real && real->summary.children, &reader->access, reader->draft};
+    bool ok = provider->read(provider->context, &query, &predicted, error);
+    *section = ok ? yd_compose(reader->draft, real, predicted) : nullptr;
+    yd_section_release(real);
+    yd_section_release(predicted);
     return ok;
 }
 
@@ -166,7 +183,8 @@ bool yd_terrain_read(yd_terrain_reader *reader, yd_key key, const yd_section **s
     if (recall(reader->terrain, key, section, &era)) {
         return true;
     }
-    if (!read_layers(reader, key, section, error) || !add_horizon(reader, key, section, error)) {
+    if (!read_layers(reader, key, section, error) || !add_horizon(reader, key, section, error) ||
+        !add_prediction(reader, key, section, error)) {
         return false;
     }
     remember(reader->terrain, key, *section, era);

@@ -15,10 +15,11 @@ typedef struct yd_terrain_desc {
     yd_names *names;
     yd_cache *layers[YD_MAX_LAYERS]; /* the most trusted first, up to the first null */
     yd_horizon *horizon;             /* may be null */
+    yd_provider provider;            /* of what is predicted */
     size_t budget_bytes;             /* for sections in memory */
 } yd_terrain_desc;
 
-/* Borrows the names, the layers and the horizon for as long as the terrain lives. */
+/* Borrows all that the description names, for as long as the terrain lives. */
 yd_terrain *yd_terrain_create(const yd_terrain_desc *desc);
 void yd_terrain_destroy(yd_terrain *terrain);
 
