@@ -13,8 +13,8 @@ typedef struct yd_predictor_desc {
     const yd_recipe *recipe; /* borrowed, as are the land and the names */
     const yd_land *land;
     yd_names *names;
-    yd_class (*class_of)(const yd_recipe_node *node);
-    size_t budget_bytes; /* for what it remembers */
+    const yd_class *classes; /* one for each of the recipe's nodes */
+    size_t budget_bytes;     /* for what it remembers */
 } yd_predictor_desc;
 
 yd_predictor *yd_predictor_create(const yd_predictor_desc *desc);
