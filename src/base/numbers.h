@@ -12,6 +12,11 @@ static inline int yd_clamp(int value, int low, int high) {
     return yd_min(yd_max(value, low), high);
 }
 
+/* Rounds toward minus infinity. The divisor is positive. */
+static inline int yd_divide_down(int value, int divisor) {
+    return value / divisor - (value % divisor < 0);
+}
+
 static inline double yd_within(double value, double low, double high) {
     return fmin(fmax(value, low), high);
 }

@@ -53,6 +53,37 @@ yd_facing yd_facing_of(int facedir) {
     return yd_facing_toward(top, right);
 }
 
+static int facedir_turned(int facedir) {
+    yd_facing before = yd_facing_of(facedir);
+    yd_facing turn = yd_facing_of(1);
+    int turned = 0;
+    while (yd_facing_of(turned).of[YD_PLUS_Y] != turn.of[before.of[YD_PLUS_Y]] ||
+           yd_facing_of(turned).of[YD_PLUS_X] != turn.of[before.of[YD_PLUS_X]]) {
+        turned++;
+    }
+    return turned;
+}
+
+uint8_t yd_param2_turned(int param2_kind, uint8_t param2) {
+    switch (param2_kind) {
+    case YD_PARAM2_FACEDIR:
+    case YD_PARAM2_COLOUR_FACEDIR:
+        return (uint8_t)((param2 & ~31) | facedir_turned((param2 & 31) % FACEDIRS));
+    case YD_PARAM2_FOURDIR:
+    case YD_PARAM2_COLOUR_FOURDIR:
+        return (uint8_t)((param2 & ~3) | facedir_turned(param2 & 3));
+    case YD_PARAM2_WALLMOUNTED:
+    case YD_PARAM2_COLOUR_WALLMOUNTED:
+        return (param2 & 7) < YD_WAYS ? (param2 & ~7) | yd_facing_of(1).of[param2 & 7] : param2;
+    case YD_PARAM2_DEGROTATE:
+        return (uint8_t)((param2 + 60) % 240);
+    case YD_PARAM2_COLOUR_DEGROTATE:
+        return (uint8_t)((param2 & ~31) | ((param2 & 31) + 6) % 24);
+    default:
+        return param2;
+    }
+}
+
 void yd_face_point(yd_facing facing, float point[3]) {
     const float before[3] = {point[0], point[1], point[2]};
     for (int way = 0; way < YD_WAYS; way += 2) {

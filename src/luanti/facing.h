@@ -42,6 +42,9 @@ yd_facing yd_facing_of(int facedir);
 /* The rotation that takes +Y to `top` and +X to `right`, which must be at right angles. */
 yd_facing yd_facing_toward(int top, int right);
 
+/* The param2 of a node of that kind after a quarter turn from +Z toward +X. */
+uint8_t yd_param2_turned(int param2_kind, uint8_t param2);
+
 void yd_face_point(yd_facing facing, float point[3]);
 yd_cuboid yd_face_cuboid(yd_facing facing, yd_cuboid cuboid);
 

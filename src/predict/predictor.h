@@ -4,6 +4,7 @@
 #ifndef YD_PREDICTOR_H
 #define YD_PREDICTOR_H
 
+#include "predict/glimpse.h"
 #include "predict/land.h"
 #include "terrain/provider.h"
 
@@ -29,28 +30,8 @@ const yd_section *yd_predictor_section(yd_predictor *predictor, yd_key key);
 /* The same, as a layer of a terrain. */
 yd_provider yd_predictor_provider(yd_predictor *predictor);
 
-/* One column, as seen from far above. Heights are those of the highest node. */
-typedef struct yd_glimpse {
-    yd_material top, side; /* 0 where there is no land */
-    yd_material water;     /* 0 where it is dry */
-    yd_material dust;      /* on the ground and the crowns, or 0 */
-    int ground_y, water_y;
-    /* What the decorations imply for the square of one step around it. */
-    yd_material crown; /* 0 if there is none */
-    int crown_bottom_y, crown_top_y;
-    uint8_t coverage; /* out of YD_FULL_COVERAGE */
-} yd_glimpse;
-
 /* Writes one for each column. */
 void yd_predictor_glimpse(yd_predictor *predictor, yd_columns columns, yd_glimpse *glimpses);
-
-/* A node of a tree's trunk or crown. */
-typedef struct yd_tree_node {
-    int at[3];
-    yd_material material;
-} yd_tree_node;
-
-typedef YD_ARRAY(yd_tree_node) yd_tree_nodes;
 
 /* Appends each that is in the square of 32 by 32 columns from (32 x, 32 z), once. */
 void yd_predictor_trees(yd_predictor *predictor, int x, int z, yd_tree_nodes *nodes);

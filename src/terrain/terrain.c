@@ -1,23 +1,10 @@
 #include "terrain/terrain.h"
 
-#include "base/table.h"
-
-#include <pthread.h>
-#include <sys/queue.h>
-
-typedef struct remembered {
-    TAILQ_ENTRY(remembered) by_use;
-    uint64_t key;
-    const yd_section *section; /* may be null: that is worth remembering too */
-} remembered;
+#include "base/memo.h"
 
 struct yd_terrain {
     yd_terrain_desc desc;
-    pthread_mutex_t mutex; /* guards the rest */
-    yd_table by_key;
-    TAILQ_HEAD(, remembered) by_use; /* the longest unused first */
-    size_t bytes;
-    uint64_t era; /* counts calls to yd_terrain_forget */
+    yd_memo *sections; /* some are null: that is worth remembering too */
 };
 
 struct yd_terrain_reader {
@@ -29,52 +16,22 @@ struct yd_terrain_reader {
 yd_terrain *yd_terrain_create(const yd_terrain_desc *desc) {
     yd_terrain *terrain = YD_NEW(yd_terrain, 1);
     terrain->desc = *desc;
-    pthread_mutex_init(&terrain->mutex, nullptr);
-    TAILQ_INIT(&terrain->by_use);
+    terrain->sections = yd_memo_create(desc->budget_bytes);
     return terrain;
 }
 
-static size_t cost_of(const yd_section *section) {
-    return yd_section_bytes(section) + sizeof(remembered) + 2 * sizeof(yd_table_entry);
-}
-
-static void drop(yd_terrain *terrain, remembered *entry) {
-    TAILQ_REMOVE(&terrain->by_use, entry, by_use);
-    yd_table_remove(&terrain->by_key, entry->key);
-    terrain->bytes -= cost_of(entry->section);
-    yd_section_release(entry->section);
-    free(entry);
-}
-
-static void shrink_to(yd_terrain *terrain, size_t bytes) {
-    remembered *oldest = TAILQ_FIRST(&terrain->by_use);
-    while (oldest && terrain->bytes > bytes) {
-        remembered *next = TAILQ_NEXT(oldest, by_use);
-        drop(terrain, oldest);
-        oldest = next;
-    }
-}
-
 void yd_terrain_forget(yd_terrain *terrain, const yd_changes *changes) {
-    pthread_mutex_lock(&terrain->mutex);
     if (changes->unlisted) {
-        shrink_to(terrain, 0);
+        yd_memo_forget_all(terrain->sections);
     }
     for (size_t i = 0; i < changes->keys.count; i++) {
-        remembered *entry = yd_table_get(&terrain->by_key, yd_key_pack(changes->keys.items[i]));
-        if (entry) {
-            drop(terrain, entry);
-        }
+        yd_memo_forget(terrain->sections, yd_key_pack(changes->keys.items[i]));
     }
-    terrain->era++;
-    pthread_mutex_unlock(&terrain->mutex);
 }
 
 void yd_terrain_destroy(yd_terrain *terrain) {
     if (terrain) {
-        shrink_to(terrain, 0);
-        yd_table_clear(&terrain->by_key);
-        pthread_mutex_destroy(&terrain->mutex);
+        yd_memo_destroy(terrain->sections);
         free(terrain);
     }
 }
@@ -93,34 +50,6 @@ void yd_terrain_reader_destroy(yd_terrain_reader *reader) {
         yd_draft_destroy(reader->draft);
         free(reader);
     }
-}
-
-static bool recall(yd_terrain *terrain, yd_key key, const yd_section **section, uint64_t *era) {
-    pthread_mutex_lock(&terrain->mutex);
-    remembered *found = yd_table_get(&terrain->by_key, yd_key_pack(key));
-    if (found) {
-        TAILQ_REMOVE(&terrain->by_use, found, by_use);
-        TAILQ_INSERT_TAIL(&terrain->by_use, found, by_use);
-        *section = yd_section_retain(found->section);
-    }
-    *era = terrain->era;
-    pthread_mutex_unlock(&terrain->mutex);
-    return found != nullptr;
-}
-
-/* A section that was read in an earlier era may already be out of date, and is not kept. */
-static void remember(yd_terrain *terrain, yd_key key, const yd_section *section, uint64_t era) {
-    pthread_mutex_lock(&terrain->mutex);
-    if (era == terrain->era && !yd_table_get(&terrain->by_key, yd_key_pack(key))) {
-        remembered *added = YD_NEW(remembered, 1);
-        added->key = yd_key_pack(key);
-        added->section = yd_section_retain(section);
-        yd_table_put(&terrain->by_key, added->key, added);
-        TAILQ_INSERT_TAIL(&terrain->by_use, added, by_use);
-        terrain->bytes += cost_of(section);
-        shrink_to(terrain, terrain->desc.budget_bytes);
-    }
-    pthread_mutex_unlock(&terrain->mutex);
 }
 
 static bool read_layers(yd_terrain_reader *reader, yd_key key, const yd_section **section,
@@ -176,19 +105,34 @@ static bool add_prediction(yd_terrain_reader *reader, yd_key key, const yd_secti
     return ok;
 }
 
+typedef struct reading {
+    yd_terrain_reader *reader;
+    yd_key key;
+    yd_error *error;
+} reading;
+
+static void release(void *section) { yd_section_release(section); }
+
+static bool compose_all(void *context, yd_memento *made) {
+    const reading *job = context;
+    const yd_section *section = nullptr;
+    bool ok = read_layers(job->reader, job->key, &section, job->error) &&
+              add_horizon(job->reader, job->key, &section, job->error) &&
+              add_prediction(job->reader, job->key, &section, job->error);
+    *made = (yd_memento){(void *)section, yd_section_bytes(section), release};
+    return ok;
+}
+
 bool yd_terrain_read(yd_terrain_reader *reader, yd_key key, const yd_section **section,
                      yd_error *error) {
-    uint64_t era = 0;
-    *section = nullptr;
-    if (recall(reader->terrain, key, section, &era)) {
-        return true;
+    yd_memo *sections = reader->terrain->sections;
+    reading job = {reader, key, error};
+    const yd_memento *found = yd_memo_borrow(sections, yd_key_pack(key), compose_all, &job);
+    *section = found ? yd_section_retain(found->value) : nullptr;
+    if (found) {
+        yd_memo_give_back(sections, found);
     }
-    if (!read_layers(reader, key, section, error) || !add_horizon(reader, key, section, error) ||
-        !add_prediction(reader, key, section, error)) {
-        return false;
-    }
-    remember(reader->terrain, key, *section, era);
-    return true;
+    return found != nullptr;
 }
 
 bool yd_terrain_holds(yd_terrain *terrain, unsigned *holds, yd_error *error) {

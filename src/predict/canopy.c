@@ -1,0 +1,173 @@
+#include "predict/canopy.h"
+
+#include "base/numbers.h"
+#include "predict/planting.h"
+
+enum { SIDE_DEPTH = 8 }; /* of the node that a cliff shows */
+
+/* The trees around one column. */
+typedef struct stand {
+    const yd_stratum *ground;
+    float layers;          /* how many crowns lie over a place, on average */
+    float weight;          /* of all that have been considered */
+    const yd_crown *crown; /* one of them, chosen by weight */
+} stand;
+
+static yd_class kind_of(const yd_flora *flora, const yd_stratum *stratum) {
+    return flora->stuffs.items[stratum->node].kind;
+}
+
+static yd_material material_of(const yd_flora *flora, yd_node_id node) {
+    return flora->stuffs.items[node].material;
+}
+
+static const yd_stratum *next_solid(const yd_flora *flora, const yd_stratum *from,
+                                    const yd_stratum *last) {
+    while (from < last && kind_of(flora, from) < YD_CAP) {
+        from++;
+    }
+    return from;
+}
+
+/* The highest liquid from `from` down to the solid at `end`, or null. */
+static const yd_stratum *liquid_among(const yd_flora *flora, const yd_stratum *from,
+                                      const yd_stratum *end) {
+    while (from < end && kind_of(flora, from) != YD_LIQUID) {
+        from++;
+    }
+    return from < end ? from : nullptr;
+}
+
+static void find_gap(const yd_flora *flora, const yd_stratum *ground, const yd_stratum *last,
+                     yd_glimpse *seen) {
+    int tallest = 0;
+    for (const yd_stratum *open = ground; open < last; open++) {
+        if (kind_of(flora, open) != YD_EMPTY) {
+            continue;
+        }
+        const yd_stratum *floor = next_solid(flora, open, last);
+        const yd_stratum *liquid = liquid_among(flora, open, floor);
+        if (open->top - floor->top > tallest) {
+            tallest = open->top - floor->top;
+            seen->gap.floor = material_of(flora, floor->node);
+            seen->gap.floor_y = floor->top;
+            seen->gap.ceiling_y = open->top + 1;
+            seen->gap.water = liquid ? material_of(flora, liquid->node) : 0;
+            seen->gap.water_y = liquid ? liquid->top : 0;
+        }
+    }
+}
+
+/* Returns the highest solid. */
+static const yd_stratum *glimpse_land(const yd_flora *flora, const yd_stratum *first,
+                                      const yd_stratum *last, yd_glimpse *seen) {
+    const yd_stratum *ground = next_solid(flora, first, last);
+    const yd_stratum *liquid = liquid_among(flora, first, ground);
+    const yd_stratum *side = ground;
+    while (side < last && side[1].top >= ground->top - SIDE_DEPTH &&
+           kind_of(flora, side + 1) >= YD_CAP) {
+        side++;
+    }
+    yd_node_id dust = flora->recipe->biomes.items[ground->biome].dust;
+    bool is_dusty = !liquid && yd_dust_settles(&flora->stuffs.items[ground->node], dust);
+    *seen = (yd_glimpse){
+        .top = material_of(flora, ground->node),
+        .side = material_of(flora, side->node),
+        .water = liquid ? material_of(flora, liquid->node) : 0,
+        .dust = is_dusty ? material_of(flora, dust) : 0,
+        .ground_y = ground->top,
+        .water_y = liquid ? liquid->top : 0,
+    };
+    find_gap(flora, ground, last, seen);
+    return ground;
+}
+
+/* From 0 up to 1, and always the same for a column and a purpose. */
+static float lot_of(yd_columns columns, int column, size_t purpose) {
+    uint64_t place = (uint64_t)(uint16_t)yd_column_x(columns, column) << 16 |
+                     (uint16_t)yd_column_z(columns, column);
+    return (float)(yd_scatter(place << 16 | purpose) >> 40) / (1 << 24);
+}
+
+static bool grows_at(const yd_species *species, const yd_stratum *ground) {
+    return species->grows_in[ground->biome] && species->grows_on[ground->node] &&
+           ground->top >= species->decoration->y_min && ground->top <= species->decoration->y_max;
+}
+
+/* Trees for each column. The engine drops the fraction of a square's count, once that reaches 1. */
+static float density_from(float value, int side) {
+    float area = (float)(side * side);
+    float count = fmaxf(value, 0) * area;
+    return fminf((count >= 1 ? floorf(count) : count) / area, 1);
+}
+
+/* One that must grow by something is counted only if that is the ground it grows on. */
+static bool is_countable(const yd_species *species, const yd_stratum *ground) {
+    return species->decoration->num_spawn_by <= 0 || species->grows_by[ground->node];
+}
+
+static void count_species(const yd_flora *flora, size_t number, yd_columns columns, stand *stands,
+                          float *noise) {
+    const yd_species *species = &flora->species.items[number];
+    const yd_decoration *decoration = species->decoration;
+    bool by_noise = decoration->flags & YD_PLACE_BY_NOISE;
+    bool has_noise = false;
+    int side = yd_planting_side(flora->recipe, decoration);
+    for (int column = 0; column < yd_columns_count(columns); column++) {
+        stand *here = &stands[column];
+        if (!grows_at(species, here->ground) || !is_countable(species, here->ground)) {
+            continue;
+        }
+        if (by_noise && !has_noise) {
+            yd_noise_map(&decoration->noise, YD_DECORATION_NOISE_SEED, columns, noise);
+            has_noise = true;
+        }
+        float density = density_from(by_noise ? noise[column] : decoration->fill_ratio, side);
+        float layers = density * species->crown.area;
+        float weight = layers * (float)species->crown.top; /* the tall hide the short */
+        here->layers += layers;
+        here->weight += weight;
+        if (lot_of(columns, column, number + 1) * here->weight < weight) {
+            here->crown = &species->crown;
+        }
+    }
+}
+
+/* Crowns fall at random, so the share left open is that of Poisson's law. Where that comes to less
+ * than one tree, some squares get a whole tree and the rest none. */
+static void add_crown(const stand *trees, float lot, int step, yd_glimpse *seen) {
+    float covered = 1 - expf(-trees->layers);
+    float one_tree = fminf(trees->crown->area / (float)(step * step), 1);
+    float least = fmaxf(one_tree, 1.0F / YD_FULL_COVERAGE);
+    if (lot * least >= covered) {
+        return;
+    }
+    seen->coverage = (uint8_t)lroundf(YD_FULL_COVERAGE * fmaxf(covered, least));
+    seen->crown = trees->crown->material;
+    seen->crown_bottom_y = seen->ground_y + trees->crown->bottom;
+    seen->crown_top_y = seen->ground_y + trees->crown->top;
+}
+
+void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
+                      yd_glimpse *glimpses) {
+    int count = yd_columns_count(columns);
+    stand *stands = YD_NEW(stand, (size_t)count);
+    float *noise = YD_NEW(float, (size_t)count);
+    for (int column = 0; column < count; column++) {
+        const uint32_t *start = &patch->starts.items[column];
+        stands[column].ground = glimpse_land(flora, &patch->strata.items[start[0]],
+                                             &patch->strata.items[start[1] - 1], &glimpses[column]);
+    }
+    for (size_t number = 0; number < flora->species.count; number++) {
+        if (flora->species.items[number].crown.material) {
+            count_species(flora, number, columns, stands, noise);
+        }
+    }
+    for (int column = 0; column < count; column++) {
+        if (stands[column].crown) {
+            add_crown(&stands[column], lot_of(columns, column, 0), columns.step, &glimpses[column]);
+        }
+    }
+    free(stands);
+    free(noise);
+}

@@ -1,0 +1,14 @@
+/* canopy.h: land and forest from far away, where no tree is placed. Crowns follow from how densely
+ * each decoration is sown, and from the leaves of its schematic. */
+#ifndef YD_CANOPY_H
+#define YD_CANOPY_H
+
+#include "predict/flora.h"
+#include "predict/glimpse.h"
+#include "predict/land.h"
+
+/* Writes a glimpse for each column of a patch that was sampled at those columns. */
+void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
+                      yd_glimpse *glimpses);
+
+#endif

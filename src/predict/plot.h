@@ -1,0 +1,36 @@
+/* plot.h: a column of mapchunks: its bare land, and where the engine would put each decoration.
+ * Threads: a plot never changes once made, so any number may share it. */
+#ifndef YD_PLOT_H
+#define YD_PLOT_H
+
+#include "predict/flora.h"
+#include "predict/land.h"
+
+typedef struct yd_planting {
+    int16_t x, y, z; /* its column, and the height of its lowest node */
+    uint16_t species;
+    union {
+        uint16_t rotation; /* of a schematic */
+        uint16_t stuff;    /* of a simple decoration */
+    };
+    uint16_t height;
+} yd_planting;
+
+typedef struct yd_plot {
+    yd_columns columns;
+    yd_patch patch;
+    YD_ARRAY(yd_planting) plantings; /* in the order of placing */
+} yd_plot;
+
+/* Mapchunks are numbered along each axis from the one around the origin. */
+static inline int yd_chunk_first_node(const yd_recipe *recipe, int chunk) {
+    return chunk * recipe->chunk_nodes - recipe->chunk_nodes / 32 * 16;
+}
+
+int yd_chunk_of_node(const yd_recipe *recipe, int node);
+
+yd_plot *yd_plot_create(const yd_flora *flora, const yd_land *land, int chunk_x, int chunk_z);
+void yd_plot_destroy(yd_plot *plot);
+size_t yd_plot_bytes(const yd_plot *plot);
+
+#endif

@@ -1,0 +1,127 @@
+#include "predict/terrace.h"
+
+#include "base/numbers.h"
+
+yd_terrace yd_terrace_create(const yd_flora *flora, const yd_plot *plot) {
+    size_t columns = (size_t)yd_columns_count(plot->columns);
+    yd_terrace terrace = {
+        .flora = flora,
+        .plot = plot,
+        .heights = YD_NEW(int16_t, columns),
+        .biomes = YD_NEW(yd_biome_id, columns),
+        .has_biome = YD_NEW(bool, flora->recipe->biomes.count),
+        .latest = YD_NEW(uint32_t, columns),
+    };
+    YD_PUSH(terrace.marks, (yd_mark){});
+    return terrace;
+}
+
+void yd_terrace_destroy(yd_terrace *terrace) {
+    free(terrace->heights);
+    free(terrace->biomes);
+    free(terrace->has_biome);
+    free(terrace->latest);
+    free(terrace->marks.items);
+}
+
+/* The heights are taken before biomes freeze the sea and before caves are cut. */
+static bool was_solid(const yd_flora *flora, const yd_stratum *stratum) {
+    bool was_sea = flora->is_water[stratum->node] && stratum->top <= flora->recipe->water_level;
+    return stratum->was_ground || (flora->recipe->nodes.items[stratum->node].walkable && !was_sea);
+}
+
+static void survey_column(yd_terrace *terrace, int column) {
+    const yd_patch *patch = &terrace->plot->patch;
+    const yd_stratum *stratum = &patch->strata.items[patch->starts.items[column]];
+    const yd_stratum *last = &patch->strata.items[patch->starts.items[column + 1] - 1];
+    while (stratum < last && stratum[1].top >= terrace->top) {
+        stratum++;
+    }
+    terrace->heights[column] = YD_NO_HEIGHT;
+    terrace->biomes[column] = 0;
+    for (; stratum <= last && stratum->top >= terrace->bottom; stratum++) {
+        bool is_solid = stratum == last || was_solid(terrace->flora, stratum);
+        if (is_solid || stratum->node != YD_NODE_AIR) {
+            terrace->biomes[column] = stratum->biome;
+            terrace->has_biome[stratum->biome] = true;
+        }
+        if (is_solid) {
+            terrace->heights[column] = (int16_t)yd_min(stratum->top, terrace->top);
+            break;
+        }
+    }
+}
+
+void yd_terrace_enter(yd_terrace *terrace, int bottom) {
+    terrace->bottom = bottom;
+    terrace->top = bottom + terrace->flora->recipe->chunk_nodes - 1;
+    memset(terrace->has_biome, false, terrace->flora->recipe->biomes.count);
+    int count = yd_columns_count(terrace->plot->columns);
+    for (int column = 0; column < count; column++) {
+        survey_column(terrace, column);
+    }
+}
+
+static yd_node_id node_in(const yd_terrace *terrace, int column, int y) {
+    const yd_mark *marks = terrace->marks.items;
+    for (uint32_t mark = terrace->latest[column]; mark; mark = marks[mark].earlier) {
+        if (marks[mark].y == y) {
+            return marks[mark].node;
+        }
+    }
+    const yd_patch *patch = &terrace->plot->patch;
+    yd_node_id node = YD_NODE_AIR;
+    for (uint32_t at = patch->starts.items[column];
+         at < patch->starts.items[column + 1] && patch->strata.items[at].top >= y; at++) {
+        node = patch->strata.items[at].node;
+    }
+    return node;
+}
+
+yd_node_id yd_terrace_node(const yd_terrace *terrace, int x, int y, int z) {
+    int last = terrace->plot->columns.width - 1;
+    return node_in(terrace, yd_clamp(z, 0, last) * (last + 1) + yd_clamp(x, 0, last), y);
+}
+
+static void mark_node(yd_terrace *terrace, int x, int y, int z, uint16_t stuff, bool forced) {
+    const yd_columns *columns = &terrace->plot->columns;
+    x -= columns->x;
+    z -= columns->z;
+    if (x < 0 || x >= columns->width || z < 0 || z >= columns->width) {
+        return;
+    }
+    int column = z * columns->width + x;
+    int above_ground = y - terrace->heights[column];
+    if (abs(above_ground) <= 1 && (forced || node_in(terrace, column, y) == YD_NODE_AIR)) {
+        yd_node_id node = terrace->flora->stuffs.items[stuff].node;
+        YD_PUSH(terrace->marks, (yd_mark){terrace->latest[column], (int16_t)y, node});
+        terrace->latest[column] = (uint32_t)terrace->marks.count - 1;
+    }
+}
+
+/* Chance cannot be foreseen, so a node counts if it is more likely than not. */
+void yd_terrace_mark(yd_terrace *terrace, const yd_planting *planting) {
+    const yd_species *species = &terrace->flora->species.items[planting->species];
+    if (species->stuffs) {
+        bool forced = species->decoration->flags & YD_PLACE_BY_FORCE;
+        for (int y = planting->y; y < planting->y + planting->height; y++) {
+            mark_node(terrace, planting->x, y, planting->z, planting->stuff, forced);
+        }
+        return;
+    }
+    const yd_stencil *stencil = &species->stencils[planting->rotation];
+    int y = planting->y;
+    for (int slice = 0; slice < planting->height; slice++) {
+        if (2 * species->decoration->schematic.slice_chances[slice] < YD_ALWAYS) {
+            continue;
+        }
+        for (uint32_t i = stencil->slices[slice]; i < stencil->slices[slice + 1]; i++) {
+            const yd_dab *dab = &stencil->dabs.items[i];
+            if (2 * dab->chance > YD_ALWAYS) {
+                mark_node(terrace, planting->x + dab->x, y, planting->z + dab->z, dab->stuff,
+                          dab->forced);
+            }
+        }
+        y++;
+    }
+}
