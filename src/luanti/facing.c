@@ -64,6 +64,10 @@ static int facedir_turned(int facedir) {
     return turned;
 }
 
+static int mounting_turned(int mounting) {
+    return mounting < YD_WAYS ? yd_facing_of(1).of[mounting] : mounting;
+}
+
 uint8_t yd_param2_turned(int param2_kind, uint8_t param2) {
     switch (param2_kind) {
     case YD_PARAM2_FACEDIR:
@@ -74,7 +78,7 @@ uint8_t yd_param2_turned(int param2_kind, uint8_t param2) {
         return (uint8_t)((param2 & ~3) | facedir_turned(param2 & 3));
     case YD_PARAM2_WALLMOUNTED:
     case YD_PARAM2_COLOUR_WALLMOUNTED:
-        return (param2 & 7) < YD_WAYS ? (param2 & ~7) | yd_facing_of(1).of[param2 & 7] : param2;
+        return (uint8_t)((param2 & ~7) | mounting_turned(param2 & 7));
     case YD_PARAM2_DEGROTATE:
         return (uint8_t)((param2 + 60) % 240);
     case YD_PARAM2_COLOUR_DEGROTATE:

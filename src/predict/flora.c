@@ -29,15 +29,14 @@ static bool is_cube(int drawtype) {
            drawtype == YD_DRAW_FRAMED_GLASS || drawtype == YD_DRAW_FRAMED_GLASS_OPTIONAL;
 }
 
-static void add_nodes(yd_flora *flora, yd_names *names,
-                      yd_class (*class_of)(const yd_recipe_node *node)) {
+static void add_nodes(yd_flora *flora, yd_names *names, const yd_class *classes) {
     for (size_t id = 0; id < flora->recipe->nodes.count; id++) {
         const yd_recipe_node *node = &flora->recipe->nodes.items[id];
         uint16_t name = yd_names_intern(names, yd_string_of(node->name));
         yd_stuff stuff = {
             .node = (yd_node_id)id,
             .material = name ? yd_material_of(name, 0) : YD_FILLER,
-            .kind = id <= YD_NODE_IGNORE ? YD_EMPTY : class_of(node),
+            .kind = id <= YD_NODE_IGNORE ? YD_EMPTY : classes[id],
             .takes_dust = node->walkable && is_cube(node->drawtype),
         };
         stuff.medium = medium_of(stuff.kind, node->drawtype);
@@ -181,13 +180,12 @@ static bool *waters_of(const yd_recipe *recipe) {
     return is_water;
 }
 
-yd_flora *yd_flora_create(const yd_recipe *recipe, yd_names *names,
-                          yd_class (*class_of)(const yd_recipe_node *node)) {
+yd_flora *yd_flora_create(const yd_recipe *recipe, yd_names *names, const yd_class *classes) {
     builder build = {.flora = YD_NEW(yd_flora, 1)};
     build.flora->recipe = recipe;
     build.flora->is_water = waters_of(recipe);
     build.by_param2 = YD_NEW(uint16_t *, recipe->nodes.count);
-    add_nodes(build.flora, names, class_of);
+    add_nodes(build.flora, names, classes);
     bool is_decorated = yd_recipe_flag(recipe, "mg_flags", "decorations", true);
     for (size_t i = 0; is_decorated && i < recipe->decorations.count; i++) {
         const yd_decoration *decoration = &recipe->decorations.items[i];

@@ -63,8 +63,7 @@ typedef struct yd_flora {
 enum { YD_CHUNK_MARGIN = 16 };
 
 /* Borrows the recipe. */
-yd_flora *yd_flora_create(const yd_recipe *recipe, yd_names *names,
-                          yd_class (*class_of)(const yd_recipe_node *node));
+yd_flora *yd_flora_create(const yd_recipe *recipe, yd_names *names, const yd_class *classes);
 void yd_flora_destroy(yd_flora *flora);
 
 static inline bool yd_dust_settles(const yd_stuff *under, yd_node_id dust) {

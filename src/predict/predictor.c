@@ -56,7 +56,7 @@ static const yd_section *section_of_one(yd_draft *draft, yd_cell cell, uint8_t l
 yd_predictor *yd_predictor_create(const yd_predictor_desc *desc) {
     yd_predictor *predictor = YD_NEW(yd_predictor, 1);
     predictor->land = desc->land;
-    predictor->flora = yd_flora_create(desc->recipe, desc->names, desc->class_of);
+    predictor->flora = yd_flora_create(desc->recipe, desc->names, desc->classes);
     predictor->memo = yd_memo_create(desc->budget_bytes);
     pthread_mutex_init(&predictor->mutex, nullptr);
     yd_draft *draft = yd_draft_create();

@@ -7,9 +7,9 @@ YD_VECTORISED void yd_let_light_fall(uint8_t *cells, int layers) {
         yd_u8x32 light = (yd_u8x32){} + YD_SUNLIGHT;
         for (int y = layers - 1; y >= 0; y--) {
             yd_u8x32 *here = (yd_u8x32 *)&cells[yd_cell_at(0, y, row)];
-            yd_u8x32 opaque = (yd_u8x32)(*here == YD_OPAQUE);
-            yd_u8x32 shaded = (yd_u8x32)((*here != YD_CLEAR) & (light > YD_SHADE_LIGHT));
-            yd_u8x32 dimmed = (yd_u8x32)((*here == YD_MURKY) & (light > 0));
+            yd_u8x32 opaque = (yd_u8x32)(*here == (uint8_t)YD_OPAQUE);
+            yd_u8x32 shaded = (yd_u8x32)((*here != (uint8_t)YD_CLEAR) & (light > YD_SHADE_LIGHT));
+            yd_u8x32 dimmed = (yd_u8x32)((*here == (uint8_t)YD_MURKY) & (light > 0));
             light -= (shaded | dimmed) & 1;
             *here = light & ~opaque;
         }

@@ -37,8 +37,12 @@ enum {
     YD_CELL_LEAFY = 2, /* the span is mostly leaves */
     YD_CELL_CAPPED_GROUND = 4,
     YD_CELL_CAPPED_SPAN = 8,
-    YD_CELL_ROUGH = 16, /* it was enlarged from a coarser cell, or made of such cells */
+    YD_CELL_ROUGH = 16,   /* it was enlarged from a coarser cell, or made of such cells */
+    YD_CELL_PARTIAL = 32, /* it is wider than a mapblock, and some of its mapblocks are unknown */
 };
+
+/* A cell of this level is a mapblock. */
+enum { YD_BLOCK_LEVEL = 4 };
 
 enum {
     YD_QUARTERS = 4,

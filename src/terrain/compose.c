@@ -10,8 +10,10 @@ typedef struct donor {
     uint16_t *in_draft; /* for each entry of its palette */
 } donor;
 
-/* Whether a cell of `second` beats a known one of `first`. */
+/* Whether a known cell of the second section beats a known one of the first. */
 typedef struct contest {
+    bool (*second_wins)(const struct contest *rules, int cell, const yd_cell *first,
+                        const yd_cell *second);
     yd_key key;
     yd_nearness nearness;
     const yd_precedence *precedence;
@@ -43,8 +45,8 @@ yd_nearness yd_nearness_of_section(const yd_precedence *precedence, yd_key key) 
     return nearness_of(precedence, first, yd_key_width_nodes(key));
 }
 
-static bool second_wins(const contest *rules, int cell, const yd_cell *second) {
-    if (rules->nearness == YD_ALL_NEAR || !yd_cell_known(second) || yd_cell_is_filler(second)) {
+static bool far_wins(const contest *rules, int cell, const yd_cell *, const yd_cell *second) {
+    if (rules->nearness == YD_ALL_NEAR || yd_cell_is_filler(second)) {
         return false;
     }
     if (second->flags & YD_CELL_ROUGH && rules->key.level <= YD_BLOCK_LEVEL) {
@@ -59,6 +61,19 @@ static bool second_wins(const contest *rules, int cell, const yd_cell *second) {
         first[axis] = yd_key_first_node(rules->key, axis) + size * yd_cell_coordinate(cell, axis);
     }
     return nearness_of(rules->precedence, first, size) == YD_NOT_NEAR;
+}
+
+static bool prediction_wins(const contest *, int, const yd_cell *real, const yd_cell *predicted) {
+    if (real->flags & ~predicted->flags & YD_CELL_ROUGH) {
+        return true;
+    }
+    return real->flags & YD_CELL_PARTIAL && yd_cell_top(predicted) > yd_cell_top(real);
+}
+
+static bool second_is_chosen(const contest *rules, int cell, const yd_cell *first,
+                             const yd_cell *second) {
+    return !yd_cell_known(first) || (rules->second_wins && yd_cell_known(second) &&
+                                     rules->second_wins(rules, cell, first, second));
 }
 
 static donor donor_of(const yd_section *section) {
@@ -83,8 +98,8 @@ static const yd_section *merge(yd_draft *draft, const yd_section *first, const y
     donor donors[] = {donor_of(first), donor_of(second)};
     yd_draft_clear(draft);
     for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
-        bool from_second = !yd_cell_known(yd_section_cell(first, cell)) ||
-                           second_wins(rules, cell, yd_section_cell(second, cell));
+        bool from_second = second_is_chosen(rules, cell, yd_section_cell(first, cell),
+                                            yd_section_cell(second, cell));
         copy_cell(&donors[from_second], cell, draft);
     }
     free(donors[0].in_draft);
@@ -95,16 +110,21 @@ static const yd_section *merge(yd_draft *draft, const yd_section *first, const y
 }
 
 const yd_section *yd_compose(yd_draft *draft, const yd_section *over, const yd_section *under) {
-    return merge(draft, over, under, &(contest){.nearness = YD_ALL_NEAR});
+    return merge(draft, over, under, &(contest){});
 }
 
 const yd_section *yd_compose_with_far(yd_draft *draft, yd_key key, const yd_section *blocks,
                                       const yd_section *far, const yd_precedence *precedence) {
-    contest rules = {key, YD_ALL_NEAR, precedence};
+    contest rules = {far_wins, key, YD_ALL_NEAR, precedence};
     if (key.level > YD_BLOCK_LEVEL) {
         rules.nearness = YD_NOT_NEAR;
     } else if (key.level < precedence->fresh_levels) {
         rules.nearness = yd_nearness_of_section(precedence, key);
     }
     return merge(draft, blocks, far, &rules);
+}
+
+const yd_section *yd_compose_with_prediction(yd_draft *draft, const yd_section *real,
+                                             const yd_section *predicted) {
+    return merge(draft, real, predicted, &(contest){.second_wins = prediction_wins});
 }

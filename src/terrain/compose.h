@@ -5,9 +5,6 @@
 
 #include "terrain/draft.h"
 
-/* A cell of this level is a mapblock. Those above may be made of only some of their mapblocks. */
-enum { YD_BLOCK_LEVEL = 4 };
-
 /* Where a server's far terrain is taken to be newer than the mapblocks that it once sent: at levels
  * below `fresh_levels`, but not near the player, where it keeps those up to date. */
 typedef struct yd_precedence {
@@ -21,11 +18,16 @@ typedef enum yd_nearness { YD_ALL_NEAR, YD_PARTLY_NEAR, YD_NOT_NEAR } yd_nearnes
 
 yd_nearness yd_nearness_of_section(const yd_precedence *precedence, yd_key key);
 
-/* Both give a reference to a section, and use the draft as scratch. Either section may be null. */
+/* Each gives a reference to a section, and use the draft as scratch. Either section may be null. */
 const yd_section *yd_compose(yd_draft *draft, const yd_section *over, const yd_section *under);
 
 /* Filler, and cells that are rough, never replace what the mapblocks know. */
 const yd_section *yd_compose_with_far(yd_draft *draft, yd_key key, const yd_section *blocks,
                                       const yd_section *far, const yd_precedence *precedence);
+
+/* What is real wins, air too, unless it is rough and the prediction is not. A real cell that is
+ * partial wins only if it reaches as high, since the ground may be in the part that it lacks. */
+const yd_section *yd_compose_with_prediction(yd_draft *draft, const yd_section *real,
+                                             const yd_section *predicted);
 
 #endif

@@ -75,7 +75,7 @@ static yd_cell cut_cell(const yd_cell *whole, int octant, int size) {
     }
     cut_span(whole, octant, size, &part);
     part = size == 1 ? as_node(&part) : part;
-    part.flags |= YD_CELL_ROUGH;
+    part.flags |= YD_CELL_ROUGH | (whole->flags & YD_CELL_PARTIAL);
     return part;
 }
 

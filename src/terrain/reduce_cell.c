@@ -13,6 +13,7 @@ enum {
     MAX_PIECES = 4 * COLUMNS, /* two spans, loose ground and a ledge each */
     HALF_COVERAGE = 112,      /* a half, less what rounding takes over several levels */
     LEAST_CLEARING = 4,       /* nodes under a crown that are worth losing its trunk for */
+    PASSED_ON = YD_CELL_ROUGH | YD_CELL_PARTIAL, /* a cell has these if any of its parts has */
 };
 
 typedef struct column {
@@ -347,7 +348,10 @@ yd_cell yd_reduce_cell(const yd_group *group) {
     }
     yd_cell cell = {.flags = YD_CELL_KNOWN};
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        cell.flags |= group->cells[octant]->flags & YD_CELL_ROUGH;
+        const yd_cell *part = group->cells[octant];
+        bool lacks_blocks = !yd_cell_known(part) && group->size >= 1 << YD_BLOCK_LEVEL;
+        cell.flags |= part->flags & PASSED_ON;
+        cell.flags |= lacks_blocks ? YD_CELL_PARTIAL : 0;
     }
     reduce_ground(&work, &cell);
     reduce_liquid(&work, &cell);
@@ -383,7 +387,7 @@ yd_cell yd_ledge_settle(const yd_cell *cell) {
     yd_cell settled = {
         .ground = shows ? cell->span : cell->ground,
         .ground_top = cell->span_top,
-        .flags = cell->flags & (YD_CELL_KNOWN | YD_CELL_ROUGH),
+        .flags = cell->flags & (YD_CELL_KNOWN | PASSED_ON),
     };
     if (settled.ground == cell->cap && cell->ground) { /* a ledge of snow has the ground's sides */
         settled.ground = cell->ground;

@@ -99,7 +99,7 @@ static bool add_prediction(yd_terrain_reader *reader, yd_key key, const yd_secti
     const yd_section *predicted = nullptr;
     yd_section_query query = {key, real && real->summary.children, &reader->access, reader->draft};
     bool ok = provider->read(provider->context, &query, &predicted, error);
-    *section = ok ? yd_compose(reader->draft, real, predicted) : nullptr;
+    *section = ok ? yd_compose_with_prediction(reader->draft, real, predicted) : nullptr;
     yd_section_release(real);
     yd_section_release(predicted);
     return ok;
