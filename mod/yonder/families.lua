@@ -11,6 +11,7 @@ local Recent = import("recent")
 ---@field x integer
 ---@field y integer
 ---@field z integer
+---@field name? string of its request, if it is for a prediction
 ---@field held? string[] the client's hash of each child, or "-"
 
 ---@class Family
@@ -29,7 +30,7 @@ local RECENT_BYTES = 16 * 1024 * 1024
 local TABLE_BYTES = 1024
 
 local COORDINATE = " (%-?%d%d?%d?%d?%d?)"
-local WANT = "^want ((%d%d?)" .. COORDINATE:rep(3) .. ")(.*)$"
+local WANT = "^(%l+) ((%d%d?)" .. COORDINATE:rep(3) .. ")(.*)$"
 local EIGHT_FIELDS = "^" .. ("([%x-]+) "):rep(7) .. "([%x-]+)$"
 
 ---The name of the latest file that was not whole, for the operator.
@@ -53,14 +54,19 @@ end
 ---@param line string
 ---@return Want? want nil if it is malformed
 function families.parse_want(line)
-    local key, level, x, y, z, rest = line:match(WANT)
+    local verb, key, level, x, y, z, rest = line:match(WANT)
     if not key then
         return nil
     end
     local want = {key = key, level = tonumber(level), x = tonumber(x), y = tonumber(y),
                   z = tonumber(z), held = rest:byte() == 32 and parse_hashes(rest:sub(2)) or nil}
     local is_plain = key == ("%d %d %d %d"):format(want.level, want.x, want.y, want.z)
-    if is_plain and want.level >= 1 and want.level <= MAX_LEVEL and (want.held or rest == "") then
+    if not is_plain or want.level < 1 or want.level > MAX_LEVEL then
+        return nil
+    elseif verb == "predict" and rest == "" then
+        want.name = "family_" .. key:gsub(" ", "_")
+        return want
+    elseif verb == "want" and (want.held or rest == "") then
         return want
     end
 end

@@ -16,6 +16,8 @@ local settings = import("settings")
 ---@field prepared? Prepared a new table whenever that file has changed
 ---@field followed boolean whether `serve` is running
 ---@field goanna boolean whether Goanna's replies are both wanted and prepared
+---@field revision? string of the prediction, in 16 hex digits; nil unless one is on offer
+---@field unpredictable? string why `serve` cannot predict this world
 ---@field near integer how far the engine sends mapblocks, in nodes
 local grant = {obstacle = "missing", followed = false, goanna = false, near = 0}
 
@@ -77,12 +79,17 @@ local function review()
     review_wishes()
     local followed = prepared.is_followed()
     schedule.pause()
+    local revision, unpredictable
+    if followed and wishes.settings and wishes.settings.predict then
+        revision, unpredictable = prepared.prediction(rules.stamp)
+    end
     local state = prepared.read()
 
     -- No pause from here on: the fields change together.
     grant.obstacle, grant.detail = find_obstacle(state), wishes.trouble
     grant.settings, grant.prepared, grant.followed = wishes.settings, state, followed
     grant.goanna = not grant.obstacle and wishes.settings.goanna and state.goanna
+    grant.revision, grant.unpredictable = not grant.obstacle and revision or nil, unpredictable
     grant.near = 16 * (tonumber(minetest.settings:get("max_block_send_distance") or "") or 12)
     privileged = {}
     for _, listener in ipairs(listeners) do

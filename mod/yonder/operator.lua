@@ -111,6 +111,17 @@ local function describe_state()
         advice and " " .. advice or "")
 end
 
+local function describe_prediction()
+    if grant.revision then
+        return "Land that is not generated is predicted, in revision " .. grant.revision .. "."
+    elseif grant.unpredictable then
+        return "Nothing is predicted: " .. grant.unpredictable
+    elseif not grant.settings.predict then
+        return "Nothing is predicted: yonder_predict is false."
+    end
+    return "Nothing is predicted " .. (grant.followed and "yet." or "without yonder serve.")
+end
+
 local function describe_times()
     local sorted_us = schedule.history()
     local function at(share)
@@ -138,6 +149,9 @@ local function report()
     table.sort(lines)
     table.insert(lines, 1, describe_state())
     table.insert(lines, 2, describe_times())
+    if not grant.obstacle then
+        table.insert(lines, 2, describe_prediction())
+    end
     if families.damaged then
         table.insert(lines, 2, describe_damage())
     end

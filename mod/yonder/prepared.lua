@@ -1,4 +1,4 @@
--- What `serve` says of itself and its files, in `prepared` and `following`.
+-- What `serve` says of itself and its files, in `prepared`, `prediction` and `following`.
 local import = ...
 local files = import("files")
 local schedule = import("schedule")
@@ -68,6 +68,16 @@ function prepared.obeys(state, hidden_areas, hidden_names)
         end
     end
     return true
+end
+
+---@param stamp string of the present rules
+---@return string? revision nil unless there is a prediction that obeys them
+---@return string? cause if the world cannot be predicted
+function prepared.prediction(stamp)
+    local obeyed, rest = (files.read("prediction") or ""):match("^(%x+) ([^\n]*)\n$")
+    if obeyed == stamp then
+        return #rest == 16 and rest:match("^%x+$") or nil, rest:match("^%- (.*)")
+    end
 end
 
 ---@return boolean running

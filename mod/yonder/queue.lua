@@ -41,6 +41,12 @@ function Queue:pop()
     return item
 end
 
+---@param place integer from 1, for the oldest
+---@return any? item nil if the queue is not that long
+function Queue:peek(place)
+    return place <= self.length and self.items[(self.first + place - 2) % self.limit + 1] or nil
+end
+
 function Queue:clear()
     self.items, self.first, self.length = {}, 1, 0
 end

@@ -13,6 +13,9 @@ local DRAWTYPES = {
     glasslike_framed_optional = 15, mesh = 16, plantlike_rooted = 17,
 }
 
+---Stands for what the last rules hide. `serve` repeats it once its prediction hides that too.
+rules.stamp = ""
+
 local node_lines -- nodes do not change while the server runs
 
 ---Sorted, so that equal rules are equal files.
@@ -66,9 +69,12 @@ end
 function rules.write(settings, hidden_names)
     node_lines = node_lines or describe_nodes()
     local saves_s = tonumber(minetest.settings:get("server_map_save_interval") or "") or 5.3
+    local hidden_lines = describe_hidden(settings.hidden_areas, hidden_names)
+    rules.stamp = minetest.sha1(hidden_lines):sub(1, 16)
     local text = ("yonder 1\ngoanna %d\nsaves %d\n"):format(settings.goanna and 1 or 0,
                                                              math.ceil(saves_s))
-        .. describe_hidden(settings.hidden_areas, hidden_names) .. node_lines
+        .. (settings.predict and "predict " .. rules.stamp .. "\n" or "")
+        .. hidden_lines .. node_lines
     schedule.pause()
     minetest.mkdir(files.folder .. "edits")
     if text == files.read("rules") then

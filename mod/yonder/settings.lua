@@ -9,6 +9,7 @@ local areas = import("areas")
 ---@field hidden_areas string[] as `areas.parse` gives them
 ---@field hidden_nodes string[] names, and "group:" with a name
 ---@field hide_ores boolean
+---@field predict boolean
 ---@field goanna boolean
 
 local settings = {}
@@ -63,6 +64,7 @@ local KINDS = {
     {key = "hidden_areas", default = "", parse = parse_areas},
     {key = "hidden_nodes", default = "", parse = parse_names},
     {key = "hide_ores", default = "true", parse = parse_truth},
+    {key = "predict", default = "true", parse = parse_truth},
     {key = "goanna", default = "false", parse = parse_truth},
 }
 

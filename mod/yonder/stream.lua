@@ -1,5 +1,6 @@
 -- One player's stream: hears what the client says, and answers with records.
 local import = ...
+local Asker = import("asker")
 local families = import("families")
 local grant = import("grant")
 local Inbox = import("inbox")
@@ -12,6 +13,7 @@ local Window = import("window")
 ---@field inbox Inbox
 ---@field window Window
 ---@field wants Queue
+---@field asker Asker with the wants of predicted families
 ---@field greeted boolean whether the client has said hello
 ---@field worker Worker
 ---@field private channel table?
@@ -53,12 +55,21 @@ function Stream.new(name, channel)
     function self.worker()
         return self.channel and self:take_turn()
     end
+    self.asker = Asker.new(self.worker)
     return self
 end
 
 function Stream:close()
+    self.asker:close()
     self.channel:leave()
     self.channel = nil
+end
+
+---@param want Want
+---@return boolean
+function Stream:is_granted(want)
+    local player = minetest.get_player_by_name(self.name)
+    return player ~= nil and families.is_within(want, player:get_pos(), grant.far(self.name))
 end
 
 -- Hearing
@@ -74,7 +85,11 @@ function Stream:take_line(line, arrived_us)
     if token then
         return self.window:acknowledge(token, arrived_us)
     end
-    local want = self.greeted and not self.wants:is_full() and families.parse_want(line)
+    local want = self.greeted and families.parse_want(line)
+    if want and want.name then
+        want.name = self:is_granted(want) and want.name or nil
+        return self.asker:ask(want)
+    end
     return want and self.wants:push(want)
 end
 
@@ -122,7 +137,19 @@ end
 -- Answering
 
 local function describe_grant(far)
-    return ("grant %d %d %d\n"):format(far, grant.near, grant.followed and 1 or 0)
+    local revision = far > 0 and grant.revision and " " .. grant.revision or ""
+    return ("grant %d %d %d%s\n"):format(far, grant.near, grant.followed and 1 or 0, revision)
+end
+
+---@return string[]? parts
+function Stream:next_prediction(terms)
+    local want, reply = self.asker:take()
+    if not want then
+        return nil
+    elseif reply and families.is_within(want, terms.pos, terms.far) then
+        return {"predicted " .. want.key .. " ", reply}
+    end
+    return {"unpredicted " .. want.key .. "\n"}
 end
 
 ---A want is checked and read only when its reply can go at once, so none outlives the grant.
@@ -142,7 +169,7 @@ function Stream:next_record(terms)
     end
     local want = self.wants:pop()
     if not want then
-        return nil
+        return self:next_prediction(terms)
     elseif not families.is_within(want, terms.pos, terms.far) then
         return families.refusal(want)
     end
@@ -192,6 +219,9 @@ end
 ---@return boolean more
 function Stream:take_turn()
     self:read_inbox()
+    if self.inbox.bytes == 0 then
+        self.asker:send()
+    end
     local player = self.greeted and minetest.get_player_by_name(self.name)
     return player and self:send_piece(player) or self.inbox.bytes > 0
 end

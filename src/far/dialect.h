@@ -5,7 +5,7 @@
 #define YD_DIALECT_H
 
 #include "far/outlook.h"
-#include "terrain/horizon.h"
+#include "terrain/forecast.h"
 
 typedef struct yd_grant {
     bool given;        /* the server has answered, if only to grant nothing */
@@ -23,6 +23,7 @@ typedef yd_class yd_classifier(void *context, yd_string name);
 typedef struct yd_exchange {
     const char *player; /* null if it is not known, as in a recording */
     yd_horizon_writer *writer;
+    yd_forecast *forecast; /* for what is predicted; null if the user wants none */
     yd_outlook outlook;
     double now_s;
     /* For a protocol that sends only a node's name. */

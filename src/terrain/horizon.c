@@ -20,10 +20,11 @@ static bool list_stored(yd_horizon *horizon, yd_error *error) {
     return ok;
 }
 
-yd_horizon *yd_horizon_open(const char *path, yd_error *error) {
+/* Takes over the file, which is null if it could not be opened. */
+static yd_horizon *open_in(yd_cache *file, yd_error *error) {
     yd_horizon *horizon = YD_NEW(yd_horizon, 1);
     pthread_mutex_init(&horizon->mutex, nullptr);
-    horizon->file = yd_cache_open_precious(path, FORMAT_VERSION, error);
+    horizon->file = file;
     if (horizon->file) {
         yd_cache_written_elsewhere(horizon->file); /* which counts from here */
     }
@@ -32,6 +33,14 @@ yd_horizon *yd_horizon_open(const char *path, yd_error *error) {
         return nullptr;
     }
     return horizon;
+}
+
+yd_horizon *yd_horizon_open(const char *path, yd_error *error) {
+    return open_in(yd_cache_open_precious(path, FORMAT_VERSION, error), error);
+}
+
+yd_horizon *yd_horizon_open_cached(const char *path, yd_error *error) {
+    return open_in(yd_cache_open(path, error), error);
 }
 
 void yd_horizon_close(yd_horizon *horizon) {

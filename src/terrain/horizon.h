@@ -14,6 +14,9 @@ typedef struct yd_horizon yd_horizon;
 
 /* Makes the file if need be. With a null path it lives in memory. */
 [[nodiscard]] yd_horizon *yd_horizon_open(const char *path, yd_error *error);
+
+/* The same for one that is not the user's data, as in yd_cache_open. */
+[[nodiscard]] yd_horizon *yd_horizon_open_cached(const char *path, yd_error *error);
 void yd_horizon_close(yd_horizon *horizon);
 
 /* Reading */
@@ -21,6 +24,9 @@ void yd_horizon_close(yd_horizon *horizon);
 /* Gives the caller a new section, as it is to be drawn, or null if nothing there is known. */
 [[nodiscard]] bool yd_horizon_read(yd_horizon *horizon, const yd_section_query *query,
                                    const yd_section **section, yd_error *error);
+
+/* True if that section has been put. */
+bool yd_horizon_has(yd_horizon *horizon, yd_key key);
 
 yd_precedence yd_horizon_precedence(yd_horizon *horizon);
 void yd_horizon_set_precedence(yd_horizon *horizon, yd_precedence precedence);
@@ -35,6 +41,8 @@ typedef struct yd_horizon_writer yd_horizon_writer;
 
 yd_horizon_writer *yd_horizon_writer_create(yd_horizon *horizon);
 void yd_horizon_writer_destroy(yd_horizon_writer *writer);
+
+yd_horizon *yd_horizon_of_writer(const yd_horizon_writer *writer);
 
 /* The names of the sections that the writer takes and gives. */
 yd_names *yd_horizon_writer_names(const yd_horizon_writer *writer);

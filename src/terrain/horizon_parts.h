@@ -14,6 +14,7 @@ enum { YD_MAX_NAMES_IN_A_VISIT = YD_MAX_NAMES / 4, YD_MAX_NAMES_IN_A_HORIZON = Y
 /* Each table is a set of packed keys. */
 struct yd_horizon {
     yd_cache *file;
+    size_t bytes;          /* that its writer has put */
     pthread_mutex_t mutex; /* guards the rest */
     yd_table stored;
     yd_table changed;  /* since changes were last taken */
@@ -26,7 +27,5 @@ struct yd_horizon {
 /* As it was put, or null if it is not there or is damaged. The caller owns the new section. */
 [[nodiscard]] bool yd_horizon_load(yd_horizon *horizon, yd_layer_access *access, yd_key key,
                                    const yd_section **section, yd_error *error);
-
-bool yd_horizon_has(yd_horizon *horizon, yd_key key);
 
 #endif

@@ -33,6 +33,8 @@ void yd_horizon_writer_destroy(yd_horizon_writer *writer) {
     }
 }
 
+yd_horizon *yd_horizon_of_writer(const yd_horizon_writer *writer) { return writer->horizon; }
+
 yd_names *yd_horizon_writer_names(const yd_horizon_writer *writer) { return writer->names; }
 
 bool yd_horizon_get_bytes(yd_horizon_writer *writer, yd_key key, yd_bytes *bytes, yd_error *error) {
@@ -91,6 +93,7 @@ bool yd_horizon_put_bytes(yd_horizon_writer *writer, yd_key key, yd_string bytes
     bool differs = !yd_strings_equal(bytes, yd_string_of_bytes(held));
     if (differs) {
         yd_batch *batch = &writer->access.batch;
+        writer->horizon->bytes += bytes.length;
         yd_write_text(&batch->values, bytes);
         yd_batch_add(batch, yd_key_pack(key));
         if (!yd_cache_put(writer->horizon->file, batch, error)) {

@@ -28,6 +28,7 @@ local function new_api(self)
     function api.log(_, text) self.logged = text end
     function api.check_player_privs() return false end
     function api.compress(bytes) return bytes end
+    function api.sha1(text) return ("%016x"):format(#text):rep(3):sub(1, 40) end
     function api.mkdir() return true end
     function api.register_chatcommand() end
     function api.register_node() end
