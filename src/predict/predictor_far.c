@@ -1,0 +1,62 @@
+/* Pillars that are made from one glimpse for each column of cells. */
+#include "predict/predictor_parts.h"
+
+#include "predict/canopy.h"
+#include "predict/overview.h"
+
+/* Outside these there is no surface, of the land or of a crown. */
+typedef struct heights {
+    int lowest, highest;
+} heights;
+
+static heights glimpse(const yd_predictor *predictor, yd_columns columns, yd_glimpse *glimpses) {
+    const yd_land *land = predictor->land;
+    yd_patch patch = {};
+    land->sample(land->context, columns, &patch);
+    yd_glimpse_patch(predictor->flora, columns, &patch, glimpses);
+    for (int column = 0; column < yd_columns_count(columns); column++) {
+        if (!yd_land_reaches(land, yd_column_x(columns, column), yd_column_z(columns, column), 1)) {
+            glimpses[column] = (yd_glimpse){};
+        }
+    }
+    heights found = {patch.lowest, patch.highest + predictor->flora->tallest + 1};
+    yd_patch_destroy(&patch);
+    return found;
+}
+
+void yd_predictor_glimpse(yd_predictor *predictor, yd_columns columns, yd_glimpse *glimpses) {
+    glimpse(predictor, columns, glimpses);
+}
+
+/* What lies between the glimpses is not known, so this errs toward more. */
+static yd_summary summary_of(const yd_land *land, yd_key key, heights within) {
+    yd_summary summary = {.holds = YD_HOLDS_MATTER | YD_HOLDS_SPANS | YD_HOLDS_DARKNESS |
+                                   YD_HOLDS_LIGHT | YD_HOLDS_SUNLIGHT};
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        yd_key child = yd_key_child(key, octant);
+        int bottom = yd_key_first_node(child, YD_Y);
+        if (bottom <= within.highest && bottom + yd_key_width_nodes(child) > within.lowest &&
+            yd_land_reaches_section(land, child)) {
+            summary.children |= (uint8_t)(1 << octant);
+        }
+    }
+    return summary;
+}
+
+yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_bench *bench, yd_key key) {
+    int size = yd_key_cell_nodes(key);
+    yd_columns middles = {yd_key_first_node(key, YD_X) + size / 2,
+                          yd_key_first_node(key, YD_Z) + size / 2, size, YD_SECTION_WIDTH};
+    heights within = glimpse(predictor, middles, bench->glimpses);
+    int first = within.lowest >> (YD_SECTION_SHIFT + key.level);
+    int last = within.highest >> (YD_SECTION_SHIFT + key.level);
+    yd_pillar *pillar =
+        yd_pillar_create(first, last - first + 1, predictor->rock[key.level], predictor->sky);
+    for (int i = 0; i < pillar->count; i++) {
+        key.at[YD_Y] = first + i;
+        yd_overview_draw(key, bench->glimpses, bench->draft);
+        pillar->sections[i] =
+            yd_draft_finish(bench->draft, summary_of(predictor->land, key, within));
+    }
+    return pillar;
+}
