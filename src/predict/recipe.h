@@ -94,6 +94,7 @@ typedef struct yd_decoration {
 
 typedef struct yd_recipe {
     char *game, *mapgen;
+    char *obstacle;     /* why the game's terrain is not the mapgen's, or null */
     int engine_version; /* 50601 is 5.6.1 */
     uint64_t seed;
     int water_level;
@@ -107,7 +108,18 @@ typedef struct yd_recipe {
     uint64_t digest; /* differs whenever any of this does */
 } yd_recipe;
 
+/* The JSON that mod/yonder/recipe_file.lua writes. Messages call the text `name`. */
+[[nodiscard]] yd_recipe *yd_recipe_parse(yd_string text, const char *name, yd_error *error);
+[[nodiscard]] yd_recipe *yd_recipe_load(const char *path, yd_error *error);
+
+/* Accepts null. */
 void yd_recipe_destroy(yd_recipe *recipe);
+
+/* For its owner, before it is shared. */
+void yd_recipe_set_seed(yd_recipe *recipe, uint64_t seed);
+
+/* As Luanti reads a number: in decimal, perhaps negative, or in hexadecimal after "0x". */
+[[nodiscard]] bool yd_parse_seed(const char *text, uint64_t *seed);
 
 /* The mapgen's settings, by their names in map_meta.txt. Each has `otherwise` if it is absent. */
 float yd_recipe_number(const yd_recipe *recipe, const char *name, float otherwise);
