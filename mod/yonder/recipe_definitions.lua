@@ -10,7 +10,8 @@ local WIDEST_SCHEMATIC = 128
 local FORCED = 128 -- beside a chance from 0 to 127, as in a schematic's file
 local ROTATIONS = {["90"] = 1, ["180"] = 2, ["270"] = 3, random = 4}
 
-local function corner(position, y, otherwise)
+---@param y any stands in for that of the position, unless it is nil
+local function triple(position, y, otherwise)
     position = type(position) == "table" and position or {}
     local function along(axis)
         return fields.integer(math.round(fields.float(position[axis], otherwise)), 0)
@@ -35,8 +36,8 @@ function definitions.biome(def)
         depth_filler = fields.integer(def.depth_filler, -EDGE),
         depth_water_top = fields.integer(def.depth_water_top, 0),
         depth_riverbed = fields.integer(def.depth_riverbed, 0),
-        low = corner(def.min_pos, def.y_min, -EDGE),
-        high = corner(def.max_pos, def.y_max, EDGE),
+        low = triple(def.min_pos, def.y_min, -EDGE),
+        high = triple(def.max_pos, def.y_max, EDGE),
         vertical_blend = fields.integer(def.vertical_blend, 0),
         heat = fields.float(def.heat_point, 0),
         humidity = fields.float(def.humidity_point, 0),
@@ -57,39 +58,56 @@ local function replacements_of(def)
 end
 
 ---A file or a handle gives the engine's own copy. That has the replacements of whoever loaded it
----first, and no later ones.
+---first, and no later ones. A table is not passed to the engine, which would write into it.
 local function read_schematic(def)
-    local source, replacements = def.schematic, {}
+    local source = def.schematic
     if type(source) == "table" then
-        replacements = replacements_of(def)
+        return source, replacements_of(def)
     elseif type(source) == "string" and not source:find("^%a?:?[/\\]") then
         source = minetest.get_modpath(minetest.get_current_modname()) .. "/" .. source
     end
-    return minetest.read_schematic(source, {write_yslice_prob = "all"}), replacements
+    return minetest.read_schematic(source, {}), {}
+end
+
+---@param prob any from 0 to 255
+---@return integer chance from 0 to 127
+local function chance_of(prob)
+    return math.floor(fields.integer(prob, 255) % 256 / 2)
+end
+
+local function slice_chances_of(schematic, height)
+    local by_y, chances = {}, {}
+    for _, slice in pairs(schematic.yslice_prob or {}) do
+        by_y[fields.integer(slice.ypos, -1)] = slice.prob
+    end
+    for y = 0, height - 1 do
+        chances[y + 1] = chance_of(by_y[y])
+    end
+    return chances
 end
 
 ---@return table? schematic each of whose nodes is eight hex digits: a place in `names` (from 0),
 ---then its chance, then its param2
 local function schematic_of(def)
     local read, replacements = read_schematic(def)
-    local size = read.size
-    if #read.data == 0 or math.max(size.x, size.y, size.z) > WIDEST_SCHEMATIC then
+    local size = triple(read.size, nil, 0)
+    local count = size[1] * size[2] * size[3]
+    if count == 0 or math.max(unpack(size)) > WIDEST_SCHEMATIC then
         return nil
     end
-    local names, places, nodes, slices = {}, {}, {}, {}
-    for i, node in ipairs(read.data) do
+    local names, places, nodes = {}, {}, {}
+    for i = 1, count do
+        local node = read.data[i]
         if not places[node.name] then
             places[node.name] = #names
             table.insert(names, replacements[node.name] or node.name)
         end
-        local chance = node.prob / 2 + (node.force_place and FORCED or 0)
-        nodes[i] = ("%04x%02x%02x"):format(places[node.name], chance, node.param2)
+        local chance = chance_of(node.param1 or node.prob) + (node.force_place and FORCED or 0)
+        local param2 = fields.integer(node.param2, 0) % 256
+        nodes[i] = ("%04x%02x%02x"):format(places[node.name], chance, param2)
     end
-    for i, slice in ipairs(read.yslice_prob) do
-        slices[i] = slice.prob / 2
-    end
-    return {size = {size.x, size.y, size.z}, names = names, nodes = table.concat(nodes),
-            slice_chances = slices}
+    return {size = size, names = names, nodes = table.concat(nodes),
+            slice_chances = slice_chances_of(read, size[2])}
 end
 
 local function simple_of(def)
