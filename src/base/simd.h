@@ -22,6 +22,16 @@ typedef uint8_t yd_u8x32 __attribute__((vector_size(32), aligned(1), may_alias))
 typedef uint16_t yd_u16x16 __attribute__((vector_size(32), aligned(1), may_alias));
 typedef uint64_t yd_u64x2 __attribute__((vector_size(16), aligned(1), may_alias));
 
+enum { YD_LANES = 8 };
+typedef float yd_f32x8 __attribute__((vector_size(32), aligned(4), may_alias));
+typedef int32_t yd_i32x8 __attribute__((vector_size(32), aligned(4), may_alias));
+typedef uint32_t yd_u32x8 __attribute__((vector_size(32), aligned(4), may_alias));
+
+/* Macros, since a function's ABI for so wide a vector depends on the instruction set. */
+#define YD_MAGNITUDES(lanes) ((yd_f32x8)((yd_i32x8)(lanes) & INT32_MAX))
+#define YD_SELECT(mask, chosen, other)                                                             \
+    ((typeof(other))(((mask) & (yd_i32x8)(chosen)) | (~(mask) & (yd_i32x8)(other))))
+
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are numbered from the low end");
 
 /* Bit i is the top bit of lane i. */
@@ -33,6 +43,11 @@ YD_INLINE uint32_t yd_top_bits(yd_u8x16 lanes) {
     yd_u64x2 gathered = ((yd_u64x2)lanes & 0x8080808080808080U) * 0x0002040810204081U >> 56;
     return (uint32_t)(gathered[0] | gathered[1] << 8);
 #endif
+}
+
+YD_INLINE bool yd_any_lane(const yd_i32x8 *mask) {
+    const yd_u8x16 *halves = (const yd_u8x16 *)mask;
+    return yd_top_bits(halves[0] | halves[1]) != 0;
 }
 
 /* Bit i is set where a[i] differs from b[i], for 32 bytes. */

@@ -20,7 +20,17 @@ typedef struct yd_noise {
 /* The value at one place. `seed` is the low 32 bits of the world's, and is added to its own. */
 float yd_noise_at(const yd_noise *noise, int32_t seed, float x, float z);
 
-/* Writes one value for each column. */
+/* Writes one value for each column. With a step of 1 it is rounded as the engine's own map is. */
 void yd_noise_map(const yd_noise *noise, int32_t seed, yd_columns columns, float *values);
+
+/* The same, where each column has a persistence of its own. */
+void yd_noise_map_persisting(const yd_noise *noise, int32_t seed, yd_columns columns,
+                             const float *persistences, float *values);
+
+/* No value is further than this from the offset. */
+float yd_noise_amplitude(const yd_noise *noise);
+
+/* About how much a value changes in `nodes` along x or z: one standard deviation. */
+float yd_noise_drift(const yd_noise *noise, float nodes);
 
 #endif
