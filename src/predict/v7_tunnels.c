@@ -1,0 +1,190 @@
+#include "predict/v7_tunnels.h"
+
+#include "base/numbers.h"
+#include "predict/noise_volume.h"
+#include "predict/strata.h"
+
+/* The top of some ground with air or water on it. */
+typedef struct floor_node {
+    int column;
+    int y;
+    float hope; /* the most that the noises tried so far can give, here or a node lower */
+} floor_node;
+
+typedef YD_ARRAY(floor_node) floor_nodes;
+
+/* The way down one column. */
+typedef struct digging {
+    const yd_v7_settings *v7;
+    yd_patch *patch;
+    yd_f32x8 at[3];
+    yd_i32x8 in_tunnel;      /* at those places */
+    const yd_stratum *source; /* the lowest that has been reached */
+    const yd_stratum *last;
+} digging;
+
+static bool is_open(const yd_recipe *recipe, const yd_stratum *stratum) {
+    const yd_biome *biome = &recipe->biomes.items[stratum->biome];
+    return stratum->node == YD_NODE_AIR || recipe->nodes.items[stratum->node].is_liquid ||
+           stratum->node == biome->water_top || stratum->node == biome->water;
+}
+
+static floor_nodes find_floors(const yd_recipe *recipe, int count, const yd_patch *whole) {
+    floor_nodes floors = {};
+    YD_RESERVE(floors, (size_t)count);
+    for (int column = 0; column < count; column++) {
+        bool was_open = true;
+        for (uint32_t i = whole->starts.items[column]; i < whole->starts.items[column + 1]; i++) {
+            bool open = is_open(recipe, &whole->strata.items[i]);
+            if (was_open && !open) {
+                YD_PUSH(floors, (floor_node){column, whole->strata.items[i].top, 1});
+            }
+            was_open = open;
+        }
+    }
+    return floors;
+}
+
+/* Keeps the floors at which, or a node under which, one of the noises allows a tunnel. */
+static void sift_floors(const yd_v7_settings *v7, const yd_noise *noise, yd_columns columns,
+                        floor_nodes *floors) {
+    float reach = 1 + yd_noise_steepest(noise) / 2;
+    size_t kept = 0;
+    for (size_t first = 0; first < floors->count; first += YD_LANES) {
+        int count = yd_min(YD_LANES, (int)(floors->count - first));
+        const floor_node *some = &floors->items[first];
+        yd_f32x8 at[3] = {};
+        for (int lane = 0; lane < count; lane++) {
+            at[0][lane] = (float)yd_column_x(columns, some[lane].column);
+            at[1][lane] = (float)some[lane].y - 0.5F;
+            at[2][lane] = (float)yd_column_z(columns, some[lane].column);
+        }
+        yd_f32x8 values;
+        yd_noise_points(noise, v7->seed, at, &values);
+        for (int lane = 0; lane < count; lane++) {
+            floor_node floor = some[lane];
+            float nearness = reach - fabsf(values[lane]);
+            floor.hope *= nearness < 1 ? nearness : 1;
+            floors->items[kept] = floor;
+            kept += floor.hope > v7->cave_width;
+        }
+    }
+    floors->count = kept;
+}
+
+static bool is_in_tunnel(digging *dig, int y) {
+    int lane = (int)dig->at[1][0] - y;
+    if (lane < 0 || lane >= YD_LANES) {
+        lane = 0;
+        dig->at[1] = (float)y - (yd_f32x8){0, 1, 2, 3, 4, 5, 6, 7};
+        yd_f32x8 values[2];
+        yd_noise_points(&dig->v7->caves[0], dig->v7->seed, dig->at, &values[0]);
+        yd_noise_points(&dig->v7->caves[1], dig->v7->seed, dig->at, &values[1]);
+        yd_f32x8 first = 1 - YD_MAGNITUDES(values[0]);
+        yd_f32x8 second = 1 - YD_MAGNITUDES(values[1]);
+        dig->in_tunnel = (first > 0) & (first * second > dig->v7->cave_width);
+    }
+    return dig->in_tunnel[lane];
+}
+
+/* What was at a height, which is no higher than the last asked about. */
+static yd_stratum original_at(digging *dig, int y) {
+    while (dig->source < dig->last && dig->source[1].top >= y) {
+        dig->source++;
+    }
+    return (yd_stratum){(int16_t)y, dig->source->node, dig->source->biome, false};
+}
+
+/* Copies what was there, from `y` down to the height above `end`. */
+static void copy_down(digging *dig, int y, int end) {
+    while (y > end) {
+        yd_strata_lay(dig->patch, original_at(dig, y));
+        y = dig->source < dig->last ? dig->source[1].top : end;
+    }
+}
+
+static bool is_cut(digging *dig, const yd_stratum *node) {
+    return dig->v7->recipe->nodes.items[node->node].is_ground_content &&
+           is_in_tunnel(dig, node->top);
+}
+
+/* Goes down from a floor for as long as the sky reaches, and returns the height that is next. The
+ * tunnel's own floor is covered afresh, and loose ground left as its roof turns to stone. */
+static int dig_from(digging *dig, int y) {
+    const yd_recipe *recipe = dig->v7->recipe;
+    const yd_stratum *above = yd_strata_last(dig->patch);
+    bool is_flooded = above && above->node != YD_NODE_AIR;
+    int deepest = yd_max(y - YD_DEEPEST_TUNNEL, dig->v7->low);
+    int depth = -1; /* of the cover on the tunnel's floor, once there is a tunnel */
+    for (bool goes_on = true; goes_on && y > deepest; y--) {
+        yd_stratum node = original_at(dig, y);
+        const yd_biome *biome = &recipe->biomes.items[node.biome];
+        if (is_open(recipe, &node)) {
+            break;
+        }
+        if (is_cut(dig, &node)) {
+            node.node = is_flooded && depth <= 0 ? biome->water : YD_NODE_AIR;
+            node.was_ground = true;
+            depth = yd_max(depth, 0);
+            yd_strata_lay(dig->patch, node);
+            continue;
+        }
+        goes_on = depth >= 0 && (node.node == biome->stone || node.node == biome->filler) &&
+                  depth < yd_max(biome->depth_top, biome->depth_top + biome->depth_filler);
+        if (goes_on) {
+            node.node = depth++ < biome->depth_top ? biome->top : biome->filler;
+        }
+        yd_stratum under = original_at(dig, y - 1);
+        if ((node.node == biome->top || node.node == biome->filler) && !is_open(recipe, &under) &&
+            is_cut(dig, &under)) {
+            node.node = biome->stone;
+        }
+        yd_strata_lay(dig->patch, node);
+    }
+    return y;
+}
+
+static void copy_columns(const yd_patch *whole, int first, int end, yd_patch *patch) {
+    const uint32_t *starts = whole->starts.items;
+    size_t count = starts[end] - starts[first];
+    YD_RESERVE(patch->strata, patch->strata.count + count);
+    memcpy(&patch->strata.items[patch->strata.count], &whole->strata.items[starts[first]],
+           count * sizeof(yd_stratum));
+    for (int column = first; column < end; column++) {
+        YD_PUSH(patch->starts, (uint32_t)patch->strata.count + starts[column + 1] - starts[first]);
+    }
+    patch->strata.count += count;
+}
+
+void yd_v7_cut_tunnels(const yd_v7_settings *settings, yd_columns columns, const yd_patch *whole,
+                       yd_patch *patch) {
+    int count = yd_columns_count(columns);
+    floor_nodes floors = find_floors(settings->recipe, count, whole);
+    sift_floors(settings, &settings->caves[0], columns, &floors);
+    sift_floors(settings, &settings->caves[1], columns, &floors);
+    yd_strata_begin(patch);
+    int done = 0;
+    for (size_t i = 0; i < floors.count; done++) {
+        int column = floors.items[i].column;
+        copy_columns(whole, done, column, patch);
+        done = column;
+        digging dig = {
+            .v7 = settings,
+            .patch = patch,
+            .at = {(yd_f32x8){} + (float)yd_column_x(columns, column),
+                   {2 * INT16_MAX},
+                   (yd_f32x8){} + (float)yd_column_z(columns, column)},
+            .source = &whole->strata.items[whole->starts.items[column]],
+            .last = &whole->strata.items[whole->starts.items[column + 1] - 1],
+        };
+        int y = dig.source->top;
+        for (; i < floors.count && floors.items[i].column == column; i++) {
+            copy_down(&dig, y, floors.items[i].y);
+            y = dig_from(&dig, floors.items[i].y);
+        }
+        copy_down(&dig, y, INT16_MIN);
+        yd_strata_end_column(patch);
+    }
+    copy_columns(whole, done, count, patch);
+    free(floors.items);
+}
