@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/jobs.h"
+#include "base/memo.h"
 #include "base/reader.h"
 #include "base/table.h"
 #include "support/testing.h"
@@ -96,12 +97,79 @@ TEST(a_failed_write_keeps_the_old_file_and_leaves_no_other) {
     assert_int_equal(entries, 3); /* with . and .. */
 }
 
+typedef struct workshop {
+    yd_memo *memo;
+    atomic_int made;
+    uint64_t forgets; /* a key that is forgotten while a value is being made */
+    bool fails;
+} workshop;
+
+static bool make_number(void *context, yd_memento *made) {
+    workshop *shop = context;
+    if (shop->forgets) {
+        yd_memo_forget(shop->memo, shop->forgets);
+    }
+    if (shop->fails) {
+        return false;
+    }
+    int *number = YD_NEW(int, 1);
+    *number = ++shop->made;
+    *made = (yd_memento){number, YD_MIB, free};
+    return true;
+}
+
+/* 0 if it could not be made. */
+static int number_for(workshop *shop, uint64_t key) {
+    const yd_memento *loan = yd_memo_borrow(shop->memo, key, make_number, shop);
+    int number = loan ? *(int *)loan->value : 0;
+    if (loan) {
+        yd_memo_give_back(shop->memo, loan);
+    }
+    return number;
+}
+
+TEST(a_memo_forgets_the_longest_unused_but_not_under_a_borrower) {
+    workshop shop = {.memo = yd_memo_create(5 * YD_MIB / 2)};
+    const yd_memento *held = yd_must((void *)yd_memo_borrow(shop.memo, 7, make_number, &shop));
+    assert_int_equal(number_for(&shop, 8), 2);
+    assert_int_equal(number_for(&shop, 9), 3);
+    assert_int_equal(number_for(&shop, 8), 2);
+    assert_int_equal(number_for(&shop, 7), 4);
+    assert_int_equal(number_for(&shop, 8), 2);
+    assert_int_equal(*(int *)held->value, 1);
+    yd_memo_give_back(shop.memo, held);
+
+    shop.forgets = 10;
+    assert_int_equal(number_for(&shop, 10), 5);
+    shop.forgets = 0;
+    shop.fails = true;
+    assert_int_equal(number_for(&shop, 10), 0);
+    shop.fails = false;
+    assert_int_equal(number_for(&shop, 10), 6);
+    yd_memo_destroy(shop.memo);
+}
+
+static bool ask_in_fours(void *shop, int, size_t job, yd_error *) {
+    return number_for(shop, 1 + job / 4) > 0;
+}
+
+TEST(threads_that_want_the_same_make_it_once) {
+    yd_error error;
+    workshop shop = {.memo = yd_memo_create(SIZE_MAX)};
+    yd_jobs jobs = {.count = 4000, .threads = 8, .run = ask_in_fours, .context = &shop};
+    assert_ok(yd_jobs_run(&jobs, &error), error);
+    assert_int_equal(shop.made, 1000);
+    yd_memo_destroy(shop.memo);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_agrees_with_an_array),
         cmocka_unit_test(a_pool_never_hands_out_a_place_twice_and_ends_empty),
         cmocka_unit_test(a_reader_stays_failed),
         cmocka_unit_test(jobs_run_once_each_and_pass_on_a_failure),
+        cmocka_unit_test(a_memo_forgets_the_longest_unused_but_not_under_a_borrower),
+        cmocka_unit_test(threads_that_want_the_same_make_it_once),
         cmocka_unit_test(a_failed_write_keeps_the_old_file_and_leaves_no_other),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -1,6 +1,7 @@
 /* The codec, and layers composed into one terrain. */
 #include "support/sections.h"
-#include "terrain/draft.h"
+#include "terrain/enlarge.h"
+#include "terrain/reduce_cell.h"
 #include "terrain/terrain.h"
 
 #include <zstd.h>
@@ -145,12 +146,73 @@ TEST(what_one_layer_does_not_know_falls_through) {
     yd_cache_close(guessed);
 }
 
+/* Takes over both sections. */
+static yd_cell handed_over(const yd_section *real, const yd_section *guess, int x, int y, int z) {
+    yd_draft *draft = yd_draft_create();
+    const yd_section *both = yd_compose_with_prediction(draft, real, guess);
+    yd_cell cell = *yd_section_cell(both, yd_cell_at(x, y, z));
+    yd_section_release(both);
+    yd_section_release(real);
+    yd_section_release(guess);
+    yd_draft_destroy(draft);
+    return cell;
+}
+
+static const yd_section *rough_section_of(landscape *land) {
+    yd_draft *draft = yd_draft_create();
+    const yd_section *parent = section_of(land, (yd_key){.level = 1});
+    yd_enlarge(parent, 1, 0, draft);
+    const yd_section *section = yd_draft_finish_leaf(draft);
+    yd_section_release(parent);
+    yd_draft_destroy(draft);
+    return section;
+}
+
+TEST(what_is_real_beats_a_prediction_once_it_is_as_fine) {
+    yd_key key = {};
+    yd_cell crown = handed_over(section_of(visited, key), section_of(predicted, key), 0, 25, 0);
+    assert_int_equal(yd_material_name(crown.span), name_of(LEAVES));
+    yd_cell felled = handed_over(section_of(visited, key), section_of(predicted, key), 3, 25, 3);
+    assert_true(yd_cell_known(&felled) && !yd_cell_has_matter(&felled));
+    yd_cell finer = handed_over(rough_section_of(visited), section_of(predicted, key), 0, 5, 0);
+    assert_int_equal(yd_material_name(finer.ground), name_of(GRASS));
+    yd_cell level = handed_over(rough_section_of(visited), rough_section_of(predicted), 0, 5, 0);
+    assert_int_equal(yd_material_name(level.ground), name_of(STONE));
+}
+
+/* A section with one known cell of 32 nodes, made of four of each of these mapblocks. */
+static const yd_section *wide_cell_of(yd_cell lower, yd_cell upper) {
+    yd_group group = {.size = 16};
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        group.cells[octant] = yd_octant_half(octant, YD_Y) ? &upper : &lower;
+    }
+    yd_cell cell = yd_reduce_cell(&group);
+    yd_draft *draft = yd_draft_create();
+    draft->indices[0] = yd_draft_intern(draft, &cell);
+    const yd_section *section = yd_draft_finish_leaf(draft);
+    yd_draft_destroy(draft);
+    return section;
+}
+
+TEST(air_that_was_generated_first_makes_no_pit_in_far_ground) {
+    yd_cell air = yd_cell_of_node(YD_EMPTY, 0);
+    yd_cell ground = yd_cell_of_node(YD_SOLID, yd_material_of(name_of(STONE), 0));
+    ground.ground_top = 9;
+    yd_cell under_air =
+        handed_over(wide_cell_of((yd_cell){}, air), wide_cell_of(ground, air), 0, 0, 0);
+    assert_int_equal(under_air.ground_top, 9);
+    yd_cell dug_out = handed_over(wide_cell_of(air, air), wide_cell_of(ground, air), 0, 0, 0);
+    assert_int_equal(dug_out.ground_top, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sections_come_back_from_bytes),
         cmocka_unit_test(so_does_one_whose_every_cell_differs),
         cmocka_unit_test(altered_bytes_never_make_an_unsound_section),
         cmocka_unit_test(what_one_layer_does_not_know_falls_through),
+        cmocka_unit_test(what_is_real_beats_a_prediction_once_it_is_as_fine),
+        cmocka_unit_test(air_that_was_generated_first_makes_no_pit_in_far_ground),
     };
     names = create_test_names();
     int failures = cmocka_run_group_tests(tests, nullptr, nullptr);

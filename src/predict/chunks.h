@@ -2,12 +2,21 @@
 #ifndef YD_CHUNKS_H
 #define YD_CHUNKS_H
 
+#include "base/numbers.h"
 #include "predict/recipe.h"
+
+/* Along each axis they are numbered from the one around the origin. */
+static inline int yd_chunk_first_node(const yd_recipe *recipe, int chunk) {
+    return chunk * recipe->chunk_nodes - recipe->chunk_nodes / 32 * 16;
+}
+
+static inline int yd_chunk_of_node(const yd_recipe *recipe, int node) {
+    return yd_divide_down(node - yd_chunk_first_node(recipe, 0), recipe->chunk_nodes);
+}
 
 /* The first node of the mapchunk that holds `node`, along any axis. */
 static inline int yd_chunk_start(const yd_recipe *recipe, int node) {
-    int into = (node + recipe->chunk_nodes / 32 * 16) % recipe->chunk_nodes;
-    return node - (into < 0 ? into + recipe->chunk_nodes : into);
+    return yd_chunk_first_node(recipe, yd_chunk_of_node(recipe, node));
 }
 
 #endif

@@ -1,11 +1,6 @@
 #include "predict/plot.h"
 
-#include "base/numbers.h"
 #include "predict/planting.h"
-
-int yd_chunk_of_node(const yd_recipe *recipe, int node) {
-    return yd_divide_down(node - yd_chunk_first_node(recipe, 0), recipe->chunk_nodes);
-}
 
 yd_plot *yd_plot_create(const yd_flora *flora, const yd_land *land, int chunk_x, int chunk_z) {
     const yd_recipe *recipe = flora->recipe;

@@ -3,6 +3,7 @@
 #ifndef YD_PLOT_H
 #define YD_PLOT_H
 
+#include "predict/chunks.h"
 #include "predict/flora.h"
 #include "predict/land.h"
 
@@ -21,13 +22,6 @@ typedef struct yd_plot {
     yd_patch patch;
     YD_ARRAY(yd_planting) plantings; /* in the order of placing */
 } yd_plot;
-
-/* Mapchunks are numbered along each axis from the one around the origin. */
-static inline int yd_chunk_first_node(const yd_recipe *recipe, int chunk) {
-    return chunk * recipe->chunk_nodes - recipe->chunk_nodes / 32 * 16;
-}
-
-int yd_chunk_of_node(const yd_recipe *recipe, int node);
 
 yd_plot *yd_plot_create(const yd_flora *flora, const yd_land *land, int chunk_x, int chunk_z);
 void yd_plot_destroy(yd_plot *plot);
