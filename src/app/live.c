@@ -92,6 +92,7 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
         .plain = options->plain,
         .motionless = options->command == YD_RENDER || options->replay_path,
         .horizon = options->horizon,
+        .predicts = options->predict || (options->command == YD_JOIN && !options->no_predict),
         .class_of = class_among,
         .yaw = options->has_yaw ? &options->camera.pose.yaw : nullptr,
         .pitch = options->has_pitch ? &options->camera.pose.pitch : nullptr,

@@ -28,11 +28,12 @@ static bool refresh(yd_source *source, const yd_options *options, yd_error *erro
     return ok;
 }
 
-static yd_source *open_path(const yd_options *options, const char *path, yd_horizon *horizon,
+static yd_source *open_path(const yd_options *options, const char *path, const yd_session *session,
                             yd_error *error) {
     yd_source_desc desc = {
         .path = path,
-        .horizon = horizon,
+        .horizon = session ? yd_session_horizon(session) : nullptr,
+        .forecast = session ? yd_session_forecast(session) : nullptr,
         .cache_folder = options->cache_folder,
         .budget_bytes = yd_section_budget_bytes(options),
         .plain = options->plain || options->live, /* a session has its own assets */
@@ -56,9 +57,9 @@ static yd_source *open_named(const yd_options *options, yd_error *error) {
 
 yd_source *yd_open_source(const yd_options *options, const yd_session *session, unsigned *holds,
                           yd_error *error) {
-    yd_source *source = session ? open_path(options, yd_session_store_folder(session),
-                                            yd_session_horizon(session), error)
-                                : open_named(options, error);
+    yd_source *source = session
+                            ? open_path(options, yd_session_store_folder(session), session, error)
+                            : open_named(options, error);
     if (source && refresh(source, options, error) &&
         yd_terrain_holds(yd_source_terrain(source), holds, error)) {
         return source;

@@ -48,6 +48,7 @@ typedef struct yd_options {
     const char *password; /* that of a server of our own */
     const char *password_path, *record_path, *game, *texture_pack;
     yd_horizon_choice horizon;
+    bool predict, no_predict;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;
     yd_camera camera;
     bool has_eye, has_yaw, has_pitch, has_time, has_clock;

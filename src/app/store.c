@@ -1,6 +1,8 @@
 #include "app/commands.h"
 #include "app/progress_bar.h"
+#include "base/files.h"
 #include "base/numbers.h"
+#include "base/tree.h"
 #include "sources/source.h"
 #include "store/export.h"
 #include "store/shelf.h"
@@ -97,16 +99,32 @@ static bool export(const char *name, const char *folder, const char *game, yd_er
     return ok;
 }
 
+/* To be freed. Null if the store or the cache cannot be opened. */
+static char *forecast_folder_of(const yd_options *options, const char *name) {
+    yd_error ignored;
+    yd_store *store = open_named(name, &ignored);
+    char *cache = store ? yd_cache_folder(options->cache_folder, &ignored) : nullptr;
+    char *folder = cache ? yd_store_forecast_folder(store, cache) : nullptr;
+    free(cache);
+    yd_store_close(store);
+    return folder;
+}
+
 /* A cache goes by its store's folder, so it is of no more use after either change. */
 static bool rename_or_remove(const yd_options *options, const char *name, const char *new_name,
                              yd_error *error) {
     char *folder = yd_shelf_find(name, error);
     char *cache = folder ? yd_source_cache_of_store(options->cache_folder, folder) : nullptr;
+    char *forecast = new_name ? nullptr : forecast_folder_of(options, name);
     bool ok = folder &&
               (new_name ? yd_shelf_rename(name, new_name, error) : yd_shelf_remove(name, error));
     if (ok && cache) {
         yd_cache_remove(cache);
     }
+    if (ok && forecast) {
+        yd_remove_tree(forecast);
+    }
+    free(forecast);
     free(cache);
     free(folder);
     return ok;

@@ -1,8 +1,11 @@
 #include "far/records.h"
 
 #include "base/numbers.h"
+#include "base/table.h"
 #include "far/fields.h"
 #include "far/lines.h"
+
+enum { REVISION_DIGITS = 16 };
 
 void yd_records_destroy(yd_records *records) {
     free(records->line.items);
@@ -31,24 +34,43 @@ static void read_marks(yd_records *records, yd_reader *fields) {
     }
 }
 
+static void read_grant(yd_records *records, yd_reader *fields) {
+    records->far_nodes = yd_read_integer(fields, 0, YD_MAX_GRANTED_NODES);
+    records->near_nodes = yd_read_integer(fields, 0, INT32_MAX);
+    records->followed = yd_read_integer(fields, 0, 1);
+    yd_string revision = yd_read_until(fields, ' ');
+    records->revision = revision.length == REVISION_DIGITS ? yd_key_of_text(revision) : 0;
+}
+
+static yd_record_kind kind_of(yd_string verb) {
+    static const char *const verbs[] = {
+        [YD_GRANT_RECORD] = "grant",
+        [YD_FAMILY_RECORD] = "family",
+        [YD_REFUSED_RECORD] = "refused",
+        [YD_PREDICTED_RECORD] = "predicted",
+        [YD_UNPREDICTED_RECORD] = "unpredicted",
+        [YD_CHANGED_RECORD] = "changed",
+        [YD_DOUBT_RECORD] = "doubt",
+    };
+    for (size_t kind = YD_GRANT_RECORD; kind < YD_COUNT(verbs); kind++) {
+        if (yd_string_is(verb, verbs[kind])) {
+            return (yd_record_kind)kind;
+        }
+    }
+    return YD_NO_RECORD;
+}
+
 static yd_record_kind read_head(yd_records *records, yd_reader *fields) {
-    yd_string verb = yd_read_until(fields, ' ');
-    if (yd_string_is(verb, "grant")) {
-        records->far_nodes = yd_read_integer(fields, 0, YD_MAX_GRANTED_NODES);
-        records->near_nodes = yd_read_integer(fields, 0, INT32_MAX);
-        records->followed = yd_read_integer(fields, 0, 1);
-        return YD_GRANT_RECORD;
-    }
-    if (yd_string_is(verb, "family")) {
+    yd_record_kind kind = records->kind = kind_of(yd_read_until(fields, ' '));
+    if (kind == YD_GRANT_RECORD) {
+        read_grant(records, fields);
+    } else if (kind != YD_NO_RECORD && kind != YD_DOUBT_RECORD) {
         records->parent = read_parent(fields);
+    }
+    if (kind == YD_FAMILY_RECORD || kind == YD_PREDICTED_RECORD) {
         read_marks(records, fields);
-        return records->due ? YD_NO_RECORD : YD_FAMILY_RECORD;
     }
-    if (yd_string_is(verb, "refused") || yd_string_is(verb, "changed")) {
-        records->parent = read_parent(fields);
-        return yd_string_is(verb, "refused") ? YD_REFUSED_RECORD : YD_CHANGED_RECORD;
-    }
-    return yd_string_is(verb, "doubt") ? YD_DOUBT_RECORD : YD_NO_RECORD;
+    return records->due ? YD_NO_RECORD : kind;
 }
 
 static yd_record_kind read_line(yd_records *records, yd_string line) {
@@ -60,7 +82,7 @@ static yd_record_kind read_line(yd_records *records, yd_string line) {
     if (!yd_line_read(line, &records->children[yd_take_bit(&records->due)])) {
         return YD_BAD_RECORD;
     }
-    return records->due ? YD_NO_RECORD : YD_FAMILY_RECORD;
+    return records->due ? YD_NO_RECORD : records->kind;
 }
 
 yd_record_kind yd_records_read(yd_records *records, yd_reader *piece) {

@@ -14,18 +14,22 @@ typedef enum yd_record_kind {
     YD_GRANT_RECORD,
     YD_FAMILY_RECORD,
     YD_REFUSED_RECORD,
+    YD_PREDICTED_RECORD,
+    YD_UNPREDICTED_RECORD,
     YD_CHANGED_RECORD,
     YD_DOUBT_RECORD,
 } yd_record_kind;
 
-/* All zeroes is the start of a stream. After the first two, its fields are those of the last
+/* All zeroes is the start of a stream. After the first three, its fields are those of the last
  * record. */
 typedef struct yd_records {
-    yd_bytes line; /* as much of one as has come */
-    unsigned due;  /* a bit for each child whose line is still to come */
+    yd_bytes line;       /* as much of one as has come */
+    unsigned due;        /* a bit for each child whose line is still to come */
+    yd_record_kind kind; /* of the record that those belong to */
 
     int far_nodes, near_nodes;
     bool followed;
+    uint64_t revision; /* stands for the grant's, and is 0 if it has none */
     yd_key parent;
     unsigned kept;                 /* a bit for each child that the client holds */
     yd_bytes children[YD_OCTANTS]; /* of the others; empty for none */

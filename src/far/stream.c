@@ -3,30 +3,23 @@
 #include "far/stream.h"
 
 #include "base/numbers.h"
-#include "base/table.h"
+#include "far/foresight.h"
 #include "far/lines.h"
-#include "far/records.h"
+#include "terrain/key_sets.h"
 
 enum {
     /* Wants are answered in order, so this is also how late a turn of the head can be heard. */
     MAX_UNANSWERED = 64,
     MAX_TOKEN_BYTES = 16,
-    MAX_FAMILIES = 1 << 20,
 };
 
 constexpr double PATIENCE_S = 20; /* with a server that says nothing at all */
-constexpr double REFUSAL_S = 2;   /* the server hears of the player's moves a little late */
 
 typedef struct family {
-    bool asked, current;
+    bool asked, answered, current;
     uint8_t worth_splitting; /* a bit for each child */
     double refused_until_s;
 } family;
-
-typedef struct candidate {
-    yd_key parent;
-    double urgency;
-} candidate;
 
 typedef struct stream {
     yd_exchange *exchange;
@@ -37,12 +30,14 @@ typedef struct stream {
     yd_table families; /* by their parent's packed key */
     int unanswered;
     double heard_s;
-    YD_ARRAY(candidate) candidates;
+    yd_wishes wishes;
+    yd_table due; /* the parents that are needed, and have not yet been answered at all */
+    yd_foresight foresight;
 } stream;
 
 static void *create(yd_exchange *exchange) {
     stream *self = YD_NEW(stream, 1);
-    self->exchange = exchange;
+    self->exchange = self->foresight.exchange = exchange;
     self->heard_s = exchange->now_s;
     yd_write_format(&self->speech, "hello\n");
     return self;
@@ -54,7 +49,9 @@ static void destroy(void *state) {
     yd_table_free_values(&self->families);
     free(self->speech.items);
     free(self->token.items);
-    free(self->candidates.items);
+    free(self->wishes.items);
+    yd_table_clear(&self->due);
+    yd_foresight_destroy(&self->foresight);
     free(self);
 }
 
@@ -73,6 +70,7 @@ static family *take_answer(stream *self, yd_key parent) {
     family *answered = family_of(self, parent);
     self->unanswered -= answered->asked;
     answered->asked = false;
+    answered->answered = true;
     return answered;
 }
 
@@ -88,15 +86,7 @@ static void doubt_all(stream *self) {
 static void start_afresh(stream *self) {
     yd_table_free_values(&self->families);
     self->unanswered = 0;
-}
-
-/* Of the coarsest parents that the grant allows. */
-static int coarsest_level(const stream *self) {
-    int level = YD_TOP_LEVEL;
-    while (level > 1 && 2 * (YD_SECTION_WIDTH << level) > self->exchange->grant.far_nodes) {
-        level--;
-    }
-    return level;
+    yd_foresight_start_afresh(&self->foresight);
 }
 
 /* Hearing */
@@ -134,7 +124,8 @@ static bool take_child(stream *self, int octant, const yd_section **section, yd_
 /* What is no longer asked about would go stale unnoticed, so it is removed. */
 static bool take_family(stream *self, yd_error *error) {
     family *answered = take_answer(self, self->records.parent);
-    *answered = (family){.current = true};
+    *answered = (family){.answered = true, .current = true};
+    yd_foresight_take_real(&self->foresight, self->records.parent);
     bool ok = true;
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
         const yd_section *section = nullptr;
@@ -151,7 +142,8 @@ static bool take_family(stream *self, yd_error *error) {
 }
 
 static bool commit(const stream *self, yd_error *error) {
-    return yd_horizon_commit(self->exchange->writer, coarsest_level(self) - 1, error);
+    int top_level = yd_coarsest_level(&self->exchange->grant) - 1;
+    return yd_horizon_commit(self->exchange->writer, top_level, error);
 }
 
 static bool take_grant(stream *self, yd_error *error) {
@@ -163,6 +155,7 @@ static bool take_grant(stream *self, yd_error *error) {
                                        .is_quick = record->far_nodes > 0,
                                        .fresh_levels = record->followed ? YD_BLOCK_LEVEL + 1 : 0};
     doubt_all(self);
+    yd_foresight_revise(&self->foresight, record->revision);
     return ok;
 }
 
@@ -174,7 +167,13 @@ static bool take_record(stream *self, yd_record_kind kind, yd_error *error) {
     case YD_GRANT_RECORD:
         return take_grant(self, error);
     case YD_REFUSED_RECORD:
-        take_answer(self, parent)->refused_until_s = self->exchange->now_s + REFUSAL_S;
+        take_answer(self, parent)->refused_until_s = self->exchange->now_s + YD_REFUSAL_S;
+        break;
+    case YD_PREDICTED_RECORD:
+        yd_foresight_take(&self->foresight, &self->records);
+        break;
+    case YD_UNPREDICTED_RECORD:
+        yd_foresight_take_refusal(&self->foresight, parent);
         break;
     case YD_CHANGED_RECORD:
         family_of(self, parent)->current = false;
@@ -210,29 +209,23 @@ static bool hear(void *state, yd_string message, yd_error *error) {
 
 static void survey(stream *self, yd_key parent, int coarsest) {
     yd_exchange *exchange = self->exchange;
-    const yd_outlook *outlook = &exchange->outlook;
-    double range = fmin(outlook->far_nodes, exchange->grant.far_nodes);
-    if (parent.level >= coarsest ? yd_outlook_distance(outlook, parent) >= range
-                                 : !yd_outlook_splits(outlook, parent, range)) {
+    if (!yd_family_is_needed(exchange, parent)) {
         return;
     }
-    family whole = {.current = true, .worth_splitting = 0xFF};
+    family whole = {.answered = true, .current = true, .worth_splitting = 0xFF};
     const family *known = parent.level > coarsest ? &whole : family_of(self, parent);
     if (!known->current && known->refused_until_s <= exchange->now_s) {
         exchange->awaited += known->refused_until_s == 0;
         if (!known->asked) {
-            YD_PUSH(self->candidates, (candidate){parent, yd_outlook_urgency(outlook, parent)});
+            yd_wishes_add(&self->wishes, &exchange->outlook, parent);
         }
+    }
+    if (!known->answered) {
+        yd_keys_put(&self->due, parent);
     }
     for (uint32_t left = parent.level > 1 ? known->worth_splitting : 0; left;) {
         survey(self, yd_key_child(parent, yd_take_bit(&left)), coarsest);
     }
-}
-
-static int most_urgent_first(const void *left, const void *right) {
-    double a = ((const candidate *)left)->urgency;
-    double b = ((const candidate *)right)->urgency;
-    return (a < b) - (a > b);
 }
 
 static bool ask(stream *self, yd_key parent, yd_error *error) {
@@ -253,9 +246,7 @@ static bool ask(stream *self, yd_key parent, yd_error *error) {
     free(hashes.items);
     free(held.items);
     family_of(self, parent)->asked = true;
-    if (self->unanswered++ == 0) {
-        self->heard_s = self->exchange->now_s;
-    }
+    self->unanswered++;
     return ok;
 }
 
@@ -264,18 +255,24 @@ static bool has_given_up(const stream *self) {
 }
 
 static bool ask_for_more(stream *self, yd_error *error) {
-    if ((self->unanswered > 0 && has_given_up(self)) || self->families.count > MAX_FAMILIES) {
+    bool is_waiting = self->unanswered + self->foresight.unanswered > 0;
+    if ((is_waiting && has_given_up(self)) || self->families.count > YD_MAX_FAMILIES) {
         start_afresh(self);
+        is_waiting = false;
     }
-    self->candidates.count = 0;
+    self->wishes.count = 0;
+    yd_table_clear(&self->due);
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        survey(self, yd_key_root(octant), coarsest_level(self));
+        survey(self, yd_key_root(octant), yd_coarsest_level(&self->exchange->grant));
     }
-    YD_RESERVE(self->candidates, 1);
-    qsort(self->candidates.items, self->candidates.count, sizeof(candidate), most_urgent_first);
+    yd_wishes_sort(&self->wishes);
     bool ok = true;
-    for (size_t i = 0; ok && i < self->candidates.count && self->unanswered < MAX_UNANSWERED; i++) {
-        ok = ask(self, self->candidates.items[i].parent, error);
+    for (size_t i = 0; ok && i < self->wishes.count && self->unanswered < MAX_UNANSWERED; i++) {
+        ok = ask(self, self->wishes.items[i].parent, error);
+    }
+    ok = ok && yd_foresight_step(&self->foresight, &self->due, &self->speech, error);
+    if (!is_waiting && self->exchange->grant.given) {
+        self->heard_s = self->exchange->now_s;
     }
     return ok;
 }

@@ -59,6 +59,7 @@ static bool tune_in(yd_lookout *lookout, const yd_dialect *dialect, const yd_gam
         .channel = dialect == &yd_stream_dialect ? lookout->offer : YD_GOANNA_CHANNEL,
         .horizon = lookout->horizon,
         .exchange = {.player = game->desc.player,
+                     .forecast = lookout->forecast,
                      .outlook = lookout->outlook,
                      .class_of = lookout->class_of,
                      .context = game->nodes},

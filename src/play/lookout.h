@@ -12,9 +12,10 @@ typedef enum yd_horizon_choice {
     YD_NO_HORIZON,
 } yd_horizon_choice;
 
-/* Set the first three, and leave the rest zero. */
+/* Set the first four, and leave the rest zero. */
 typedef struct yd_lookout {
-    yd_horizon *horizon; /* borrowed */
+    yd_horizon *horizon;   /* borrowed */
+    yd_forecast *forecast; /* the same; null if no prediction is wanted */
     yd_horizon_choice choice;
     yd_classifier *class_of; /* its context is the game's yd_nodes */
 

@@ -19,7 +19,7 @@ constexpr double NAME_BUSY_S = 2; /* a server takes a moment to let go of one wh
 struct yd_session {
     yd_session_desc desc;
     char *server; /* its name in messages */
-    char *media_folder;
+    char *cache_folder, *media_folder;
     yd_link *link;
     yd_recording *recording;
     yd_store *store;
@@ -61,6 +61,8 @@ const char *yd_session_store_folder(const yd_session *session) {
 }
 
 yd_horizon *yd_session_horizon(const yd_session *session) { return session->lookout.horizon; }
+
+yd_forecast *yd_session_forecast(const yd_session *session) { return session->lookout.forecast; }
 
 const yd_assets *yd_session_assets(yd_session *session) {
     return session->desc.plain ? nullptr : session->assets;
@@ -265,6 +267,11 @@ static bool open_horizon(yd_session *session, yd_error *error) {
     if (horizon && session->desc.horizon == YD_NO_HORIZON) {
         yd_horizon_set_precedence(horizon, (yd_precedence){.withdrawn = true});
     }
+    if (session->desc.predicts) {
+        char *folder = yd_store_forecast_folder(session->store, session->cache_folder);
+        session->lookout.forecast = yd_forecast_create(folder);
+        free(folder);
+    }
     return horizon != nullptr;
 }
 
@@ -285,9 +292,8 @@ static bool prepare_files(yd_session *session, yd_error *error) {
             return false;
         }
     }
-    char *cache = yd_cache_folder(desc->cache_folder, error);
+    char *cache = session->cache_folder = yd_cache_folder(desc->cache_folder, error);
     session->media_folder = cache ? yd_format("%s/media", cache) : nullptr;
-    free(cache);
     return session->media_folder && yd_make_folders(session->media_folder, error);
 }
 
@@ -357,10 +363,12 @@ void yd_session_close(yd_session *session) {
     yd_assets_destroy(session->assets);
     yd_texture_pack_close(session->pack);
     yd_horizon_close(session->lookout.horizon);
+    yd_forecast_destroy(session->lookout.forecast);
     yd_store_close(session->store);
     pthread_mutex_destroy(&session->mutex);
     pthread_mutex_destroy(&session->pack_mutex);
     free(session->media_folder);
+    free(session->cache_folder);
     free(session->server);
     free(session);
 }

@@ -17,7 +17,7 @@ typedef struct yd_session_desc {
     const char *password;
     bool may_register;
     const char *store_name;   /* null finds the world's own */
-    const char *cache_folder; /* for media; null is the usual one */
+    const char *cache_folder; /* for media and predictions; null is the usual one */
     const char *record_path;  /* may be null */
     const char *texture_pack; /* a name or a folder, or null */
     bool plain;               /* assets are kept in the store, but not given out */
@@ -25,6 +25,7 @@ typedef struct yd_session_desc {
     const double *yaw, *pitch;
     yd_horizon_choice horizon; /* these two are as in yd_lookout */
     yd_classifier *class_of;
+    bool predicts;    /* it asks for terrain that has not been generated, too */
     yd_intent intent; /* to begin with */
 } yd_session_desc;
 
@@ -43,6 +44,9 @@ const char *yd_session_store_folder(const yd_session *session);
 
 /* The store's, which the session fills. It lives until the session is closed. */
 yd_horizon *yd_session_horizon(const yd_session *session);
+
+/* The same for what the server predicts. Null if that was not asked for. */
+yd_forecast *yd_session_forecast(const yd_session *session);
 
 /* Null until definitions and media are complete, and from then on the same until the pack is
  * changed. It stays null for a recording whose media are not in the cache. Takes no lock. */

@@ -24,6 +24,7 @@ struct yd_source {
     bool refreshed;
     yd_cache *layer;
     yd_horizon *horizon, *own_horizon;
+    yd_forecast *forecast;
     yd_terrain *terrain;
     yd_block_counts counts;
 };
@@ -149,6 +150,7 @@ static bool open_horizon(yd_source *source, yd_horizon *lent, yd_error *error) {
 
 static bool open_store(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     source->store = yd_store_open(desc->path, error);
+    source->forecast = desc->forecast;
     if (!source->store || !open_horizon(source, desc->horizon, error) ||
         !open_pack(source, desc, error)) {
         return false;
@@ -172,10 +174,12 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
 bool yd_source_is_store(const yd_source *source) { return source->store != nullptr; }
 
 static void create_terrain(yd_source *source) {
-    source->terrain = yd_terrain_create(&(yd_terrain_desc){.names = source->names,
-                                                           .layers = {source->layer},
-                                                           .horizon = source->horizon,
-                                                           .budget_bytes = source->budget_bytes});
+    source->terrain =
+        yd_terrain_create(&(yd_terrain_desc){.names = source->names,
+                                             .layers = {source->layer},
+                                             .horizon = source->horizon,
+                                             .provider = yd_forecast_provider(source->forecast),
+                                             .budget_bytes = source->budget_bytes});
 }
 
 yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
@@ -239,6 +243,9 @@ static bool reconsider_cache(yd_source *source, const yd_pyramid_desc *desc, yd_
 }
 
 static bool refresh_store(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
+    if (desc->changes) {
+        yd_forecast_take_changes(source->forecast, desc->changes);
+    }
     return yd_store_feed_update(source->store, source->layer, source->names, desc, &source->counts,
                                 error) &&
            (!source->horizon || !desc->changes ||

@@ -4,6 +4,7 @@
 
 #include "looks/skins.h"
 #include "sources/cluster.h"
+#include "terrain/forecast.h"
 #include "terrain/look.h"
 #include "terrain/terrain.h"
 
@@ -17,6 +18,7 @@ typedef struct yd_source_desc {
     const char *game, *texture_pack; /* each a name or a folder, or null */
     bool tries_again;                /* to start a game that failed a short while ago */
     yd_horizon *horizon;             /* borrowed: the store's, if a session has it open */
+    yd_forecast *forecast;           /* borrowed: what that session's server predicts, or null */
 } yd_source_desc;
 
 /* The terrain is whatever was cached, and the first refresh may replace it with another. If the

@@ -169,6 +169,10 @@ char *yd_store_assets_path(const yd_store *store) {
     return yd_format("%s/game.assets", store->folder);
 }
 
+char *yd_store_forecast_folder(const yd_store *store, const char *cache_folder) {
+    return yd_format("%s/predicted-%016" PRIx64, cache_folder, yd_store_identity(store));
+}
+
 char *yd_store_horizon_path(const yd_store *store) {
     return yd_format("%s/horizon.sqlite", store->folder);
 }

@@ -28,6 +28,9 @@ uint64_t yd_store_bytes_on_disk(const yd_store *store);
 char *yd_store_assets_path(const yd_store *store);
 char *yd_store_horizon_path(const yd_store *store);
 
+/* Where in that cache the predictions of its server are kept. To be freed. */
+char *yd_store_forecast_folder(const yd_store *store, const char *cache_folder);
+
 /* Blocks */
 
 typedef struct yd_kept_block {

@@ -75,7 +75,7 @@ static yd_cell cut_cell(const yd_cell *whole, int octant, int size) {
     }
     cut_span(whole, octant, size, &part);
     part = size == 1 ? as_node(&part) : part;
-    part.flags |= YD_CELL_ROUGH | (whole->flags & YD_CELL_PARTIAL);
+    part.flags |= whole->flags & (YD_CELL_ROUGH | YD_CELL_PARTIAL);
     return part;
 }
 
@@ -95,6 +95,8 @@ static void write_pieces(const pieces *cut, uint8_t light, int corner, yd_draft 
 void yd_enlarge(const yd_section *parent, int level, int octant, yd_draft *draft) {
     size_t entries = (size_t)parent->palette_size;
     pieces *cuts = memset(YD_NEW(pieces, entries), 0xFF, entries * sizeof(pieces));
+    /* Open air is the same at any level. Were it rough, a felled tree would stand as predicted. */
+    uint8_t roughness = yd_summary_is_drawn(parent->summary) ? YD_CELL_ROUGH : 0;
     yd_draft_clear(draft);
     for (int i = 0; i < YD_SECTION_CELLS / YD_OCTANTS; i++) {
         int offset =
@@ -103,6 +105,7 @@ void yd_enlarge(const yd_section *parent, int level, int octant, yd_draft *draft
         pieces *cut = &cuts[*yd_section_indices(parent, cell)];
         for (int piece = 0; piece < YD_OCTANTS && cut->indices[piece] == NOT_YET; piece++) {
             yd_cell part = cut_cell(yd_section_cell(parent, cell), piece, 1 << (level - 1));
+            part.flags |= roughness;
             cut->indices[piece] = yd_draft_intern(draft, &part);
         }
         write_pieces(cut, *yd_section_lights(parent, cell), 2 * offset, draft);

@@ -27,8 +27,8 @@ void yd_forecast_take_changes(yd_forecast *forecast, yd_changes *changes);
 /* Writing */
 
 /* To be called at each step of a dialect. It shows what it has kept of that revision, and drops
- * every other; with 0 it shows nothing, and drops nothing. True if the writer has been replaced, and
- * then the caller must forget what it had put. */
+ * every other; with 0 it shows nothing, and drops nothing. True if the writer has been replaced,
+ * and then the caller must forget what it had put. */
 bool yd_forecast_revise(yd_forecast *forecast, uint64_t revision);
 
 /* Good until the next revision, and null with revision 0. Commit it as any other. */

@@ -106,7 +106,7 @@ static bool load_or_enlarge(yd_horizon *horizon, const yd_section_query *query, 
     return ok;
 }
 
-static bool has_any_child(yd_horizon *horizon, yd_key key) {
+bool yd_horizon_has_any_child(yd_horizon *horizon, yd_key key) {
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         if (yd_horizon_has(horizon, yd_key_child(key, octant))) {
             return true;
@@ -122,7 +122,7 @@ bool yd_horizon_read(yd_horizon *horizon, const yd_section_query *query, const y
     }
     if (*section && query->key.level > 0) {
         yd_summary *summary = &((yd_section *)*section)->summary; /* nobody else has it yet */
-        if (!query->is_split && !has_any_child(horizon, query->key)) {
+        if (!query->is_split && !yd_horizon_has_any_child(horizon, query->key)) {
             summary->children = 0;
         } else if (summary->children == 0 && yd_summary_is_drawn(*summary)) {
             summary->children = ALL_CHILDREN;

@@ -25,8 +25,9 @@ void yd_horizon_close(yd_horizon *horizon);
 [[nodiscard]] bool yd_horizon_read(yd_horizon *horizon, const yd_section_query *query,
                                    const yd_section **section, yd_error *error);
 
-/* True if that section has been put. */
+/* Of the sections that have been put. */
 bool yd_horizon_has(yd_horizon *horizon, yd_key key);
+bool yd_horizon_has_any_child(yd_horizon *horizon, yd_key key);
 
 yd_precedence yd_horizon_precedence(yd_horizon *horizon);
 void yd_horizon_set_precedence(yd_horizon *horizon, yd_precedence precedence);
