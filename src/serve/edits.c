@@ -1,14 +1,10 @@
 #include "serve/edits.h"
 
-#include "base/files.h"
 #include "base/numbers.h"
 #include "base/tree.h"
 #include "luanti/mapblock.h"
 #include "serve/mask_feed.h"
 #include "serve/site.h"
-
-#include <time.h>
-#include <unistd.h>
 
 typedef struct edit {
     yd_block_position position;
@@ -46,36 +42,24 @@ static bool is_sound(const yd_bytes *stored) {
 }
 
 /* One that an earlier run left may be older than what the map has. */
-static bool is_recent(const char *path, double hold_s) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           difftime(time(nullptr), status.st_mtime) <= hold_s;
-}
-
-/* It is renamed first, so that a newer one which the mod puts there meanwhile is not lost. */
-static bool take_file(const char *path, const char *taken, double hold_s, yd_bytes *stored) {
-    if (yd_path_is_folder(path) || rename(path, taken) != 0) {
+static bool take_file(const char *path, double hold_s, yd_bytes *stored) {
+    if (!yd_take_file(path, YD_BLOCK_MAX_BYTES / YD_MIB, hold_s, stored)) {
         return false;
     }
-    yd_error ignored;
-    bool recent = is_recent(taken, hold_s);
-    bool sound = recent && yd_read_file(taken, YD_BLOCK_MAX_BYTES / YD_MIB, stored, &ignored) &&
-                 is_sound(stored);
-    if (recent && !sound) {
+    bool sound = is_sound(stored);
+    if (!sound) {
         yd_log("%s: not a mapblock; the edit will show once the server has saved it", path);
     }
-    unlink(taken);
     return sound;
 }
 
 static void take_new(yd_edits *edits, const char *folder, double hold_s, yd_table *clusters) {
     yd_paths paths = yd_list_folder(folder);
-    char *taken = yd_format("%s/.taken", folder);
     for (size_t i = 0; i < paths.count; i++) {
         edit *held = YD_NEW(edit, 1);
         const char *name = strrchr(paths.items[i], '/') + 1;
         if (yd_parse_place_name(name, YD_BLOCK_REACH, held->position.at) &&
-            take_file(paths.items[i], taken, hold_s, &held->stored)) {
+            take_file(paths.items[i], hold_s, &held->stored)) {
             held->until_s = yd_now_s() + hold_s;
             free_edit(yd_table_get(&edits->blocks, yd_block_table_key(held->position)));
             yd_table_put(&edits->blocks, yd_block_table_key(held->position), held);
@@ -84,7 +68,6 @@ static void take_new(yd_edits *edits, const char *folder, double hold_s, yd_tabl
             free_edit(held);
         }
     }
-    free(taken);
     yd_paths_destroy(&paths);
 }
 

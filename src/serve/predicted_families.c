@@ -19,7 +19,8 @@ static bool is_parent(yd_key key) {
 /* Leaves `bytes` empty if nothing is predicted there. */
 static void encode_child(const yd_reply_kit *kit, yd_key key, yd_bytes *bytes) {
     const yd_section *predicted = yd_predictor_section(kit->predictor, key);
-    const yd_section *masked = yd_mask_predicted(kit->rules, kit->names, key, predicted, kit->draft);
+    const yd_section *masked =
+        yd_mask_predicted(kit->rules, kit->names, key, predicted, kit->draft);
     bytes->count = 0;
     if (masked) {
         yd_codec_encode(kit->codec, masked, bytes);

@@ -23,6 +23,7 @@ void yd_serve_rules_destroy(yd_serve_rules *rules) {
         free(rules->shown.items[i]);
     }
     free(rules->shown.items);
+    free(rules->predict_stamp);
     free(rules->areas.items);
     yd_table_free_values(&rules->nodes);
     yd_table_clear(&rules->hidden);
@@ -43,6 +44,12 @@ static bool take_goanna(yd_serve_rules *rules, const char *const *fields) {
     bool ok = parse_whole(fields[0], 0, 1, &wanted);
     rules->goanna = wanted;
     return ok;
+}
+
+static bool take_predict(yd_serve_rules *rules, const char *const *fields) {
+    free(rules->predict_stamp);
+    rules->predict_stamp = yd_format("%s", fields[0]);
+    return true;
 }
 
 static bool take_saves(yd_serve_rules *rules, const char *const *fields) {
@@ -99,9 +106,10 @@ static const struct line_kind {
     int field_count; /* after the word; any more are passed over */
     bool masks;
 } line_kinds[] = {
-    {"goanna", take_goanna, 1, false}, {"saves", take_saves, 1, false},
-    {"area", take_area, 6, true},      {"node", take_node, 4, true},
-    {"hide", take_hide, 1, true},      {"shown", take_shown, 1, false},
+    {"goanna", take_goanna, 1, false},   {"saves", take_saves, 1, false},
+    {"area", take_area, 6, true},        {"node", take_node, 4, true},
+    {"hide", take_hide, 1, true},        {"shown", take_shown, 1, false},
+    {"predict", take_predict, 1, false},
 };
 
 static uint64_t hash_of(const yd_line *line, int field_count) {

@@ -22,6 +22,7 @@ typedef YD_ARRAY(yd_area) yd_areas;
 
 typedef struct yd_serve_rules {
     bool goanna;
+    char *predict_stamp; /* null unless a prediction is wanted */
     double saves_s;
     yd_areas areas;
     yd_table nodes, hidden; /* by yd_key_of_text */

@@ -1,6 +1,7 @@
 #include "serve/site.h"
 
 #include "base/files.h"
+#include "base/tree.h"
 #include "base/writer.h"
 
 #include <errno.h>
@@ -8,7 +9,9 @@
 #include <libgen.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 enum { FOLDER_SHIFT = 4 };
 
@@ -61,13 +64,16 @@ yd_site *yd_site_open(const char *world_folder, yd_error *error) {
         .prepared = yd_format("%s/prepared", folder),
         .changes = yd_format("%s/changes", folder),
         .following = yd_format("%s/following", folder),
+        .prediction = yd_format("%s/prediction", folder),
+        .requests = yd_format("%s/requests", folder),
+        .replies = yd_format("%s/replies", folder),
         .lock_file = -1,
     };
     struct stat world;
     bool ok =
         stat(world_folder, &world) == 0 || yd_fail(error, "%s: %s", world_folder, strerror(errno));
     if (ok && make_like(folder, &world, error) && lock(site, error) &&
-        make_like(site->edits, &world, error)) {
+        make_like(site->edits, &world, error) && make_like(site->requests, &world, error)) {
         return site;
     }
     yd_site_close(site);
@@ -81,8 +87,9 @@ void yd_site_close(yd_site *site) {
     if (site->lock_file >= 0) {
         close(site->lock_file);
     }
-    char *paths[] = {site->folder, site->rules,    site->edits,   site->horizon,
-                     site->goanna, site->prepared, site->changes, site->following};
+    char *paths[] = {site->folder,     site->rules,    site->edits,   site->horizon,
+                     site->goanna,     site->prepared, site->changes, site->following,
+                     site->prediction, site->requests, site->replies};
     for (size_t i = 0; i < YD_COUNT(paths); i++) {
         free(paths[i]);
     }
@@ -112,6 +119,35 @@ bool yd_parse_place_name(const char *name, int reach, int at[3]) {
         name = end + 1;
     }
     return true;
+}
+
+uint64_t yd_stamp_of_file(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return 0;
+    }
+    const int64_t parts[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                             status.st_mtim.tv_nsec};
+    return XXH3_64bits(parts, sizeof parts);
+}
+
+static bool is_recent(const char *path, double oldest_s) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           difftime(time(nullptr), status.st_mtime) <= oldest_s;
+}
+
+/* It is renamed first, so that a newer one which the mod puts there meanwhile is not lost. */
+bool yd_take_file(const char *path, int limit_mib, double oldest_s, yd_bytes *bytes) {
+    char *folder = yd_parent_folder(path);
+    char *taken = yd_format("%s/.taken", folder);
+    yd_error ignored;
+    bool ok = !yd_path_is_folder(path) && rename(path, taken) == 0 && is_recent(taken, oldest_s) &&
+              yd_read_file(taken, limit_mib, bytes, &ignored);
+    unlink(taken);
+    free(taken);
+    free(folder);
+    return ok;
 }
 
 static bool file_holds(const char *path, const yd_bytes *bytes) {
