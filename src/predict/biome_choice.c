@@ -3,13 +3,10 @@
 #include "predict/biome_choice.h"
 
 #include "base/numbers.h"
+#include "predict/chunks.h"
 #include "predict/random.h"
-#include "predict/strata.h"
 
 #include <float.h>
-
-/* Until then the engine chose again under the chosen biome's own limit, and no other's. */
-enum { ALL_LIMITS_SINCE = 50800 };
 
 static yd_noise climate_noise(const yd_recipe *recipe, const char *name, int32_t seed) {
     yd_noise noise = {50, 50, {1000, 1000, 1000}, 0.5F, 2, seed, 3, YD_NOISE_DEFAULTS};
@@ -112,6 +109,20 @@ yd_biome_id yd_biome_at(const yd_recipe *recipe, float heat, float humidity, con
                    blends_up(&recipe->biomes.items[nearest[1]], heat, humidity, at[1])];
 }
 
+yd_biome_id yd_biome_in_tunnel(const yd_biomes *biomes, float heat, float humidity, const int at[3],
+                               yd_biome_id recorded) {
+    const yd_recipe *recipe = biomes->recipe;
+    int chunk_top = yd_chunk_start(recipe, at[1]) + recipe->chunk_nodes - 1;
+    int limit = chunk_top; /* the lowest that is not under the place */
+    for (const yd_band *band = biomes->bands.items; band->next_limit >= at[1]; band++) {
+        limit = band->next_limit;
+    }
+    if (recipe->engine_version < YD_ALL_LIMITS_SINCE || limit >= chunk_top) {
+        return recorded;
+    }
+    return yd_biome_at(recipe, heat, humidity, (int[]){at[0], limit, at[2]});
+}
+
 void yd_chooser_begin(yd_chooser *chooser, const yd_biomes *biomes, yd_columns columns,
                       const yd_climate *climate, int first) {
     chooser->biomes = biomes;
@@ -172,7 +183,7 @@ yd_biome_id yd_chooser_choose(yd_chooser *chooser, int lane, int y, int *next_y)
         !blends_up(&recipe->biomes.items[chosen], chooser->heat[lane], chooser->humidity[lane], y)) {
         chosen = within->biomes[lane];
     }
-    *next_y = recipe->engine_version >= ALL_LIMITS_SINCE
+    *next_y = recipe->engine_version >= YD_ALL_LIMITS_SINCE
                   ? band->next_limit
                   : yd_min(recipe->biomes.items[chosen].low[1], y) - 1;
     return (yd_biome_id)chosen;

@@ -5,6 +5,10 @@
 #include "base/simd.h"
 #include "predict/biomes.h"
 
+/* From this release the engine, going down a column, chooses again wherever any biome begins or
+ * ends. Before it, it did so at each surface and under the chosen biome, and never in tunnels. */
+enum { YD_ALL_LIMITS_SINCE = 50800 };
+
 /* Heights at which the same biomes compete. */
 typedef struct yd_band {
     int bottom;

@@ -7,9 +7,6 @@
 #include "predict/chunks.h"
 #include "predict/strata.h"
 
-/* Until then the engine chose a biome afresh at every surface. */
-enum { CHOICE_KEPT_SINCE = 50800 };
-
 enum { BURIED = 1 << 20 }; /* deeper than any filler */
 
 /* The way down one column. */
@@ -109,7 +106,7 @@ static void clothe_stratum(descent *down, const yd_stratum *bare, int end, bool 
     const yd_recipe *recipe = down->recipe;
     bool is_ground = is_last || bare->node == recipe->stone;
     down->depth = 0;
-    if (recipe->engine_version < CHOICE_KEPT_SINCE) {
+    if (recipe->engine_version < YD_ALL_LIMITS_SINCE) {
         down->next_choice_y = bare->top;
     }
     for (int y = bare->top; y > end && !(is_last && down->depth == BURIED);) {

@@ -14,6 +14,10 @@ void yd_biomes_destroy(yd_biomes *biomes);
 /* The choice at one node. For many columns, yd_biomes_clothe is far quicker. */
 yd_biome_id yd_biome_at(const yd_recipe *recipe, float heat, float humidity, const int at[3]);
 
+/* The biome that covers a tunnel's floor, in a column whose biome on record is `recorded`. */
+yd_biome_id yd_biome_in_tunnel(const yd_biomes *biomes, float heat, float humidity, const int at[3],
+                               yd_biome_id recorded);
+
 /* Each has a value for each column. */
 typedef struct yd_climate {
     float *heat, *humidity;

@@ -14,17 +14,6 @@ typedef struct v7 {
     yd_biomes *biomes;
 } v7;
 
-static void clothe(const v7 *mapgen, yd_columns columns, const yd_patch *bare, yd_patch *patch) {
-    size_t count = (size_t)yd_columns_count(columns);
-    float *maps = YD_NEW(float, 3 * count);
-    yd_climate climate = {maps, maps + count, maps + 2 * count};
-    yd_biomes_climate(mapgen->biomes, columns, &climate);
-    yd_noise_map(&mapgen->settings.filler_depth, mapgen->settings.seed, columns,
-                 climate.extra_filler);
-    yd_biomes_clothe(mapgen->biomes, columns, &climate, bare, patch);
-    free(maps);
-}
-
 static void swap_patches(yd_patch *a, yd_patch *b) {
     yd_patch was_a = *a;
     *a = *b;
@@ -34,21 +23,27 @@ static void swap_patches(yd_patch *a, yd_patch *b) {
 static void sample(const void *context, yd_columns columns, yd_patch *patch) {
     const v7 *mapgen = context;
     const yd_v7_settings *settings = &mapgen->settings;
+    size_t count = (size_t)yd_columns_count(columns);
+    float *maps = YD_NEW(float, 3 * count);
+    yd_climate climate = {maps, maps + count, maps + 2 * count};
     yd_patch earlier = {};
     yd_v7_relief(&mapgen->stone, columns, patch);
     int lowest = patch->lowest;
     int highest = patch->highest;
     if (settings->has_biomes) {
+        yd_biomes_climate(mapgen->biomes, columns, &climate);
+        yd_noise_map(&settings->filler_depth, settings->seed, columns, climate.extra_filler);
         swap_patches(patch, &earlier);
-        clothe(mapgen, columns, &earlier, patch);
+        yd_biomes_clothe(mapgen->biomes, columns, &climate, &earlier, patch);
     }
     if (settings->has_tunnels && columns.step == 1) {
         swap_patches(patch, &earlier);
-        yd_v7_cut_tunnels(settings, columns, &earlier, patch);
+        yd_v7_cut_tunnels(settings, mapgen->biomes, columns, &climate, &earlier, patch);
     }
     patch->lowest = yd_max(lowest - (settings->has_tunnels ? YD_DEEPEST_TUNNEL : 0), settings->low);
     patch->highest = highest;
     yd_patch_destroy(&earlier);
+    free(maps);
 }
 
 static void destroy(void *context) {

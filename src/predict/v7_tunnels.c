@@ -16,6 +16,8 @@ typedef YD_ARRAY(floor_node) floor_nodes;
 /* The way down one column. */
 typedef struct digging {
     const yd_v7_settings *v7;
+    const yd_biomes *biomes;
+    float heat, humidity;
     yd_patch *patch;
     yd_f32x8 at[3];
     yd_i32x8 in_tunnel;      /* at those places */
@@ -108,6 +110,14 @@ static bool is_cut(digging *dig, const yd_stratum *node) {
            is_in_tunnel(dig, node->top);
 }
 
+static const yd_biome *biome_of(const digging *dig, const yd_stratum *node) {
+    int at[3] = {(int)dig->at[0][0], node->top, (int)dig->at[2][0]};
+    yd_biome_id id = dig->v7->has_biomes
+                         ? yd_biome_in_tunnel(dig->biomes, dig->heat, dig->humidity, at, node->biome)
+                         : 0;
+    return &dig->v7->recipe->biomes.items[id];
+}
+
 /* Goes down from a floor for as long as the sky reaches, and returns the height that is next. The
  * tunnel's own floor is covered afresh, and loose ground left as its roof turns to stone. */
 static int dig_from(digging *dig, int y) {
@@ -118,25 +128,29 @@ static int dig_from(digging *dig, int y) {
     int depth = -1; /* of the cover on the tunnel's floor, once there is a tunnel */
     for (bool goes_on = true; goes_on && y > deepest; y--) {
         yd_stratum node = original_at(dig, y);
-        const yd_biome *biome = &recipe->biomes.items[node.biome];
         if (is_open(recipe, &node)) {
             break;
         }
         if (is_cut(dig, &node)) {
-            node.node = is_flooded && depth <= 0 ? biome->water : YD_NODE_AIR;
+            node.node = is_flooded && depth <= 0 ? recipe->biomes.items[node.biome].water : YD_NODE_AIR;
             node.was_ground = true;
             depth = yd_max(depth, 0);
             yd_strata_lay(dig->patch, node);
             continue;
         }
+        yd_stratum under = original_at(dig, y - 1);
+        bool is_roof = !is_open(recipe, &under) && is_cut(dig, &under);
+        if (depth < 0 && !is_roof) {
+            yd_strata_lay(dig->patch, node);
+            return y - 1;
+        }
+        const yd_biome *biome = biome_of(dig, &node);
         goes_on = depth >= 0 && (node.node == biome->stone || node.node == biome->filler) &&
                   depth < yd_max(biome->depth_top, biome->depth_top + biome->depth_filler);
         if (goes_on) {
             node.node = depth++ < biome->depth_top ? biome->top : biome->filler;
         }
-        yd_stratum under = original_at(dig, y - 1);
-        if ((node.node == biome->top || node.node == biome->filler) && !is_open(recipe, &under) &&
-            is_cut(dig, &under)) {
+        if (is_roof && (node.node == biome->top || node.node == biome->filler)) {
             node.node = biome->stone;
         }
         yd_strata_lay(dig->patch, node);
@@ -156,8 +170,8 @@ static void copy_columns(const yd_patch *whole, int first, int end, yd_patch *pa
     patch->strata.count += count;
 }
 
-void yd_v7_cut_tunnels(const yd_v7_settings *settings, yd_columns columns, const yd_patch *whole,
-                       yd_patch *patch) {
+void yd_v7_cut_tunnels(const yd_v7_settings *settings, const yd_biomes *biomes, yd_columns columns,
+                       const yd_climate *climate, const yd_patch *whole, yd_patch *patch) {
     int count = yd_columns_count(columns);
     floor_nodes floors = find_floors(settings->recipe, count, whole);
     sift_floors(settings, &settings->caves[0], columns, &floors);
@@ -170,6 +184,9 @@ void yd_v7_cut_tunnels(const yd_v7_settings *settings, yd_columns columns, const
         done = column;
         digging dig = {
             .v7 = settings,
+            .biomes = biomes,
+            .heat = climate->heat[column],
+            .humidity = climate->humidity[column],
             .patch = patch,
             .at = {(yd_f32x8){} + (float)yd_column_x(columns, column),
                    {2 * INT16_MAX},

@@ -4,14 +4,14 @@
 #ifndef YD_V7_TUNNELS_H
 #define YD_V7_TUNNELS_H
 
-#include "predict/land.h"
+#include "predict/biomes.h"
 #include "predict/v7_settings.h"
 
 /* A tunnel is followed no further than this below the floor that it opens. */
 enum { YD_DEEPEST_TUNNEL = 64 };
 
 /* Replaces the strata of `patch` with those of `whole`, cut by tunnels. */
-void yd_v7_cut_tunnels(const yd_v7_settings *settings, yd_columns columns, const yd_patch *whole,
-                       yd_patch *patch);
+void yd_v7_cut_tunnels(const yd_v7_settings *settings, const yd_biomes *biomes, yd_columns columns,
+                       const yd_climate *climate, const yd_patch *whole, yd_patch *patch);
 
 #endif
