@@ -52,7 +52,7 @@ find_sources(core_sources base terrain luanti predict looks net store far play s
 add_library(yonder_core STATIC ${core_sources})
 target_include_directories(yonder_core PUBLIC src)
 target_link_libraries(yonder_core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)
-include(cmake/assimp.cmake)
+include(cmake/loaded.cmake)
 include(cmake/guests.cmake)
 
 include(cmake/shaders.cmake)
