@@ -1,4 +1,4 @@
-# Builds in the files that `yonder play` puts into a Luanti server: see src/luanti/guests.h.
+# Builds in the files that we put into a Luanti server: see src/luanti/guests.h.
 # The build runs this same file to write one array of them.
 
 if(CMAKE_SCRIPT_MODE_FILE)
@@ -35,6 +35,9 @@ endfunction()
 
 embed_folder(yd_modpack_files ${PROJECT_SOURCE_DIR}/mod)
 embed_folder(yd_play_mod_files ${PROJECT_SOURCE_DIR}/src/luanti/guests/yonder_play)
+embed_folder(yd_scratch_mod_files ${PROJECT_SOURCE_DIR}/src/luanti/guests/yonder_scratch)
+file(GLOB recipe_files CONFIGURE_DEPENDS mod/yonder/recipe*.lua mod/yonder/files.lua)
+embed_files(yd_recipe_mod_files ${PROJECT_SOURCE_DIR}/mod/yonder ${recipe_files})
 
 add_library(admit MODULE src/luanti/guests/admit.c)
 set_target_properties(admit PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY guests)

@@ -12,6 +12,7 @@ local function import(name)
     return modules[name]
 end
 
+import("recipe_watch")
 import("streams")
 import("edits")
 import("operator")

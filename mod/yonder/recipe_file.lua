@@ -7,26 +7,36 @@ local recipe_file = {}
 
 local NAME = "recipe.json"
 
+---@param obstacle string? why the mapgen's terrain is not what the world gets
+---@return string json the same bytes for the same recipe, since the engine sorts the keys
 local function text_of(obstacle)
-    local gathered = recipe.gather()
-    gathered.obstacle = obstacle
-    return assert(minetest.write_json(gathered)) -- which sorts the keys
+    local is_gathered, text = pcall(function()
+        local gathered = recipe.gather()
+        gathered.obstacle = obstacle
+        return assert(minetest.write_json(gathered))
+    end)
+    return is_gathered and text or minetest.write_json({failure = tostring(text)})
+end
+
+---Whether the file is what `write` would make it.
+---@param obstacle string?
+---@return boolean
+function recipe_file.holds(obstacle)
+    return text_of(obstacle) == files.read(NAME)
 end
 
 ---For when the server has started. Leaves the file alone if it would not change.
----@param obstacle string? why the mapgen's terrain is not what the world gets
----@return boolean? written
----@return string? trouble
+---@param obstacle string?
 function recipe_file.write(obstacle)
-    local gathered, text = pcall(text_of, obstacle)
-    if not gathered then
-        text = minetest.write_json({failure = tostring(text)})
+    local text = text_of(obstacle)
+    if text == files.read(NAME) then
+        return
     end
     minetest.mkdir(files.folder)
-    if text == files.read(NAME) then
-        return true
+    local written, trouble = files.write(NAME, text)
+    if not written then
+        minetest.log("warning", "yonder: cannot leave the world's recipe: " .. trouble)
     end
-    return files.write(NAME, text)
 end
 
 return recipe_file

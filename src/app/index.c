@@ -10,7 +10,10 @@ bool yd_run_index(const yd_options *options, yd_error *error) {
     if (!source) {
         return false;
     }
-    if (holds & YD_HOLDS_MATTER) {
+    if (yd_source_prediction(source) && yd_source_cache_bytes(source) == 0) {
+        yd_log("%s: ready; its land is predicted as it is drawn, so only the game is cached",
+               options->source);
+    } else if (holds & YD_HOLDS_MATTER) {
         yd_log("%s: up to date; read %" PRIu64 " mapblocks, and the cache takes %.1f MiB",
                options->source, yd_source_block_counts(source).read,
                (double)yd_source_cache_bytes(source) / YD_MIB);

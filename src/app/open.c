@@ -6,14 +6,23 @@
 
 #include <inttypes.h>
 
-size_t yd_section_budget_bytes(const yd_options *options) {
+static size_t section_budget_bytes(const yd_options *options) {
     /* Sections are only needed while their neighbours are meshed, so a few hundred are plenty. */
     size_t share = (size_t)options->memory_mib * YD_MIB / 4;
     return share < 16 * YD_MIB ? share : 16 * YD_MIB;
 }
 
+static size_t prediction_budget_bytes(const yd_options *options) {
+    return (size_t)options->memory_mib * YD_MIB / 1024 * 96;
+}
+
+size_t yd_mesh_budget_bytes(const yd_options *options, const yd_source *source) {
+    return (size_t)options->memory_mib * YD_MIB - section_budget_bytes(options) -
+           (yd_source_prediction(source) ? prediction_budget_bytes(options) : 0);
+}
+
 static bool refresh(yd_source *source, const yd_options *options, yd_error *error) {
-    yd_progress_bar bar = yd_progress_bar_start(options->source ? "Indexing" : "Making the scene");
+    yd_progress_bar bar = yd_progress_bar_start("Indexing");
     yd_pyramid_desc desc = {.threads = options->threads,
                             .progress = {yd_progress_bar_report, &bar}};
     bool ok = yd_source_refresh(source, &desc, error);
@@ -35,7 +44,10 @@ static yd_source *open_path(const yd_options *options, const char *path, const y
         .horizon = session ? yd_session_horizon(session) : nullptr,
         .forecast = session ? yd_session_forecast(session) : nullptr,
         .cache_folder = options->cache_folder,
-        .budget_bytes = yd_section_budget_bytes(options),
+        .budget_bytes = section_budget_bytes(options),
+        .predicts = options->predict,
+        .prediction_bytes = prediction_budget_bytes(options),
+        .bake = options->bake,
         .plain = options->plain || options->live, /* a session has its own assets */
         .game = options->game,
         .texture_pack = options->texture_pack,
@@ -77,6 +89,6 @@ bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *e
     }
     return yd_fail(error,
                    "%s: the map is empty: it has no mapblock that is generated, undamaged and of "
-                   "versions %d to %d; if the world is new, play in it first",
+                   "versions %d to %d; if the world is new, play in it first, or give --predict",
                    options->source, YD_BLOCK_OLDEST_VERSION, YD_BLOCK_NEWEST_VERSION);
 }

@@ -11,8 +11,8 @@
 [[nodiscard]] yd_source *yd_open_source(const yd_options *options, const yd_session *session,
                                         unsigned *holds, yd_error *error);
 
-/* The part of --memory that is for sections. The rest is for meshes. */
-size_t yd_section_budget_bytes(const yd_options *options);
+/* The part of --memory that the source leaves for meshes. */
+size_t yd_mesh_budget_bytes(const yd_options *options, const yd_source *source);
 
 /* Says why a source that holds no matter has nothing to draw. Always false. */
 bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *error);

@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "sources/source.h"
 
 #include <string.h>
 
@@ -126,6 +127,16 @@ static const char *after(const char *prefix, const char *text) {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : nullptr;
 }
 
+static bool check_seed(const char *source, yd_error *error) {
+    const char *text = yd_seed_in_path(source);
+    uint64_t seed = 0;
+    return !text || yd_parse_seed(text, &seed) ||
+           yd_fail(error,
+                   "seed: takes a whole number of up to 64 bits, as in a world's map_meta.txt, not "
+                   "\"%s\"",
+                   text);
+}
+
 static bool understand_source(const parser *state, yd_options *options, yd_error *error) {
     const char *source = options->source = state->operands[0];
     if (!source) {
@@ -139,6 +150,9 @@ static bool understand_source(const parser *state, yd_options *options, yd_error
                yd_fail(error, "play takes a world; join takes an address");
     }
     if (yd_is_address(source) && !yd_address_parse(source, &options->address, error)) {
+        return false;
+    }
+    if (!check_seed(source, error)) {
         return false;
     }
     options->replay_path = after("replay:", source);
@@ -311,6 +325,7 @@ void yd_options_print_help(yd_command command, FILE *file) {
             file,
             "\nWORLD is a world's folder or its map.sqlite. Only play and serve write to it.\n"
             "SOURCE is that, or what a server has sent: store:NAME or luanti://HOST[:PORT].\n"
+            "It may also be seed:NUMBER, a heightmap or a bake, whose land is predicted.\n"
             "Given luanti://NAME@HOST[:PORT], render logs in and draws what the player sees.\n");
     }
     yd_option_print_all(listed, file);

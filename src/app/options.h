@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "net/address.h"
 #include "play/lookout.h"
+#include "predict/bake.h"
 #include "view/camera.h"
 #include "view/quality.h"
 
@@ -61,6 +62,7 @@ typedef struct yd_options {
     int memory_mib;
     int frames;  /* 0 if not given */
     int threads; /* at least 1 */
+    yd_bake_desc bake;
     bool plain, no_occlusion, no_wait, may_register, once, help, version;
     double started_s; /* when the program did */
 } yd_options;

@@ -6,6 +6,24 @@
 #include "render/daylight.h"
 #include "view/viewpoint.h"
 
+/* What is real comes first: a prediction is everywhere. */
+static bool find_first_view(const yd_source *source, bool keep_yaw, yd_pose *pose,
+                            yd_error *error) {
+    yd_terrain *real = yd_source_real_terrain(source);
+    unsigned holds = 0;
+    if (!yd_terrain_holds(real, &holds, error)) {
+        return false;
+    }
+    if (holds & YD_HOLDS_MATTER || !yd_source_prediction(source)) {
+        return yd_find_viewpoint(real, keep_yaw, pose, error);
+    }
+    yd_outlook outlook = yd_prediction_outlook(yd_source_prediction(source));
+    memcpy(pose->eye, outlook.eye, sizeof pose->eye);
+    pose->yaw = keep_yaw ? pose->yaw : outlook.yaw;
+    pose->pitch = outlook.pitch;
+    return true;
+}
+
 static bool place_camera(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
     yd_pose *pose = &viewer->view.settings.camera.pose;
@@ -16,7 +34,7 @@ static bool place_camera(yd_viewer *viewer, yd_error *error) {
     if (options->has_eye) {
         return true;
     }
-    bool ok = yd_find_viewpoint(yd_source_terrain(viewer->source), options->has_yaw, pose, error);
+    bool ok = find_first_view(viewer->source, options->has_yaw, pose, error);
     if (options->has_pitch) {
         pose->pitch = options->camera.pose.pitch;
     }
@@ -78,7 +96,7 @@ static void close_scene(yd_viewer *viewer) {
 static bool open_scene(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
     viewer->skins = yd_source_create_skins(viewer->source, assets_of(viewer), options->plain);
-    size_t budget = (size_t)options->memory_mib * YD_MIB - yd_section_budget_bytes(options);
+    size_t budget = yd_mesh_budget_bytes(options, viewer->source);
     size_t most = yd_renderer_max_scene_bytes();
     yd_scene_desc desc = {
         .terrain = yd_source_terrain(viewer->source),

@@ -32,23 +32,9 @@ typedef struct plan {
 
 /* The folders */
 
-static bool unpack(const yd_guest_file *files, const char *above, const char *name,
-                   yd_error *error) {
-    bool ok = true;
-    for (const yd_guest_file *file = files; ok && file->path; file++) {
-        char *path = yd_format("%s/%s/%s", above, name, file->path);
-        char *folder = yd_parent_folder(path);
-        ok = yd_make_folders(folder, error) &&
-             yd_write_bytes_to_file(path, file->data, file->size, error);
-        free(folder);
-        free(path);
-    }
-    return ok;
-}
-
 static bool lend(const plan *work, const yd_guest_file *files, const char *name, yd_error *error) {
     char *target = yd_format(HERE "/%s", name);
-    bool ok = unpack(files, work->desc->folder, name, error) &&
+    bool ok = yd_guests_unpack(files, work->desc->folder, name, error) &&
               yd_link_into(work->worldmods, name, target, error);
     free(target);
     return ok;
@@ -85,7 +71,7 @@ static bool furnish(const void *context, yd_error *error) {
     bool has_modpack = has_our_mod(&desc->mods->of_game) || has_our_mod(&desc->mods->added);
     return lend(work, yd_play_mod_files, PLAY_MOD, error) &&
            (has_modpack || lend(work, yd_modpack_files, MODPACK, error)) &&
-           unpack(yd_admit_files, desc->folder, ".", error) &&
+           yd_guests_unpack(yd_admit_files, desc->folder, ".", error) &&
            yd_write_text_into(desc->folder, "server.conf", work->settings, error) &&
            (!work->home || yd_link_into(desc->folder, ".minetest", work->home, error));
 }

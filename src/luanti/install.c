@@ -214,19 +214,28 @@ static bool has_id(const char *path, const char *id) {
     return is_same_id(basename(path), id) && is_game(path);
 }
 
-/* A game that has been renamed lists its old ids. */
-static bool had_id(const char *path, const char *id) {
+/* `otherwise` stands in for a list that game.conf lacks. */
+static bool game_lists(const char *path, const char *key, const char *otherwise, const char *id) {
     yd_conf conf;
     yd_error ignored;
     (void)yd_conf_load(path, "game.conf", &conf, &ignored);
-    char *aliases = yd_format("%s", yd_conf_get(&conf, "aliases", ""));
+    const char *text = yd_conf_get(&conf, key, "");
+    char *list = yd_format("%s", text[0] ? text : otherwise);
     bool found = false;
-    for (char *rest = aliases; rest && !found;) {
+    for (char *rest = list; rest && !found;) {
         found = is_same_id(strsep(&rest, ", \t"), id);
     }
-    free(aliases);
+    free(list);
     yd_conf_destroy(&conf);
     return found;
+}
+
+/* A game that has been renamed lists its old ids. */
+static bool had_id(const char *path, const char *id) { return game_lists(path, "aliases", "", id); }
+
+bool yd_game_allows_mapgen(const char *game_folder, const char *mapgen) {
+    return game_lists(game_folder, "allowed_mapgens", mapgen, mapgen) &&
+           !game_lists(game_folder, "disallowed_mapgens", "", mapgen);
 }
 
 char *yd_find_game(const char *name, const char *world_folder, yd_error *error) {
@@ -239,6 +248,29 @@ char *yd_find_game(const char *name, const char *world_folder, yd_error *error) 
         yd_error_set(error, "the game %s is missing: install it, or give its folder with --game",
                      name);
     }
+    return found;
+}
+
+static bool is_for_playing(const char *path, const char *) {
+    return is_game(path) && !is_same_id(basename(path), "devtest");
+}
+
+/* That of the user's minetest.conf, or else Minetest Game, or else any. */
+char *yd_find_default_game(yd_error *error) {
+    char *home = yd_find_user_home(nullptr);
+    yd_conf conf = {};
+    if (home) {
+        yd_error ignored;
+        (void)yd_conf_load(home, "minetest.conf", &conf, &ignored);
+    }
+    char *found = find_content("games", nullptr, has_id, yd_conf_get(&conf, "default_game", ""));
+    found = found ? found : find_content("games", nullptr, has_id, "minetest_game");
+    found = found ? found : find_content("games", nullptr, is_for_playing, "");
+    if (!found) {
+        yd_error_set(error, "no game is installed: install one, or give its folder with --game");
+    }
+    yd_conf_destroy(&conf);
+    free(home);
     return found;
 }
 

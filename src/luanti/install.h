@@ -25,6 +25,10 @@ char *yd_find_user_home(const char *world_folder);
 [[nodiscard]] char *yd_find_game(const char *name, const char *world_folder, yd_error *error);
 [[nodiscard]] char *yd_find_texture_pack(const char *name, const char *world_folder,
                                          yd_error *error);
+[[nodiscard]] char *yd_find_default_game(yd_error *error);
 char *yd_find_base_textures(void);
+
+/* Whether a player can make a new world of the game with it. */
+bool yd_game_allows_mapgen(const char *game_folder, const char *mapgen);
 
 #endif

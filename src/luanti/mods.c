@@ -239,6 +239,9 @@ bool yd_mod_set_drop(yd_mod_set *set, const char *name) {
 }
 
 static char *find_own_game(const yd_world *world, yd_error *error) {
+    if (!world->folder) {
+        return yd_find_default_game(error);
+    }
     if (yd_folder_holds(world->folder, "game/mods")) {
         return yd_format("%s/game", world->folder);
     }
@@ -265,7 +268,7 @@ bool yd_mod_set_find(const yd_world *world, const char *game, yd_mod_set *set, y
         return false;
     }
     set->of_game = list_mods_in(set->game_folder, "mods");
-    yd_mods own = list_mods_in(world->folder, "worldmods");
+    yd_mods own = world->folder ? list_mods_in(world->folder, "worldmods") : (yd_mods){};
     for (size_t i = 0; i < own.count; i++) {
         add_copy(&set->added, &own.items[i]);
     }

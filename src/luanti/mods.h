@@ -22,6 +22,7 @@ typedef struct yd_mod_set {
 } yd_mod_set;
 
 /* `game` is an id or a folder, or null for the world's own. Fails if there is no such game.
+ * A world of all zeroes is a new one, whose own game is the default.
  * Whatever the result, destroy the set afterwards. */
 [[nodiscard]] bool yd_mod_set_find(const yd_world *world, const char *game, yd_mod_set *set,
                                    yd_error *error);

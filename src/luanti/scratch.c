@@ -1,7 +1,18 @@
 #include "luanti/scratch.h"
 
 #include "base/files.h"
+#include "base/numbers.h"
 #include "base/writer.h"
+#include "luanti/guests.h"
+
+#include <unistd.h>
+
+constexpr double LONGEST_TRIAL_S = 120;
+
+enum { LOOK_INTERVAL_US = 2000, MAX_RECIPE_MIB = 64 };
+
+/* Of a folder's mods that need no other, Luanti starts with the one that sorts last. */
+static const char OWN_MOD[] = "worldmods/~yonder_scratch";
 
 static const char world_settings[] = "gameid = scratch\n"
                                      "backend = dummy\n"
@@ -12,6 +23,9 @@ static const char world_settings[] = "gameid = scratch\n"
 /* Some are Luanti's defaults, and are here because a game can change those. */
 static const char server_settings[] = "%s"
                                       "name = %s\n"
+                                      "yonder_wants_recipe = %s\n"
+                                      "fixed_map_seed = 1\n"
+                                      "num_emerge_threads = 1\n"
                                       "secure.enable_security = true\n"
                                       "secure.trusted_mods =\n"
                                       "secure.http_mods =\n"
@@ -20,16 +34,6 @@ static const char server_settings[] = "%s"
                                       "sqlite_synchronous = 0\n"
                                       "dedicated_server_step = 0.01\n"
                                       "max_packets_per_iteration = 65535\n";
-
-/* Once the mods have defined their nodes, nothing of theirs is to run: no list of who may join, and
- * nothing that could fail later. */
-static const char quieting_mod[] = "core.register_on_mods_loaded(function()\n"
-                                   "    core.registered_on_prejoinplayers = {}\n"
-                                   "    core.registered_on_authplayers = {}\n"
-                                   "    core.registered_on_generateds = {}\n"
-                                   "    core.registered_globalsteps = {}\n"
-                                   "    core.registered_auth_handler = nil\n"
-                                   "end)\n";
 
 typedef struct plan {
     const yd_scratch_desc *desc;
@@ -59,16 +63,18 @@ static bool furnish(const void *context, yd_error *error) {
     const yd_scratch_desc *desc = work->desc;
     /* Luanti would not start with one that is cut short. */
     bool is_whole = desc->map_settings && strstr(desc->map_settings, "[end_of_params]");
-    char *own_mod = yd_format("%s/worldmods/yonder_scratch", work->world);
-    bool ok =
-        yd_write_text_into(desc->folder, "server.conf", work->settings, error) &&
-        yd_write_text_into(work->world, "world.mt", world_settings, error) &&
-        (!is_whole || yd_write_text_into(work->world, "map_meta.txt", desc->map_settings, error)) &&
-        yd_mod_set_copy(desc->mods, work->world, error) &&
-        yd_write_text_into(own_mod, "init.lua", quieting_mod, error) &&
-        (!desc->program->portable || bring_program(work, error));
-    free(own_mod);
-    return ok;
+    return yd_write_text_into(desc->folder, "server.conf", work->settings, error) &&
+           yd_write_text_into(work->world, "world.mt", world_settings, error) &&
+           (!is_whole ||
+            yd_write_text_into(work->world, "map_meta.txt", desc->map_settings, error)) &&
+           yd_mod_set_copy(desc->mods, work->world, error) &&
+           yd_guests_unpack(yd_scratch_mod_files, work->world, OWN_MOD, error) &&
+           yd_guests_unpack(yd_recipe_mod_files, work->world, OWN_MOD, error) &&
+           (!desc->program->portable || bring_program(work, error));
+}
+
+uint64_t yd_scratch_recipe_version(void) {
+    return yd_guests_digest(yd_scratch_mod_files, yd_guests_digest(yd_recipe_mod_files, 0));
 }
 
 char *yd_scratch_culprit(const yd_error *error) {
@@ -114,7 +120,8 @@ bool yd_scratch_start(const yd_scratch_desc *desc, yd_server *server, yd_error *
     char *privacy = yd_server_private_settings(server);
     plan work = {
         .desc = desc,
-        .settings = yd_format(server_settings, privacy, YD_SCRATCH_PLAYER),
+        .settings = yd_format(server_settings, privacy, YD_SCRATCH_PLAYER,
+                              desc->wants_recipe ? "true" : "false"),
         .world = yd_format("%s/world", desc->folder),
         .program = desc->program->portable ? yd_format("%s/bin/luanti", desc->folder)
                                            : yd_format("%s", desc->program->path),
@@ -125,5 +132,26 @@ bool yd_scratch_start(const yd_scratch_desc *desc, yd_server *server, yd_error *
     free(work.settings);
     free(work.world);
     free(work.program);
+    return ok;
+}
+
+bool yd_scratch_await_recipe(const yd_scratch_desc *desc, const yd_server *server, yd_bytes *text,
+                             yd_error *error) {
+    char *world = yd_format("%s/world", desc->folder);
+    char *path = yd_format("%s/yonder/recipe.json", world);
+    double until_s = yd_now_s() + LONGEST_TRIAL_S;
+    bool ok = true;
+    while (ok && !yd_path_exists(path)) {
+        if (yd_child_has_ended(server->child)) {
+            ok = yd_server_explain_end(server, world, error);
+        } else if (yd_now_s() > until_s) {
+            ok = yd_fail(error, "Luanti had not generated one mapchunk after %.0f seconds",
+                         LONGEST_TRIAL_S);
+        }
+        usleep(LOOK_INTERVAL_US);
+    }
+    ok = ok && yd_read_file(path, MAX_RECIPE_MIB, text, error);
+    free(path);
+    free(world);
     return ok;
 }

@@ -32,8 +32,10 @@ static bool find_in_folder(yd_world *world, yd_error *error) {
     char *map_path = yd_format("%s/map.sqlite", world->folder);
     world->map_path = realpath(map_path, nullptr);
     if (!world->map_path) {
-        const char *advice = world->settings.text ? "play in the world first, so that it has a map"
-                                                  : "give the folder of one Luanti world";
+        const char *advice =
+            world->settings.text
+                ? "play in the world first, so that it has a map, or draw it with --predict"
+                : "give the folder of one Luanti world";
         yd_error_set(error, "%s: %s; %s", map_path, strerror(errno), advice);
     }
     free(map_path);

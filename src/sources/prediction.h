@@ -4,6 +4,8 @@
 #define YD_PREDICTION_H
 
 #include "looks/assets.h"
+#include "predict/bake.h"
+#include "predict/outlook.h"
 #include "predict/predictor.h"
 
 /* Where the mod leaves a running world's recipe, within that world's folder. It is renamed into
@@ -13,10 +15,9 @@ constexpr char YD_SERVED_RECIPE[] = "yonder/recipe.json";
 typedef struct yd_prediction yd_prediction;
 
 typedef struct yd_prediction_desc {
-    /* A bake, a heightmap, or a world's folder. With null, or a world that holds no bake, the land
-     * is that of the recipe's mapgen. */
-    const char *path;
-    yd_recipe *recipe;       /* is taken over, whatever the result */
+    /* The first two are taken over, whatever the result. */
+    yd_recipe *recipe;
+    yd_bake *bake;           /* with null, the land is that of the recipe's mapgen */
     const yd_assets *assets; /* for classes, as in yd_class_of */
     yd_names *names;         /* borrowed */
     size_t budget_bytes;
@@ -35,5 +36,8 @@ void yd_prediction_close(yd_prediction *prediction);
 yd_predictor *yd_prediction_predictor(const yd_prediction *prediction);
 const yd_recipe *yd_prediction_recipe(const yd_prediction *prediction);
 const yd_land *yd_prediction_land(const yd_prediction *prediction);
+
+/* A good first view, from near where a new player would start. */
+yd_outlook yd_prediction_outlook(const yd_prediction *prediction);
 
 #endif

@@ -1,33 +1,11 @@
-#include "sources/source.h"
-
 #include "base/files.h"
 #include "luanti/map_file.h"
-#include "luanti/world.h"
-#include "sources/colours.h"
-#include "sources/demo_feed.h"
+#include "sources/source_parts.h"
 #include "sources/store_feed.h"
-#include "sources/world_assets.h"
 #include "sources/world_feed.h"
 
 #include <inttypes.h>
 #include <xxhash.h>
-
-struct yd_source {
-    yd_world world; /* one of these two, or for the built-in scene, neither */
-    yd_store *store;
-    yd_colours *colours;
-    yd_texture_pack *pack;
-    yd_assets *assets;
-    yd_names *names;
-    char *cache_paths[2]; /* a world has a second for other classes */
-    size_t budget_bytes;
-    bool refreshed;
-    yd_cache *layer;
-    yd_horizon *horizon, *own_horizon;
-    yd_forecast *forecast;
-    yd_terrain *terrain;
-    yd_block_counts counts;
-};
 
 static char *cache_path(const char *chosen_folder, const char *kind, const char *source_path,
                         yd_error *error) {
@@ -91,17 +69,6 @@ static bool open_pack(yd_source *source, const yd_source_desc *desc, yd_error *e
     return source->pack != nullptr;
 }
 
-static void find_assets_of_world(yd_source *source, const yd_source_desc *desc) {
-    yd_world_assets_desc wanted = {&source->world, desc->game, desc->cache_folder, source->pack,
-                                   desc->tries_again};
-    yd_error error;
-    source->assets = yd_world_assets(&wanted, &error);
-    if (!source->assets) {
-        yd_log("%s: %s; drawing with %s", source->world.folder, error.message,
-               source->colours ? "its colors.txt" : "colours guessed from names");
-    }
-}
-
 static void find_assets_of_store(yd_source *source) {
     char *path = yd_store_assets_path(source->store);
     source->assets = yd_assets_open(path, source->pack);
@@ -114,15 +81,29 @@ static void find_assets_of_store(yd_source *source) {
     free(path);
 }
 
-static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+/* A world that is predicted need have no map yet, and one that is baked is predicted until it has.
+ */
+static bool find_world(yd_source *source, const yd_source_desc *desc, bool *is_new,
+                       yd_error *error) {
+    *is_new = !yd_folder_holds(desc->path, "map.sqlite") && yd_path_is_folder(desc->path) &&
+              (desc->predicts || yd_bake_kind_of(desc->path) != YD_NO_BAKE);
+    if (*is_new) {
+        return yd_world_find_playable(desc->path, &source->world, error);
+    }
     yd_map_file file; /* inspected now, so that no cache is made for something that is no map */
-    if (!yd_world_find(desc->path, &source->world, error) ||
-        !yd_map_file_inspect(source->world.map_path, &file, error) ||
-        !load_colours(source, error) || !open_pack(source, desc, error)) {
+    return yd_world_find(desc->path, &source->world, error) &&
+           yd_map_file_inspect(source->world.map_path, &file, error);
+}
+
+static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    bool is_new = false;
+    if (!find_world(source, desc, &is_new, error) || !load_colours(source, error) ||
+        !open_pack(source, desc, error)) {
         return false;
     }
-    if (!desc->plain) {
-        find_assets_of_world(source, desc);
+    yd_source_ask_about_world(source, desc, desc->predicts || is_new);
+    if (is_new) {
+        return true;
     }
     const char *map_path = source->world.map_path;
     source->cache_paths[0] = cache_path(desc->cache_folder, "world", map_path, error);
@@ -174,37 +155,53 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
 bool yd_source_is_store(const yd_source *source) { return source->store != nullptr; }
 
 static void create_terrain(yd_source *source) {
-    source->terrain =
-        yd_terrain_create(&(yd_terrain_desc){.names = source->names,
-                                             .layers = {source->layer},
-                                             .horizon = source->horizon,
-                                             .provider = yd_forecast_provider(source->forecast),
-                                             .budget_bytes = source->budget_bytes});
+    yd_terrain_desc desc = {.names = source->names,
+                            .layers = {source->layer},
+                            .horizon = source->horizon,
+                            .provider = yd_forecast_provider(source->forecast),
+                            .budget_bytes = source->budget_bytes};
+    if (source->prediction) {
+        yd_terrain_desc real = desc;
+        real.budget_bytes = YD_MIB;
+        source->real_terrain = yd_terrain_create(&real);
+        desc.provider = yd_predictor_provider(yd_prediction_predictor(source->prediction));
+    }
+    source->terrain = yd_terrain_create(&desc);
+}
+
+static void destroy_terrain(yd_source *source) {
+    yd_terrain_destroy(source->terrain);
+    yd_terrain_destroy(source->real_terrain);
+    yd_cache_close(source->layer);
+    source->terrain = nullptr;
+    source->real_terrain = nullptr;
+    source->layer = nullptr;
+}
+
+static bool open_any(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    if (yd_is_only_predicted(desc->path)) {
+        return open_pack(source, desc, error) && yd_source_open_predicted(source, desc, error);
+    }
+    return yd_is_store(desc->path) ? open_store(source, desc, error)
+                                   : open_world(source, desc, error);
 }
 
 yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
     yd_source *source = YD_NEW(yd_source, 1);
-    if (desc->path && yd_is_store(desc->path)) {
-        open_store(source, desc, error);
-    } else if (desc->path) {
-        open_world(source, desc, error);
-    } else {
-        source->layer = yd_cache_open(nullptr, error);
-    }
-    if (!source->layer) {
+    source->names = yd_names_create();
+    source->budget_bytes = desc->budget_bytes;
+    if (!open_any(source, desc, error)) {
         yd_source_close(source);
         return nullptr;
     }
-    source->names = yd_names_create();
-    source->budget_bytes = desc->budget_bytes;
     create_terrain(source);
     return source;
 }
 
 void yd_source_close(yd_source *source) {
     if (source) {
-        yd_terrain_destroy(source->terrain);
-        yd_cache_close(source->layer);
+        destroy_terrain(source);
+        yd_prediction_close(source->prediction);
         yd_horizon_close(source->own_horizon);
         yd_names_destroy(source->names);
         yd_assets_destroy(source->assets);
@@ -231,10 +228,7 @@ static bool reconsider_cache(yd_source *source, const yd_pyramid_desc *desc, yd_
     if (!ok || agrees) {
         return ok;
     }
-    yd_terrain_destroy(source->terrain);
-    yd_cache_close(source->layer);
-    source->terrain = nullptr;
-    source->layer = nullptr;
+    destroy_terrain(source);
     if (!choose_cache(source, error)) {
         return false;
     }
@@ -256,8 +250,8 @@ bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error 
     if (source->store) {
         return refresh_store(source, desc, error);
     }
-    if (!source->world.map_path) {
-        return yd_demo_feed_update(source->layer, source->names, desc, error);
+    if (!source->layer) {
+        return true;
     }
     bool is_first = !source->refreshed;
     source->refreshed = true;
@@ -266,6 +260,12 @@ bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error 
 }
 
 yd_terrain *yd_source_terrain(const yd_source *source) { return source->terrain; }
+
+yd_terrain *yd_source_real_terrain(const yd_source *source) {
+    return source->real_terrain ? source->real_terrain : source->terrain;
+}
+
+const yd_prediction *yd_source_prediction(const yd_source *source) { return source->prediction; }
 
 const yd_names *yd_source_names(const yd_source *source) { return source->names; }
 
@@ -287,5 +287,5 @@ yd_skins *yd_source_create_skins(const yd_source *source, const yd_assets *asset
 yd_block_counts yd_source_block_counts(const yd_source *source) { return source->counts; }
 
 uint64_t yd_source_cache_bytes(const yd_source *source) {
-    return yd_cache_bytes_on_disk(source->layer);
+    return source->layer ? yd_cache_bytes_on_disk(source->layer) : 0;
 }

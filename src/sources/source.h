@@ -4,6 +4,7 @@
 
 #include "looks/skins.h"
 #include "sources/cluster.h"
+#include "sources/prediction.h"
 #include "terrain/forecast.h"
 #include "terrain/look.h"
 #include "terrain/terrain.h"
@@ -11,20 +12,28 @@
 typedef struct yd_source yd_source;
 
 typedef struct yd_source_desc {
-    const char *path;         /* a world, its map.sqlite, or a store; null is the built-in scene */
-    const char *cache_folder; /* null is $XDG_CACHE_HOME/yonder */
-    size_t budget_bytes;      /* for sections in memory */
-    bool plain;               /* no assets are looked for, so the rest do not matter */
+    /* A world, its map.sqlite, a store, "seed:NUMBER", a bake or a heightmap. Null is the built-in
+     * scene. */
+    const char *path;
+    const char *cache_folder;        /* null is $XDG_CACHE_HOME/yonder */
+    size_t budget_bytes;             /* for sections in memory */
+    bool plain;                      /* no assets are looked for */
     const char *game, *texture_pack; /* each a name or a folder, or null */
     bool tries_again;                /* to start a game that failed a short while ago */
     yd_horizon *horizon;             /* borrowed: the store's, if a session has it open */
     yd_forecast *forecast;           /* borrowed: what that session's server predicts, or null */
+    bool predicts;                   /* beyond a world's map; what has no map always does */
+    size_t prediction_bytes;         /* for what a predictor remembers */
+    yd_bake_desc bake;
 } yd_source_desc;
 
 /* The terrain is whatever was cached, and the first refresh may replace it with another. If the
  * game's assets cannot be had, this tells the user why, and goes on. */
 [[nodiscard]] yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error);
 void yd_source_close(yd_source *source);
+
+/* What follows "seed:", or null if the path does not start so. */
+const char *yd_seed_in_path(const char *path);
 
 /* True of a store. It comes from a server, so it is lit, and a refresh costs only what changed. */
 bool yd_source_is_store(const yd_source *source);
@@ -39,7 +48,12 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder);
 /* These live as long as the source. */
 yd_terrain *yd_source_terrain(const yd_source *source);
 const yd_names *yd_source_names(const yd_source *source);
-const yd_assets *yd_source_assets(const yd_source *source); /* null if there are none */
+const yd_assets *yd_source_assets(const yd_source *source);         /* null if there are none */
+const yd_prediction *yd_source_prediction(const yd_source *source); /* null if there is none */
+
+/* The terrain without what is predicted. It is for finding one's way at the start, and does not
+ * follow later changes. */
+yd_terrain *yd_source_real_terrain(const yd_source *source);
 
 /* The id of a name that is drawn though it is not in the terrain, or 0 if there are too many. */
 uint16_t yd_source_name(yd_source *source, const char *name);

@@ -9,9 +9,10 @@ engine.OPEN_US = 50
 
 local function new_api(self)
     local api = {features = {}, registered_aliases = {}, registered_biomes = {},
+                 registered_decorations = {},
                  registered_nodes = {}, registered_ores = {}, registered_privileges = {}}
     for event in ("globalstep on_joinplayer on_leaveplayer on_modchannel_message on_mods_loaded "
-                  .. "on_dignode on_placenode"):gmatch("%S+") do
+                  .. "on_dignode on_placenode on_generated"):gmatch("%S+") do
         self.callbacks[event] = {}
         api["register_" .. event] = function(callback)
             table.insert(self.callbacks[event], callback)
@@ -29,6 +30,8 @@ local function new_api(self)
     function api.check_player_privs() return false end
     function api.compress(bytes) return bytes end
     function api.sha1(text) return ("%016x"):format(#text):rep(3):sub(1, 40) end
+    function api.get_version() return {string = "5.6.1"} end
+    function api.write_json() return "{}" end
     function api.mkdir() return true end
     function api.register_chatcommand() end
     function api.register_node() end
@@ -92,6 +95,10 @@ local function new_sandbox(self)
         end
     end
     return sandbox
+end
+
+function math.round(number) -- luacheck: ignore 122
+    return math.floor(number + 0.5)
 end
 
 function string.trim(text) -- luacheck: ignore 122

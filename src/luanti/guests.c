@@ -1,0 +1,28 @@
+#include "luanti/guests.h"
+
+#include "base/files.h"
+#include "base/tree.h"
+
+#include <xxhash.h>
+
+bool yd_guests_unpack(const yd_guest_file *files, const char *above, const char *name,
+                      yd_error *error) {
+    bool ok = true;
+    for (const yd_guest_file *file = files; ok && file->path; file++) {
+        char *path = yd_format("%s/%s/%s", above, name, file->path);
+        char *folder = yd_parent_folder(path);
+        ok = yd_make_folders(folder, error) &&
+             yd_write_bytes_to_file(path, file->data, file->size, error);
+        free(folder);
+        free(path);
+    }
+    return ok;
+}
+
+uint64_t yd_guests_digest(const yd_guest_file *files, uint64_t earlier) {
+    uint64_t digest = earlier;
+    for (const yd_guest_file *file = files; file->path; file++) {
+        digest = XXH3_64bits_withSeed(file->data, file->size, digest);
+    }
+    return digest;
+}

@@ -1,0 +1,38 @@
+/* source_parts.h: what source.c shares with source_game.c. */
+#ifndef YD_SOURCE_PARTS_H
+#define YD_SOURCE_PARTS_H
+
+#include "luanti/world.h"
+#include "sources/colours.h"
+#include "sources/source.h"
+#include "store/store.h"
+
+struct yd_source {
+    yd_world world; /* one of these two, or where all is predicted, neither */
+    yd_store *store;
+    yd_colours *colours;
+    yd_texture_pack *pack;
+    yd_assets *assets;
+    yd_names *names;
+    char *cache_paths[2]; /* a world has a second for other classes */
+    size_t budget_bytes;
+    bool refreshed;
+    yd_cache *layer;
+    yd_horizon *horizon, *own_horizon;
+    yd_forecast *forecast;
+    yd_prediction *prediction;
+    yd_terrain *terrain;
+    yd_terrain *real_terrain; /* null unless there is a prediction */
+    yd_block_counts counts;
+};
+
+/* True of a path that names no map, but only something to predict from. */
+bool yd_is_only_predicted(const char *path);
+
+/* Each finds the game's assets and opens the prediction, as far as they are wanted. The first is
+ * for a world that has been found, and tells the user of what it must go on without. */
+void yd_source_ask_about_world(yd_source *source, const yd_source_desc *desc, bool predicts);
+[[nodiscard]] bool yd_source_open_predicted(yd_source *source, const yd_source_desc *desc,
+                                            yd_error *error);
+
+#endif
