@@ -149,7 +149,7 @@ static uint32_t *texels_of(sample *samples, int side, yd_alpha_use use) {
 
 /* Places */
 
-static bool find_room(yd_atlas *atlas, int power, yd_patch *patch) {
+static bool find_room(yd_atlas *atlas, int power, yd_atlas_patch *patch) {
     int side = 1 << power;
     shelf *row = &atlas->shelves[power];
     if (row->room == 0) {
@@ -168,7 +168,7 @@ static bool find_room(yd_atlas *atlas, int power, yd_patch *patch) {
         *row = (shelf){0, atlas->free_row, atlas->page, YD_ATLAS_WIDTH / (2 * side)};
         atlas->free_row += side;
     }
-    *patch = (yd_patch){.x = row->x, .y = row->y, .page = row->page, .side = side};
+    *patch = (yd_atlas_patch){.x = row->x, .y = row->y, .page = row->page, .side = side};
     row->x += 2 * side;
     row->room--;
     return true;
@@ -209,7 +209,7 @@ uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use us
     for (; power > 0 && (use == YD_MEAN_ONLY || 1 << power > largest_side); power--) {
         halve(samples, 1 << power);
     }
-    yd_patch patch = {};
+    yd_atlas_patch patch = {};
     if (find_room(atlas, power, &patch)) {
         patch.texels = texels_of(samples, patch.side, use);
         pthread_mutex_lock(&atlas->mutex);

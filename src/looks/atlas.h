@@ -39,12 +39,12 @@ typedef enum yd_alpha_use {
     YD_BLEND,
 } yd_alpha_use;
 
-typedef struct yd_patch {
+typedef struct yd_atlas_patch {
     int x, y, page, side;
     uint32_t *texels; /* `side` rows, each twice as long */
-} yd_patch;
+} yd_atlas_patch;
 
-typedef YD_ARRAY(yd_patch) yd_patches;
+typedef YD_ARRAY(yd_atlas_patch) yd_patches;
 
 typedef struct yd_atlas yd_atlas;
 

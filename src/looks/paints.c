@@ -207,7 +207,7 @@ static yd_paint *create_paint(int frame_count, int width_nodes) {
     return paint;
 }
 
-static int largest_side(yd_mixer *mixer, const yd_recipe *recipe) {
+static int largest_side(yd_mixer *mixer, const yd_paint_recipe *recipe) {
     int frames = yd_max(count_frames(mixer, &recipe->tile), count_frames(mixer, &recipe->overlay));
     int side = yd_atlas_largest_side(mixer->atlas);
     while (frames * side * side > MAX_PAINT_PIXELS ||
@@ -217,7 +217,7 @@ static int largest_side(yd_mixer *mixer, const yd_recipe *recipe) {
     return side;
 }
 
-static yd_paint *mix(yd_mixer *mixer, const yd_recipe *recipe) {
+static yd_paint *mix(yd_mixer *mixer, const yd_paint_recipe *recipe) {
     int side = largest_side(mixer, recipe);
     film tile = film_of(mixer, &recipe->tile, recipe->colour, side);
     film overlay = {};
@@ -254,7 +254,7 @@ static void write_tile(yd_bytes *out, const yd_tile_def *tile, yd_pixel colour) 
     yd_write_u8(out, tile->world_nodes);
 }
 
-static uint64_t key_of(const yd_recipe *recipe) {
+static uint64_t key_of(const yd_paint_recipe *recipe) {
     yd_bytes bytes = {};
     write_tile(&bytes, &recipe->tile, recipe->colour);
     if (recipe->overlay.texture.length > 0) {
@@ -270,7 +270,7 @@ static uint64_t key_of(const yd_recipe *recipe) {
     return key;
 }
 
-const yd_paint *yd_mix_paint(yd_mixer *mixer, const yd_recipe *recipe) {
+const yd_paint *yd_mix_paint(yd_mixer *mixer, const yd_paint_recipe *recipe) {
     uint64_t key = key_of(recipe);
     if (!yd_table_has(&mixer->paints, key)) {
         yd_table_put(&mixer->paints, key, mix(mixer, recipe));
@@ -279,7 +279,7 @@ const yd_paint *yd_mix_paint(yd_mixer *mixer, const yd_recipe *recipe) {
 }
 
 const yd_paint *yd_mix_rimmed_paint(yd_mixer *mixer, const yd_paint *paint, const float rim[3]) {
-    yd_recipe recipe = paint->recipe;
+    yd_paint_recipe recipe = paint->recipe;
     recipe.rim = (yd_pixel){yd_srgb_of(rim[0]), yd_srgb_of(rim[1]), yd_srgb_of(rim[2]), 255};
     return paint->width_nodes == 1 ? yd_mix_paint(mixer, &recipe) : paint;
 }

@@ -9,7 +9,7 @@
 #include "luanti/nodes.h"
 #include "terrain/look.h"
 
-typedef struct yd_recipe {
+typedef struct yd_paint_recipe {
     yd_tile_def tile, overlay; /* the second may be empty */
     yd_pixel colour;           /* for whichever of them has none of its own */
     yd_pixel rim;              /* painted along the top, unless it is all zeroes */
@@ -17,12 +17,12 @@ typedef struct yd_recipe {
     yd_alpha_use use;
     bool is_foliage; /* which is lightened if it is dark */
     bool fills_view; /* as the sky does, so it may be larger than a node's */
-} yd_recipe;
+} yd_paint_recipe;
 
 typedef struct yd_paint {
-    yd_recipe recipe; /* whose strings are still the caller's; empty for a plain paint */
-    float mean[3];    /* in linear light, of the first frame */
-    int width_nodes;  /* how many it spreads over */
+    yd_paint_recipe recipe; /* whose strings are still the caller's; empty for a plain paint */
+    float mean[3];          /* in linear light, of the first frame */
+    int width_nodes;        /* how many it spreads over */
     bool has_holes; /* its tile has pixels that are not opaque, whether or not they are shown so */
     bool has_veils; /* and some of those are not quite clear either */
     float frame_s;
@@ -37,7 +37,7 @@ yd_mixer *yd_mixer_create(yd_atlas *atlas, yd_finder finder);
 void yd_mixer_destroy(yd_mixer *mixer);
 
 /* A broken expression gives a placeholder, and one warning. */
-const yd_paint *yd_mix_paint(yd_mixer *mixer, const yd_recipe *recipe);
+const yd_paint *yd_mix_paint(yd_mixer *mixer, const yd_paint_recipe *recipe);
 
 /* The same with a rim of this colour, in linear light. One that spreads over several nodes has
  * none. */

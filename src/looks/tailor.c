@@ -31,8 +31,8 @@ static yd_pixel colour_of(yd_mixer *mixer, const yd_skin *skin) {
                : (yd_pixel){def->rgb[0], def->rgb[1], def->rgb[2], 255};
 }
 
-static yd_recipe recipe_of_slot(const yd_node_def *def, int slot, yd_pixel colour) {
-    yd_recipe recipe = {.colour = colour, .is_foliage = is_leaves(def)};
+static yd_paint_recipe recipe_of_slot(const yd_node_def *def, int slot, yd_pixel colour) {
+    yd_paint_recipe recipe = {.colour = colour, .is_foliage = is_leaves(def)};
     if (slot < YD_FIRST_SPECIAL_SLOT) {
         recipe.tile = def->tiles[slot];
         recipe.overlay = def->overlays[slot];
@@ -45,7 +45,7 @@ static yd_recipe recipe_of_slot(const yd_node_def *def, int slot, yd_pixel colou
     return recipe;
 }
 
-static yd_recipe recipe_of_side(const yd_skin *skin, int side, yd_pixel colour) {
+static yd_paint_recipe recipe_of_side(const yd_skin *skin, int side, yd_pixel colour) {
     const yd_node_def *def = skin->def;
     switch (def->drawtype) {
     case YD_DRAW_FLOWING_LIQUID:
@@ -61,7 +61,7 @@ static yd_recipe recipe_of_side(const yd_skin *skin, int side, yd_pixel colour) 
         return recipe_of_slot(def, 0, colour);
     }
     yd_turned_tile turned = yd_tile_toward(def, skin->param2, tile_of_side[side]);
-    yd_recipe recipe = recipe_of_slot(def, turned.tile, colour);
+    yd_paint_recipe recipe = recipe_of_slot(def, turned.tile, colour);
     recipe.quarters = recipe.tile.world_nodes ? 0 : turned.quarters;
     return recipe;
 }
@@ -83,7 +83,7 @@ static yd_alpha_use use_on_cube(const yd_node_def *def) {
 static bool paint_cube(yd_mixer *mixer, const yd_skin *skin, yd_pixel colour, yd_row *cube) {
     bool has_holes = false;
     for (int slot = 0; slot < YD_SLOTS; slot++) {
-        yd_recipe recipe = recipe_of_side(skin, slot % YD_SIDES, colour);
+        yd_paint_recipe recipe = recipe_of_side(skin, slot % YD_SIDES, colour);
         recipe.use = use_on_cube(skin->def);
         cube->paints[slot] = yd_mix_paint(mixer, &recipe);
         has_holes |= cube->paints[slot]->has_holes;
@@ -95,7 +95,7 @@ static void paint_facets(yd_mixer *mixer, yd_skin *skin, yd_pixel colour, yd_row
     const yd_node_def *def = skin->def;
     bool solid = def->alpha_mode == YD_ALPHA_OPAQUE || is_liquid(def);
     for (int slot = 0; slot < YD_SLOTS; slot++) {
-        yd_recipe recipe = recipe_of_slot(def, slot, colour);
+        yd_paint_recipe recipe = recipe_of_slot(def, slot, colour);
         recipe.use = solid ? YD_IGNORE_ALPHA : YD_CUT_OUT;
         facets->paints[slot] = yd_mix_paint(mixer, &recipe);
         /* Blending costs far more than cutting out, and many tiles that ask for it do not need it.

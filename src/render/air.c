@@ -76,7 +76,7 @@ static void make_pictures(yd_air *air, const yd_sky *sky, const yd_assets *asset
     yd_atlas *atlas = yd_atlas_create();
     yd_mixer *mixer = yd_mixer_create(atlas, yd_assets_finder(assets));
     for (int i = 0; i < YD_SKY_PICTURES; i++) {
-        yd_recipe recipe = {
+        yd_paint_recipe recipe = {
             .tile.texture = yd_string_of(sky->textures[i]),
             .colour = {255, 255, 255, 255},
             .use = i >= YD_SUN_PICTURE ? YD_BLEND : YD_IGNORE_ALPHA,
