@@ -17,10 +17,10 @@ static bool find_first_view(const yd_source *source, bool keep_yaw, yd_pose *pos
     if (holds & YD_HOLDS_MATTER || !yd_source_prediction(source)) {
         return yd_find_viewpoint(real, keep_yaw, pose, error);
     }
-    yd_outlook outlook = yd_prediction_outlook(yd_source_prediction(source));
-    memcpy(pose->eye, outlook.eye, sizeof pose->eye);
-    pose->yaw = keep_yaw ? pose->yaw : outlook.yaw;
-    pose->pitch = outlook.pitch;
+    yd_vista vista = yd_prediction_vista(yd_source_prediction(source));
+    memcpy(pose->eye, vista.eye, sizeof pose->eye);
+    pose->yaw = keep_yaw ? pose->yaw : vista.yaw;
+    pose->pitch = vista.pitch;
     return true;
 }
 

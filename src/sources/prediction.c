@@ -101,10 +101,10 @@ const yd_recipe *yd_prediction_recipe(const yd_prediction *prediction) {
 
 const yd_land *yd_prediction_land(const yd_prediction *prediction) { return &prediction->land; }
 
-yd_outlook yd_prediction_outlook(const yd_prediction *prediction) {
+yd_vista yd_prediction_vista(const yd_prediction *prediction) {
     if (!prediction->bake) {
-        return yd_outlook_from_origin(prediction->predictor);
+        return yd_vista_from_origin(prediction->predictor);
     }
     yd_bake_facts facts = yd_bake_facts_of(prediction->bake);
-    return (yd_outlook){{facts.eye[0], facts.eye[1], facts.eye[2]}, facts.yaw, facts.pitch};
+    return (yd_vista){{facts.eye[0], facts.eye[1], facts.eye[2]}, facts.yaw, facts.pitch};
 }

@@ -5,8 +5,8 @@
 
 #include "looks/assets.h"
 #include "predict/bake.h"
-#include "predict/outlook.h"
 #include "predict/predictor.h"
+#include "predict/vista.h"
 
 /* Where the mod leaves a running world's recipe, within that world's folder. It is renamed into
  * place, and only when it differs. */
@@ -38,6 +38,6 @@ const yd_recipe *yd_prediction_recipe(const yd_prediction *prediction);
 const yd_land *yd_prediction_land(const yd_prediction *prediction);
 
 /* A good first view, from near where a new player would start. */
-yd_outlook yd_prediction_outlook(const yd_prediction *prediction);
+yd_vista yd_prediction_vista(const yd_prediction *prediction);
 
 #endif

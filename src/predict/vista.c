@@ -1,4 +1,4 @@
-#include "predict/outlook.h"
+#include "predict/vista.h"
 
 #include "base/numbers.h"
 
@@ -52,12 +52,12 @@ static double worth_of(const yd_glimpse *around, int eye_y, int ray) {
     return worth;
 }
 
-yd_outlook yd_outlook_from_origin(yd_predictor *predictor) {
+yd_vista yd_vista_from_origin(yd_predictor *predictor) {
     yd_columns columns = {-REACH_STEPS * STEP_NODES, -REACH_STEPS * STEP_NODES, STEP_NODES, WIDTH};
     yd_glimpse *around = YD_NEW(yd_glimpse, (size_t)yd_columns_count(columns));
     yd_predictor_glimpse(predictor, columns, around);
     int eye_y = height_of_eye(around);
-    yd_outlook best = {.eye = {0, eye_y, 0}, .pitch = PITCH};
+    yd_vista best = {.eye = {0, eye_y, 0}, .pitch = PITCH};
     double most = 0;
     for (int middle = 0; middle < RAYS; middle++) {
         double worth = 0;
