@@ -18,6 +18,9 @@ target_link_libraries(depth-check PRIVATE PkgConfig::CORE_LIBRARIES m)
 add_executable(look-check ../tools/look_check.c)
 target_link_libraries(look-check PRIVATE yonder_core)
 
+add_executable(predict-check ../tools/predict_check.c)
+target_link_libraries(predict-check PRIVATE yonder_core)
+
 add_executable(relay ../tools/relay.c)
 add_dependencies(test_support relay)
 
