@@ -23,7 +23,7 @@
 
 #include <stdio.h>
 
-enum { WIDTH = YD_BLOCK_WIDTH, TRUNK_NODES = 3, NO_GROUND = INT32_MIN };
+enum { WIDTH = YD_BLOCK_WIDTH, TRUNK_NODES = 4, NO_GROUND = INT32_MIN };
 
 typedef enum role { UNSEEN, OTHER, GROUND, WOOD } role;
 
