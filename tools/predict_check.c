@@ -83,7 +83,8 @@ static void cast_roles(judge *judging) {
 /* What the recipe does not name, such as an ore, is judged by its name. */
 static role role_of(judge *judging, uint16_t name) {
     if (judging->roles[name] == UNSEEN) {
-        bool is_solid = name && yd_class_of(nullptr, yd_names_text(judging->names, name)) == YD_SOLID;
+        bool is_solid =
+            name && yd_class_of(nullptr, yd_names_text(judging->names, name)) == YD_SOLID;
         judging->roles[name] = is_solid ? GROUND : OTHER;
     }
     return judging->roles[name];
@@ -258,7 +259,8 @@ static bool judge_world(judge *judging, const char *path, yd_error *error) {
     yd_world world;
     bool ok = yd_world_find(path, &world, error);
     judging->prediction =
-        ok ? yd_prediction_open_served(world.folder, judging->names, 1024 * YD_MIB, error) : nullptr;
+        ok ? yd_prediction_open_served(world.folder, judging->names, 1024 * YD_MIB, error)
+           : nullptr;
     if (judging->prediction) {
         cast_roles(judging);
     }

@@ -180,7 +180,8 @@ yd_biome_id yd_chooser_choose(yd_chooser *chooser, int lane, int y, int *next_y)
     }
     int chosen = blending->biomes[lane];
     if (!chosen || blending->distances[lane] > within->distances[lane] ||
-        !blends_up(&recipe->biomes.items[chosen], chooser->heat[lane], chooser->humidity[lane], y)) {
+        !blends_up(&recipe->biomes.items[chosen], chooser->heat[lane], chooser->humidity[lane],
+                   y)) {
         chosen = within->biomes[lane];
     }
     *next_y = recipe->engine_version >= YD_ALL_LIMITS_SINCE

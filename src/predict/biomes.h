@@ -27,9 +27,9 @@ typedef struct yd_climate {
 /* Writes the heat and humidity that the engine's own noises give. */
 void yd_biomes_climate(const yd_biomes *biomes, yd_columns columns, const yd_climate *climate);
 
-/* Replaces what is in `patch` with `bare`, as the engine's biomes cover it. The strata of `bare` are
- * air and the recipe's stone, water and river water; their biomes are not read. Below a column's
- * lowest filler, one biome's stone stands for all. The lowest and highest are copied. */
+/* Replaces what is in `patch` with `bare`, as the engine's biomes cover it. The strata of `bare`
+ * are air and the recipe's stone, water and river water; their biomes are not read. Below a
+ * column's lowest filler, one biome's stone stands for all. The lowest and highest are copied. */
 void yd_biomes_clothe(const yd_biomes *biomes, yd_columns columns, const yd_climate *climate,
                       const yd_patch *bare, yd_patch *patch);
 

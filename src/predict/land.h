@@ -30,6 +30,7 @@ typedef struct yd_land {
     void (*sample)(const void *context, yd_columns columns, yd_patch *patch);
     void (*destroy)(void *context);
     int low[2], high[2]; /* there is none outside these x and z, which are inclusive */
+    bool is_overhung;    /* its mapgen takes the crowns from the mapchunk next door for ground */
     uint64_t digest;     /* of all that it depends on besides the recipe, its algorithm too */
 } yd_land;
 

@@ -15,7 +15,8 @@ enum { DECORATION_SALT = 53 };
 
 typedef struct sowing {
     yd_terrace *terrace;
-    yd_plot *plot;
+    const yd_plot *plot;
+    yd_plantings *plantings;
     const yd_species *species;
     const yd_decoration *decoration;
     int engine_version;
@@ -93,7 +94,7 @@ static void try_on(sowing *sow, int x, int ground, int z) {
     } else {
         choose_schematic(sow, &planting);
     }
-    YD_PUSH(sow->plot->plantings, planting);
+    YD_PUSH(*sow->plantings, planting);
     yd_terrace_mark(sow->terrace, &planting);
 }
 
@@ -188,17 +189,20 @@ static uint32_t seed_of_chunk(const yd_terrace *terrace) {
     return n * (n * n * 60493U + 19990303U) + 1376312589U;
 }
 
-static void sow_chunk(yd_terrace *terrace, yd_plot *plot) {
+static void sow_chunk(yd_terrace *terrace, bool only_schematics, yd_plantings *plantings) {
+    const yd_plot *plot = terrace->plot;
     const yd_flora *flora = terrace->flora;
     uint32_t seed = seed_of_chunk(terrace) + DECORATION_SALT;
     for (size_t i = 0; i < flora->species.count; i++) {
         const yd_species *species = &flora->species.items[i];
         const yd_decoration *decoration = species->decoration;
-        if (!may_grow_here(terrace, decoration)) {
+        if (!may_grow_here(terrace, decoration) ||
+            (only_schematics && decoration->kind != YD_DECORATION_SCHEMATIC)) {
             continue;
         }
         yd_random random = yd_random_from(seed + (uint32_t)decoration->number);
-        sowing sow = {terrace, plot, species, decoration, flora->recipe->engine_version, random};
+        sowing sow = {terrace, plot, plantings, species, decoration, flora->recipe->engine_version,
+                      random};
         int side = yd_planting_side(flora->recipe, decoration);
         for (int z = 0; z < plot->columns.width; z += side) {
             for (int x = 0; x < plot->columns.width; x += side) {
@@ -208,7 +212,7 @@ static void sow_chunk(yd_terrace *terrace, yd_plot *plot) {
     }
 }
 
-void yd_plant(const yd_flora *flora, yd_plot *plot) {
+yd_plantings yd_plant(const yd_flora *flora, const yd_plot *plot, const yd_planting_desc *desc) {
     const yd_recipe *recipe = flora->recipe;
     int lowest = INT16_MAX;
     int highest = INT16_MIN;
@@ -216,11 +220,18 @@ void yd_plant(const yd_flora *flora, yd_plot *plot) {
         lowest = yd_min(lowest, plot->patch.strata.items[i].top);
         highest = yd_max(highest, plot->patch.strata.items[i].top);
     }
+    yd_plantings plantings = {};
     yd_terrace terrace = yd_terrace_create(flora, plot);
     int last = yd_chunk_of_node(recipe, highest);
     for (int chunk = yd_chunk_of_node(recipe, lowest); chunk <= last; chunk++) {
         yd_terrace_enter(&terrace, yd_chunk_first_node(recipe, chunk));
-        sow_chunk(&terrace, plot);
+        for (int i = 0; i < YD_EARLIER_PLOTS; i++) {
+            if (desc->earlier[i]) {
+                yd_terrace_overhang(&terrace, desc->earlier[i]);
+            }
+        }
+        sow_chunk(&terrace, desc->only_schematics, &plantings);
     }
     yd_terrace_destroy(&terrace);
+    return plantings;
 }

@@ -8,7 +8,8 @@ yd_plot *yd_plot_create(const yd_flora *flora, const yd_land *land, int chunk_x,
     plot->columns = (yd_columns){yd_chunk_first_node(recipe, chunk_x),
                                  yd_chunk_first_node(recipe, chunk_z), 1, recipe->chunk_nodes};
     land->sample(land->context, plot->columns, &plot->patch);
-    yd_plant(flora, plot);
+    plot->plantings =
+        yd_plant(flora, plot, &(yd_planting_desc){.only_schematics = land->is_overhung});
     return plot;
 }
 

@@ -17,12 +17,16 @@ typedef struct yd_planting {
     uint16_t height;
 } yd_planting;
 
+typedef YD_ARRAY(yd_planting) yd_plantings; /* in the order of placing */
+
 typedef struct yd_plot {
     yd_columns columns;
     yd_patch patch;
-    YD_ARRAY(yd_planting) plantings; /* in the order of placing */
+    yd_plantings plantings;
 } yd_plot;
 
+/* If the land is overhung, the plantings are only a first guess at its schematics: see planting.h.
+ */
 yd_plot *yd_plot_create(const yd_flora *flora, const yd_land *land, int chunk_x, int chunk_z);
 void yd_plot_destroy(yd_plot *plot);
 size_t yd_plot_bytes(const yd_plot *plot);

@@ -2,8 +2,10 @@
 #include "predict/predictor_parts.h"
 
 #include "base/numbers.h"
+#include "predict/planting.h"
 
-enum { PLOT_LEVEL = YD_LEVEL_COUNT }; /* what a plot has in place of one, in the memo */
+/* What these have in place of a level, in the memo. */
+enum { PLOT_LEVEL = YD_LEVEL_COUNT, REPLANTING_LEVEL };
 
 typedef struct order {
     const yd_predictor *predictor;
@@ -32,6 +34,57 @@ static const yd_memento *borrow_plot(const yd_predictor *predictor, int x, int z
     return yd_memo_borrow(predictor->memo, key, make_plot, &wanted);
 }
 
+static void destroy_plantings(void *plantings) {
+    free(((yd_plantings *)plantings)->items);
+    free(plantings);
+}
+
+static void give_back(const yd_predictor *predictor, const yd_memento *const *loans, int count) {
+    for (int i = 0; i < count; i++) {
+        if (loans[i]) {
+            yd_memo_give_back(predictor->memo, loans[i]);
+        }
+    }
+}
+
+/* A plot's plantings, given the first guesses at those to its west and south. */
+static bool replant(void *context, yd_memento *made) {
+    const order *wanted = context;
+    const yd_predictor *predictor = wanted->predictor;
+    const yd_memento *loans[YD_EARLIER_PLOTS + 1] = {
+        borrow_plot(predictor, wanted->x - 1, wanted->z),
+        borrow_plot(predictor, wanted->x, wanted->z - 1),
+        borrow_plot(predictor, wanted->x, wanted->z),
+    };
+    yd_planting_desc desc = {};
+    for (int i = 0; i < YD_EARLIER_PLOTS; i++) {
+        desc.earlier[i] = loans[i] ? loans[i]->value : nullptr;
+    }
+    yd_plantings *plantings = YD_NEW(yd_plantings, 1);
+    *plantings = yd_plant(predictor->flora, loans[YD_EARLIER_PLOTS]->value, &desc);
+    give_back(predictor, loans, YD_COUNT(loans));
+    size_t bytes = sizeof *plantings + plantings->capacity * sizeof(yd_planting);
+    *made = (yd_memento){plantings, bytes, destroy_plantings};
+    return true;
+}
+
+/* Adds a plot, if it has land, with two loans to give back. The second may be null. */
+static void add_plot(const yd_predictor *predictor, int x, int z, yd_plots *plots,
+                     const yd_memento *loans[2]) {
+    loans[0] = borrow_plot(predictor, x, z);
+    loans[1] = nullptr;
+    if (!loans[0]) {
+        return;
+    }
+    yd_plot plot = *(const yd_plot *)loans[0]->value;
+    if (predictor->land->is_overhung) {
+        uint64_t key = yd_key_pack((yd_key){{x, 0, z}, REPLANTING_LEVEL});
+        loans[1] = yd_memo_borrow(predictor->memo, key, replant, &(order){predictor, x, z});
+        plot.plantings = *(const yd_plantings *)loans[1]->value;
+    }
+    plots->items[plots->count++] = plot;
+}
+
 yd_storeys yd_plant_stack(yd_predictor *predictor, yd_stack *stack, yd_key key) {
     const yd_flora *flora = predictor->flora;
     int first[3];
@@ -42,21 +95,15 @@ yd_storeys yd_plant_stack(yd_predictor *predictor, yd_stack *stack, yd_key key) 
         last[axis] = yd_chunk_of_node(flora->recipe, node + YD_SECTION_WIDTH - 1 + flora->reach);
     }
     yd_plots plots = {};
-    const yd_memento *loans[YD_COUNT(plots.items)];
+    const yd_memento *loans[2 * YD_COUNT(plots.items)];
     for (int z = first[YD_Z]; z <= last[YD_Z]; z++) {
         for (int x = first[YD_X]; x <= last[YD_X]; x++) {
-            const yd_memento *loan = borrow_plot(predictor, x, z);
-            if (loan) {
-                loans[plots.count] = loan;
-                plots.items[plots.count++] = loan->value;
-            }
+            add_plot(predictor, x, z, &plots, &loans[2 * (size_t)plots.count]);
         }
     }
     yd_storeys storeys =
         yd_stack_build(stack, &plots, yd_key_first_node(key, YD_X), yd_key_first_node(key, YD_Z));
-    for (int i = 0; i < plots.count; i++) {
-        yd_memo_give_back(predictor->memo, loans[i]);
-    }
+    give_back(predictor, loans, 2 * plots.count);
     return storeys;
 }
 

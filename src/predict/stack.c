@@ -262,8 +262,8 @@ yd_storeys yd_stack_build(yd_stack *stack, const yd_plots *plots, int x, int z) 
     stack->plantings.count = 0;
     memset(stack->columns, 0, sizeof stack->columns);
     for (int i = 0; i < plots->count; i++) {
-        gather_columns(stack, plots->items[i]);
-        gather_plantings(stack, plots->items[i]);
+        gather_columns(stack, &plots->items[i]);
+        gather_plantings(stack, &plots->items[i]);
     }
     measure(stack);
     if (stack->layers == 0) {

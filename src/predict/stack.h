@@ -11,7 +11,7 @@
 enum { YD_MAX_PLOTS_WIDE = 5 };
 
 typedef struct yd_plots {
-    const yd_plot *items[YD_MAX_PLOTS_WIDE * YD_MAX_PLOTS_WIDE];
+    yd_plot items[YD_MAX_PLOTS_WIDE * YD_MAX_PLOTS_WIDE]; /* their arrays are borrowed */
     int count;
 } yd_plots;
 

@@ -83,7 +83,9 @@ yd_node_id yd_terrace_node(const yd_terrace *terrace, int x, int y, int z) {
     return node_in(terrace, yd_clamp(z, 0, last) * (last + 1) + yd_clamp(x, 0, last), y);
 }
 
-static void mark_node(yd_terrace *terrace, int x, int y, int z, uint16_t stuff, bool forced) {
+/* The heights are taken with the nodes of earlier mapchunks already in place. */
+static void mark_node(yd_terrace *terrace, int x, int y, int z, uint16_t stuff, bool forced,
+                      bool is_earlier) {
     const yd_columns *columns = &terrace->plot->columns;
     x -= columns->x;
     z -= columns->z;
@@ -91,24 +93,22 @@ static void mark_node(yd_terrace *terrace, int x, int y, int z, uint16_t stuff, 
         return;
     }
     int column = z * columns->width + x;
+    yd_node_id node = terrace->flora->stuffs.items[stuff].node;
+    if (is_earlier && y >= terrace->bottom && y <= terrace->top && y >= terrace->heights[column] &&
+        terrace->flora->recipe->nodes.items[node].walkable) {
+        terrace->heights[column] = (int16_t)y;
+        forced = true;
+    }
     int above_ground = y - terrace->heights[column];
     if (abs(above_ground) <= 1 && (forced || node_in(terrace, column, y) == YD_NODE_AIR)) {
-        yd_node_id node = terrace->flora->stuffs.items[stuff].node;
         YD_PUSH(terrace->marks, (yd_mark){terrace->latest[column], (int16_t)y, node});
         terrace->latest[column] = (uint32_t)terrace->marks.count - 1;
     }
 }
 
 /* Chance cannot be foreseen, so a node counts if it is more likely than not. */
-void yd_terrace_mark(yd_terrace *terrace, const yd_planting *planting) {
+static void mark_schematic(yd_terrace *terrace, const yd_planting *planting, bool is_earlier) {
     const yd_species *species = &terrace->flora->species.items[planting->species];
-    if (species->stuffs) {
-        bool forced = species->decoration->flags & YD_PLACE_BY_FORCE;
-        for (int y = planting->y; y < planting->y + planting->height; y++) {
-            mark_node(terrace, planting->x, y, planting->z, planting->stuff, forced);
-        }
-        return;
-    }
     const yd_stencil *stencil = &species->stencils[planting->rotation];
     int y = planting->y;
     for (int slice = 0; slice < planting->height; slice++) {
@@ -119,9 +119,43 @@ void yd_terrace_mark(yd_terrace *terrace, const yd_planting *planting) {
             const yd_dab *dab = &stencil->dabs.items[i];
             if (2 * dab->chance > YD_ALWAYS) {
                 mark_node(terrace, planting->x + dab->x, y, planting->z + dab->z, dab->stuff,
-                          dab->forced);
+                          dab->forced, is_earlier);
             }
         }
         y++;
+    }
+}
+
+void yd_terrace_mark(yd_terrace *terrace, const yd_planting *planting) {
+    const yd_species *species = &terrace->flora->species.items[planting->species];
+    if (!species->stuffs) {
+        mark_schematic(terrace, planting, false);
+        return;
+    }
+    bool forced = species->decoration->flags & YD_PLACE_BY_FORCE;
+    for (int y = planting->y; y < planting->y + planting->height; y++) {
+        mark_node(terrace, planting->x, y, planting->z, planting->stuff, forced, false);
+    }
+}
+
+static bool reaches_in(const yd_terrace *terrace, const yd_planting *planting) {
+    const yd_species *species = &terrace->flora->species.items[planting->species];
+    if (species->stuffs) {
+        return false;
+    }
+    const yd_stencil *stencil = &species->stencils[planting->rotation];
+    const yd_columns *columns = &terrace->plot->columns;
+    int x = planting->x - columns->x;
+    int z = planting->z - columns->z;
+    return x + stencil->high[0] >= 0 && x + stencil->low[0] < columns->width &&
+           z + stencil->high[1] >= 0 && z + stencil->low[1] < columns->width &&
+           planting->y + planting->height > terrace->bottom && planting->y <= terrace->top;
+}
+
+void yd_terrace_overhang(yd_terrace *terrace, const yd_plot *earlier) {
+    for (size_t i = 0; i < earlier->plantings.count; i++) {
+        if (reaches_in(terrace, &earlier->plantings.items[i])) {
+            mark_schematic(terrace, &earlier->plantings.items[i], true);
+        }
     }
 }

@@ -32,6 +32,9 @@ void yd_terrace_destroy(yd_terrace *terrace);
 /* Goes to the mapchunk that begins at this height. */
 void yd_terrace_enter(yd_terrace *terrace, int bottom);
 
+/* Takes in what the trees of a plot that was planted earlier have left in this mapchunk. */
+void yd_terrace_overhang(yd_terrace *terrace, const yd_plot *earlier);
+
 /* x and z are from the plot's corner. Outside the plot, the nearest column answers. */
 yd_node_id yd_terrace_node(const yd_terrace *terrace, int x, int y, int z);
 

@@ -6,7 +6,7 @@
 #include "predict/v7_tunnels.h"
 
 /* Raise this with any change to what is predicted. */
-enum { ALGORITHM = 1 };
+enum { ALGORITHM = 2 };
 
 typedef struct v7 {
     yd_v7_settings settings;
@@ -68,6 +68,7 @@ bool yd_v7_create(const yd_recipe *recipe, yd_land *land, yd_error *error) {
         .destroy = destroy,
         .low = {settings.low, settings.low},
         .high = {settings.high, settings.high},
+        .is_overhung = true,
         .digest = yd_scatter(ALGORITHM),
     };
     return true;

@@ -22,12 +22,8 @@ static maps make_maps(const yd_v7_settings *v7, yd_columns columns) {
     size_t count = (size_t)yd_columns_count(columns);
     size_t padded = count + YD_LANES;
     float *all = YD_NEW(float, 6 * padded);
-    maps made = {all,
-                 all + padded,
-                 all + 2 * padded,
-                 all + 3 * padded,
-                 all + 4 * padded,
-                 all + 5 * padded};
+    maps made = {
+        all, all + padded, all + 2 * padded, all + 3 * padded, all + 4 * padded, all + 5 * padded};
     yd_noise_map(&v7->terrain_persist, v7->seed, columns, made.persistence);
     yd_noise_map_persisting(&v7->terrain_base, v7->seed, columns, made.persistence, made.base);
     yd_noise_map_persisting(&v7->terrain_alt, v7->seed, columns, made.persistence, made.alt);

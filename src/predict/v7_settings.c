@@ -51,7 +51,9 @@ static bool read_noises(yd_v7_settings *v7, yd_error *error) {
     const noise_setting noises[] = {
         {"mgv7_np_terrain_base", &v7->terrain_base, {4, 70, 600, 600, 82341, 5, 0.6F, 2}},
         {"mgv7_np_terrain_alt", &v7->terrain_alt, {4, 25, 600, 600, 5934, 5, 0.6F, 2}},
-        {"mgv7_np_terrain_persist", &v7->terrain_persist, {0.6F, 0.1F, 2e3F, 2e3F, 539, 3, 0.6F, 2}},
+        {"mgv7_np_terrain_persist",
+         &v7->terrain_persist,
+         {0.6F, 0.1F, 2e3F, 2e3F, 539, 3, 0.6F, 2}},
         {"mgv7_np_height_select", &v7->height_select, {-8, 16, 500, 500, 4213, 6, 0.7F, 2}},
         {"mgv7_np_filler_depth", &v7->filler_depth, {0, 1.2F, 150, 150, 261, 3, 0.7F, 2}},
         {"mgv7_np_mount_height",

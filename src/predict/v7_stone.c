@@ -80,7 +80,8 @@ static void combine(yd_quarry *quarry, int lane, bool adds) {
     quarry->combined = stone;
 }
 
-/* Where one of the shafts is not negative, from their top down to `bottom`. Its end is left open. */
+/* Where one of the shafts is not negative, from their top down to `bottom`. Its end is left open.
+ */
 static void find_dense(const yd_shafts *shafts, int lane, int bottom, yd_edges *edges) {
     if (shafts->count == 0) {
         return;
@@ -94,7 +95,8 @@ static void find_dense(const yd_shafts *shafts, int lane, int bottom, yd_edges *
             float y = knots[0].y + (knots[1].y - knots[0].y) * (lower / (lower - upper));
             int node = (int)(y - INT16_MIN) + INT16_MIN;
             node -= (float)node > y;
-            set_from(edges, yd_clamp(node, bottom - 1, yd_max(shafts->top, bottom - 1)), lower >= 0);
+            set_from(edges, yd_clamp(node, bottom - 1, yd_max(shafts->top, bottom - 1)),
+                     lower >= 0);
         }
         upper = lower;
     }

@@ -20,7 +20,7 @@ typedef struct digging {
     float heat, humidity;
     yd_patch *patch;
     yd_f32x8 at[3];
-    yd_i32x8 in_tunnel;      /* at those places */
+    yd_i32x8 in_tunnel;       /* at those places */
     const yd_stratum *source; /* the lowest that has been reached */
     const yd_stratum *last;
 } digging;
@@ -112,9 +112,9 @@ static bool is_cut(digging *dig, const yd_stratum *node) {
 
 static const yd_biome *biome_of(const digging *dig, const yd_stratum *node) {
     int at[3] = {(int)dig->at[0][0], node->top, (int)dig->at[2][0]};
-    yd_biome_id id = dig->v7->has_biomes
-                         ? yd_biome_in_tunnel(dig->biomes, dig->heat, dig->humidity, at, node->biome)
-                         : 0;
+    yd_biome_id id = dig->v7->has_biomes ? yd_biome_in_tunnel(dig->biomes, dig->heat, dig->humidity,
+                                                              at, node->biome)
+                                         : 0;
     return &dig->v7->recipe->biomes.items[id];
 }
 
@@ -132,7 +132,8 @@ static int dig_from(digging *dig, int y) {
             break;
         }
         if (is_cut(dig, &node)) {
-            node.node = is_flooded && depth <= 0 ? recipe->biomes.items[node.biome].water : YD_NODE_AIR;
+            node.node =
+                is_flooded && depth <= 0 ? recipe->biomes.items[node.biome].water : YD_NODE_AIR;
             node.was_ground = true;
             depth = yd_max(depth, 0);
             yd_strata_lay(dig->patch, node);
