@@ -6,6 +6,7 @@
  */
 #include "base/files.h"
 #include "base/numbers.h"
+#include "serve/forecaster.h"
 #include "serve/heartbeat.h"
 #include "serve/service_parts.h"
 
@@ -22,7 +23,7 @@ constexpr double SLOW_SHARE = 0.02; /* of one core */
 
 typedef struct follower {
     yd_service *service;
-    struct stat rules_status;
+    uint64_t rules_stamp;
     yd_error complaint; /* the last, so that it is not repeated */
     double retries_s, pause_s;
 
@@ -57,19 +58,14 @@ static void end_edition(follower *state) {
 
 /* Rules */
 
-static bool is_same_file(const struct stat *a, const struct stat *b) {
-    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
-}
-
 /* If the file goes, or makes no sense, the last rules stand. */
 static void watch_rules(follower *state) {
     yd_service *service = state->service;
-    struct stat status;
-    if (stat(service->site->rules, &status) != 0 || is_same_file(&status, &state->rules_status)) {
+    uint64_t stamp = yd_stamp_of_file(service->site->rules);
+    if (stamp == 0 || stamp == state->rules_stamp) {
         return;
     }
-    state->rules_status = status;
+    state->rules_stamp = stamp;
     yd_serve_rules rules;
     yd_error error;
     if (!yd_serve_rules_load(service->site->rules, &rules, &error)) {
@@ -232,15 +228,20 @@ bool yd_service_follow(yd_service *service, const atomic_bool *stop, yd_error *e
     yd_heartbeat *heartbeat = yd_heartbeat_start(service->site->following, error);
     yd_thread_yield_to_frames();
     follower state = {.service = service};
-    bool ok = heartbeat != nullptr;
+    yd_forecaster *forecaster =
+        heartbeat
+            ? yd_forecaster_start(service->world.folder, service->site, service->threads, error)
+            : nullptr;
+    bool ok = forecaster != nullptr;
     while (ok && !*stop) {
         ok = yd_site_check(service->site, error) && yd_heartbeat_check(heartbeat, error) &&
-             take_turn(&state, error);
+             yd_forecaster_check(forecaster, error) && take_turn(&state, error);
         if (!is_busy(&state)) {
             nanosleep(&(struct timespec){.tv_nsec = (long)(POLL_PERIOD_S * 1e9)}, nullptr);
         }
     }
     yd_heartbeat_stop(heartbeat);
+    yd_forecaster_stop(forecaster);
     ok = ok && (!service->edition || yd_edition_seal(service->edition, false, error));
     end_edition(&state);
     free(state.queue.items);
