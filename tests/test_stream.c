@@ -1,6 +1,8 @@
 /* The client's end of our far protocol, against a stand-in for the mod, in simulated time. */
+#include "base/files.h"
 #include "base/numbers.h"
 #include "base/table.h"
+#include "base/tree.h"
 #include "far/lines.h"
 #include "far/records.h"
 #include "far/stream.h"
@@ -13,8 +15,9 @@ typedef struct visit {
     yd_exchange exchange;
     void *state;
     yd_bytes stream; /* all that the server has said */
-    yd_keys wants;
+    yd_keys wants, predictions;
     size_t sections_sent;
+    const char *revision; /* with one, only the first half of the world has been generated */
 } visit;
 
 static yd_names *names;
@@ -66,13 +69,26 @@ static int next_number(yd_reader *fields) {
     return number;
 }
 
-static void answer_want(visit *client, yd_reader *fields) {
+static size_t turn_in(const yd_keys *asked, yd_key parent) {
+    size_t turn = 0;
+    while (turn < asked->count && yd_key_pack(asked->items[turn]) != yd_key_pack(parent)) {
+        turn++;
+    }
+    return turn;
+}
+
+static bool is_generated(const visit *client, yd_key key) {
+    return !client->revision || yd_key_first_node(key, YD_X) < 128;
+}
+
+static void answer_want(visit *client, yd_reader *fields, bool predicted) {
     yd_key parent = {.level = next_number(fields)};
     for (int axis = 0; axis < 3; axis++) {
         parent.at[axis] = next_number(fields);
     }
     assert_in_range(parent.level, 1, WORLD_LEVEL);
-    YD_PUSH(client->wants, parent);
+    yd_keys *asked = predicted ? &client->predictions : &client->wants;
+    YD_PUSH(*asked, parent);
     yd_bytes lines = {};
     char marks[YD_OCTANTS + 1] = "--------";
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
@@ -80,7 +96,7 @@ static void answer_want(visit *client, yd_reader *fields) {
         yd_bytes hash = {};
         yd_hash_write(&hash, bytes);
         bool held = yd_strings_equal(yd_read_until(fields, ' '), yd_string_of_bytes(&hash));
-        if (bytes.length > 0) {
+        if (bytes.length > 0 && (predicted || is_generated(client, yd_key_child(parent, octant)))) {
             marks[octant] = held ? '=' : '+';
         }
         if (marks[octant] == '+') {
@@ -89,7 +105,7 @@ static void answer_want(visit *client, yd_reader *fields) {
         }
         free(hash.items);
     }
-    yd_write_format(&client->stream, "family %d %d %d %d %s\n", parent.level, parent.at[0],
+    yd_write_format(&client->stream, "%s %d %d %d %d %s\n", predicted ? "predicted" : "family", parent.level, parent.at[0],
                     parent.at[1], parent.at[2], marks);
     yd_write_text(&client->stream, yd_string_of_bytes(&lines));
     free(lines.items);
@@ -100,10 +116,10 @@ static void answer(visit *client, yd_string message) {
         yd_reader fields = yd_reader_of(yd_read_until(&lines, '\n'));
         yd_string verb = yd_read_until(&fields, ' ');
         if (yd_string_is(verb, "hello")) {
-            yd_write_format(&client->stream, "news of a later version\ngrant %d 64 1 more\n",
-                            GRANT_NODES);
-        } else if (yd_string_is(verb, "want")) {
-            answer_want(client, &fields);
+            yd_write_format(&client->stream, "news of a later version\ngrant %d 64 1 %s\n",
+                            GRANT_NODES, client->revision ? client->revision : "more");
+        } else if (yd_string_is(verb, "want") || yd_string_is(verb, "predict")) {
+            answer_want(client, &fields, yd_string_is(verb, "predict"));
         }
     }
 }
@@ -162,6 +178,8 @@ static void end_visit(visit *client) {
     free(client->exchange.outgoing.items);
     free(client->stream.items);
     free(client->wants.items);
+    free(client->predictions.items);
+    yd_forecast_destroy(client->exchange.forecast);
     free(client);
 }
 
@@ -174,11 +192,7 @@ static bool holds(visit *client, yd_key key) {
 }
 
 static size_t turn_of(const visit *client, yd_key parent) {
-    size_t turn = 0;
-    while (turn < client->wants.count &&
-           yd_key_pack(client->wants.items[turn]) != yd_key_pack(parent)) {
-        turn++;
-    }
+    size_t turn = turn_in(&client->wants, parent);
     assert_true(turn < client->wants.count);
     return turn;
 }
@@ -332,10 +346,107 @@ TEST(an_altered_stream_stores_only_sound_sections) {
     yd_horizon_close(horizon);
 }
 
+/* Prediction */
+
+static const yd_key GENERATED = {{3, 0, 0}, 0};
+static const yd_key UNGENERATED = {{7, 0, 0}, 0};
+
+static visit *begin_predicted_visit(yd_horizon *horizon, const char *cache) {
+    visit *client = begin_visit(horizon, INFINITY);
+    client->revision = "0123456789abcdef";
+    client->exchange.forecast = yd_forecast_create(scratch_path(cache));
+    return client;
+}
+
+static bool foresees(const visit *client, yd_key key) {
+    yd_horizon_writer *writer = yd_forecast_writer(client->exchange.forecast);
+    return writer && yd_horizon_has(yd_horizon_of_writer(writer), key);
+}
+
+TEST(a_prediction_comes_after_what_is_real_and_only_where_that_is_not) {
+    yd_horizon *horizon = yd_horizon_open(nullptr, &error);
+    visit *client = begin_predicted_visit(horizon, "first");
+    for (int round = 0; round < 2; round++) {
+        exchange_once(client, false);
+    }
+    assert_true(client->wants.count > 0 && client->predictions.count == 0);
+    settle(client);
+    assert_true(holds(client, GENERATED) && !foresees(client, GENERATED));
+    assert_true(foresees(client, UNGENERATED) && !holds(client, UNGENERATED));
+    const yd_keys *asked = &client->predictions;
+    assert_true(turn_in(asked, (yd_key){{2, 0, 0}, 1}) < turn_in(asked, (yd_key){{3, 0, 0}, 1}));
+    end_visit(client);
+
+    client = begin_predicted_visit(horizon, "first");
+    settle(client);
+    assert_true(foresees(client, UNGENERATED));
+    assert_int_equal(client->sections_sent, 0);
+    end_visit(client);
+    yd_horizon_close(horizon);
+}
+
+static bool all_has_changed(const visit *client) {
+    yd_changes changes = {};
+    yd_forecast_take_changes(client->exchange.forecast, &changes);
+    free(changes.keys.items);
+    return changes.unlisted;
+}
+
+TEST(a_new_revision_drops_the_prediction_and_none_only_hides_it) {
+    yd_horizon *horizon = yd_horizon_open(nullptr, &error);
+    visit *client = begin_predicted_visit(horizon, "revised");
+    settle(client);
+    assert_false(all_has_changed(client));
+
+    size_t asked = client->predictions.count;
+    tell(client, yd_string_of("grant 512 64 0\n"));
+    settle(client);
+    assert_true(all_has_changed(client) && !foresees(client, UNGENERATED));
+    assert_int_equal(client->predictions.count, asked);
+    tell(client, yd_string_of("grant 512 64 1 0123456789abcdef\n"));
+    assert_true(all_has_changed(client) && foresees(client, UNGENERATED));
+
+    tell(client, yd_string_of("grant 512 64 1 fedcba9876543210\n"));
+    assert_true(all_has_changed(client) && !foresees(client, UNGENERATED));
+    assert_true(holds(client, GENERATED));
+    settle(client);
+    assert_true(foresees(client, UNGENERATED));
+    tell(client, yd_string_of("grant 512 64 1 0123456789abcdef\n"));
+    assert_false(foresees(client, UNGENERATED));
+    end_visit(client);
+    yd_horizon_close(horizon);
+}
+
+static void overwrite_all_in(const char *folder) {
+    yd_paths paths = yd_list_folder(folder);
+    assert_true(paths.count > 0);
+    for (size_t i = 0; i < paths.count; i++) {
+        assert_ok(yd_write_bytes_to_file(paths.items[i], "damaged", 7, &error), error);
+    }
+    yd_paths_destroy(&paths);
+}
+
+TEST(a_prediction_comes_whatever_is_wrong_with_the_cache) {
+    yd_horizon *horizon = yd_horizon_open(nullptr, &error);
+    scratch_file("in the way", "a file");
+    static const char *const caches[] = {"in the way/cache", "damaged", "damaged"};
+    for (size_t i = 0; i < YD_COUNT(caches); i++) {
+        visit *client = begin_predicted_visit(horizon, caches[i]);
+        settle(client);
+        assert_true(foresees(client, UNGENERATED) && client->sections_sent > 0);
+        end_visit(client);
+        if (i > 0) {
+            overwrite_all_in(scratch_path(caches[i]));
+        }
+    }
+    yd_horizon_close(horizon);
+}
+
 TEST(records_past_a_limit_are_refused) {
     static const char *const bad[] = {
         "family 0 0 0 0 --------\n", "family 11 0 0 0 --------\n", "family 10 1 0 0 --------\n",
         "family 1 0 0 0 ---\n",      "changed 1 0 0 1e3\n",        "grant 999999999999 0 0\n",
+"predicted 1 0 0 0\n", "unpredicted 11 0 0 0\n",
     };
     for (size_t i = 0; i < YD_COUNT(bad); i++) {
         yd_records records = {};
@@ -360,6 +471,9 @@ int main(void) {
         cmocka_unit_test(finer_levels_go_when_nothing_is_left_to_split),
         cmocka_unit_test(wants_that_are_lost_are_made_again),
         cmocka_unit_test(an_altered_stream_stores_only_sound_sections),
+        cmocka_unit_test(a_prediction_comes_after_what_is_real_and_only_where_that_is_not),
+        cmocka_unit_test(a_new_revision_drops_the_prediction_and_none_only_hides_it),
+        cmocka_unit_test(a_prediction_comes_whatever_is_wrong_with_the_cache),
         cmocka_unit_test(records_past_a_limit_are_refused),
     };
     names = create_test_names();

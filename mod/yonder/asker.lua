@@ -58,7 +58,9 @@ function Asker:send()
         names[#names + 1] = self.waiting:peek(place).name
     end
     self.due_us = now_us + PATIENCE_US
-    files.write(self.file_name, table.concat(names, "\n") .. "\n")
+    if #names > 0 then
+        files.write(self.file_name, table.concat(names, "\n") .. "\n")
+    end
 end
 
 ---@return string? reply nil if it is not there, or is not whole

@@ -48,8 +48,12 @@ local function new_api(self)
     return api
 end
 
+local function name_of(path)
+    return path:match("^/world/yonder/(.*)")
+end
+
 local function open(self, path, mode)
-    local name = path:match("^/world/yonder/(.*)")
+    local name = name_of(path)
     self.now_us = self.now_us + engine.OPEN_US
     if mode == "wb" then
         return {
@@ -69,7 +73,6 @@ local function open(self, path, mode)
 end
 
 local function rename(self, from, to)
-    local function name_of(path) return path:match("^/world/yonder/(.*)") end
     self.files[name_of(to)], self.files[name_of(from)] = self.files[name_of(from)], nil
     return true
 end
@@ -85,7 +88,8 @@ local function new_sandbox(self)
         minetest = self.api,
         SecureRandom = new_random,
         io = {open = function(...) return open(self, ...) end},
-        os = {time = os.time, rename = function(...) return rename(self, ...) end},
+        os = {time = os.time, rename = function(...) return rename(self, ...) end,
+              remove = function(path) self.files[name_of(path)] = nil end},
     }, {__index = _G})
     function sandbox.loadfile(path)
         local chunk = setfenv(assert(loadfile(path)), sandbox)

@@ -4,21 +4,15 @@
 
 static yd_error error;
 
-studio open_studio(landscape *land, const int first[3], const int end[3], size_t budget) {
-    static int count;
-    char name[32];
-    snprintf(name, sizeof name, "world-%d", count++);
-    studio set = {.map = create_map(scratch_path(name), false)};
-    put_landscape(&set.map, land, first, end);
-    yd_source_desc desc = {scratch_path(name), scratch_path("cache"), 8 * YD_MIB, .plain = true};
-    set.source = yd_source_open(&desc, &error);
+studio open_studio_on(yd_source *source, size_t budget) {
+    studio set = {.source = source};
     assert_ok(set.source && yd_source_refresh(set.source, &(yd_pyramid_desc){.threads = 2}, &error),
               error);
     unsigned holds = 0;
     yd_terrain *terrain = yd_source_terrain(set.source);
     assert_ok(yd_terrain_holds(terrain, &holds, &error), error);
     set.skins = yd_source_create_skins(set.source, nullptr, false);
-    yd_scene_desc scene = {terrain, set.skins, 2, budget, !(holds & YD_HOLDS_SUNLIGHT)};
+    yd_scene_desc scene = {terrain, set.skins, 2, budget, !(holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(source)};
     set.scene = yd_scene_create(&scene, &error);
     assert_ok(set.scene, error);
     set.renderer = yd_renderer_create(YD_FOR_PICTURES);
@@ -26,6 +20,18 @@ studio open_studio(landscape *land, const int first[3], const int end[3], size_t
                                            .far_nodes = 4000,
                                            .detail_pixels = 1,
                                            .smooth_light = true};
+    return set;
+}
+
+studio open_studio(landscape *land, const int first[3], const int end[3], size_t budget) {
+    static int count;
+    char name[32];
+    snprintf(name, sizeof name, "world-%d", count++);
+    test_map map = create_map(scratch_path(name), false);
+    put_landscape(&map, land, first, end);
+    yd_source_desc desc = {scratch_path(name), scratch_path("cache"), 8 * YD_MIB, .plain = true};
+    studio set = open_studio_on(yd_source_open(&desc, &error), budget);
+    set.map = map;
     return set;
 }
 

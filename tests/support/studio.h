@@ -19,6 +19,9 @@ typedef struct studio {
 
 /* Opens a world of the blocks from `first` up to `end`, in guessed colours. */
 studio open_studio(landscape *land, const int first[3], const int end[3], size_t budget);
+
+/* The same for any source, which it takes over. It then has no map. */
+studio open_studio_on(yd_source *source, size_t budget);
 void close_studio(studio *set);
 
 /* One frame's worth of loading. Returns whether the view was complete. */
