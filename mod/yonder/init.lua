@@ -1,16 +1,23 @@
 -- Ships the far terrain that `yonder serve` prepares. docs/protocol.md has the messages and files.
-local folder = minetest.get_modpath("yonder")
-local modules = {}
 
----Runs a module the first time that it is asked for. Each is given this function, as `...`.
----@param name string
----@return any
-local function import(name)
-    if modules[name] == nil then
-        modules[name] = assert(loadfile(folder .. "/" .. name .. ".lua"))(import) or true
+---@param folder string
+---@return fun(name: string): any import runs a module there, the first time that it is asked for.
+---Each is given this function, as `...`.
+local function importer(folder)
+    local modules = {}
+    local function import(name)
+        if modules[name] == nil then
+            modules[name] = assert(loadfile(folder .. "/" .. name .. ".lua"))(import) or true
+        end
+        return modules[name]
     end
-    return modules[name]
+    return import
 end
+
+local import = importer(minetest.get_modpath("yonder"))
+
+-- For the other mods of this modpack, and no API.
+rawset(_G, "yonder", {import = import, importer = importer})
 
 import("recipe_watch")
 import("streams")

@@ -135,6 +135,7 @@ function recipe.gather()
         stone = resolve(nodes, "mapgen_stone") or "ignore",
         water = resolve(nodes, "mapgen_water_source") or "ignore",
         river_water = resolve(nodes, "mapgen_river_water_source") or "ignore",
+        gravel = resolve(nodes, "mapgen_gravel"),
         settings = settings_in_force(),
         biomes = biomes_of(nodes),
         decorations = decorations_of(nodes),

@@ -17,6 +17,8 @@ static bool run(const yd_options *options, yd_error *error) {
         return yd_run_play(options, error);
     case YD_SERVE:
         return yd_run_serve(options, error);
+    case YD_BAKE:
+        return yd_run_bake(options, error);
     case YD_VIEW:
     case YD_JOIN:
         return yd_run_view(options, error);

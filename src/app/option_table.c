@@ -18,6 +18,7 @@ typedef enum value_kind {
     SIZE,
     TIME,
     CHOICE,
+    SEED,
     SETTING
 } value_kind;
 
@@ -34,7 +35,7 @@ struct yd_option {
 
 /* clang-format off */
 static const yd_option entries[] = {
-    {"-o", "FILE.png", PICTURING | YD_MATERIAL_FIELD, PATH, AT(picture_path), 0, 0,
+    {"-o", "FILE.png", PICTURING | YD_MATERIAL_FIELD | YD_BAKE, PATH, AT(picture_path), 0, 0,
      "Where to write the picture. %04d numbers frames; FILE.y4m is a film."},
     {"--eye", "X,Y,Z", YD_DRAWING, POINT, AT(camera.pose.eye), -YD_MAX_COORDINATE, YD_MAX_COORDINATE,
      "Camera position. By default, a place with a good view."},
@@ -104,13 +105,19 @@ static const yd_option entries[] = {
      "Show only terrain that has been generated."},
     {"--record", "FILE", YD_JOINING | YD_PLAY, PATH, AT(record_path), 0, 0,
      "Write what the server sends, to be played as replay:FILE."},
-    {"--game", "ID", YD_VIEW | YD_RENDER | YD_INDEX | YD_STORE | YD_MATERIAL_FIELD, PATH, AT(game), 0, 0,
+    {"--game", "ID", YD_VIEW | YD_RENDER | YD_INDEX | YD_STORE | YD_MATERIAL_FIELD | YD_BAKE, PATH, AT(game), 0, 0,
      "The game, by its id or folder (the world's, or for a seed Luanti's default)."},
+    {"--node-metres", "METRES", YD_BAKING, NUMBER, AT(bake.node_metres), 0.01, 10000,
+     "The size of a node in a bake (1, or as near as lets a heightmap fit)."},
+    {"--sea-level", "METRES", YD_BAKING, NUMBER, AT(bake.sea_level_metres), -20000, 20000,
+     "The elevation that a bake's sea reaches (0)."},
+    {"--seed", "NUMBER", YD_BAKING, SEED, AT(bake.seed), 0, 0,
+     "Decides where a bake's trees stand (0)."},
     {"--once", nullptr, YD_SERVE, FLAG, AT(once), 0, 0,
      "Prepare the world as it is now, and stop."},
     {"--cache", "DIR", YD_ALL, PATH, AT(cache_folder), 0, 0,
      "Where to keep the cache ($XDG_CACHE_HOME/yonder)."},
-    {"--threads", "N", YD_READING | YD_SERVE, WHOLE, AT(threads), 1, YD_MAX_THREADS,
+    {"--threads", "N", YD_READING | YD_SERVE | YD_BAKE, WHOLE, AT(threads), 1, YD_MAX_THREADS,
      "Worker threads (one for each core)."},
     {"--stats", "FILE.json", YD_READING | YD_SERVE, PATH, AT(stats_path), 0, 0,
      "Write statistics. - is standard output."},
@@ -189,6 +196,9 @@ static bool parse_value(const yd_option *entry, const char *text, void *field) {
     case CHOICE:
         ok = parse_choice(entry, text, field);
         break;
+    case SEED:
+        ok = yd_parse_seed(text, field);
+        break;
     default:
         ok = parse_time(text, field);
     }
@@ -200,7 +210,7 @@ static bool refuse_value(const yd_option *entry, const char *text, yd_error *err
         return yd_fail(error, "%s takes %s, not \"%s\"", entry->name, entry->placeholder, text);
     }
     const char *whole = entry->kind == WHOLE || entry->kind == SIZE ? "whole " : "";
-    return yd_fail(error, "%s takes %s, in %snumbers from %.0f to %.0f, not \"%s\"", entry->name,
+    return yd_fail(error, "%s takes %s, in %snumbers from %.8g to %.8g, not \"%s\"", entry->name,
                    entry->placeholder, whole, entry->least, entry->most, text);
 }
 

@@ -25,6 +25,8 @@ static const command_entry commands[] = {
     {YD_PLAY, "play", "WORLD", "Play one of your own worlds, with its horizon. Needs Luanti."},
     {YD_SERVE, "serve", "WORLD",
      "Run beside a Luanti server, and keep what the mod sends in WORLD/yonder."},
+    {YD_BAKE, "bake", "INPUT -o WORLD",
+     "Make a new Luanti world from a heightmap or a Terrain Diffusion bake."},
     {YD_STORE, "store", "[list | size NAME | rename NAME NEW | remove NAME | export NAME DIR]",
      "Look after what servers have sent. export makes a Luanti world of it."},
     {YD_MATERIAL_FIELD, "material-field", "WORLD",
@@ -221,13 +223,18 @@ static bool check_camera(const yd_options *options, yd_error *error) {
 static bool check_whole(const parser *state, yd_options *options, yd_error *error) {
     if (options->command == YD_NO_COMMAND) {
         return yd_fail(error,
-                       "name a command: demo, view, render, index, join, play, serve or store");
+                       "name a command: demo, view, render, index, join, play, serve, bake or store");
     }
     if (!yd_option_check_command(state->given, options->command, error)) {
         return false;
     }
     if (options->command == YD_STORE) {
         return understand_store_action(state, options, error);
+    }
+    if (options->command == YD_BAKE) {
+        options->source = state->operands[0];
+        return (options->source && options->picture_path) ||
+               yd_fail(error, "bake takes a heightmap or a bake, and -o with the new world's folder");
     }
     if (takes_source(options) && !understand_source(state, options, error)) {
         return false;

@@ -27,6 +27,7 @@ typedef enum yd_command {
     YD_LIGHTING_CHART = 128,
     YD_PLAY = 256,
     YD_SERVE = 512,
+    YD_BAKE = 2048,
 } yd_command;
 
 typedef enum yd_store_action {

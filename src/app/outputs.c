@@ -50,6 +50,9 @@ static bool check_folder(const char *path, yd_error *error) {
 
 bool yd_check_outputs(const yd_options *options, yd_error *error) {
     enum { OUTPUTS = 4 };
+    if (options->command == YD_BAKE) {
+        return true; /* its output is a folder, and replaces nothing */
+    }
     const char *paths[] = {options->picture_path,  options->depth_path,  options->stats_path,
                            options->record_path,   options->camera_path, options->replay_path,
                            options->password_path, options->source};

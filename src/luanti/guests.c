@@ -11,7 +11,7 @@ bool yd_guests_unpack(const yd_guest_file *files, const char *above, const char 
     for (const yd_guest_file *file = files; ok && file->path; file++) {
         char *path = yd_format("%s/%s/%s", above, name, file->path);
         char *folder = yd_parent_folder(path);
-        ok = yd_make_folders(folder, error) &&
+        ok = yd_make_shared_folders(folder, error) &&
              yd_write_bytes_to_file(path, file->data, file->size, error);
         free(folder);
         free(path);

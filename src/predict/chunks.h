@@ -3,7 +3,8 @@
 #define YD_CHUNKS_H
 
 #include "base/numbers.h"
-#include "predict/recipe.h"
+#include "base/numbers.h"
+#include "predict/strata.h"
 
 /* Along each axis they are numbered from the one around the origin. */
 static inline int yd_chunk_first_node(const yd_recipe *recipe, int chunk) {
@@ -17,6 +18,15 @@ static inline int yd_chunk_of_node(const yd_recipe *recipe, int node) {
 /* The first node of the mapchunk that holds `node`, along any axis. */
 static inline int yd_chunk_start(const yd_recipe *recipe, int node) {
     return yd_chunk_first_node(recipe, yd_chunk_of_node(recipe, node));
+}
+
+/* The first and last node that are generated, along any axis. A mapchunk is, if it lies within the
+ * limit with a mapblock to spare. */
+static inline void yd_chunk_limits(const yd_recipe *recipe, int *low, int *high) {
+    int limit = yd_clamp(recipe->limit_nodes, 0, YD_WORLD_EDGE) / 16 * 16;
+    int middle = yd_chunk_start(recipe, 0);
+    *low = yd_min(yd_chunk_start(recipe, -limit + 15) + recipe->chunk_nodes, middle);
+    *high = yd_max(yd_chunk_start(recipe, limit), middle + recipe->chunk_nodes) - 1;
 }
 
 #endif

@@ -101,6 +101,7 @@ typedef struct yd_recipe {
     int chunk_nodes; /* the width of a mapchunk: a multiple of 16, at most YD_MAX_COLUMNS_WIDE */
     int limit_nodes; /* mapgen_limit */
     yd_node_id stone, water, river_water; /* the mapgen's own */
+    yd_node_id gravel;                    /* for a bake's screes; air if the game names none */
     YD_ARRAY(yd_recipe_node) nodes;       /* those that the rest name */
     YD_ARRAY(yd_biome) biomes;
     YD_ARRAY(yd_decoration) decorations; /* in the order of placing, and only of those kinds */

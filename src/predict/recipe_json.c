@@ -238,6 +238,9 @@ static void read_world(yd_fields *fields, const json_t *root, yd_recipe *recipe)
     recipe->stone = yd_field_node(fields, root, "stone");
     recipe->water = yd_field_node(fields, root, "water");
     recipe->river_water = yd_field_node(fields, root, "river_water");
+    if (json_object_get(root, "gravel")) {
+        recipe->gravel = yd_field_node(fields, root, "gravel");
+    }
     char *text = yd_field_text(fields, root, "seed");
     uint64_t seed = 0;
     yd_field_check(fields, "seed", yd_parse_seed(text, &seed));

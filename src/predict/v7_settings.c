@@ -90,15 +90,6 @@ static int read_height(const yd_recipe *recipe, const char *name, float usual) {
     return (int)yd_within(yd_recipe_number(recipe, name, usual), INT16_MIN, INT16_MAX);
 }
 
-/* A mapchunk is generated if it lies within the limit with a mapblock to spare. */
-static void find_edges(yd_v7_settings *v7) {
-    const yd_recipe *recipe = v7->recipe;
-    int limit = yd_clamp(recipe->limit_nodes, 0, YD_WORLD_EDGE) / 16 * 16;
-    int middle = yd_chunk_start(recipe, 0);
-    v7->low = yd_min(yd_chunk_start(recipe, -limit + 15) + recipe->chunk_nodes, middle);
-    v7->high = yd_max(yd_chunk_start(recipe, limit), middle + recipe->chunk_nodes) - 1;
-}
-
 bool yd_v7_settings_read(const yd_recipe *recipe, yd_v7_settings *settings, yd_error *error) {
     if (strcmp(recipe->mapgen, "v7") != 0) {
         return yd_fail(error, "cannot predict mapgen %s: only v7 and bakes can be predicted",
@@ -125,6 +116,6 @@ bool yd_v7_settings_read(const yd_recipe *recipe, yd_v7_settings *settings, yd_e
     if (settings->has_tunnels && cave_width < 0) {
         return yd_fail(error, "cannot predict with a negative mgv7_cave_width: it leaves no land");
     }
-    find_edges(settings);
+    yd_chunk_limits(recipe, &settings->low, &settings->high);
     return read_noises(settings, error);
 }

@@ -1,0 +1,25 @@
+-- Generates the bake that is in the world's folder, if there is one. See docs/bakes.md.
+local bake_folder = minetest.get_worldpath() .. "/yonder_bake"
+if #minetest.get_dir_list(bake_folder) == 0 then
+    return
+end
+assert(minetest.get_mapgen_setting("mg_name") == "singlenode",
+       "this world has a bake, so its map_meta.txt must say: mg_name = singlenode")
+
+local import = yonder.importer(minetest.get_modpath("yonder_mapgen"))
+import("tiles").open(bake_folder)
+
+---The game's own callbacks expect to find land, and may overrule our choice of a place.
+---@param callbacks function[] to which one has just been added
+local function put_first(callbacks)
+    table.insert(callbacks, 1, table.remove(callbacks))
+end
+
+minetest.register_on_generated(import("chunk"))
+put_first(minetest.registered_on_generateds)
+
+local spawn = import("spawn")
+minetest.register_on_newplayer(spawn)
+put_first(minetest.registered_on_newplayers)
+minetest.register_on_respawnplayer(spawn)
+put_first(minetest.registered_on_respawnplayers)

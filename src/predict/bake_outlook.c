@@ -1,0 +1,110 @@
+/* Where a player begins in a bake, and where a camera does. */
+#include "base/numbers.h"
+#include "predict/bake_parts.h"
+
+enum { DIRECTIONS = 16 };
+
+static yd_bake_column column_at(yd_bake_cursor *cursor, double x, double z) {
+    const yd_bake_layout *layout = &cursor->bake->layout;
+    yd_bake_spot spot = {.x = (int)lround(x), .z = (int)lround(z)};
+    spot.along_x = yd_bake_place_of(layout, 0, spot.x);
+    spot.along_z = yd_bake_place_of(layout, 1, spot.z);
+    return yd_bake_cursor_column(cursor, &spot);
+}
+
+static int surface_of(yd_bake_column column) { return yd_max(column.ground, column.water); }
+
+/* How many nodes it is worth going to get away from such a place. */
+static double hardship(yd_bake_cursor *cursor, double x, double z) {
+    enum { STRIDE = 6, FREEZING = 36 };
+    yd_bake_column here = column_at(cursor, x, z);
+    double cost = (here.cover == YD_SOIL ? 0 : 500) + (here.heat < FREEZING ? 300 : 0);
+    for (int side = 0; side < 4; side++) {
+        int away = side % 2 ? STRIDE : -STRIDE;
+        yd_bake_column beside = column_at(cursor, x + (side / 2 ? 0 : away), z + side / 2 * away);
+        cost += 40 * yd_clamp(abs(beside.ground - here.ground) - 1, 0, 8);
+        cost += beside.water > beside.ground ? 200 : 0;
+    }
+    return here.water > here.ground ? cost + 2 * YD_WORLD_RADIUS : cost;
+}
+
+/* Along a sunflower's spiral, which thins as it widens, until nowhere farther could be better. */
+void yd_bake_choose_spawn(const yd_bake *bake, int spawn[3]) {
+    constexpr double GOLDEN_ANGLE = 2.399963;
+    yd_bake_cursor cursor = {.bake = bake};
+    double best = INFINITY;
+    double distance = 0;
+    for (int i = 0; distance < fmin(best, YD_WORLD_RADIUS - 100); i++) {
+        double x = round(distance * cos(i * GOLDEN_ANGLE));
+        double z = round(distance * sin(i * GOLDEN_ANGLE));
+        double cost = distance + hardship(&cursor, x, z);
+        if (cost < best) {
+            best = cost;
+            spawn[0] = (int)x;
+            spawn[1] = surface_of(column_at(&cursor, x, z)) + 1;
+            spawn[2] = (int)z;
+        }
+        distance += 1 + distance * 0.004;
+    }
+    yd_bake_cursor_end(&cursor);
+}
+
+typedef struct prospect {
+    double worth;   /* much land in sight, and high land most of all */
+    double skyline; /* the steepest rise to it */
+} prospect;
+
+static prospect look_along(yd_bake_cursor *cursor, const double eye[3], double yaw, double reach) {
+    enum { STEPS = 40 };
+    prospect seen = {.skyline = -1};
+    for (int step = 1; step <= STEPS; step++) {
+        double distance = reach * step / STEPS;
+        yd_bake_column column = column_at(cursor, eye[0] - distance * sin(yd_radians(yaw)),
+                                          eye[2] + distance * cos(yd_radians(yaw)));
+        double rise = (surface_of(column) - eye[1]) / distance;
+        if (rise > seen.skyline) {
+            seen.skyline = rise;
+            seen.worth += column.ground > column.water ? 1 + 8 * fmax(rise, 0) * step / STEPS : 0.4;
+        }
+    }
+    return seen;
+}
+
+/* Well above the trees, and most of the way up the hills around. */
+static double eye_height(yd_bake_cursor *cursor, const int spawn[3], double reach) {
+    int highest = spawn[1];
+    for (int i = 0; i < 4 * DIRECTIONS; i++) {
+        double distance = reach * (i % 4 + 1) / 16;
+        double angle = 2 * M_PI * i / (4 * DIRECTIONS);
+        yd_bake_column column = column_at(cursor, spawn[0] + distance * cos(angle),
+                                          spawn[2] + distance * sin(angle));
+        highest = yd_max(highest, column.ground);
+    }
+    return spawn[1] + 50 + 0.7 * (highest - spawn[1]);
+}
+
+void yd_bake_choose_view(const yd_bake *bake, yd_bake_facts *facts) {
+    const yd_bake_layout *layout = &bake->layout;
+    double pixel_nodes = fmin(layout->pixel_nodes[0], layout->pixel_nodes[1]);
+    double half_width = yd_min(layout->tiles[0], layout->tiles[1]) * YD_TILE_CELLS / 2.0;
+    double reach = fmin(fmin(half_width, 512) * pixel_nodes, 6000);
+    yd_bake_cursor cursor = {.bake = bake};
+    facts->eye[0] = facts->spawn[0];
+    facts->eye[1] = eye_height(&cursor, facts->spawn, reach);
+    facts->eye[2] = facts->spawn[2];
+    prospect prospects[DIRECTIONS];
+    for (int i = 0; i < DIRECTIONS; i++) {
+        prospects[i] = look_along(&cursor, facts->eye, 360.0 * i / DIRECTIONS, reach);
+    }
+    double best = -1;
+    for (int i = 0; i < DIRECTIONS; i++) {
+        double worth = prospects[(i + DIRECTIONS - 1) % DIRECTIONS].worth + prospects[i].worth +
+                       prospects[(i + 1) % DIRECTIONS].worth;
+        if (worth > best) {
+            best = worth;
+            facts->yaw = 360.0 * i / DIRECTIONS;
+            facts->pitch = yd_within(yd_degrees(atan(prospects[i].skyline)) - 14, -20, 10);
+        }
+    }
+    yd_bake_cursor_end(&cursor);
+}

@@ -1,0 +1,42 @@
+/* bake_parts.h: what the files behind bake.h share. */
+#ifndef YD_BAKE_PARTS_H
+#define YD_BAKE_PARTS_H
+
+#include "base/memo.h"
+#include "predict/bake_column.h"
+#include "predict/bake_survey.h"
+
+constexpr char YD_BAKE_FOLDER[] = "yonder_bake"; /* within a world's */
+enum { YD_MAX_BAKE_TILES = 512 };                /* along each side */
+
+struct yd_bake {
+    yd_survey survey; /* its tiles are settled from this, */
+    char *folder;     /* or else read from here */
+    yd_bake_layout layout;
+    yd_grain grain;
+    yd_memo *tiles;
+    yd_bake_facts facts;
+    uint64_t digest;
+};
+
+/* Holds on to the last tile that it came to. Begin with only `bake` set, and end it afterwards. */
+typedef struct yd_bake_cursor {
+    const yd_bake *bake;
+    const yd_memento *held;
+    int tile_x, tile_z;
+} yd_bake_cursor;
+
+const yd_bake_tile *yd_bake_cursor_tile(yd_bake_cursor *cursor, int tile_x, int tile_z);
+yd_bake_column yd_bake_cursor_column(yd_bake_cursor *cursor, const yd_bake_spot *spot);
+void yd_bake_cursor_end(yd_bake_cursor *cursor);
+
+/* bake_files.c. The first fills in the layout, the spawn and the digest, from the bake's folder. */
+[[nodiscard]] bool yd_bake_read_manifest(yd_bake *bake, yd_error *error);
+[[nodiscard]] bool yd_bake_read_tile(const yd_bake *bake, int tile_x, int tile_z,
+                                     yd_pixel pixels[YD_TILE_PIXELS], yd_error *error);
+
+/* bake_outlook.c */
+void yd_bake_choose_spawn(const yd_bake *bake, int spawn[3]);
+void yd_bake_choose_view(const yd_bake *bake, yd_bake_facts *facts);
+
+#endif

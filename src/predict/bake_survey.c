@@ -1,0 +1,165 @@
+#include "predict/bake_survey.h"
+
+#include "base/numbers.h"
+
+constexpr double TREE_LINE_CELSIUS = 10; /* of the warmest month: Köppen's rule */
+constexpr double SNOW_LINE_CELSIUS = 6;
+
+static double smoothstep(double low, double high, double value) {
+    double t = yd_within((value - low) / (high - low), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
+static double mix(double a, double b, double t) { return a + (b - a) * t; }
+
+static uint8_t byte_of(double value) { return (uint8_t)(yd_within(value, 0, UINT8_MAX) + 0.5); }
+
+/* The layout, and the margin. There the land is mirrored, and sinks into the sea. */
+
+static double margin_pixels(const yd_survey *survey, int axis) {
+    return fmax(survey->margin_metres / survey->pixel_metres[axis], 4);
+}
+
+yd_bake_layout yd_survey_layout(const yd_survey *survey) {
+    constexpr double SPARE_NODES = 200;
+    yd_bake_layout layout = {.node_metres = survey->node_metres, .sea_y = survey->sea_y};
+    for (int axis = 0; axis < 2; axis++) {
+        double pixel_nodes = survey->pixel_metres[axis] / survey->node_metres;
+        double world = (YD_WORLD_RADIUS + SPARE_NODES) / pixel_nodes;
+        double margin = margin_pixels(survey, axis) + 2;
+        double origin = survey->origin[axis];
+        double first = floor(fmax(-margin, origin - world));
+        double last = ceil(fmin(survey->size[axis] + margin, origin + world));
+        layout.tiles[axis] = (int)(fmax(last - first, 0) / YD_TILE_CELLS) + 1;
+        layout.origin[axis] = origin - first;
+        layout.pixel_nodes[axis] = pixel_nodes;
+    }
+    return layout;
+}
+
+/* A row or column of a tile, with one more on each side for slopes. */
+typedef struct line {
+    int at;        /* in the survey */
+    double beyond; /* how far across the margin it is */
+} line;
+
+enum { LINES = YD_TILE_WIDTH + 2 };
+
+static void find_lines(const yd_survey *survey, const yd_bake_layout *layout, int axis, int tile,
+                       line lines[LINES]) {
+    int first = tile * YD_TILE_CELLS - 2 + (int)lround(survey->origin[axis] - layout->origin[axis]);
+    int last = survey->size[axis] - 1;
+    for (int i = 0; i < LINES; i++) {
+        int at = first + i;
+        int folded = abs(at) % yd_max(2 * last, 1);
+        lines[i] = (line){folded > last ? 2 * last - folded : folded,
+                          abs(at - yd_clamp(at, 0, last)) / margin_pixels(survey, axis)};
+    }
+}
+
+static double sunken_metres(const yd_survey *survey, line x, line z) {
+    double beyond = sqrt(x.beyond * x.beyond + z.beyond * z.beyond);
+    if (beyond >= 1) {
+        return survey->floor_metres;
+    }
+    return mix(survey->metres_at(survey->context, x.at, z.at), survey->floor_metres,
+               smoothstep(0, 1, beyond));
+}
+
+/* Climate. Games agree on the meaning of heat and humidity, since most follow minetest_game: snow
+ * below a heat of 35, conifers to 52, broad leaves to 73; desert below a humidity of 25, grass to
+ * 52, and forest above. */
+
+static void settle_climate(const yd_site *site, yd_pixel *pixel) {
+    double heat = 38.5 + 1.9 * site->celsius;
+    double humidity = 80 * smoothstep(-0.25, 1.6, site->rain_mm / yd_rain_to_quench(site->celsius));
+
+    /* Above the trees are meadows, then snow, and then ice, which is cold and damp. */
+    double summer = site->summer_celsius;
+    double treeless = smoothstep(TREE_LINE_CELSIUS + 1, TREE_LINE_CELSIUS - 1, summer);
+    double snowy = smoothstep(SNOW_LINE_CELSIUS + 1, SNOW_LINE_CELSIUS - 1, summer);
+    double icy = smoothstep(SNOW_LINE_CELSIUS - 3, SNOW_LINE_CELSIUS - 5, summer);
+    heat = mix(mix(mix(heat, fmin(heat, 47), treeless), 20, snowy), 0, icy);
+    humidity = mix(mix(humidity, fmin(humidity, 34), treeless), 72, icy);
+    pixel->heat = byte_of(fmin(heat, 100) * YD_CLIMATE_UNITS);
+    pixel->humidity = byte_of(humidity * YD_CLIMATE_UNITS);
+}
+
+/* Roots hold soil on steep ground, and above them frost strips even gentle ground. */
+static double bareness(const yd_survey *survey, const yd_site *site, double slope) {
+    if (!survey->holds_soil) {
+        return slope;
+    }
+    double exposure = smoothstep(TREE_LINE_CELSIUS + 3, SNOW_LINE_CELSIUS, site->summer_celsius);
+    return slope * mix(0.56, 1.3, exposure);
+}
+
+/* The rest of a pixel */
+
+static double y_of(const yd_survey *survey, double metres) {
+    return yd_within((metres - survey->zero_metres) / survey->node_metres, -YD_WORLD_RADIUS,
+                     YD_WORLD_RADIUS);
+}
+
+/* Returns the distance from the water's edge, in pixels. A river is wide enough that it does not
+ * break up where it runs across the grid. A lake's edge is wherever the ground comes up. */
+static double settle_water(const yd_survey *survey, const yd_site *site, yd_pixel *pixel) {
+    bool is_river = site->flow >= 1;
+    double doublings = is_river ? log2(site->flow) : 0;
+    double shore = site->water_distance - (is_river ? 0.65 + 0.06 * doublings : 0.9);
+    double depth = is_river ? fmax((2 + 0.5 * doublings) / survey->node_metres, 1.5) : 0;
+    pixel->water = (int16_t)floor(y_of(survey, site->water_metres) + 0.5);
+    pixel->shore = byte_of(YD_SHORE_LINE + shore * YD_SHORE_UNITS);
+    pixel->depth = byte_of(depth * YD_DEPTH_UNITS);
+    return shore;
+}
+
+static yd_pixel settle_pixel(const yd_survey *survey, const yd_site *site, double slope) {
+    constexpr double ROUGHEST_NODES = 16;
+    double y = y_of(survey, site->metres);
+    yd_pixel pixel = {
+        .ground = (int32_t)lround(y * YD_GROUND_UNITS),
+        .bare = byte_of(bareness(survey, site, slope) * YD_BARE_UNITS),
+    };
+    double shore = settle_water(survey, site, &pixel);
+    double detail = fmin(0.4 * survey->detail_metres / survey->node_metres, ROUGHEST_NODES);
+    double rough = detail * (0.08 + 1.2 * fmin(slope, 1)) * smoothstep(-1, 2, shore);
+    pixel.rough = byte_of(rough * YD_ROUGH_UNITS);
+    settle_climate(site, &pixel);
+    return pixel;
+}
+
+static yd_site sunken_site(const yd_survey *survey, line x, line z, double metres) {
+    yd_site site = survey->site_at(survey->context, x.at, z.at);
+    if (x.beyond > 0 || z.beyond > 0) {
+        double sea = survey->zero_metres + survey->sea_y * survey->node_metres;
+        double warming = (fmax(site.metres, sea) - fmax(metres, sea)) * YD_LAPSE_PER_METRE;
+        site.celsius += warming;
+        site.summer_celsius += warming;
+        site.water_distance = YD_FAR_FROM_WATER;
+        site.metres = metres;
+    }
+    return site;
+}
+
+void yd_survey_settle(const yd_survey *survey, const yd_bake_layout *layout, int tile_x, int tile_z,
+                      yd_pixel pixels[YD_TILE_PIXELS]) {
+    line columns[LINES];
+    line rows[LINES];
+    find_lines(survey, layout, 0, tile_x, columns);
+    find_lines(survey, layout, 1, tile_z, rows);
+    double *metres = YD_NEW(double, (size_t)LINES * LINES);
+    for (int i = 0; i < LINES * LINES; i++) {
+        metres[i] = sunken_metres(survey, columns[i % LINES], rows[i / LINES]);
+    }
+    for (int i = 0; i < YD_TILE_PIXELS; i++) {
+        int x = i % YD_TILE_WIDTH + 1;
+        int z = i / YD_TILE_WIDTH + 1;
+        const double *here = &metres[z * LINES + x];
+        double east = (here[1] - here[-1]) / (2 * survey->pixel_metres[0]);
+        double north = (here[LINES] - here[-LINES]) / (2 * survey->pixel_metres[1]);
+        yd_site site = sunken_site(survey, columns[x], rows[z], *here);
+        pixels[i] = settle_pixel(survey, &site, sqrt(east * east + north * north));
+    }
+    free(metres);
+}
