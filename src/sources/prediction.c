@@ -14,6 +14,10 @@ struct yd_prediction {
 
 static bool find_land(yd_prediction *prediction, yd_error *error) {
     const yd_recipe *recipe = prediction->recipe;
+    if (prediction->bake) {
+        prediction->land = yd_bake_land(prediction->bake, recipe);
+        return true;
+    }
     if (recipe->obstacle) {
         return yd_fail(error, "the game is %s, and %s", recipe->game, recipe->obstacle);
     }
@@ -64,6 +68,13 @@ yd_prediction *yd_prediction_open_served(const char *world_folder, yd_names *nam
     if (!desc.recipe) {
         return nullptr;
     }
+    if (yd_bake_kind_of(world_folder) != YD_NO_BAKE) {
+        desc.bake = yd_bake_open(world_folder, &(yd_bake_desc){}, error);
+        if (!desc.bake) {
+            yd_recipe_destroy(desc.recipe);
+            return nullptr;
+        }
+    }
     return assemble(&desc, true, error);
 }
 
@@ -73,6 +84,7 @@ void yd_prediction_close(yd_prediction *prediction) {
         if (prediction->land.destroy) {
             prediction->land.destroy(prediction->land.context);
         }
+        yd_bake_close(prediction->bake);
         yd_recipe_destroy(prediction->recipe);
         free(prediction->classes);
         free(prediction);
@@ -90,5 +102,9 @@ const yd_recipe *yd_prediction_recipe(const yd_prediction *prediction) {
 const yd_land *yd_prediction_land(const yd_prediction *prediction) { return &prediction->land; }
 
 yd_vista yd_prediction_vista(const yd_prediction *prediction) {
-    return yd_vista_from_origin(prediction->predictor);
+    if (!prediction->bake) {
+        return yd_vista_from_origin(prediction->predictor);
+    }
+    yd_bake_facts facts = yd_bake_facts_of(prediction->bake);
+    return (yd_vista){{facts.eye[0], facts.eye[1], facts.eye[2]}, facts.yaw, facts.pitch};
 }

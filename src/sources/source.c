@@ -86,7 +86,7 @@ static void find_assets_of_store(yd_source *source) {
 static bool find_world(yd_source *source, const yd_source_desc *desc, bool *is_new,
                        yd_error *error) {
     *is_new = !yd_folder_holds(desc->path, "map.sqlite") && yd_path_is_folder(desc->path) &&
-              desc->predicts;
+              (desc->predicts || yd_bake_kind_of(desc->path) != YD_NO_BAKE);
     if (*is_new) {
         return yd_world_find_playable(desc->path, &source->world, error);
     }

@@ -11,7 +11,8 @@ const char *yd_seed_in_path(const char *path) {
 }
 
 bool yd_is_only_predicted(const char *path) {
-    return !path || yd_seed_in_path(path);
+    return !path || yd_seed_in_path(path) ||
+           (yd_bake_kind_of(path) != YD_NO_BAKE && !yd_folder_holds(path, "world.mt"));
 }
 
 /* Sets the source's assets. `recipe` is null if none is wanted. */
@@ -60,14 +61,40 @@ static bool predict_seed(yd_source *source, const yd_source_desc *desc, yd_error
     return ok || yd_fail(error, "%s: cannot be predicted: %s", desc->path, cause.message);
 }
 
+static bool predict_bake(yd_source *source, const yd_source_desc *desc, const char *path,
+                         yd_error *error) {
+    yd_bake *bake = yd_bake_open(path, &desc->bake, error);
+    if (!bake) {
+        return false;
+    }
+    yd_recipe *recipe = nullptr;
+    yd_error cause;
+    if (!ask_game(source, desc, &recipe, &cause)) {
+        if (desc->game) {
+            yd_bake_close(bake);
+            return yd_fail(error, "%s: %s", path, cause.message);
+        }
+        yd_log("%s: %s; drawing with Yonder's own biomes and trees", path, cause.message);
+        recipe = yd_recipe_for_bakes();
+    }
+    if (!source->world.folder) {
+        yd_recipe_set_seed(recipe, desc->bake.seed);
+    }
+    return predict(source, desc, recipe, bake, error);
+}
+
 bool yd_source_open_predicted(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     if (!desc->path) {
         return predict(source, desc, yd_recipe_of_demo(), nullptr, error);
     }
-    return predict_seed(source, desc, error);
+    return yd_seed_in_path(desc->path) ? predict_seed(source, desc, error)
+                                       : predict_bake(source, desc, desc->path, error);
 }
 
 static bool predict_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    if (yd_bake_kind_of(source->world.folder) != YD_NO_BAKE) {
+        return predict_bake(source, desc, source->world.folder, error);
+    }
     yd_recipe *recipe = nullptr;
     return ask_game(source, desc, &recipe, error) && predict(source, desc, recipe, nullptr, error);
 }
