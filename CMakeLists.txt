@@ -33,7 +33,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET
                   sqlite3 libzstd libdeflate libxxhash spng inih cglm jansson hogweed nettle gmp
-                  libturbojpeg stb)
+                  libturbojpeg stb zlib)
 pkg_check_modules(GL_LIBRARIES REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)
 set(font_folders PATHS /usr/share/fonts PATH_SUFFIXES
@@ -48,7 +48,7 @@ function(find_sources variable)
 endfunction()
 
 # Everything from blocks to draw lists. It knows no GL and no window.
-find_sources(core_sources base terrain luanti predict looks net store far play sources serve mesh view)
+find_sources(core_sources base terrain luanti predict looks net store far play sources serve mesh view map)
 add_library(yonder_core STATIC ${core_sources})
 target_include_directories(yonder_core PUBLIC src)
 target_link_libraries(yonder_core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)

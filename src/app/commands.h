@@ -10,6 +10,7 @@
 [[nodiscard]] bool yd_run_play(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_store(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_render(const yd_options *options, yd_error *error);
+[[nodiscard]] bool yd_run_map(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_index(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_serve(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_bake(const yd_options *options, yd_error *error);

@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "map/tile.h"
 
 #include <string.h>
 
@@ -12,9 +13,8 @@ enum { HELP_COLUMN = 28 };
 typedef enum value_kind {
     FLAG,
     PATH,
-    NUMBER,
+    NUMBER, /* these two take as many as the placeholder lists */
     WHOLE,
-    POINT,
     SIZE,
     TIME,
     CHOICE,
@@ -35,9 +35,9 @@ struct yd_option {
 
 /* clang-format off */
 static const yd_option entries[] = {
-    {"-o", "FILE.png", PICTURING | YD_MATERIAL_FIELD | YD_BAKE, PATH, AT(picture_path), 0, 0,
+    {"-o", "FILE.png", PICTURING | YD_MAP | YD_MATERIAL_FIELD | YD_BAKE, PATH, AT(picture_path), 0, 0,
      "Where to write the picture. %04d numbers frames; FILE.y4m is a film."},
-    {"--eye", "X,Y,Z", YD_DRAWING, POINT, AT(camera.pose.eye), -YD_MAX_COORDINATE, YD_MAX_COORDINATE,
+    {"--eye", "X,Y,Z", YD_DRAWING, NUMBER, AT(camera.pose.eye), -YD_MAX_COORDINATE, YD_MAX_COORDINATE,
      "Camera position. By default, a place with a good view."},
     {"--yaw", "DEGREES", YD_DRAWING, NUMBER, AT(camera.pose.yaw), -1e6, 1e6,
      "0 faces +Z, and 90 faces -X."},
@@ -65,9 +65,9 @@ static const yd_option entries[] = {
      "Stop animations, waves and clouds at this moment."},
     {"--plain", nullptr, YD_READING, FLAG, AT(plain), 0, 0,
      "Without the game's look: no plants, and cubes of one colour."},
-    {"--predict", nullptr, YD_VIEW | YD_RENDER | YD_INDEX, FLAG, AT(predict), 0, 0,
+    {"--predict", nullptr, YD_VIEW | YD_RENDER | YD_MAP | YD_INDEX, FLAG, AT(predict), 0, 0,
      "Also draw terrain that has not been generated."},
-    {"--texture-pack", "DIR", YD_DRAWING | YD_MATERIAL_FIELD, SETTING, YD_SET_TEXTURE_PACK, 0, 0,
+    {"--texture-pack", "DIR", YD_DRAWING | YD_MAP | YD_MATERIAL_FIELD, SETTING, YD_SET_TEXTURE_PACK, 0, 0,
      "Use this Luanti texture pack: its folder, or its name."},
     {"--no-occlusion", nullptr, YD_DRAWING, FLAG, AT(no_occlusion), 0, 0,
      "Draw hidden quads too. The picture is the same."},
@@ -93,6 +93,16 @@ static const yd_option entries[] = {
      "Draw N frames once the view is complete, then stop."},
     {"--no-wait", nullptr, YD_FLYING, FLAG, AT(no_wait), 0, 0,
      "Write a path's frames as drawn, without waiting for terrain."},
+    {"--area", "X0,Z0,X1,Z1", YD_MAP, WHOLE, AT(map_corners), -YD_MAP_REACH, YD_MAP_REACH,
+     "The nodes that a map covers, inclusive (the whole world)."},
+    {"--scale", "N", YD_MAP, WHOLE, AT(map_scale), 1, 2 * YD_MAP_REACH,
+     "Nodes along each side of a map's pixel (1, unless the world is large)."},
+    {"--slice", "LOW,HIGH", YD_MAP, WHOLE, AT(map_slice), -YD_MAP_REACH, YD_MAP_REACH,
+     "Map only the nodes at these heights, inclusive, to see caves."},
+    {"--pixel-metres", "METRES", YD_BAKING, NUMBER, AT(bake.heightmap.pixel_metres), 0.01, 100000,
+     "From one pixel of a heightmap to the next (as the file says)."},
+    {"--height-range", "LOW,HIGH", YD_BAKING, NUMBER, AT(bake.heightmap.range_metres), -100000, 100000,
+     "The heights of a heightmap's black and white, in metres."},
     {"--register", nullptr, YD_JOINING, FLAG, AT(may_register), 0, 0,
      "Create the account if the server does not know the name."},
     {"--password-file", "FILE", YD_JOINING, PATH, AT(password_path), 0, 0,
@@ -105,7 +115,7 @@ static const yd_option entries[] = {
      "Show only terrain that has been generated."},
     {"--record", "FILE", YD_JOINING | YD_PLAY, PATH, AT(record_path), 0, 0,
      "Write what the server sends, to be played as replay:FILE."},
-    {"--game", "ID", YD_VIEW | YD_RENDER | YD_INDEX | YD_STORE | YD_MATERIAL_FIELD | YD_BAKE, PATH, AT(game), 0, 0,
+    {"--game", "ID", YD_VIEW | YD_RENDER | YD_MAP | YD_INDEX | YD_STORE | YD_MATERIAL_FIELD | YD_BAKE, PATH, AT(game), 0, 0,
      "The game, by its id or folder (the world's, or for a seed Luanti's default)."},
     {"--node-metres", "METRES", YD_BAKING, NUMBER, AT(bake.node_metres), 0.01, 10000,
      "The size of a node in a bake (1, or as near as lets a heightmap fit)."},
@@ -141,8 +151,7 @@ static bool parse_numbers(const yd_option *entry, const char *text, const char *
     for (int i = 0; ok && i < count; i++) {
         ok = rest && yd_parse_number(strsep(&rest, separators), &numbers[i]) &&
              numbers[i] >= entry->least && numbers[i] <= entry->most;
-        ok = ok &&
-             (entry->kind == NUMBER || entry->kind == POINT || numbers[i] == floor(numbers[i]));
+        ok = ok && (entry->kind == NUMBER || numbers[i] == floor(numbers[i]));
     }
     ok = ok && !rest;
     free(copy);
@@ -169,8 +178,16 @@ static bool parse_choice(const yd_option *entry, const char *text, unsigned *cho
     return false;
 }
 
+static int count_listed(const yd_option *entry) {
+    int count = 1;
+    for (const char *letter = entry->placeholder; *letter; letter++) {
+        count += *letter == ',';
+    }
+    return count;
+}
+
 static bool parse_value(const yd_option *entry, const char *text, void *field) {
-    double numbers[2] = {};
+    double numbers[4] = {};
     bool ok = true;
     switch (entry->kind) {
     case FLAG:
@@ -181,12 +198,13 @@ static bool parse_value(const yd_option *entry, const char *text, void *field) {
         ok = text[0] != '\0';
         break;
     case NUMBER:
-    case POINT:
-        ok = parse_numbers(entry, text, ",", field, entry->kind == POINT ? 3 : 1);
+        ok = parse_numbers(entry, text, ",", field, count_listed(entry));
         break;
     case WHOLE:
-        ok = parse_numbers(entry, text, "", numbers, 1);
-        *(int *)field = ok ? (int)numbers[0] : 0;
+        ok = parse_numbers(entry, text, ",", numbers, count_listed(entry));
+        for (int i = 0; ok && i < count_listed(entry); i++) {
+            ((int *)field)[i] = (int)numbers[i];
+        }
         break;
     case SIZE:
         ok = parse_numbers(entry, text, "xX", numbers, 2);

@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "map/tile.h"
 #include "sources/source.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ static const command_entry commands[] = {
     {YD_DEMO, "demo", "", "Show the built-in scene in a window, or with -o as a picture."},
     {YD_VIEW, "view", "SOURCE", "Fly through a world in a window. F1 there lists the keys."},
     {YD_RENDER, "render", "SOURCE -o FILE.png", "Draw one complete view, with no display."},
+    {YD_MAP, "map", "SOURCE -o FILE.png", "Draw it from above, with +Z at the top."},
     {YD_INDEX, "index", "WORLD", "Prepare or refresh the cache. The others do so when needed."},
     {YD_JOIN, "join", "luanti://NAME@HOST[:PORT]",
      "Play on a Luanti server, and remember what it sends."},
@@ -204,6 +206,15 @@ static bool check_pairs(const parser *state, yd_error *error) {
     return true;
 }
 
+static bool check_ranges(const parser *state, const yd_options *options, yd_error *error) {
+    const double *metres = options->bake.heightmap.range_metres;
+    if (was_given(state, "--height-range") && metres[0] == metres[1]) {
+        return yd_fail(error, "--height-range takes two different heights");
+    }
+    return options->map_slice[0] <= options->map_slice[1] ||
+           yd_fail(error, "--slice takes the lower height first");
+}
+
 static bool check_camera(const yd_options *options, yd_error *error) {
     if (options->isometric && options->live) {
         return yd_fail(error, "on a server the player's eye is the camera, so there can be no "
@@ -222,10 +233,12 @@ static bool check_camera(const yd_options *options, yd_error *error) {
 
 static bool check_whole(const parser *state, yd_options *options, yd_error *error) {
     if (options->command == YD_NO_COMMAND) {
-        return yd_fail(error,
-                       "name a command: demo, view, render, index, join, play, serve, bake or store");
+        return yd_fail(
+            error,
+            "name a command: demo, view, render, map, index, join, play, serve, bake or store");
     }
-    if (!yd_option_check_command(state->given, options->command, error)) {
+    if (!yd_option_check_command(state->given, options->command, error) ||
+        !check_ranges(state, options, error)) {
         return false;
     }
     if (options->command == YD_STORE) {
@@ -234,13 +247,17 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
     if (options->command == YD_BAKE) {
         options->source = state->operands[0];
         return (options->source && options->picture_path) ||
-               yd_fail(error, "bake takes a heightmap or a bake, and -o with the new world's folder");
+               yd_fail(error,
+                       "bake takes a heightmap or a bake, and -o with the new world's folder");
     }
     if (takes_source(options) && !understand_source(state, options, error)) {
         return false;
     }
     if (!check_pairs(state, error) || !check_camera(options, error)) {
         return false;
+    }
+    if (options->command == YD_MAP && !options->picture_path) {
+        return yd_fail(error, "say where the map goes, with -o FILE.png");
     }
     bool has_output = options->picture_path || options->depth_path || options->stats_path;
     return has_output || options->command != YD_RENDER ||
@@ -249,6 +266,7 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
 
 /* What follows from the options that were given, and from those that were not. */
 static void fill_in(const parser *state, yd_options *options) {
+    options->has_area = was_given(state, "--area");
     options->has_eye = was_given(state, "--eye");
     options->has_yaw = was_given(state, "--yaw");
     options->has_pitch = was_given(state, "--pitch");
@@ -277,6 +295,7 @@ bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd
         .fps = 30,
         .supersample = 1,
         .part_pixels = 2048,
+        .map_slice = {-YD_MAP_REACH, YD_MAP_REACH},
         .memory_mib = 1024,
         .started_s = yd_now_s(),
     };
@@ -327,7 +346,7 @@ void yd_options_print_help(yd_command command, FILE *file) {
                     commands[i].help);
         }
     }
-    if (listed & (YD_VIEW | YD_RENDER | YD_INDEX)) {
+    if (listed & (YD_VIEW | YD_RENDER | YD_MAP | YD_INDEX)) {
         fprintf(
             file,
             "\nWORLD is a world's folder or its map.sqlite. Only play and serve write to it.\n"

@@ -27,6 +27,7 @@ typedef enum yd_command {
     YD_LIGHTING_CHART = 128,
     YD_PLAY = 256,
     YD_SERVE = 512,
+    YD_MAP = 1024,
     YD_BAKE = 2048,
 } yd_command;
 
@@ -60,6 +61,9 @@ typedef struct yd_options {
     double fps, smooth_s;
     int supersample, part_pixels;
     bool isometric, panorama;
+    int map_corners[4], map_slice[2];
+    int map_scale; /* 0 if not given */
+    bool has_area;
     int memory_mib;
     int frames;  /* 0 if not given */
     int threads; /* at least 1 */

@@ -66,6 +66,21 @@ bool yd_stats_write_counts(yd_block_counts counts, uint64_t cache_bytes, const c
     return !path || write_and_release(describe_counts(counts, cache_bytes), path, error);
 }
 
+bool yd_stats_write_map(const yd_source *source, const yd_map_frame *frame, double complete_s,
+                        const char *path, yd_error *error) {
+    if (!path) {
+        return true;
+    }
+    const yd_map_area *area = &frame->area;
+    json_t *stats = describe_source(source);
+    set_number(stats, "complete_s", complete_s);
+    json_object_set_new(
+        stats, "area",
+        json_pack("[iiii]", area->low[0], area->low[1], area->high[0], area->high[1]));
+    set_count(stats, "scale", (uint64_t)frame->scale);
+    return write_and_release(stats, path, error);
+}
+
 bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error) {
     if (!path) {
         return true;

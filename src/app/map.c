@@ -1,0 +1,108 @@
+#include "app/commands.h"
+#include "app/open.h"
+#include "app/progress_bar.h"
+#include "app/stats.h"
+#include "base/numbers.h"
+#include "map/coverage.h"
+#include "map/poster.h"
+
+/* The sides of the largest square pictures that are drawn unasked. Few programs open more than the
+ * first, and predicted land takes far longer than real land to draw. */
+enum { REAL_PIXELS = 16384, PREDICTED_PIXELS = 2048 };
+
+static yd_map_area area_between(const int corners[4]) {
+    return (yd_map_area){{yd_min(corners[0], corners[2]), yd_min(corners[1], corners[3])},
+                         {yd_max(corners[0], corners[2]), yd_max(corners[1], corners[3])}};
+}
+
+static bool has_no_end(const yd_options *options, const yd_source *source) {
+    return yd_source_prediction(source) && yd_bake_kind_of(options->source) == YD_NO_BAKE;
+}
+
+/* All of a bake, or else all that is real, and around that some of what is predicted. */
+static bool choose_area(const yd_options *options, yd_source *source, yd_map_area *area,
+                        yd_error *error) {
+    const yd_prediction *prediction = yd_source_prediction(source);
+    if (prediction && !has_no_end(options, source)) {
+        const yd_land *land = yd_prediction_land(prediction);
+        *area = (yd_map_area){{land->low[0], land->low[1]}, {land->high[0], land->high[1]}};
+        return true;
+    }
+    if (!yd_map_measure(yd_source_real_terrain(source), area, error)) {
+        return false;
+    }
+    if (area->low[0] > area->high[0]) {
+        *area = (yd_map_area){{-1, -1}, {0, 0}};
+    }
+    if (prediction) {
+        yd_map_widen(area, PREDICTED_PIXELS * yd_max(options->map_scale, 1));
+    }
+    return true;
+}
+
+static bool choose_frame(const yd_options *options, yd_source *source, yd_map_frame *frame,
+                         yd_error *error) {
+    *frame = (yd_map_frame){area_between(options->map_corners), yd_max(options->map_scale, 1)};
+    if (options->has_area) {
+        return true;
+    }
+    if (!choose_area(options, source, &frame->area, error)) {
+        return false;
+    }
+    if (!options->map_scale) {
+        int most = yd_source_prediction(source) ? PREDICTED_PIXELS : REAL_PIXELS;
+        frame->scale = yd_map_scale_to_fit(&frame->area, most);
+    }
+    yd_map_align(frame);
+    if (has_no_end(options, source)) {
+        yd_log("%s: predicted land has no end, so this is its middle; --area chooses another part",
+               options->source);
+    }
+    if (!options->map_scale && frame->scale > 1) {
+        yd_log("%s: it is large, so a pixel is %d nodes wide; --scale chooses another",
+               options->source, frame->scale);
+    }
+    return true;
+}
+
+static void tell_result(const yd_options *options, const yd_map_frame *frame, bool is_blank) {
+    const yd_map_area *area = &frame->area;
+    yd_log("%s: %d by %d pixels, for --area %d,%d,%d,%d --scale %d", options->picture_path,
+           yd_map_frame_pixels(frame, 0), yd_map_frame_pixels(frame, 1), area->low[0], area->low[1],
+           area->high[0], area->high[1], frame->scale);
+    if (is_blank) {
+        yd_log("%s: there is nothing in that area and slice, so the picture is transparent",
+               options->source);
+    }
+}
+
+static bool draw(const yd_options *options, yd_source *source, yd_error *error) {
+    yd_progress_bar bar = yd_progress_bar_start("Mapping");
+    yd_poster_desc desc = {
+        .terrain = yd_source_terrain(source),
+        .skins = yd_source_create_skins(source, yd_source_assets(source), options->plain),
+        .slice = {options->map_slice[0], options->map_slice[1]},
+        .budget_bytes = yd_mesh_budget_bytes(options, source),
+        .threads = options->threads,
+        .progress = {yd_progress_bar_report, &bar},
+    };
+    bool is_blank = false;
+    bool ok = choose_frame(options, source, &desc.frame, error) &&
+              yd_poster_write(&desc, options->picture_path, &is_blank, error);
+    yd_progress_bar_end(&bar);
+    yd_skins_destroy(desc.skins);
+    if (ok) {
+        tell_result(options, &desc.frame, is_blank);
+    }
+    return ok && yd_stats_write_map(source, &desc.frame, yd_now_s() - options->started_s,
+                                    options->stats_path, error);
+}
+
+bool yd_run_map(const yd_options *options, yd_error *error) {
+    unsigned holds = 0;
+    yd_source *source = yd_open_source(options, nullptr, &holds, error);
+    bool ok = source && (holds & YD_HOLDS_MATTER || yd_explain_emptiness(options, holds, error)) &&
+              draw(options, source, error);
+    yd_source_close(source);
+    return ok;
+}

@@ -1,0 +1,123 @@
+#include "map/spot.h"
+
+#include "base/numbers.h"
+
+constexpr float CUT_BRIGHTNESS = 0.12F;
+
+/* Water. A bed fades within a few nodes, and the water then goes on darkening. */
+constexpr float SHALLOWEST_CLARITY = 0.5F;
+constexpr float BED_FADE_NODES = 3;
+constexpr float HALF_DARK_NODES = 12;
+constexpr float SHALLOW_BRIGHTNESS = 1.9F;
+constexpr float DEEP_BRIGHTNESS = 0.35F;
+constexpr float BED_TINT[] = {0.55F, 0.85F, 0.9F}; /* water takes the red out first */
+enum { UNSOUNDED_NODES = 64 };                     /* the depth where the bed is not known */
+
+static yd_material shown(const yd_cell *cell, yd_material body, int capped) {
+    return cell->flags & capped ? cell->cap : body;
+}
+
+/* The cells of one crown lie over each other, so only what a lower one covers in excess shows. */
+static void pass_span(yd_sounding *sounding, const yd_cell *cell, int top, yd_skins *skins) {
+    float share = (float)cell->coverage / YD_FULL_COVERAGE - sounding->hidden;
+    if (share <= 0) {
+        return;
+    }
+    yd_material material = shown(cell, cell->span, YD_CELL_CAPPED_SPAN);
+    const float *colour = yd_skins_get(skins, material)->colour;
+    for (int i = 0; i < 3; i++) {
+        sounding->colour[i] += share * colour[i];
+    }
+    sounding->height += share * (float)top;
+    sounding->hidden += share;
+    sounding->top = sounding->top ? sounding->top : material;
+}
+
+static bool reach_bed(yd_sounding *sounding, yd_material material, int top) {
+    sounding->bed = material;
+    sounding->bed_top = top;
+    return true;
+}
+
+bool yd_sounding_pass(yd_sounding *sounding, const yd_cell *cell, int bottom, yd_slice slice,
+                      yd_skins *skins) {
+    int ceiling = slice.high + 1;
+    int span_top = yd_min(bottom + cell->span_top, ceiling);
+    int liquid_top = yd_min(bottom + cell->liquid_top, ceiling);
+    int ground_top = yd_min(bottom + cell->ground_top, ceiling);
+    if (cell->coverage && span_top > yd_max(bottom + cell->span_bottom, slice.low)) {
+        if (!sounding->liquid) {
+            pass_span(sounding, cell, span_top, skins);
+        } else if (2 * cell->coverage > YD_FULL_COVERAGE) {
+            return reach_bed(sounding, cell->span, span_top);
+        }
+        if (cell->coverage == YD_FULL_COVERAGE) {
+            return true;
+        }
+    }
+    if (cell->liquid_top && !sounding->liquid && liquid_top > yd_max(ground_top, slice.low)) {
+        if (yd_skins_get(skins, cell->liquid)->glow) { /* lava has no depth */
+            return reach_bed(sounding, cell->liquid, liquid_top);
+        }
+        sounding->liquid = cell->liquid;
+        sounding->liquid_top = liquid_top;
+    }
+    if (cell->ground_top && ground_top > slice.low) {
+        sounding->is_cut = ground_top == ceiling;
+        return reach_bed(sounding, shown(cell, cell->ground, YD_CELL_CAPPED_GROUND), ground_top);
+    }
+    return false;
+}
+
+static yd_spot dry_spot(const yd_sounding *sounding, yd_skins *skins) {
+    const float *colour = yd_skins_get(skins, sounding->bed)->colour;
+    float brightness = sounding->is_cut ? CUT_BRIGHTNESS : 1;
+    return (yd_spot){
+        .colour = {brightness * colour[0], brightness * colour[1], brightness * colour[2]},
+        .surface = (float)sounding->bed_top,
+        .floor = (float)sounding->bed_top,
+        .clarity = 1,
+        .top = sounding->bed,
+    };
+}
+
+static yd_spot wet_spot(const yd_sounding *sounding, yd_skins *skins) {
+    const yd_skin *water = yd_skins_get(skins, sounding->liquid);
+    const float *bed = yd_skins_get(skins, sounding->bed)->colour;
+    float depth =
+        sounding->bed ? (float)(sounding->liquid_top - sounding->bed_top) : UNSOUNDED_NODES;
+    float shallowness = HALF_DARK_NODES / (HALF_DARK_NODES + depth);
+    float brightness = DEEP_BRIGHTNESS + (SHALLOW_BRIGHTNESS - DEEP_BRIGHTNESS) * shallowness;
+    float seen = water->clear ? SHALLOWEST_CLARITY * expf(-depth / BED_FADE_NODES) : 0;
+    yd_spot spot = {
+        .surface = (float)sounding->liquid_top,
+        .floor = (float)sounding->liquid_top - depth,
+        .clarity = sounding->bed ? 0.4F * shallowness : 0,
+        .top = sounding->liquid,
+    };
+    for (int i = 0; i < 3; i++) {
+        spot.colour[i] = (1 - seen) * brightness * water->colour[i] + seen * BED_TINT[i] * bed[i];
+    }
+    return spot;
+}
+
+yd_spot yd_sounding_finish(const yd_sounding *sounding, yd_skins *skins) {
+    yd_spot spot = {};
+    if (sounding->liquid || sounding->bed) {
+        spot = sounding->liquid ? wet_spot(sounding, skins) : dry_spot(sounding, skins);
+    }
+    if (sounding->hidden == 0) {
+        return spot;
+    }
+    /* With nothing under it, what floats stands for the whole column. */
+    float under = spot.top ? 1 - sounding->hidden : 0;
+    float over = spot.top ? 1 : 1 / sounding->hidden;
+    for (int i = 0; i < 3; i++) {
+        spot.colour[i] = under * spot.colour[i] + over * sounding->colour[i];
+    }
+    spot.surface = under * spot.surface + over * sounding->height;
+    spot.floor = under * spot.floor + over * sounding->height;
+    spot.clarity = under * spot.clarity + (1 - under);
+    spot.top = under > 0.5F ? spot.top : sounding->top;
+    return spot;
+}

@@ -1,0 +1,37 @@
+/* spot.h: what a column of cells looks like from straight above, before it is lit. */
+#ifndef YD_SPOT_H
+#define YD_SPOT_H
+
+#include "looks/skins.h"
+#include "terrain/section.h"
+
+/* The heights of the nodes that a map shows, inclusive. */
+typedef struct yd_slice {
+    int low, high;
+} yd_slice;
+
+/* All zeroes is unknown, or else holds nothing within the slice. */
+typedef struct yd_spot {
+    float colour[3]; /* in linear light */
+    float surface;   /* the height that shadows fall on: of the ground, a crown or a liquid */
+    float floor;     /* the height whose slope shows, which under a liquid is that of its bed */
+    float clarity;   /* how much of that slope shows, from 0 to 1 */
+    yd_material top; /* the highest node, plants aside */
+} yd_spot;
+
+/* A look down a column, which gathers what it passes. All zeroes has passed nothing. */
+typedef struct yd_sounding {
+    float colour[3], height; /* of crowns and ledges, each weighted by what it hides */
+    float hidden;            /* by those, from 0 to 1 */
+    yd_material top, liquid, bed;
+    int liquid_top, bed_top;
+    bool is_cut; /* the bed is solid that the top of the slice cuts through */
+} yd_sounding;
+
+/* Takes in the next cell down, whose lowest node is at `bottom`. True if it hides all below. */
+bool yd_sounding_pass(yd_sounding *sounding, const yd_cell *cell, int bottom, yd_slice slice,
+                      yd_skins *skins);
+
+yd_spot yd_sounding_finish(const yd_sounding *sounding, yd_skins *skins);
+
+#endif

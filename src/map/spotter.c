@@ -1,0 +1,243 @@
+/* A shaft is the sections over one square of the map that may have something to draw, from the top
+ * down. Each is split into four until it is of the level wanted, so empty squares cost next to
+ * nothing, and the sections under the surface are never read. */
+#include "map/spotter.h"
+
+#include "base/memo.h"
+#include "base/numbers.h"
+#include "base/simd.h"
+
+enum { WIDTH = YD_SECTION_WIDTH };
+
+/* Below this level a predicted section costs as much as all those within it. So we do not ask one
+ * which children it has, but try them all. */
+enum { FINEST_GUIDE = 3 };
+
+struct yd_spotter {
+    yd_skins *skins;
+    yd_slice slice;
+    yd_memo *squares; /* each WIDTH by WIDTH spots, or null */
+};
+
+yd_spotter *yd_spotter_create(yd_skins *skins, yd_slice slice, size_t budget_bytes) {
+    yd_spotter *spotter = YD_NEW(yd_spotter, 1);
+    *spotter = (yd_spotter){skins, slice, yd_memo_create(budget_bytes)};
+    return spotter;
+}
+
+void yd_spotter_destroy(yd_spotter *spotter) {
+    if (spotter) {
+        yd_memo_destroy(spotter->squares);
+        free(spotter);
+    }
+}
+
+typedef struct shaft {
+    yd_key square; /* its y is 0 */
+    yd_keys keys;  /* a section with no children stays in the shafts of all the squares under it */
+} shaft;
+
+typedef struct search {
+    yd_spotter *spotter;
+    yd_terrain_reader *reader;
+    yd_spots *spots;
+    yd_error *error;
+    const shaft *current;
+} search;
+
+/* Looking down a shaft */
+
+typedef struct descent {
+    uint32_t open[WIDTH]; /* a bit for each column that can still be seen down */
+    yd_sounding soundings[WIDTH][WIDTH];
+} descent;
+
+static bool is_any_open(const descent *look) {
+    uint32_t any = 0;
+    for (int z = 0; z < WIDTH; z++) {
+        any |= look->open[z];
+    }
+    return any != 0;
+}
+
+/* The indices of one of the square's rows in a layer of a section, which may be coarser. */
+static void copy_row(const yd_section *section, yd_key key, yd_key square, int y, int z,
+                     uint16_t row[WIDTH]) {
+    int shift = key.level - square.level;
+    if (shift == 0) {
+        memcpy(row, yd_section_indices(section, yd_cell_at(0, y, z)), WIDTH * sizeof *row);
+        return;
+    }
+    int own_z = (square.at[YD_Z] * WIDTH + z) >> shift & (WIDTH - 1);
+    for (int x = 0; x < WIDTH; x++) {
+        int own_x = (square.at[YD_X] * WIDTH + x) >> shift & (WIDTH - 1);
+        row[x] = *yd_section_indices(section, yd_cell_at(own_x, y, own_z));
+    }
+}
+
+static void sound_section(const search *job, yd_key key, const yd_section *section, descent *look) {
+    yd_slice slice = job->spotter->slice;
+    int bottom = yd_key_first_node(key, YD_Y);
+    int highest = yd_min((slice.high - bottom) >> key.level, WIDTH - 1);
+    int lowest = yd_max((slice.low - bottom) >> key.level, 0);
+    for (int z = 0; z < WIDTH; z++) {
+        uint16_t rows[2][WIDTH];
+        for (int y = highest; y >= lowest && look->open[z]; y--) {
+            uint16_t *row = rows[y % 2];
+            copy_row(section, key, job->current->square, y, z, row);
+            /* A cell that is like the one above it adds nothing, unless the slice cut that one. */
+            uint32_t fresh = y >= highest - 1 ? UINT32_MAX : yd_differences_u16(rows[0], rows[1]);
+            for (fresh &= look->open[z]; fresh;) {
+                int x = yd_take_bit(&fresh);
+                const yd_cell *cell = &section->palette[row[x]];
+                if (yd_cell_has_matter(cell) &&
+                    yd_sounding_pass(&look->soundings[z][x], cell, bottom + (y << key.level), slice,
+                                     job->spotter->skins)) {
+                    look->open[z] &= ~(1U << x);
+                }
+            }
+        }
+    }
+}
+
+static yd_memento finish_square(const descent *look, yd_skins *skins) {
+    yd_spot *spots = YD_NEW(yd_spot, WIDTH * WIDTH);
+    yd_material any = 0;
+    for (int i = 0; i < WIDTH * WIDTH; i++) {
+        spots[i] = yd_sounding_finish(&look->soundings[i / WIDTH][i % WIDTH], skins);
+        any |= spots[i].top;
+    }
+    if (!any) {
+        free(spots);
+        return (yd_memento){.destroy = free};
+    }
+    return (yd_memento){spots, sizeof *spots * WIDTH * WIDTH, free};
+}
+
+static bool sound_shaft(void *context, yd_memento *made) {
+    const search *job = context;
+    const yd_keys *keys = &job->current->keys;
+    descent look = {};
+    memset(look.open, 0xFF, sizeof look.open);
+    for (size_t i = 0; i < keys->count && is_any_open(&look); i++) {
+        const yd_section *section;
+        if (!yd_terrain_read(job->reader, keys->items[i], &section, job->error)) {
+            return false;
+        }
+        if (section && section->summary.holds & YD_HOLDS_MATTER) {
+            sound_section(job, keys->items[i], section, &look);
+        }
+        yd_section_release(section);
+    }
+    *made = finish_square(&look, job->spotter->skins);
+    return true;
+}
+
+static void paste(const yd_spot *from, yd_key square, yd_spots *to) {
+    int x = square.at[YD_X] * WIDTH - to->first[0];
+    int z = square.at[YD_Z] * WIDTH - to->first[1];
+    int west = yd_max(x, 0);
+    size_t width = (size_t)(yd_min(x + WIDTH, to->size[0]) - west);
+    if (!to->items) {
+        to->items = YD_NEW(yd_spot, (size_t)to->size[0] * (size_t)to->size[1]);
+    }
+    for (int row = yd_max(z, 0); row < yd_min(z + WIDTH, to->size[1]); row++) {
+        memcpy(&to->items[row * to->size[0] + west], &from[(row - z) * WIDTH + west - x],
+               width * sizeof *from);
+    }
+}
+
+static bool take_square(search *job, const shaft *column) {
+    yd_memo *squares = job->spotter->squares;
+    job->current = column;
+    const yd_memento *seen = yd_memo_borrow(squares, yd_key_pack(column->square), sound_shaft, job);
+    if (!seen) {
+        return false;
+    }
+    if (seen->value) {
+        paste(seen->value, column->square, job->spots);
+    }
+    yd_memo_give_back(squares, seen);
+    return true;
+}
+
+/* Finding the shafts */
+
+static bool overlaps(const yd_spots *spots, yd_key square) {
+    int cells = WIDTH << (square.level - spots->level);
+    int x = square.at[YD_X] * cells - spots->first[0];
+    int z = square.at[YD_Z] * cells - spots->first[1];
+    return x < spots->size[0] && x + cells > 0 && z < spots->size[1] && z + cells > 0;
+}
+
+static void add_if_in_slice(shaft *column, yd_key key, yd_slice slice) {
+    int bottom = yd_key_first_node(key, YD_Y);
+    if (bottom <= slice.high && bottom + yd_key_width_nodes(key) > slice.low) {
+        YD_PUSH(column->keys, key);
+    }
+}
+
+/* Quarters are numbered x + 2z. */
+static int octant_of(int quarter, int upper) {
+    return (quarter & 1) | upper << 1 | (quarter & 2) << 1;
+}
+
+/* Hands on a section's children to the quarters of its shaft, or else the section itself. */
+static bool split_section(const search *job, yd_key key, int level, shaft quarters[4]) {
+    yd_summary summary = {YD_HOLDS_MATTER, key.level == level ? UINT8_MAX : 0};
+    if (key.level == level && level >= FINEST_GUIDE) {
+        const yd_section *section;
+        if (!yd_terrain_read(job->reader, key, &section, job->error)) {
+            return false;
+        }
+        summary = section ? section->summary : (yd_summary){};
+        yd_section_release(section);
+    }
+    for (int quarter = 0; quarter < 4 && summary.holds & YD_HOLDS_MATTER; quarter++) {
+        for (int upper = 1; upper >= 0; upper--) {
+            int octant = octant_of(quarter, upper);
+            if (summary.children >> octant & 1) {
+                add_if_in_slice(&quarters[quarter], yd_key_child(key, octant), job->spotter->slice);
+            }
+        }
+        if (!summary.children) {
+            YD_PUSH(quarters[quarter].keys, key);
+        }
+    }
+    return true;
+}
+
+static bool search_shaft(search *job, const shaft *column) {
+    if (column->keys.count == 0 || !overlaps(job->spots, column->square)) {
+        return true;
+    }
+    if (column->square.level == job->spots->level) {
+        return take_square(job, column);
+    }
+    shaft quarters[4] = {};
+    bool ok = true;
+    for (size_t i = 0; ok && i < column->keys.count; i++) {
+        ok = split_section(job, column->keys.items[i], column->square.level, quarters);
+    }
+    for (int quarter = 0; quarter < 4; quarter++) {
+        quarters[quarter].square = yd_key_child(column->square, octant_of(quarter, 0));
+        ok = ok && search_shaft(job, &quarters[quarter]);
+        free(quarters[quarter].keys.items);
+    }
+    return ok;
+}
+
+bool yd_spotter_read(yd_spotter *spotter, yd_terrain_reader *reader, yd_spots *spots,
+                     yd_error *error) {
+    search job = {spotter, reader, spots, error, nullptr};
+    bool ok = true;
+    spots->items = nullptr;
+    for (int quarter = 0; ok && quarter < 4; quarter++) {
+        shaft column = {.square = yd_key_root(octant_of(quarter, 1))};
+        add_if_in_slice(&column, column.square, spotter->slice);
+        add_if_in_slice(&column, yd_key_root(octant_of(quarter, 0)), spotter->slice);
+        ok = search_shaft(&job, &column);
+        free(column.keys.items);
+    }
+    return ok;
+}
