@@ -200,7 +200,8 @@ static inline bool by_chance(yd_random *random, int chance) {
 }
 
 /* The engine's chances come from the clock. These come from the place, so that a tree is the same
- * in each stack that it reaches. */
+ * in each stack that it reaches. A slice is placed whenever the odds so far add up to another whole
+ * one, which keeps each tree within a node of its mean height, and so nearer to the real one. */
 static void put_schematic(yd_stack *stack, const yd_species *species, const yd_planting *planting) {
     const yd_stencil *stencil = &species->stencils[planting->rotation];
     int x = planting->x - stack->x;
@@ -213,10 +214,13 @@ static void put_schematic(yd_stack *stack, const yd_species *species, const yd_p
                      (uint16_t)planting->z;
     yd_random random = yd_random_from(yd_scatter(place));
     int layer = planting->y - stack->bottom;
+    float owed = (float)yd_random_below(&random, 256) / 256;
     for (int slice = 0; slice < planting->height; slice++) {
-        if (!by_chance(&random, species->decoration->schematic.slice_chances[slice])) {
+        owed += yd_odds_of(species->decoration->schematic.slice_chances[slice]);
+        if (owed < 1) {
             continue;
         }
+        owed--;
         const yd_dab *end = &stencil->dabs.items[stencil->slices[slice + 1]];
         for (const yd_dab *dab = &stencil->dabs.items[stencil->slices[slice]]; dab < end; dab++) {
             if (by_chance(&random, dab->chance)) {
