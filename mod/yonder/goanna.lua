@@ -7,9 +7,10 @@ local grant = import("grant")
 local Lane = import("goanna_lane")
 local requests = import("goanna_requests")
 local schedule = import("schedule")
+local Tiles = import("goanna_tiles")
 
 local CHANNEL_NAME = "goanna:v1"
-local MAX_REQUEST_BYTES = 64
+local MAX_REQUEST_BYTES = 72
 local NOBODY = "" -- the sender of jobs that no player has asked for
 
 -- A mapblock is watched for one or two of these spans, which a flood of requests cuts short.
@@ -28,16 +29,35 @@ end
 -- The grant
 
 local told_far = 0
+local told_revision ---@type string?
+local has_offered_tiles = false
+
+---@return string? revision of the tiles, in 40 hex digits; nil unless they are on offer
+local function revision_for_all()
+    return far_for_all() > 0 and grant.revision and minetest.sha1(grant.revision) or nil
+end
+
+---A client forgets no key, so tiles that it may have heard of are withdrawn in so many words.
+local function describe_grant(far, revision)
+    local is_on = tostring(far > 0)
+    local lines = {"far_fine=" .. (far > 0 and 1 or 0), "far_rendering=" .. is_on,
+                   "far_rendering_distance=" .. far, "far_summaries=" .. is_on}
+    if has_offered_tiles then
+        table.insert(lines, 2, "far_provider_distance=" .. far)
+        lines[#lines + 1] = revision and "surface_revision=" .. revision
+        lines[#lines + 1] = "surface_tiles=" .. (revision and 2 or 0)
+    end
+    return table.concat(lines, "\n")
+end
 
 local function send_grant()
     local far = far_for_all()
     if far == 0 and told_far == 0 then
         return false
     end
-    told_far = far
-    local is_on = tostring(far > 0)
-    channel:send_all(("far_fine=%d\nfar_rendering=%s\nfar_rendering_distance=%d\nfar_summaries=%s")
-        :format(far > 0 and 1 or 0, is_on, far, is_on))
+    told_far, told_revision = far, revision_for_all()
+    has_offered_tiles = has_offered_tiles or told_revision ~= nil
+    channel:send_all(describe_grant(far, told_revision))
     return true
 end
 
@@ -46,7 +66,7 @@ local grants = Lane.new({per_second = 2, burst = 2, max_waiting = 1, send = send
 local GRANT = {key = "grant"}
 
 grant.on_review(function()
-    if far_for_all() ~= told_far then
+    if far_for_all() ~= told_far or revision_for_all() ~= told_revision then
         grants:add(NOBODY, GRANT)
     end
 end)
@@ -107,6 +127,12 @@ local summaries = Lane.new({per_second = 44, burst = 1, max_waiting = 12, send =
 local blocks = Lane.new({per_second = 320, burst = 32, max_waiting = 16, send = send_fine})
 local notices = Lane.new({per_second = 64, burst = 8, max_waiting = 1024, send = send_notice})
 
+local tiles = Tiles.new(channel, function(name, tile)
+    local player = minetest.get_player_by_name(name)
+    return player ~= nil and tile.revision == revision_for_all()
+        and requests.tile_is_within(tile, player:get_pos(), far_for_all())
+end)
+
 changes.on("block", function(key)
     if watched[key] or watched_before[key] then
         watched[key], watched_before[key] = nil, nil
@@ -116,10 +142,13 @@ end)
 
 local hear = schedule.counted(function(sender, text)
     local area, block = requests.parse_summary(text), requests.parse_fine(text)
+    local tile = requests.parse_tile(text)
     if area then
         summaries:add(sender, area)
     elseif block then
         blocks:add(sender, block)
+    elseif tile then
+        tiles:add(sender, tile)
     elseif text == "hello" then
         grants:add(NOBODY, GRANT)
     end
@@ -134,4 +163,5 @@ end)
 minetest.register_on_leaveplayer(function(player)
     summaries:forget(player:get_player_name())
     blocks:forget(player:get_player_name())
+    tiles:forget(player:get_player_name())
 end)

@@ -55,7 +55,7 @@ function Lane:take_turn(sender)
     local job = sender.jobs:pop()
     sender.is_waiting[job.key] = nil
     if self.terms.send(sender.name, job) then
-        self.allowance = self.allowance - 1
+        self.allowance = self.allowance - (job.weight or 1)
     end
     return sender.jobs.length > 0
 end
@@ -71,7 +71,7 @@ end
 
 ---Drops the job if the sender has too many, or one with the same key.
 ---@param name string
----@param job {key: string}
+---@param job {key: string, weight: number?} which is how many messages it counts as
 function Lane:add(name, job)
     local sender = self.senders[name] or self:add_sender(name)
     if not sender.is_waiting[job.key] and sender.jobs:push(job) then

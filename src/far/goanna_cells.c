@@ -8,47 +8,47 @@ enum {
     SHADE = 2, /* how much darker it is under a crown or an overhang */
 };
 
-typedef struct meaning {
-    uint16_t name; /* 0 for "ignore" */
-    yd_class kind;
-} meaning;
-
 struct yd_goanna_translator {
     const yd_exchange *exchange;
+    yd_names *names;
     uint8_t class_plus_one[YD_MAX_NAMES + 1]; /* by name id; 0 until it is known */
-    meaning meanings[1 + YD_BLOCK_NODES];     /* by number in the palette */
+    yd_goanna_meaning meanings[1 + YD_BLOCK_NODES];     /* by number in the palette */
 };
 
-yd_goanna_translator *yd_goanna_translator_create(const yd_exchange *exchange) {
+yd_goanna_translator *yd_goanna_translator_create(const yd_exchange *exchange, const yd_horizon_writer *writer) {
     yd_goanna_translator *translator = YD_NEW(yd_goanna_translator, 1);
     translator->exchange = exchange;
+    translator->names = yd_horizon_writer_names(writer);
     return translator;
 }
 
 void yd_goanna_translator_destroy(yd_goanna_translator *translator) { free(translator); }
 
 /* A name for which there is no room becomes filler. */
-static meaning meaning_of(yd_goanna_translator *translator, yd_string name) {
+static yd_goanna_meaning learn(yd_goanna_translator *translator, yd_string name) {
     const yd_exchange *exchange = translator->exchange;
     if (yd_string_is(name, "ignore")) {
-        return (meaning){};
+        return (yd_goanna_meaning){};
     }
-    yd_names *names = yd_horizon_writer_names(exchange->writer);
-    uint16_t id = name.length <= YD_MAX_NAME_BYTES ? yd_names_intern(names, name) : 0;
+    uint16_t id = name.length <= YD_MAX_NAME_BYTES ? yd_names_intern(translator->names, name) : 0;
     if (id == 0) {
-        return (meaning){yd_material_name(YD_FILLER), YD_SOLID};
+        return (yd_goanna_meaning){yd_material_name(YD_FILLER), YD_SOLID};
     }
     if (translator->class_plus_one[id] == 0) {
         translator->class_plus_one[id] = (uint8_t)(1 + exchange->class_of(exchange->context, name));
     }
-    return (meaning){id, (yd_class)(translator->class_plus_one[id] - 1)};
+    return (yd_goanna_meaning){id, (yd_class)(translator->class_plus_one[id] - 1)};
 }
 
 void yd_goanna_translator_use(yd_goanna_translator *translator, const yd_goanna_palette *palette) {
     assert(palette->count < YD_COUNT(translator->meanings));
     for (size_t i = 0; i < palette->count; i++) {
-        translator->meanings[i + 1] = meaning_of(translator, palette->items[i]);
+        translator->meanings[i + 1] = learn(translator, palette->items[i]);
     }
+}
+
+yd_goanna_meaning yd_goanna_meaning_of(const yd_goanna_translator *translator, uint8_t number) {
+    return translator->meanings[number];
 }
 
 /* Summaries */
@@ -63,7 +63,7 @@ typedef struct descent {
 
 /* A summary says only that a cell has some solid. With liquid too and nothing on top, it is taken
  * for a shallow bed, or every shore would rise above its sea. */
-static yd_cell shape_of(meaning solid, meaning liquid, int liquid_top, bool under_solid) {
+static yd_cell shape_of(yd_goanna_meaning solid, yd_goanna_meaning liquid, int liquid_top, bool under_solid) {
     yd_cell cell = {};
     if (solid.name && solid.kind == YD_LEAVES) {
         cell = yd_cell_of_node(YD_LEAVES, yd_material_of(solid.name, 0));
@@ -127,7 +127,8 @@ static void translate_column(const yd_goanna_translator *translator,
         }
         int at = yd_cell_at(x, y, z);
         yd_cell cell = {};
-        if (record->flags & YD_GOANNA_HAS_DATA) {
+        bool counts = setting.is_predicted || !(record->flags & YD_GOANNA_SHELL);
+        if (record->flags & YD_GOANNA_HAS_DATA && counts) {
             int in_record = yd_goanna_cell_at(x % WIDTH, y % WIDTH, z % WIDTH);
             cell = translate_cell(translator, record, in_record, &way, &draft->lights[at]);
         } else if (setting.held) {
@@ -158,7 +159,7 @@ void yd_goanna_translate_fine(const yd_goanna_translator *translator, const yd_g
     int node = 0;
     for (int i = 0; i < fine->run_count; i++) {
         const yd_goanna_run *run = &fine->runs[i];
-        meaning meant = translator->meanings[run->name];
+        yd_goanna_meaning meant = translator->meanings[run->name];
         yd_cell cell = yd_cell_of_node(meant.kind, yd_material_of(meant.name, run->param2));
         uint16_t index = meant.name ? yd_draft_intern(draft, &cell) : YD_UNKNOWN_INDEX;
         for (int end = node + run->count; node < end; node++) {

@@ -21,6 +21,7 @@ typedef struct client {
     size_t hellos;
     yd_goanna_translator *translator;
     yd_goanna_near *near;
+    yd_goanna_preview *preview;
     yd_goanna_search *search;
 } client;
 
@@ -28,14 +29,16 @@ static void *create(yd_exchange *exchange) {
     client *self = YD_NEW(client, 1);
     self->exchange = exchange;
     self->start_s = exchange->now_s;
-    self->translator = yd_goanna_translator_create(exchange);
+    self->translator = yd_goanna_translator_create(exchange, exchange->writer);
     self->near = yd_goanna_near_create(exchange, self->translator);
-    self->search = yd_goanna_search_create(exchange, self->translator, self->near);
+    self->preview = yd_goanna_preview_create(exchange, &self->grant);
+    self->search = yd_goanna_search_create(exchange, self->translator, self->near, self->preview);
     return self;
 }
 
 static bool commit(client *self, yd_error *error) {
     self->commit_due_s = self->exchange->now_s + COMMIT_GAP_S;
+    yd_goanna_preview_commit(self->preview);
     return yd_goanna_near_finish(self->near, error) &&
            yd_horizon_commit(self->exchange->writer, YD_GOANNA_AREA_LEVEL, error);
 }
@@ -45,6 +48,7 @@ static void destroy(void *state) {
     yd_error ignored; /* what is lost will be fetched again */
     commit(self, &ignored);
     yd_goanna_search_destroy(self->search);
+    yd_goanna_preview_destroy(self->preview);
     yd_goanna_near_destroy(self->near);
     yd_goanna_translator_destroy(self->translator);
     free(self);
@@ -70,7 +74,7 @@ static bool hear(void *state, yd_string text, yd_error *error) {
     if (yd_goanna_grant_merge(&self->grant, text)) {
         /* Levels 0 and 1 are made of fine blocks. Exact nodes outrank a summary, however old. */
         exchange->grant = (yd_grant){.given = true,
-                                     .far_nodes = granted_nodes(&self->grant),
+                                     .far_nodes = fmax(granted_nodes(&self->grant), yd_goanna_preview_range(self->preview)),
                                      .near_nodes = USUAL_SEND_NODES,
                                      .fresh_levels = YD_GOANNA_AREA_LEVEL};
         return true;
@@ -89,7 +93,11 @@ static bool hear(void *state, yd_string text, yd_error *error) {
     if (message.kind == YD_GOANNA_SUMMARY) {
         return yd_goanna_search_hear(self->search, &message, ranges_of(self), error);
     }
-    return message.kind != YD_GOANNA_FINE || yd_goanna_near_hear(self->near, &message, error);
+    if (message.kind == YD_GOANNA_FINE) {
+        return yd_goanna_near_hear(self->near, &message, error);
+    }
+    yd_goanna_preview_hear(self->preview, &message);
+    return true;
 }
 
 /* Most servers have no such mod, and never answer. */
@@ -117,6 +125,7 @@ static bool step(void *state, yd_error *error) {
         return false;
     }
     yd_goanna_near_step(self->near, ranges.fine);
+    yd_goanna_preview_step(self->preview);
     bool may_wait = self->exchange->awaited > 0 && self->exchange->now_s < self->commit_due_s;
     return may_wait || commit(self, error);
 }

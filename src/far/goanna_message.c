@@ -15,6 +15,13 @@ static const char *const verbs[] = {
     [YD_GOANNA_SURFACE_PART] = "surface_part",
 };
 
+bool yd_goanna_tile_is_sound(const yd_goanna_tile *tile) {
+    int step = tile->step;
+    bool has_step = step == 4 || step == 8 || step == 16 || step == 64 || step == 128;
+    return has_step && (tile->version == 1 || tile->version == 2) && abs(tile->x) <= TILE_REACH &&
+           abs(tile->z) <= TILE_REACH;
+}
+
 /* Reading */
 
 static void expect_integer(yd_reader *line, int value) { yd_read_integer(line, value, value); }
@@ -46,9 +53,9 @@ static yd_goanna_tile read_tile(yd_reader *line, int least_version) {
     }
     yd_expect_u8(line, ' ');
     tile.step = yd_read_integer(line, 4, 128);
-    line->failed |= tile.step == 32 || __builtin_popcount((unsigned)tile.step) != 1;
     tile.x = yd_read_integer(line, -TILE_REACH, TILE_REACH);
     tile.z = yd_read_integer(line, -TILE_REACH, TILE_REACH);
+    line->failed |= !yd_goanna_tile_is_sound(&tile);
     return tile;
 }
 

@@ -35,6 +35,9 @@ typedef struct yd_goanna_tile {
     int x, z; /* in tiles */
 } yd_goanna_tile;
 
+/* In all but its revision. */
+bool yd_goanna_tile_is_sound(const yd_goanna_tile *tile);
+
 /* What a kind does not have is zero. */
 typedef struct yd_goanna_message {
     yd_goanna_kind kind;

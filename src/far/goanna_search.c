@@ -27,6 +27,7 @@ struct yd_goanna_search {
     yd_exchange *exchange;
     yd_goanna_translator *translator;
     yd_goanna_near *near;
+    yd_goanna_preview *preview;
     yd_errands errands;
     yd_key home; /* the eye's area, when the search was last started */
     double range_nodes;
@@ -38,11 +39,12 @@ struct yd_goanna_search {
 };
 
 yd_goanna_search *yd_goanna_search_create(yd_exchange *exchange, yd_goanna_translator *translator,
-                                          yd_goanna_near *near) {
+                                          yd_goanna_near *near, yd_goanna_preview *preview) {
     yd_goanna_search *search = YD_NEW(yd_goanna_search, 1);
     search->exchange = exchange;
     search->translator = translator;
     search->near = near;
+    search->preview = preview;
     search->draft = yd_draft_create();
     search->errands.desc = (yd_errands_desc){
         .kind = YD_GOANNA_SUMMARY,
@@ -156,10 +158,13 @@ static bool put_summary(yd_goanna_search *search, area *place, yd_error *error) 
     if (ok && section && setting.held) {
         ok = yd_goanna_near_revise(search->near, key, setting.held, section, error);
     }
-    if (section) {
+    const yd_section *shell = place->has_shell ? yd_goanna_preview_take_shell(search->preview, key, &search->summary, &search->body.palette) : nullptr;
+    place->has_shell = shell != nullptr;
+    if (section || shell) {
         doubt_area_below(search, key);
     }
-    take_leads(search, place, section);
+    take_leads(search, place, shell ? shell : section);
+    yd_section_release(shell);
     yd_section_release(section);
     yd_section_release(setting.held);
     yd_section_release(setting.above);

@@ -7,6 +7,7 @@
 #define YD_GOANNA_SEARCH_H
 
 #include "far/goanna_near.h"
+#include "far/goanna_preview.h"
 
 typedef struct yd_goanna_search yd_goanna_search;
 
@@ -15,9 +16,10 @@ typedef struct yd_goanna_ranges {
     double summaries, fine;
 } yd_goanna_ranges;
 
-/* Borrows all three. It tells `near` which areas need their mapblocks. */
+/* Borrows all four. It tells `near` which areas need their mapblocks, and gives `preview` the
+ * summaries that have shells. */
 yd_goanna_search *yd_goanna_search_create(yd_exchange *exchange, yd_goanna_translator *translator,
-                                          yd_goanna_near *near);
+                                          yd_goanna_near *near, yd_goanna_preview *preview);
 void yd_goanna_search_destroy(yd_goanna_search *search);
 
 /* Takes a summary that is meant for this player, asked for or not, or a notice of a change. */

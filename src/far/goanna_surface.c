@@ -1,12 +1,12 @@
 #include "far/goanna_surface.h"
 
-enum { MAX_NAMES = 254, SAMPLE_BYTES = 7, TALLEST_BOX = 128, WIDEST_VOXEL = 4 };
+enum { SAMPLE_BYTES = 7 };
 
 static yd_goanna_body_form form_of(const yd_goanna_tile *tile) {
     if (tile->version == 1) {
-        return (yd_goanna_body_form){MAX_NAMES, YD_GOANNA_TILE_SAMPLES * SAMPLE_BYTES, 0};
+        return (yd_goanna_body_form){YD_GOANNA_TILE_MAX_NAMES, YD_GOANNA_TILE_SAMPLES * SAMPLE_BYTES, 0};
     }
-    return (yd_goanna_body_form){MAX_NAMES, 8 * YD_MIB, 6};
+    return (yd_goanna_body_form){YD_GOANNA_TILE_MAX_NAMES, 8 * YD_MIB, 6};
 }
 
 static void read_sample(yd_reader *reader, size_t name_count, yd_goanna_sample *sample) {
@@ -40,12 +40,12 @@ static bool lies_within(int low, int size, int tile_at, int step) {
            in_world + size <= INT16_MAX;
 }
 
-static bool is_sound(const yd_goanna_box *box, const yd_goanna_tile *tile, size_t name_count) {
+bool yd_goanna_box_is_sound(const yd_goanna_box *box, const yd_goanna_tile *tile, size_t name_count) {
     int height = box->top - box->bottom;
-    bool is_voxel = box->size == 1 || box->size == 2 || box->size == WIDEST_VOXEL;
+    bool is_voxel = box->size == 1 || box->size == 2 || box->size == YD_GOANNA_WIDEST_VOXEL;
     bool shaped = is_voxel ? box->coverage == UINT8_MAX : box->size == tile->step && box->coverage;
     return shaped && box->name > 0 && box->name <= name_count && height > 0 &&
-           height <= TALLEST_BOX && lies_within(box->x, box->size, tile->x, tile->step) &&
+           height <= YD_GOANNA_TALLEST_BOX && lies_within(box->x, box->size, tile->x, tile->step) &&
            lies_within(box->z, box->size, tile->z, tile->step);
 }
 
@@ -61,7 +61,7 @@ bool yd_goanna_surface_read(yd_goanna_body *body, const yd_goanna_tile *tile, yd
     surface->forest.count = 0;
     while (yd_reader_has_more(&reader)) {
         yd_goanna_box box = read_box(&reader);
-        reader.failed |= !is_sound(&box, tile, body->palette.count);
+        reader.failed |= !yd_goanna_box_is_sound(&box, tile, body->palette.count);
         YD_PUSH(surface->forest, box);
     }
     return !reader.failed;

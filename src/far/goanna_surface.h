@@ -13,6 +13,9 @@
 enum {
     YD_GOANNA_TILE_WIDTH = 16, /* in samples */
     YD_GOANNA_TILE_SAMPLES = YD_GOANNA_TILE_WIDTH * YD_GOANNA_TILE_WIDTH,
+    YD_GOANNA_TILE_MAX_NAMES = 254,
+    YD_GOANNA_TALLEST_BOX = 128,
+    YD_GOANNA_WIDEST_VOXEL = 4, /* a wider box is a slab of canopy */
 };
 
 typedef struct yd_goanna_sample {
@@ -33,6 +36,9 @@ typedef struct yd_goanna_surface {
     yd_goanna_sample samples[YD_GOANNA_TILE_SAMPLES];
     YD_ARRAY(yd_goanna_box) forest;
 } yd_goanna_surface;
+
+/* Goanna's client refuses a whole tile for one box that is not. */
+bool yd_goanna_box_is_sound(const yd_goanna_box *box, const yd_goanna_tile *tile, size_t name_count);
 
 /* The palette is that of `body`. */
 [[nodiscard]] bool yd_goanna_surface_read(yd_goanna_body *body, const yd_goanna_tile *tile,

@@ -2,6 +2,7 @@
 
 #include "base/writer.h"
 #include "far/fields.h"
+#include "serve/goanna_tile.h"
 #include "serve/predicted_families.h"
 
 enum { LARGEST_NUMBER = 99999 };
@@ -11,6 +12,7 @@ static const struct kind {
     yd_replier *reply;
 } kinds[] = {
     {"family", yd_predict_family},
+    {"tile", yd_goanna_predict_tile},
 };
 
 bool yd_request_parse(yd_string name, yd_request *request) {

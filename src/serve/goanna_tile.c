@@ -1,0 +1,284 @@
+#include "serve/goanna_tile.h"
+
+#include "base/numbers.h"
+#include "far/goanna_surface.h"
+
+enum {
+    MAX_BOXES = 524288,
+    WORLD_REACH = 32768,
+    NOT_YET = 255,
+    DRY = INT16_MIN,
+    WIDEST_PLANTED_STEP = 16,
+    STEP_CELLS = 4, /* of trees, along one step */
+};
+
+/* One tile that is being made. */
+typedef struct making {
+    const yd_reply_kit *kit;
+    yd_goanna_tile tile;
+    int first[2];     /* its lowest x and z */
+    yd_areas hidden;  /* the areas that reach into it */
+    uint8_t *numbers; /* in the palette, by name id: NOT_YET, or 0 if it is not to be shown */
+    bool has_too_many_names;
+    yd_goanna_body body;
+    yd_goanna_surface surface;
+} making;
+
+/* What may be shown */
+
+static uint8_t add_name(making *work, yd_string name) {
+    if (!yd_goanna_is_name(name) || yd_facts_of(work->kit->rules, name).hidden) {
+        return 0;
+    }
+    if (work->body.palette.count == YD_GOANNA_TILE_MAX_NAMES) {
+        work->has_too_many_names = true;
+        return 0;
+    }
+    YD_PUSH(work->body.palette, name);
+    return (uint8_t)work->body.palette.count;
+}
+
+/* In the palette. 0 for none, and for what is hidden. */
+static uint8_t number_of(making *work, yd_material material) {
+    uint16_t id = yd_material_name(material);
+    if (id && work->numbers[id] == NOT_YET) {
+        work->numbers[id] = add_name(work, yd_names_text(work->kit->names, id));
+    }
+    return id ? work->numbers[id] : 0;
+}
+
+static bool overlap(const yd_area *a, const yd_area *b) {
+    bool meet = true;
+    for (int axis = 0; axis < 3; axis++) {
+        meet &= a->low[axis] <= b->high[axis] && b->low[axis] <= a->high[axis];
+    }
+    return meet;
+}
+
+static void list_hidden_areas(making *work) {
+    int last = YD_GOANNA_TILE_WIDTH * work->tile.step - 1;
+    yd_area whole = {{work->first[0], INT32_MIN, work->first[1]},
+                     {work->first[0] + last, INT32_MAX, work->first[1] + last}};
+    const yd_areas *areas = &work->kit->rules->areas;
+    for (size_t i = 0; i < areas->count; i++) {
+        if (overlap(&areas->items[i], &whole)) {
+            YD_PUSH(work->hidden, areas->items[i]);
+        }
+    }
+}
+
+/* Of a column, from `bottom` to `top` inclusive. */
+static bool is_hidden(const making *work, int x, int z, int bottom, int top) {
+    yd_area column = {{x, bottom, z}, {x, top, z}};
+    for (size_t i = 0; i < work->hidden.count; i++) {
+        if (overlap(&work->hidden.items[i], &column)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int16_t height_of(int y) { return (int16_t)yd_clamp(y, -INT16_MAX, INT16_MAX); }
+
+/* Nothing is lost but what lies past the end of the world's coordinates. */
+static void add_box(making *work, yd_goanna_box box) {
+    if (yd_goanna_box_is_sound(&box, &work->tile, work->body.palette.count)) {
+        YD_PUSH(work->surface.forest, box);
+    }
+}
+
+/* Ground and canopy */
+
+/* The first of those that may be shown. */
+static uint8_t number_of_either(making *work, yd_material first, yd_material second) {
+    uint8_t number = number_of(work, first);
+    return number ? number : number_of(work, second);
+}
+
+static yd_goanna_sample sample_of(making *work, const yd_glimpse *seen) {
+    yd_goanna_sample sample = {.ground_y = height_of(seen->ground_y)};
+    sample.side = number_of_either(work, seen->side, seen->top);
+    sample.side = sample.side ? sample.side : number_of(work, YD_FILLER);
+    sample.top = number_of_either(work, seen->dust, seen->top);
+    sample.top = sample.top ? sample.top : sample.side;
+    sample.water = number_of(work, seen->water);
+    sample.water_y = sample.water ? height_of(seen->water_y) : DRY;
+    return sample;
+}
+
+static void add_slab(making *work, const yd_glimpse *seen, int sample) {
+    int step = work->tile.step;
+    int top = seen->crown_top_y + 1;
+    add_box(work, (yd_goanna_box){
+                      .x = (uint16_t)(sample % YD_GOANNA_TILE_WIDTH * step),
+                      .z = (uint16_t)(sample / YD_GOANNA_TILE_WIDTH * step),
+                      .bottom = height_of(yd_max(seen->crown_bottom_y, top - YD_GOANNA_TALLEST_BOX)),
+                      .top = height_of(top),
+                      .name = number_of(work, seen->crown),
+                      .param2 = yd_material_param2(seen->crown),
+                      .size = (uint8_t)step,
+                      .coverage = seen->coverage,
+                  });
+}
+
+static void take_samples(making *work) {
+    int step = work->tile.step;
+    yd_columns columns = {work->first[0] + step / 2, work->first[1] + step / 2, step,
+                          YD_GOANNA_TILE_WIDTH};
+    yd_glimpse glimpses[YD_GOANNA_TILE_SAMPLES];
+    yd_predictor_glimpse(work->kit->predictor, columns, glimpses);
+    for (int i = 0; i < YD_GOANNA_TILE_SAMPLES; i++) {
+        const yd_glimpse *seen = &glimpses[i];
+        int x = yd_column_x(columns, i);
+        int z = yd_column_z(columns, i);
+        int surface_y = seen->water ? seen->water_y : seen->ground_y;
+        if (!seen->top || is_hidden(work, x, z, seen->ground_y, surface_y)) {
+            continue;
+        }
+        work->surface.samples[i] = sample_of(work, seen);
+        if (work->tile.version > 1 && step > WIDEST_PLANTED_STEP && seen->crown &&
+            !is_hidden(work, x, z, seen->crown_bottom_y, seen->crown_top_y)) {
+            add_slab(work, seen, i);
+        }
+    }
+}
+
+/* Trees */
+
+/* A tree's node in the cell that holds it, as a number that sorts by column, height and material:
+ *
+ *     z : 12 | x : 12 | y + 32768 : 16 | name's number : 8 | param2 : 8
+ *
+ * The three places are those of the cell's lowest node, and x and z count from the tile's corner. */
+typedef uint64_t twig;
+typedef YD_ARRAY(twig) twigs;
+
+enum { TWIG_CELL_SHIFT = 16 };
+
+static void add_twig(making *work, const yd_tree_node *node, twigs *found) {
+    const int *at = node->at;
+    if (abs(at[YD_Y]) >= WORLD_REACH || is_hidden(work, at[YD_X], at[YD_Z], at[YD_Y], at[YD_Y])) {
+        return;
+    }
+    int in_cells = -(work->tile.step / STEP_CELLS);
+    twig z = (twig)((at[YD_Z] - work->first[1]) & in_cells);
+    twig x = (twig)((at[YD_X] - work->first[0]) & in_cells);
+    twig y = (twig)((at[YD_Y] + WORLD_REACH) & in_cells);
+    twig number = number_of(work, node->material);
+    if (number) {
+        YD_PUSH(*found, z << 44 | x << 32 | y << 16 | number << 8 | yd_material_param2(node->material));
+    }
+}
+
+static yd_goanna_box box_of(twig cell, int size) {
+    int bottom = (int)(cell >> 16 & 0xFFFF) - WORLD_REACH;
+    return (yd_goanna_box){.x = cell >> 32 & 0xFFF,
+                           .z = cell >> 44 & 0xFFF,
+                           .bottom = (int16_t)bottom,
+                           .top = height_of(bottom + size),
+                           .name = (uint8_t)(cell >> 8),
+                           .param2 = (uint8_t)cell,
+                           .size = (uint8_t)size,
+                           .coverage = YD_FULL_COVERAGE};
+}
+
+static int by_value(const void *a, const void *b) {
+    twig first = *(const twig *)a;
+    twig second = *(const twig *)b;
+    return (first > second) - (first < second);
+}
+
+/* Moves `*next` past the twigs of one cell, and returns the commonest. */
+static twig take_cell(const twigs *sorted, size_t *next) {
+    const twig *items = sorted->items;
+    twig best = items[*next];
+    size_t most = 0;
+    size_t alike = 0;
+    for (; *next < sorted->count && items[*next] >> TWIG_CELL_SHIFT == best >> TWIG_CELL_SHIFT;
+         ++*next) {
+        alike = alike > 0 && items[*next] == items[*next - 1] ? alike + 1 : 1;
+        if (alike > most) {
+            best = items[*next];
+            most = alike;
+        }
+    }
+    return best;
+}
+
+static bool can_go_on(const yd_goanna_box *run, const yd_goanna_box *cell) {
+    return run->x == cell->x && run->z == cell->z && run->top == cell->bottom &&
+           run->name == cell->name && run->param2 == cell->param2 &&
+           cell->top - run->bottom <= YD_GOANNA_TALLEST_BOX;
+}
+
+static void add_runs(making *work, twigs *found) {
+    qsort(found->items, found->count, sizeof(twig), by_value);
+    yd_goanna_box run = {};
+    for (size_t next = 0; next < found->count;) {
+        yd_goanna_box cell = box_of(take_cell(found, &next), work->tile.step / STEP_CELLS);
+        if (can_go_on(&run, &cell)) {
+            run.top = cell.top;
+        } else {
+            add_box(work, run);
+            run = cell;
+        }
+    }
+    add_box(work, run);
+}
+
+static void take_trees(making *work) {
+    int width = YD_GOANNA_TILE_WIDTH * work->tile.step / YD_SECTION_WIDTH;
+    yd_tree_nodes nodes = {};
+    twigs found = {};
+    for (int square = 0; square < width * width; square++) {
+        nodes.count = found.count = 0;
+        yd_predictor_trees(work->kit->predictor, work->tile.x * width + square % width,
+                           work->tile.z * width + square / width, &nodes);
+        for (size_t i = 0; i < nodes.count; i++) {
+            add_twig(work, &nodes.items[i], &found);
+        }
+        if (found.count > 0) {
+            add_runs(work, &found);
+        }
+    }
+    free(found.items);
+    free(nodes.items);
+}
+
+/* The tile */
+
+static bool is_in_world(int first) { return first >= -WORLD_REACH && first < WORLD_REACH; }
+
+static void write_body(making *work, yd_bytes *reply) {
+    size_t start = reply->count;
+    size_t max_parts = work->tile.version > 1 ? YD_GOANNA_MAX_PARTS : 1;
+    if (!work->has_too_many_names && work->surface.forest.count <= MAX_BOXES) {
+        yd_goanna_surface_write(&work->body, &work->tile, &work->surface, reply);
+    }
+    if (reply->count - start > max_parts * YD_GOANNA_MAX_BODY_BYTES) {
+        reply->count = start;
+    }
+}
+
+void yd_goanna_predict_tile(const yd_reply_kit *kit, const int numbers[YD_REQUEST_NUMBERS],
+                            yd_bytes *reply) {
+    yd_goanna_tile tile = {.version = numbers[0], .step = numbers[1], numbers[2], numbers[3]};
+    if (!yd_goanna_tile_is_sound(&tile)) {
+        return;
+    }
+    int width = YD_GOANNA_TILE_WIDTH * tile.step;
+    making work = {.kit = kit, .tile = tile, .first = {tile.x * width, tile.z * width}};
+    work.numbers = memset(YD_NEW(uint8_t, YD_MAX_NAMES + 1), NOT_YET, YD_MAX_NAMES + 1);
+    if (is_in_world(work.first[0]) && is_in_world(work.first[1])) {
+        list_hidden_areas(&work);
+        take_samples(&work);
+        if (tile.version > 1 && tile.step <= WIDEST_PLANTED_STEP) {
+            take_trees(&work);
+        }
+    }
+    write_body(&work, reply);
+    yd_goanna_body_destroy(&work.body);
+    free(work.numbers);
+    free(work.surface.forest.items);
+    free(work.hidden.items);
+}
