@@ -11,11 +11,12 @@ enum {
 struct yd_goanna_translator {
     const yd_exchange *exchange;
     yd_names *names;
-    uint8_t class_plus_one[YD_MAX_NAMES + 1]; /* by name id; 0 until it is known */
-    yd_goanna_meaning meanings[1 + YD_BLOCK_NODES];     /* by number in the palette */
+    uint8_t class_plus_one[YD_MAX_NAMES + 1];       /* by name id; 0 until it is known */
+    yd_goanna_meaning meanings[1 + YD_BLOCK_NODES]; /* by number in the palette */
 };
 
-yd_goanna_translator *yd_goanna_translator_create(const yd_exchange *exchange, const yd_horizon_writer *writer) {
+yd_goanna_translator *yd_goanna_translator_create(const yd_exchange *exchange,
+                                                  const yd_horizon_writer *writer) {
     yd_goanna_translator *translator = YD_NEW(yd_goanna_translator, 1);
     translator->exchange = exchange;
     translator->names = yd_horizon_writer_names(writer);
@@ -63,7 +64,8 @@ typedef struct descent {
 
 /* A summary says only that a cell has some solid. With liquid too and nothing on top, it is taken
  * for a shallow bed, or every shore would rise above its sea. */
-static yd_cell shape_of(yd_goanna_meaning solid, yd_goanna_meaning liquid, int liquid_top, bool under_solid) {
+static yd_cell shape_of(yd_goanna_meaning solid, yd_goanna_meaning liquid, int liquid_top,
+                        bool under_solid) {
     yd_cell cell = {};
     if (solid.name && solid.kind == YD_LEAVES) {
         cell = yd_cell_of_node(YD_LEAVES, yd_material_of(solid.name, 0));

@@ -16,7 +16,8 @@ typedef struct yd_goanna_meaning {
 } yd_goanna_meaning;
 
 /* Borrows the exchange for its classes, and the writer for its names. */
-yd_goanna_translator *yd_goanna_translator_create(const yd_exchange *exchange, const yd_horizon_writer *writer);
+yd_goanna_translator *yd_goanna_translator_create(const yd_exchange *exchange,
+                                                  const yd_horizon_writer *writer);
 void yd_goanna_translator_destroy(yd_goanna_translator *translator);
 
 /* Takes the palette of the reply that is to be translated next. */
@@ -29,7 +30,7 @@ yd_goanna_meaning yd_goanna_meaning_of(const yd_goanna_translator *translator, u
 typedef struct yd_goanna_setting {
     const yd_section *held;  /* of the same area: it stays where a record has no data */
     const yd_section *above; /* of the area on top of it, which may hold the skin of a shell */
-    bool is_predicted; /* otherwise a shell record counts as having no data */
+    bool is_predicted;       /* otherwise a shell record counts as having no data */
 } yd_goanna_setting;
 
 /* Overwrites the draft with the area's section. */

@@ -73,10 +73,11 @@ static bool hear(void *state, yd_string text, yd_error *error) {
     yd_exchange *exchange = self->exchange;
     if (yd_goanna_grant_merge(&self->grant, text)) {
         /* Levels 0 and 1 are made of fine blocks. Exact nodes outrank a summary, however old. */
-        exchange->grant = (yd_grant){.given = true,
-                                     .far_nodes = fmax(granted_nodes(&self->grant), yd_goanna_preview_range(self->preview)),
-                                     .near_nodes = USUAL_SEND_NODES,
-                                     .fresh_levels = YD_GOANNA_AREA_LEVEL};
+        exchange->grant = (yd_grant){
+            .given = true,
+            .far_nodes = fmax(granted_nodes(&self->grant), yd_goanna_preview_range(self->preview)),
+            .near_nodes = USUAL_SEND_NODES,
+            .fresh_levels = YD_GOANNA_AREA_LEVEL};
         return true;
     }
     yd_goanna_message message;

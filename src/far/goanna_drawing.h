@@ -8,7 +8,8 @@
 typedef struct yd_goanna_drawing yd_goanna_drawing;
 
 /* Borrows both. */
-yd_goanna_drawing *yd_goanna_drawing_create(const yd_goanna_tiles *tiles, yd_horizon_writer *writer);
+yd_goanna_drawing *yd_goanna_drawing_create(const yd_goanna_tiles *tiles,
+                                            yd_horizon_writer *writer);
 void yd_goanna_drawing_destroy(yd_goanna_drawing *drawing);
 
 /* Its own tile must have come. Takes `coarse` from the sketch, and leaves `own` there. */

@@ -110,7 +110,8 @@ const yd_section *yd_goanna_preview_take_shell(yd_goanna_preview *preview, yd_ke
     yd_goanna_setting setting = {.is_predicted = true};
     const yd_section *section = nullptr;
     yd_error error;
-    bool ok = yd_horizon_get(preview->writer, yd_key_neighbour(area, YD_UP), &setting.above, &error);
+    bool ok =
+        yd_horizon_get(preview->writer, yd_key_neighbour(area, YD_UP), &setting.above, &error);
     if (ok) {
         yd_goanna_translator_use(preview->translator, palette);
         yd_goanna_translate_summary(preview->translator, summary, setting, preview->draft);

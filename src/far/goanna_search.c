@@ -158,7 +158,10 @@ static bool put_summary(yd_goanna_search *search, area *place, yd_error *error) 
     if (ok && section && setting.held) {
         ok = yd_goanna_near_revise(search->near, key, setting.held, section, error);
     }
-    const yd_section *shell = place->has_shell ? yd_goanna_preview_take_shell(search->preview, key, &search->summary, &search->body.palette) : nullptr;
+    const yd_section *shell =
+        place->has_shell ? yd_goanna_preview_take_shell(search->preview, key, &search->summary,
+                                                        &search->body.palette)
+                         : nullptr;
     place->has_shell = shell != nullptr;
     if (section || shell) {
         doubt_area_below(search, key);

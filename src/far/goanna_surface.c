@@ -4,7 +4,8 @@ enum { SAMPLE_BYTES = 7 };
 
 static yd_goanna_body_form form_of(const yd_goanna_tile *tile) {
     if (tile->version == 1) {
-        return (yd_goanna_body_form){YD_GOANNA_TILE_MAX_NAMES, YD_GOANNA_TILE_SAMPLES * SAMPLE_BYTES, 0};
+        return (yd_goanna_body_form){YD_GOANNA_TILE_MAX_NAMES,
+                                     YD_GOANNA_TILE_SAMPLES * SAMPLE_BYTES, 0};
     }
     return (yd_goanna_body_form){YD_GOANNA_TILE_MAX_NAMES, 8 * YD_MIB, 6};
 }
@@ -40,7 +41,8 @@ static bool lies_within(int low, int size, int tile_at, int step) {
            in_world + size <= INT16_MAX;
 }
 
-bool yd_goanna_box_is_sound(const yd_goanna_box *box, const yd_goanna_tile *tile, size_t name_count) {
+bool yd_goanna_box_is_sound(const yd_goanna_box *box, const yd_goanna_tile *tile,
+                            size_t name_count) {
     int height = box->top - box->bottom;
     bool is_voxel = box->size == 1 || box->size == 2 || box->size == YD_GOANNA_WIDEST_VOXEL;
     bool shaped = is_voxel ? box->coverage == UINT8_MAX : box->size == tile->step && box->coverage;

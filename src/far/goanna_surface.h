@@ -38,7 +38,8 @@ typedef struct yd_goanna_surface {
 } yd_goanna_surface;
 
 /* Goanna's client refuses a whole tile for one box that is not. */
-bool yd_goanna_box_is_sound(const yd_goanna_box *box, const yd_goanna_tile *tile, size_t name_count);
+bool yd_goanna_box_is_sound(const yd_goanna_box *box, const yd_goanna_tile *tile,
+                            size_t name_count);
 
 /* The palette is that of `body`. */
 [[nodiscard]] bool yd_goanna_surface_read(yd_goanna_body *body, const yd_goanna_tile *tile,

@@ -10,7 +10,8 @@ enum {
 };
 
 /* How far Goanna's client asks for the tiles of each level, and so what its servers expect. */
-static const double reaches_nodes[] = {[1] = 512, [2] = 1024, [3] = 2048, [5] = 4096, [6] = INFINITY};
+static const double reaches_nodes[] = {
+    [1] = 512, [2] = 1024, [3] = 2048, [5] = 4096, [6] = INFINITY};
 
 /* Sides are not drawn against the unknown, so the overview has sky and rock to spare. */
 constexpr yd_goanna_heights OVERVIEW_HEIGHTS = {-2048, 2047};
@@ -111,14 +112,15 @@ static void visit(yd_goanna_survey *survey, yd_key pillar, yd_goanna_heights coa
     }
     yd_key place = yd_goanna_place_for(pillar);
     yd_goanna_sketch *sketch = yd_goanna_tiles_want(survey->tiles, pillar);
+    bool is_overview = pillar.level == YD_GOANNA_OVERVIEW_LEVEL;
     bool has_come = yd_goanna_tiles_find(survey->tiles, place) != nullptr;
     if (has_come && !is_early) {
-        list_if_stale(survey, pillar, sketch, coarse);
+        list_if_stale(survey, pillar, sketch, is_overview ? OVERVIEW_HEIGHTS : coarse);
     }
     yd_goanna_heights heights = sketch->sources ? sketch->own : coarse;
     is_early |= !sketch->sources && (has_come || yd_goanna_tiles_await(survey->tiles, place));
     const yd_outlook *outlook = &survey->exchange->outlook;
-    if (pillar.level == 0 || (is_early && pillar.level == YD_GOANNA_OVERVIEW_LEVEL) ||
+    if (pillar.level == 0 || (is_early && is_overview) ||
         !yd_outlook_splits(outlook, nearest_storey(outlook, pillar, heights), INFINITY)) {
         return;
     }
@@ -161,7 +163,7 @@ bool yd_goanna_survey_step(yd_goanna_survey *survey, double range_nodes, yd_erro
     survey->jobs.count = 0;
     for (int z = -WORLD_TILES; z < WORLD_TILES; z++) {
         for (int x = -WORLD_TILES; x < WORLD_TILES; x++) {
-            visit(survey, (yd_key){{x, 0, z}, YD_GOANNA_OVERVIEW_LEVEL}, OVERVIEW_HEIGHTS, false);
+            visit(survey, (yd_key){{x, 0, z}, YD_GOANNA_OVERVIEW_LEVEL}, YD_GOANNA_NO_HEIGHTS, false);
         }
     }
     survey->exchange->awaited += survey->jobs.count;

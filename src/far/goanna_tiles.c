@@ -106,14 +106,17 @@ const yd_goanna_chart *yd_goanna_tiles_find(const yd_goanna_tiles *tiles, yd_key
     return held ? held->chart : nullptr;
 }
 
+/* Its requests were those of another run, so its tiles are taken as they come. */
+static bool is_recording(const yd_goanna_tiles *tiles) { return !tiles->exchange->player; }
+
 static bool is_missed(const yd_goanna_tiles *tiles, const holding *held) {
     return held && held->wanted_round == tiles->round && !held->chart &&
            tiles->chart_bytes < MAX_CHART_BYTES;
 }
 
 static bool is_awaited(const yd_goanna_tiles *tiles, const holding *held) {
-    return is_missed(tiles, held) && held->silences < MAX_SILENCES &&
-           tiles->silences < 2 * MAX_OUTSTANDING;
+    bool is_answering = !is_recording(tiles) && tiles->silences < 2 * MAX_OUTSTANDING;
+    return is_answering && is_missed(tiles, held) && held->silences < MAX_SILENCES;
 }
 
 bool yd_goanna_tiles_await(const yd_goanna_tiles *tiles, yd_key place) {
@@ -149,11 +152,10 @@ static request *request_answered(yd_goanna_tiles *tiles, const yd_goanna_tile *t
         memcmp(tile->revision, tiles->edition.revision, sizeof tile->revision) != 0) {
         return nullptr;
     }
-    bool is_recording = !tiles->exchange->player; /* whose requests were those of another run */
     yd_key place = yd_goanna_place_of(tile);
-    holding *held = is_recording ? hold(tiles, place) : find(tiles, place);
+    holding *held = is_recording(tiles) ? hold(tiles, place) : find(tiles, place);
     request *spare = request_for(tiles, nullptr);
-    if (is_recording && spare && !held->is_outstanding && !held->chart &&
+    if (is_recording(tiles) && spare && !held->is_outstanding && !held->chart &&
         tiles->chart_bytes < MAX_CHART_BYTES) {
         open_request(tiles, spare, held);
     }
@@ -245,7 +247,7 @@ static void renew_requests(yd_goanna_tiles *tiles) {
             tiles->silences++;
             close_request(each);
         }
-        holding *next = each->asked || !tiles->exchange->player ? nullptr : most_urgent(tiles);
+        holding *next = each->asked || is_recording(tiles) ? nullptr : most_urgent(tiles);
         if (next) {
             ask(tiles, each, next);
         }

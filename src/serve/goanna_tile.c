@@ -109,16 +109,17 @@ static yd_goanna_sample sample_of(making *work, const yd_glimpse *seen) {
 static void add_slab(making *work, const yd_glimpse *seen, int sample) {
     int step = work->tile.step;
     int top = seen->crown_top_y + 1;
-    add_box(work, (yd_goanna_box){
-                      .x = (uint16_t)(sample % YD_GOANNA_TILE_WIDTH * step),
-                      .z = (uint16_t)(sample / YD_GOANNA_TILE_WIDTH * step),
-                      .bottom = height_of(yd_max(seen->crown_bottom_y, top - YD_GOANNA_TALLEST_BOX)),
-                      .top = height_of(top),
-                      .name = number_of(work, seen->crown),
-                      .param2 = yd_material_param2(seen->crown),
-                      .size = (uint8_t)step,
-                      .coverage = seen->coverage,
-                  });
+    add_box(work,
+            (yd_goanna_box){
+                .x = (uint16_t)(sample % YD_GOANNA_TILE_WIDTH * step),
+                .z = (uint16_t)(sample / YD_GOANNA_TILE_WIDTH * step),
+                .bottom = height_of(yd_max(seen->crown_bottom_y, top - YD_GOANNA_TALLEST_BOX)),
+                .top = height_of(top),
+                .name = number_of(work, seen->crown),
+                .param2 = yd_material_param2(seen->crown),
+                .size = (uint8_t)step,
+                .coverage = seen->coverage,
+            });
 }
 
 static void take_samples(making *work) {
@@ -149,7 +150,8 @@ static void take_samples(making *work) {
  *
  *     z : 12 | x : 12 | y + 32768 : 16 | name's number : 8 | param2 : 8
  *
- * The three places are those of the cell's lowest node, and x and z count from the tile's corner. */
+ * The three places are those of the cell's lowest node, and x and z count from the tile's corner.
+ */
 typedef uint64_t twig;
 typedef YD_ARRAY(twig) twigs;
 
@@ -166,7 +168,8 @@ static void add_twig(making *work, const yd_tree_node *node, twigs *found) {
     twig y = (twig)((at[YD_Y] + WORLD_REACH) & in_cells);
     twig number = number_of(work, node->material);
     if (number) {
-        YD_PUSH(*found, z << 44 | x << 32 | y << 16 | number << 8 | yd_material_param2(node->material));
+        YD_PUSH(*found,
+                z << 44 | x << 32 | y << 16 | number << 8 | yd_material_param2(node->material));
     }
 }
 
