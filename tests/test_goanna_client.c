@@ -113,6 +113,7 @@ static void leave(void) {
     if (client) {
         yd_goanna_dialect.destroy(client);
         yd_horizon_writer_destroy(exchange.writer);
+        yd_forecast_destroy(exchange.forecast);
         free(exchange.outgoing.items);
     }
 }
@@ -142,11 +143,11 @@ static void join(record_maker *chosen, double far_nodes, double split_nodes) {
     rejoin(far_nodes, split_nodes);
 }
 
-/* What is stored for that node: '#' for ground, '.' for lit air, '_' for dark air, or '?'. */
-static char found_at(int x, int y, int z, int level) {
+/* What is put for that node: '#' for ground, '.' for lit air, '_' for dark air, or '?'. */
+static char found_by(yd_horizon_writer *writer, int x, int y, int z, int level) {
     const yd_section *section = nullptr;
     yd_key key = yd_key_of_node((int[]){x, y, z}, level);
-    assert_ok(yd_horizon_get(exchange.writer, key, &section, &error), error);
+    assert_ok(yd_horizon_get(writer, key, &section, &error), error);
     int at = yd_cell_at(x >> level & 31, y >> level & 31, z >> level & 31);
     char found = '?';
     if (section && yd_cell_known(yd_section_cell(section, at))) {
@@ -155,6 +156,14 @@ static char found_at(int x, int y, int z, int level) {
     }
     yd_section_release(section);
     return found;
+}
+
+static char found_at(int x, int y, int z, int level) {
+    return found_by(exchange.writer, x, y, z, level);
+}
+
+static char predicted_at(int x, int y, int z) {
+    return found_by(yd_forecast_writer(exchange.forecast), x, y, z, 2);
 }
 
 static size_t take_changes(void) {
@@ -224,15 +233,21 @@ TEST(the_search_follows_the_surface) {
     assert_int_equal(totals[YD_GOANNA_FINE], 0);
 }
 
-TEST(a_shell_is_solid_beneath_its_skin) {
+TEST(a_shell_is_a_prediction_and_is_solid_beneath_its_skin) {
     join(shells, 140, 100);
+    exchange.forecast = yd_forecast_create(nullptr);
     serve(-1);
-    assert_int_equal(found_at(40, 40, 40, 2), '.');
-    assert_int_equal(found_at(40, 0, 40, 2), '#');
-    assert_int_equal(found_at(70, 160, 40, 2), '.');
-    assert_int_equal(found_at(70, 130, 40, 2), '#');
-    assert_int_equal(found_at(70, 0, 40, 2), '#'); /* whose skin is in the area above */
-    assert_int_equal(totals[YD_GOANNA_FINE], 0);
+    assert_int_equal(predicted_at(40, 40, 40), '.');
+    assert_int_equal(predicted_at(40, 0, 40), '#');
+    assert_int_equal(predicted_at(70, 160, 40), '.');
+    assert_int_equal(predicted_at(70, 130, 40), '#');
+    assert_int_equal(predicted_at(70, 0, 40), '#'); /* whose skin is in the area above */
+    assert_true(totals[YD_GOANNA_FINE] == 0 && take_changes() == 0);
+    assert_int_equal(found_at(40, 0, 40, 2), '?');
+
+    join(shells, 140, 100); /* with no wish for a prediction */
+    serve(-1);
+    assert_int_equal(take_changes(), 0);
 }
 
 /* Leaves in `asked` the requests for the islet's four mapblocks. */
@@ -381,7 +396,7 @@ TEST(silence_and_withdrawal_end_the_waiting) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_search_follows_the_surface),
-        cmocka_unit_test(a_shell_is_solid_beneath_its_skin),
+        cmocka_unit_test(a_shell_is_a_prediction_and_is_solid_beneath_its_skin),
         cmocka_unit_test(what_has_not_come_is_enlarged),
         cmocka_unit_test(only_our_own_replies_count),
         cmocka_unit_test(a_recording_is_taken_as_it_comes),

@@ -26,9 +26,13 @@ static interval interval_of(int node, int step) {
     return (interval){from_middle >> __builtin_ctz((unsigned)step), from_middle & (step - 1)};
 }
 
+static int nearest_of(interval x, interval z, int step) {
+    return (2 * x.past >= step) + 2 * (2 * z.past >= step);
+}
+
 static corners corners_of(const yd_glimpse *first, int row_length, int step, interval x,
                           interval z) {
-    corners around = {.nearest = (2 * x.past >= step) + 2 * (2 * z.past >= step)};
+    corners around = {.nearest = nearest_of(x, z, step)};
     for (int i = 0; i < CORNERS; i++) {
         around.seen[i] = &first[i % 2 + i / 2 * row_length];
         int weight = (i % 2 ? x.past : step - x.past) * (i / 2 ? z.past : step - z.past);
@@ -122,9 +126,14 @@ static yd_glimpse sample_at(const yd_goanna_tiles *tiles, int level, int i, int 
     int coarser = step == 16 ? level + 2 : level + 1; /* there is no step 32 */
     interval x = interval_of(i * step + step / 2, 2 << coarser);
     interval z = interval_of(j * step + step / 2, 2 << coarser);
+    int nearest = nearest_of(x, z, 2 << coarser);
     yd_glimpse samples[CORNERS];
-    for (int corner = 0; corner < CORNERS; corner++) {
+    for (int turn = 0; turn < CORNERS; turn++) {
+        int corner = nearest ^ turn;
         samples[corner] = sample_at(tiles, coarser, x.first + corner % 2, z.first + corner / 2);
+        if (!samples[nearest].top) {
+            return (yd_glimpse){}; /* whatever the other three are */
+        }
     }
     corners around = corners_of(samples, 2, 2 << coarser, x, z);
     return blend(&around);

@@ -29,6 +29,7 @@ struct yd_goanna_survey {
     yd_goanna_tiles *tiles;
     yd_goanna_drawing *drawing;
     double range_nodes;
+    bool lacks_overview; /* without which it is not known what else is needed */
     YD_ARRAY(job) jobs;
 };
 
@@ -119,8 +120,12 @@ static void visit(yd_goanna_survey *survey, yd_key pillar, yd_goanna_heights coa
     }
     yd_goanna_heights heights = sketch->sources ? sketch->own : coarse;
     is_early |= !sketch->sources && (has_come || yd_goanna_tiles_await(survey->tiles, place));
+    if (is_early && is_overview) {
+        survey->lacks_overview = true;
+        return;
+    }
     const yd_outlook *outlook = &survey->exchange->outlook;
-    if (pillar.level == 0 || (is_early && is_overview) ||
+    if (pillar.level == 0 ||
         !yd_outlook_splits(outlook, nearest_storey(outlook, pillar, heights), INFINITY)) {
         return;
     }
@@ -160,14 +165,16 @@ static bool draw_some(yd_goanna_survey *survey, yd_error *error) {
 
 bool yd_goanna_survey_step(yd_goanna_survey *survey, double range_nodes, yd_error *error) {
     survey->range_nodes = range_nodes;
+    survey->lacks_overview = false;
     survey->jobs.count = 0;
     for (int z = -WORLD_TILES; z < WORLD_TILES; z++) {
         for (int x = -WORLD_TILES; x < WORLD_TILES; x++) {
-            visit(survey, (yd_key){{x, 0, z}, YD_GOANNA_OVERVIEW_LEVEL}, YD_GOANNA_NO_HEIGHTS, false);
+            visit(survey, (yd_key){{x, 0, z}, YD_GOANNA_OVERVIEW_LEVEL}, YD_GOANNA_NO_HEIGHTS,
+                  false);
         }
     }
     survey->exchange->awaited += survey->jobs.count;
     bool ok = draw_some(survey, error);
-    yd_goanna_tiles_end_round(survey->tiles);
+    yd_goanna_tiles_end_round(survey->tiles, survey->lacks_overview ? YD_GOANNA_OVERVIEW_LEVEL : 0);
     return ok;
 }

@@ -176,12 +176,17 @@ static void take_body(yd_goanna_tiles *tiles, request *answered, const yd_goanna
     close_request(answered);
 }
 
-static size_t bytes_in_assembly(const yd_goanna_tiles *tiles) {
-    size_t parts = 0;
+static void bound_assemblies(yd_goanna_tiles *tiles) {
+    yd_goanna_assembly *largest = &tiles->requests[0].assembly;
+    int parts = 0;
     for (int i = 0; i < MAX_OUTSTANDING; i++) {
-        parts += (size_t)tiles->requests[i].assembly.parts_held;
+        yd_goanna_assembly *each = &tiles->requests[i].assembly;
+        parts += each->parts_held;
+        largest = each->parts_held > largest->parts_held ? each : largest;
     }
-    return parts * YD_GOANNA_MAX_BODY_BYTES;
+    if (parts > MAX_ASSEMBLY_BYTES / YD_GOANNA_MAX_BODY_BYTES) {
+        yd_goanna_assembly_clear(largest);
+    }
 }
 
 void yd_goanna_tiles_hear(yd_goanna_tiles *tiles, const yd_goanna_message *message) {
@@ -194,9 +199,8 @@ void yd_goanna_tiles_hear(yd_goanna_tiles *tiles, const yd_goanna_message *messa
         take_body(tiles, answered, &message->tile, message->body);
     } else if (yd_goanna_assembly_add(&answered->assembly, message, &joined)) {
         take_body(tiles, answered, &message->tile, yd_string_of_bytes(&joined));
-    } else if (bytes_in_assembly(tiles) > MAX_ASSEMBLY_BYTES) {
-        yd_goanna_assembly_clear(&answered->assembly);
     }
+    bound_assemblies(tiles);
     free(joined.items);
 }
 
@@ -208,13 +212,13 @@ static bool is_due(const yd_goanna_tiles *tiles, const holding *held) {
 }
 
 /* Step 128 comes first, then 64, and then the rest. Each of the three goes from near to far. */
-static holding *most_urgent(const yd_goanna_tiles *tiles) {
+static holding *most_urgent(const yd_goanna_tiles *tiles, int finest_level) {
     holding *best = nullptr;
     int best_rank = 0;
     double best_nodes = 0;
     for (size_t i = 0; i < tiles->holdings.capacity; i++) {
         holding *held = tiles->holdings.entries[i].value;
-        if (!is_due(tiles, held)) {
+        if (!is_due(tiles, held) || held->place.level < finest_level) {
             continue;
         }
         int rank = yd_max(held->place.level, FINEST_ORDERED_LEVEL);
@@ -239,7 +243,7 @@ static void ask(yd_goanna_tiles *tiles, request *spare, holding *held) {
     YD_PUSH(tiles->exchange->outgoing, text);
 }
 
-static void renew_requests(yd_goanna_tiles *tiles) {
+static void renew_requests(yd_goanna_tiles *tiles, int finest_level) {
     for (int i = 0; i < MAX_OUTSTANDING; i++) {
         request *each = &tiles->requests[i];
         if (each->asked && tiles->exchange->now_s > each->asked->asked_s + TIMEOUT_S) {
@@ -247,7 +251,8 @@ static void renew_requests(yd_goanna_tiles *tiles) {
             tiles->silences++;
             close_request(each);
         }
-        holding *next = each->asked || is_recording(tiles) ? nullptr : most_urgent(tiles);
+        holding *next =
+            each->asked || is_recording(tiles) ? nullptr : most_urgent(tiles, finest_level);
         if (next) {
             ask(tiles, each, next);
         }
@@ -262,8 +267,8 @@ static void forget(yd_goanna_tiles *tiles, yd_key place) {
     free(held);
 }
 
-void yd_goanna_tiles_end_round(yd_goanna_tiles *tiles) {
-    renew_requests(tiles);
+void yd_goanna_tiles_end_round(yd_goanna_tiles *tiles, int finest_level) {
+    renew_requests(tiles, finest_level);
     yd_keys unwanted = {};
     for (size_t i = 0; i < tiles->holdings.capacity; i++) {
         const holding *held = tiles->holdings.entries[i].value;

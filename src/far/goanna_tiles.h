@@ -40,8 +40,8 @@ bool yd_goanna_tiles_await(const yd_goanna_tiles *tiles, yd_key place);
 /* Takes a tile or a part that is meant for this player. */
 void yd_goanna_tiles_hear(yd_goanna_tiles *tiles, const yd_goanna_message *message);
 
-/* Asks for more, and adds to `awaited`. */
-void yd_goanna_tiles_end_round(yd_goanna_tiles *tiles);
+/* Asks for more, of that level or coarser, and adds to `awaited`. */
+void yd_goanna_tiles_end_round(yd_goanna_tiles *tiles, int finest_level);
 
 /* From the eye to the nearest point of a tile or a section, on the level. */
 double yd_goanna_level_distance(const yd_outlook *outlook, yd_key key);
