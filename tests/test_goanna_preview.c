@@ -277,9 +277,10 @@ TEST(captured_parts_keep_every_opening) {
 
 static double distance_to(const yd_goanna_tile *tile) {
     double width = 16.0 * tile->step;
-    const double *eye = exchange.outlook.eye;
-    return hypot(yd_within(eye[YD_X], tile->x * width, (tile->x + 1) * width) - eye[YD_X],
-                 yd_within(eye[YD_Z], tile->z * width, (tile->z + 1) * width) - eye[YD_Z]);
+    double x = exchange.outlook.eye[YD_X] + 0.5;
+    double z = exchange.outlook.eye[YD_Z] + 0.5;
+    return hypot(yd_within(x, tile->x * width, (tile->x + 1) * width) - x,
+                 yd_within(z, tile->z * width, (tile->z + 1) * width) - z);
 }
 
 static int count_of(int tile_step) {
@@ -304,7 +305,7 @@ TEST(the_overview_comes_first_and_then_near_to_far) {
         const yd_goanna_tile *last = &history.items[i - 1];
         const yd_goanna_tile *tile = &history.items[i];
         int fall = yd_max(last->step, 16) - yd_max(tile->step, 16);
-        assert_true(fall > 0 || (fall == 0 && distance_to(last) < distance_to(tile) + 1));
+        assert_true(fall > 0 || (fall == 0 && distance_to(last) < distance_to(tile) + 1e-6));
         assert_true(tile->version == 1 && distance_to(tile) <= fmin(128 * tile->step, 3000));
     }
     for (int tile_step = 4; tile_step <= 16; tile_step *= 2) {

@@ -74,8 +74,9 @@ function Tiles:take_turn(customer)
     end
     customer.is_sending = true
     local count = math.ceil(#body / PART_BYTES)
-    local weight = math.max(PER_TICK * #body / count / PART_BYTES, 1)
     for index = 0, count - 1 do
+        local bytes = math.min(#body - index * PART_BYTES, PART_BYTES)
+        local weight = math.max(PER_TICK * bytes / PART_BYTES, 1)
         self.lane:add(customer.name, {key = tostring(index), weight = weight, tile = tile,
                                       body = body, index = index, count = count})
     end

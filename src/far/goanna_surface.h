@@ -31,10 +31,12 @@ typedef struct yd_goanna_box {
     uint8_t coverage; /* out of 255 */
 } yd_goanna_box;
 
+typedef YD_ARRAY(yd_goanna_box) yd_goanna_boxes;
+
 /* All zeroes is ready for use. Release it with free(surface.forest.items). */
 typedef struct yd_goanna_surface {
     yd_goanna_sample samples[YD_GOANNA_TILE_SAMPLES];
-    YD_ARRAY(yd_goanna_box) forest;
+    yd_goanna_boxes forest;
 } yd_goanna_surface;
 
 /* Goanna's client refuses a whole tile for one box that is not. */

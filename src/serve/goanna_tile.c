@@ -1,7 +1,7 @@
 #include "serve/goanna_tile.h"
 
 #include "base/numbers.h"
-#include "far/goanna_surface.h"
+#include "serve/goanna_runs.h"
 
 enum {
     MAX_BOXES = 524288,
@@ -80,13 +80,6 @@ static bool is_hidden(const making *work, int x, int z, int bottom, int top) {
 
 static int16_t height_of(int y) { return (int16_t)yd_clamp(y, -INT16_MAX, INT16_MAX); }
 
-/* Nothing is lost but what lies past the end of the world's coordinates. */
-static void add_box(making *work, yd_goanna_box box) {
-    if (yd_goanna_box_is_sound(&box, &work->tile, work->body.palette.count)) {
-        YD_PUSH(work->surface.forest, box);
-    }
-}
-
 /* Ground and canopy */
 
 /* The first of those that may be shown. */
@@ -109,17 +102,17 @@ static yd_goanna_sample sample_of(making *work, const yd_glimpse *seen) {
 static void add_slab(making *work, const yd_glimpse *seen, int sample) {
     int step = work->tile.step;
     int top = seen->crown_top_y + 1;
-    add_box(work,
-            (yd_goanna_box){
-                .x = (uint16_t)(sample % YD_GOANNA_TILE_WIDTH * step),
-                .z = (uint16_t)(sample / YD_GOANNA_TILE_WIDTH * step),
-                .bottom = height_of(yd_max(seen->crown_bottom_y, top - YD_GOANNA_TALLEST_BOX)),
-                .top = height_of(top),
-                .name = number_of(work, seen->crown),
-                .param2 = yd_material_param2(seen->crown),
-                .size = (uint8_t)step,
-                .coverage = seen->coverage,
-            });
+    yd_goanna_box slab = {
+        .x = (uint16_t)(sample % YD_GOANNA_TILE_WIDTH * step),
+        .z = (uint16_t)(sample / YD_GOANNA_TILE_WIDTH * step),
+        .bottom = height_of(yd_max(seen->crown_bottom_y, top - YD_GOANNA_TALLEST_BOX)),
+        .top = height_of(top),
+        .name = number_of(work, seen->crown),
+        .param2 = yd_material_param2(seen->crown),
+        .size = (uint8_t)step,
+        .coverage = seen->coverage,
+    };
+    YD_PUSH(work->surface.forest, slab);
 }
 
 static void take_samples(making *work) {
@@ -146,111 +139,53 @@ static void take_samples(making *work) {
 
 /* Trees */
 
-/* A tree's node in the cell that holds it, as a number that sorts by column, height and material:
- *
- *     z : 12 | x : 12 | y + 32768 : 16 | name's number : 8 | param2 : 8
- *
- * The three places are those of the cell's lowest node, and x and z count from the tile's corner.
- */
-typedef uint64_t twig;
-typedef YD_ARRAY(twig) twigs;
-
-enum { TWIG_CELL_SHIFT = 16 };
-
-static void add_twig(making *work, const yd_tree_node *node, twigs *found) {
+static void add_twig(making *work, const yd_tree_node *node, yd_goanna_twigs *twigs) {
     const int *at = node->at;
-    if (abs(at[YD_Y]) >= WORLD_REACH || is_hidden(work, at[YD_X], at[YD_Z], at[YD_Y], at[YD_Y])) {
+    if (is_hidden(work, at[YD_X], at[YD_Z], at[YD_Y], at[YD_Y])) {
         return;
     }
-    int in_cells = -(work->tile.step / STEP_CELLS);
-    twig z = (twig)((at[YD_Z] - work->first[1]) & in_cells);
-    twig x = (twig)((at[YD_X] - work->first[0]) & in_cells);
-    twig y = (twig)((at[YD_Y] + WORLD_REACH) & in_cells);
-    twig number = number_of(work, node->material);
-    if (number) {
-        YD_PUSH(*found,
-                z << 44 | x << 32 | y << 16 | number << 8 | yd_material_param2(node->material));
+    yd_goanna_twig twig = {.x = (uint16_t)(at[YD_X] - work->first[0]),
+                           .z = (uint16_t)(at[YD_Z] - work->first[1]),
+                           .y = height_of(at[YD_Y]),
+                           .name = number_of(work, node->material),
+                           .param2 = yd_material_param2(node->material)};
+    if (twig.name) {
+        YD_PUSH(*twigs, twig);
     }
-}
-
-static yd_goanna_box box_of(twig cell, int size) {
-    int bottom = (int)(cell >> 16 & 0xFFFF) - WORLD_REACH;
-    return (yd_goanna_box){.x = cell >> 32 & 0xFFF,
-                           .z = cell >> 44 & 0xFFF,
-                           .bottom = (int16_t)bottom,
-                           .top = height_of(bottom + size),
-                           .name = (uint8_t)(cell >> 8),
-                           .param2 = (uint8_t)cell,
-                           .size = (uint8_t)size,
-                           .coverage = YD_FULL_COVERAGE};
-}
-
-static int by_value(const void *a, const void *b) {
-    twig first = *(const twig *)a;
-    twig second = *(const twig *)b;
-    return (first > second) - (first < second);
-}
-
-/* Moves `*next` past the twigs of one cell, and returns the commonest. */
-static twig take_cell(const twigs *sorted, size_t *next) {
-    const twig *items = sorted->items;
-    twig best = items[*next];
-    size_t most = 0;
-    size_t alike = 0;
-    for (; *next < sorted->count && items[*next] >> TWIG_CELL_SHIFT == best >> TWIG_CELL_SHIFT;
-         ++*next) {
-        alike = alike > 0 && items[*next] == items[*next - 1] ? alike + 1 : 1;
-        if (alike > most) {
-            best = items[*next];
-            most = alike;
-        }
-    }
-    return best;
-}
-
-static bool can_go_on(const yd_goanna_box *run, const yd_goanna_box *cell) {
-    return run->x == cell->x && run->z == cell->z && run->top == cell->bottom &&
-           run->name == cell->name && run->param2 == cell->param2 &&
-           cell->top - run->bottom <= YD_GOANNA_TALLEST_BOX;
-}
-
-static void add_runs(making *work, twigs *found) {
-    qsort(found->items, found->count, sizeof(twig), by_value);
-    yd_goanna_box run = {};
-    for (size_t next = 0; next < found->count;) {
-        yd_goanna_box cell = box_of(take_cell(found, &next), work->tile.step / STEP_CELLS);
-        if (can_go_on(&run, &cell)) {
-            run.top = cell.top;
-        } else {
-            add_box(work, run);
-            run = cell;
-        }
-    }
-    add_box(work, run);
 }
 
 static void take_trees(making *work) {
     int width = YD_GOANNA_TILE_WIDTH * work->tile.step / YD_SECTION_WIDTH;
     yd_tree_nodes nodes = {};
-    twigs found = {};
+    yd_goanna_twigs twigs = {};
     for (int square = 0; square < width * width; square++) {
-        nodes.count = found.count = 0;
+        nodes.count = 0;
         yd_predictor_trees(work->kit->predictor, work->tile.x * width + square % width,
                            work->tile.z * width + square / width, &nodes);
         for (size_t i = 0; i < nodes.count; i++) {
-            add_twig(work, &nodes.items[i], &found);
+            add_twig(work, &nodes.items[i], &twigs);
         }
-        if (found.count > 0) {
-            add_runs(work, &found);
-        }
+        yd_goanna_find_runs(&twigs, work->tile.step / STEP_CELLS, &work->surface.forest);
     }
-    free(found.items);
+    free(twigs.items);
     free(nodes.items);
 }
 
 /* The tile */
 
 static bool is_in_world(int first) { return first >= -WORLD_REACH && first < WORLD_REACH; }
+
+/* These are slabs of what is hidden, and boxes that reach the end of the world's coordinates. */
+static void drop_unsound_boxes(making *work) {
+    yd_goanna_boxes *forest = &work->surface.forest;
+    size_t kept = 0;
+    for (size_t i = 0; i < forest->count; i++) {
+        if (yd_goanna_box_is_sound(&forest->items[i], &work->tile, work->body.palette.count)) {
+            forest->items[kept++] = forest->items[i];
+        }
+    }
+    forest->count = kept;
+}
 
 static void write_body(making *work, yd_bytes *reply) {
     size_t start = reply->count;
@@ -279,6 +214,7 @@ void yd_goanna_predict_tile(const yd_reply_kit *kit, const int numbers[YD_REQUES
             take_trees(&work);
         }
     }
+    drop_unsound_boxes(&work);
     write_body(&work, reply);
     yd_goanna_body_destroy(&work.body);
     free(work.numbers);
