@@ -77,7 +77,7 @@ static const struct {
     [MEADOW] = {"meadow", GRASS, DIRT},       [BROADLEAF] = {"broadleaf", GRASS, DIRT},
     [BIRCHWOOD] = {"birchwood", GRASS, DIRT}, [CONIFERS] = {"conifers", MOSS, DIRT},
     [PASTURE] = {"pasture", GRASS, STONE},    [CRAGS] = {"crags", STONE, STONE},
-    [SNOWS] = {"snows", SNOW, STONE},
+    [SNOWS] = {"snows", SNOW, SNOW},
 };
 
 /* Where a kind of biome is found. */
@@ -88,10 +88,10 @@ typedef struct habitat {
 
 static const habitat by_height[KIND_COUNT] = {
     [BARE] = {-EDGE, EDGE, 0, 0, 0},   [BEACH] = {-EDGE, 3, 1, 50, 50},
-    [MEADOW] = {4, 110, 8, 55, 20},    [BROADLEAF] = {4, 110, 8, 65, 55},
-    [BIRCHWOOD] = {4, 110, 8, 35, 45}, [CONIFERS] = {60, 190, 16, 35, 70},
-    [PASTURE] = {111, 215, 12, 60, 5}, [CRAGS] = {216, 245, 20, 50, 50},
-    [SNOWS] = {246, EDGE, 0, 50, 50},
+    [MEADOW] = {4, 130, 30, 55, 20},    [BROADLEAF] = {4, 130, 30, 65, 55},
+    [BIRCHWOOD] = {4, 130, 30, 35, 45}, [CONIFERS] = {50, 270, 60, 35, 70},
+    [PASTURE] = {131, 320, 50, 60, 5}, [CRAGS] = {321, 380, 110, 50, 50},
+    [SNOWS] = {381, EDGE, 0, 50, 50},
 };
 
 static const habitat by_climate[KIND_COUNT] = {
@@ -207,10 +207,12 @@ yd_recipe *yd_recipe_of_demo(void) {
     yd_recipe_set_flag(recipe, "mg_flags", "caves", false);
     yd_recipe_set_flag(recipe, "mgv7_spflags", "mountains", false);
     yd_recipe_set_flag(recipe, "mgv7_spflags", "ridges", false);
-    yd_recipe_set_noise(recipe, "mgv7_np_terrain_base", noise_of(30, 260, 1500, 1, 8));
-    yd_recipe_set_noise(recipe, "mgv7_np_terrain_alt", noise_of(6, 34, 800, 2, 6));
-    yd_recipe_set_noise(recipe, "mgv7_np_terrain_persist", noise_of(0.5F, 0.02F, 2000, 3, 1));
-    yd_recipe_set_noise(recipe, "mgv7_np_height_select", noise_of(0.2F, 0.7F, 2400, 4, 2));
+    yd_noise ranges = noise_of(960, -640, 900, 1, 8);
+    ranges.flags |= YD_NOISE_ABSOLUTE; /* whose creases, turned over, are ridges */
+    yd_recipe_set_noise(recipe, "mgv7_np_terrain_base", ranges);
+    yd_recipe_set_noise(recipe, "mgv7_np_terrain_alt", noise_of(8, 42, 700, 2, 6));
+    yd_recipe_set_noise(recipe, "mgv7_np_terrain_persist", noise_of(0.47F, 0.02F, 2000, 3, 1));
+    yd_recipe_set_noise(recipe, "mgv7_np_height_select", noise_of(0.15F, 1, 2200, 4, 3));
     yd_recipe_set_noise(recipe, "mg_biome_np_heat", noise_of(50, 30, 500, 5, 3));
     yd_recipe_set_noise(recipe, "mg_biome_np_humidity", noise_of(52, 35, 400, 6, 4));
     return recipe;
