@@ -118,11 +118,19 @@ local function name_of_game()
     return text:match("gameid%s*=%s*([^\r\n]*)") or ""
 end
 
+---Mineclonia turns the engine's decorations off, and has a mapgen script ask for them instead.
+local function is_decorated_by_script()
+    local levelgen = rawget(_G, "mcl_levelgen")
+    return type(levelgen) == "table" and levelgen.enable_ersatz == true
+end
+
 ---For when the server has started. It may throw an error.
 ---@return table recipe which is the caller's own
 function recipe.gather()
     local setting = minetest.get_mapgen_setting
-    local nodes = {}
+    local nodes, settings = {}, settings_in_force()
+    local flags = settings.flags.mg_flags
+    flags.decorations = flags.decorations or is_decorated_by_script()
     return {
         format = FORMAT,
         game = name_of_game(),
@@ -136,7 +144,8 @@ function recipe.gather()
         water = resolve(nodes, "mapgen_water_source") or "ignore",
         river_water = resolve(nodes, "mapgen_river_water_source") or "ignore",
         gravel = resolve(nodes, "mapgen_gravel"),
-        settings = settings_in_force(),
+        settings = settings,
+        is_decorated_by_script = is_decorated_by_script(),
         biomes = biomes_of(nodes),
         decorations = decorations_of(nodes),
         nodes = nodes,

@@ -4,12 +4,14 @@
 
 #include <stdlib.h>
 
-static const yd_pose best_view = {{-10, 80, -860}, 14, -6};
+static const yd_pose best_view = {{4430, 85, -4400}, 88, -4};
 
 bool yd_run_demo(const yd_options *options, yd_error *error) {
     yd_options demo = *options;
-    if (!demo.has_eye && !demo.has_yaw && !demo.has_pitch && !demo.isometric) {
+    if (!demo.has_eye) {
         demo.camera.pose = best_view;
+        demo.camera.pose.yaw = demo.has_yaw ? options->camera.pose.yaw : best_view.yaw;
+        demo.camera.pose.pitch = demo.has_pitch ? options->camera.pose.pitch : best_view.pitch;
         demo.has_eye = true;
     }
     bool only_a_picture = demo.picture_path || demo.depth_path || demo.isometric ||

@@ -14,6 +14,7 @@ constexpr double ISOMETRIC_YAW = 45;
 constexpr double ISOMETRIC_PITCH = -35.264389682754654;
 
 constexpr double BEYOND_THE_WORLD = 1.5; /* so that none of it has begun to fade */
+constexpr double PREDICTED_SPAN_NODES = 1024;
 
 typedef struct shoot {
     yd_viewer viewer;
@@ -25,6 +26,18 @@ typedef struct shoot {
 } shoot;
 
 /* The camera */
+
+/* It has no edges to frame, so this shows what is around the first view's eye. */
+static void frame_prediction(yd_viewer *viewer, bool has_eye) {
+    yd_camera *camera = &viewer->view.settings.camera;
+    if (!has_eye) {
+        yd_vista vista = yd_prediction_vista(yd_source_prediction(viewer->source));
+        memcpy(camera->pose.eye, vista.eye, sizeof vista.eye);
+    }
+    if (camera->parallel_nodes == 0) {
+        camera->parallel_nodes = PREDICTED_SPAN_NODES;
+    }
+}
 
 static bool aim_isometric(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
@@ -38,8 +51,12 @@ static bool aim_isometric(yd_viewer *viewer, yd_error *error) {
     if (has_eye && camera->parallel_nodes > 0) {
         return true;
     }
+    if (yd_source_is_all_predicted(viewer->source)) {
+        frame_prediction(viewer, has_eye);
+        return true;
+    }
     yd_framing framing;
-    if (!yd_frame_world(yd_source_terrain(viewer->source), camera, has_eye, &framing, error)) {
+    if (!yd_frame_world(yd_source_real_terrain(viewer->source), camera, has_eye, &framing, error)) {
         return false;
     }
     memcpy(camera->pose.eye, framing.eye, sizeof framing.eye);

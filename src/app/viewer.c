@@ -9,13 +9,8 @@
 /* What is real comes first: a prediction is everywhere. */
 static bool find_first_view(const yd_source *source, bool keep_yaw, yd_pose *pose,
                             yd_error *error) {
-    yd_terrain *real = yd_source_real_terrain(source);
-    unsigned holds = 0;
-    if (!yd_terrain_holds(real, &holds, error)) {
-        return false;
-    }
-    if (holds & YD_HOLDS_MATTER || !yd_source_prediction(source)) {
-        return yd_find_viewpoint(real, keep_yaw, pose, error);
+    if (!yd_source_is_all_predicted(source)) {
+        return yd_find_viewpoint(yd_source_real_terrain(source), keep_yaw, pose, error);
     }
     yd_vista vista = yd_prediction_vista(yd_source_prediction(source));
     memcpy(pose->eye, vista.eye, sizeof pose->eye);

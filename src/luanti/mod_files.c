@@ -57,15 +57,42 @@ static bool visit(void *context, const yd_tree_entry *entry, yd_error *error) {
     return !work->world_folder || copy(work, entry, error);
 }
 
+static bool walk_part(job *work, const char *folder, char *place, yd_error *error) {
+    work->place = place;
+    mix(work, place, strlen(place));
+    bool ok = yd_walk_tree(folder, &(yd_tree_walk){is_needless, visit, work}, error);
+    free(place);
+    return ok;
+}
+
+/* The copies must be listed as the originals are, or they would register their decorations in
+ * another order. Luanti lists modpacks first, and all else by name. So these many mods, after which
+ * the names are in order, each get a numbered modpack. */
+static size_t count_out_of_order(const yd_mods *mods) {
+    size_t count = 0;
+    for (size_t i = 1; i < mods->count; i++) {
+        count = strcmp(mods->items[i - 1].name, mods->items[i].name) > 0 ? i : count;
+    }
+    return count;
+}
+
+static bool walk_packed(job *work, const yd_mod *mod, size_t number, yd_error *error) {
+    char *pack = yd_format("worldmods/%04zu.pack", number);
+    char *folder = work->world_folder ? yd_format("%s/%s", work->world_folder, pack) : nullptr;
+    bool ok = (!folder || yd_write_text_into(folder, "modpack.conf", "", error)) &&
+              walk_part(work, mod->folder, yd_format("%s/%s", pack, mod->name), error);
+    free(folder);
+    free(pack);
+    return ok;
+}
+
 static bool walk_set(const yd_mod_set *set, job *work, yd_error *error) {
-    yd_tree_walk walk = {is_needless, visit, work};
-    bool ok = true;
-    for (size_t i = 0; ok && i <= set->added.count; i++) {
-        const yd_mod *mod = i > 0 ? &set->added.items[i - 1] : nullptr;
-        work->place = mod ? yd_format("worldmods/%s", mod->name) : yd_format("game");
-        mix(work, work->place, strlen(work->place));
-        ok = yd_walk_tree(mod ? mod->folder : set->game_folder, &walk, error);
-        free(work->place);
+    size_t packed = count_out_of_order(&set->added);
+    bool ok = walk_part(work, set->game_folder, yd_format("game"), error);
+    for (size_t i = 0; ok && i < set->added.count; i++) {
+        const yd_mod *mod = &set->added.items[i];
+        ok = i < packed ? walk_packed(work, mod, i, error)
+                        : walk_part(work, mod->folder, yd_format("worldmods/%s", mod->name), error);
     }
     free(work->unmade);
     return ok;

@@ -9,6 +9,7 @@
 #include <strings.h>
 
 enum { MAX_MODPACK_DEPTH = 8 };
+enum { RANK_OF_LOOSE = 1, RANK_OF_INSTALLED = 2 }; /* which are added up */
 
 static const char ENABLING[] = "load_mod_";
 
@@ -92,13 +93,14 @@ static bool is_mod_name(const char *name) {
     return name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")];
 }
 
-static void add_mod(yd_mods *mods, const char *folder) {
+static void add_mod(yd_mods *mods, const char *folder, int rank) {
     yd_conf conf;
     yd_error ignored; /* the server will have its say on such a file */
     (void)yd_conf_load(folder, "mod.conf", &conf, &ignored);
     const char *name = yd_conf_get(&conf, "name", basename(folder));
     if (is_mod_name(name)) {
-        yd_mod mod = {yd_format("%s", name), yd_format("%s", folder), read_needs(folder, &conf)};
+        yd_mod mod = {yd_format("%s", name), yd_format("%s", folder), read_needs(folder, &conf),
+                      rank};
         YD_PUSH(*mods, mod);
     }
     yd_conf_destroy(&conf);
@@ -111,7 +113,7 @@ static void list_mods(const char *folder, int depth, yd_mods *mods) {
         if (yd_folder_holds(path, "modpack.conf") || yd_folder_holds(path, "modpack.txt")) {
             list_mods(path, depth + 1, mods);
         } else if (yd_folder_holds(path, "init.lua")) {
-            add_mod(mods, path);
+            add_mod(mods, path, depth == 0 ? RANK_OF_LOOSE : 0);
         }
     }
     yd_paths_destroy(&paths);
@@ -137,13 +139,13 @@ static yd_mods list_installed(const yd_world *world) {
 
 /* Choosing */
 
-static void add_copy(yd_mods *mods, const yd_mod *mod) {
+static void add_copy(yd_mods *mods, const yd_mod *mod, int more_rank) {
     yd_mod *earlier = find_mod(mods, mod->name);
     if (earlier) {
         remove_mod(mods, earlier);
     }
     yd_mod copy = {yd_format("%s", mod->name), yd_format("%s", mod->folder),
-                   yd_format("%s", mod->needs)};
+                   yd_format("%s", mod->needs), mod->rank + more_rank};
     YD_PUSH(*mods, copy);
 }
 
@@ -190,7 +192,7 @@ static void add_enabled(const yd_world *world, yd_mod_set *set) {
         const char *name = entry.key + strlen(ENABLING);
         const yd_mod *mod = choose(&installed, name, entry.value);
         if (mod) {
-            add_copy(&set->added, mod);
+            add_copy(&set->added, mod, RANK_OF_INSTALLED);
         } else if (!has_mod(set, name)) {
             note_name(&set->missing, name);
         }
@@ -256,7 +258,10 @@ static char *find_own_game(const yd_world *world, yd_error *error) {
 }
 
 static int compare_mods(const void *a, const void *b) {
-    return strcmp(((const yd_mod *)a)->name, ((const yd_mod *)b)->name);
+    const yd_mod *first = a;
+    const yd_mod *second = b;
+    return first->rank != second->rank ? first->rank - second->rank
+                                       : strcmp(first->folder, second->folder);
 }
 
 bool yd_mod_set_find(const yd_world *world, const char *game, yd_mod_set *set, yd_error *error) {
@@ -270,7 +275,7 @@ bool yd_mod_set_find(const yd_world *world, const char *game, yd_mod_set *set, y
     set->of_game = list_mods_in(set->game_folder, "mods");
     yd_mods own = world->folder ? list_mods_in(world->folder, "worldmods") : (yd_mods){};
     for (size_t i = 0; i < own.count; i++) {
-        add_copy(&set->added, &own.items[i]);
+        add_copy(&set->added, &own.items[i], 0);
     }
     destroy_mods(&own);
     add_enabled(world, set);

@@ -9,6 +9,7 @@ typedef struct yd_mod {
     char *name; /* of lower-case letters, digits and underscores */
     char *folder;
     char *needs; /* the names of other mods, between commas or spaces */
+    int rank;    /* Luanti lists worldmods before installed mods, and of each, modpacks first */
 } yd_mod;
 
 typedef YD_ARRAY(yd_mod) yd_mods;
@@ -16,7 +17,8 @@ typedef YD_ARRAY(yd_mod) yd_mods;
 typedef struct yd_mod_set {
     char *game_folder;
     yd_mods of_game;
-    yd_mods added;     /* by the world, in the order of their names */
+    yd_mods
+        added; /* by the world, as Luanti lists them, which decides the order that they run in */
     yd_bytes missing;  /* text: mods that it asks for, or that those need, and that are not found */
     yd_bytes stranded; /* text: mods that are left out, for want of another */
 } yd_mod_set;

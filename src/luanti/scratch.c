@@ -81,6 +81,10 @@ char *yd_scratch_culprit(const yd_error *error) {
     static const char blame[] = "run script from worldmods/";
     const char *found = strstr(error->message, blame);
     const char *name = found ? found + strlen(blame) : nullptr;
+    if (name && name[strcspn(name, "./")] == '.') { /* a modpack, from mod_files.c */
+        name += strcspn(name, "/");
+        name += *name == '/';
+    }
     return name ? yd_string_copy((yd_string){name, strcspn(name, "/")}) : nullptr;
 }
 

@@ -105,6 +105,7 @@ typedef struct yd_recipe {
     YD_ARRAY(yd_recipe_node) nodes;       /* those that the rest name */
     YD_ARRAY(yd_biome) biomes;
     YD_ARRAY(yd_decoration) decorations; /* in the order of placing, and only of those kinds */
+    bool is_decorated_by_script; /* by generate_decorations, which seeds a mapchunk otherwise */
     struct yd_recipe_settings *settings;
     uint64_t digest; /* differs whenever any of this does */
 } yd_recipe;

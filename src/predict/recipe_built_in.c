@@ -87,19 +87,20 @@ typedef struct habitat {
 } habitat;
 
 static const habitat by_height[KIND_COUNT] = {
-    [BARE] = {-EDGE, EDGE, 0, 0, 0},   [BEACH] = {-EDGE, 3, 1, 50, 50},
+    [BARE] = {-EDGE, EDGE, 0, 0, 0},    [BEACH] = {-EDGE, 3, 1, 50, 50},
     [MEADOW] = {4, 130, 30, 55, 20},    [BROADLEAF] = {4, 130, 30, 65, 55},
     [BIRCHWOOD] = {4, 130, 30, 35, 45}, [CONIFERS] = {50, 270, 60, 35, 70},
-    [PASTURE] = {131, 320, 50, 60, 5}, [CRAGS] = {321, 380, 110, 50, 50},
+    [PASTURE] = {131, 320, 50, 60, 5},  [CRAGS] = {321, 380, 110, 50, 50},
     [SNOWS] = {381, EDGE, 0, 50, 50},
 };
 
+/* On the scale of bake_survey.c. */
 static const habitat by_climate[KIND_COUNT] = {
     [BARE] = {-EDGE, EDGE, 0, 0, 0},    [BEACH] = {-EDGE, 3, 0, 50, 50},
-    [MEADOW] = {4, EDGE, 0, 60, 25},    [BROADLEAF] = {4, EDGE, 0, 65, 60},
-    [BIRCHWOOD] = {4, EDGE, 0, 48, 45}, [CONIFERS] = {4, EDGE, 0, 33, 55},
-    [PASTURE] = {4, EDGE, 0, 18, 48},   [CRAGS] = {4, EDGE, 0, 9, 48},
-    [SNOWS] = {4, EDGE, 0, 0, 50},
+    [MEADOW] = {4, EDGE, 0, 60, 30},    [BROADLEAF] = {4, EDGE, 0, 62, 66},
+    [BIRCHWOOD] = {4, EDGE, 0, 56, 54}, [CONIFERS] = {4, EDGE, 0, 44, 66},
+    [PASTURE] = {4, EDGE, 0, 44, 32},   [CRAGS] = {4, EDGE, 0, 28, 34},
+    [SNOWS] = {4, EDGE, 0, 18, 70},
 };
 
 static void add_biomes(yd_recipe *recipe, const habitat *habitats) {

@@ -5,7 +5,8 @@
 
 #include "predict/recipe.h"
 
-/* Mapgen v7, with broad hills. Its woods give way to conifers and then snow as they climb. */
+/* Mapgen v7, with lakes and mountain ranges. Its woods give way to conifers and then snow as they
+ * climb. */
 yd_recipe *yd_recipe_of_demo(void);
 
 /* Its biomes go by climate alone, since a bake's heights may be at any scale. */

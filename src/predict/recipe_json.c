@@ -241,6 +241,7 @@ static void read_world(yd_fields *fields, const json_t *root, yd_recipe *recipe)
     if (json_object_get(root, "gravel")) {
         recipe->gravel = yd_field_node(fields, root, "gravel");
     }
+    recipe->is_decorated_by_script = json_is_true(json_object_get(root, "is_decorated_by_script"));
     char *text = yd_field_text(fields, root, "seed");
     uint64_t seed = 0;
     yd_field_check(fields, "seed", yd_parse_seed(text, &seed));

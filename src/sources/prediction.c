@@ -13,8 +13,9 @@ struct yd_prediction {
 };
 
 static bool find_land(yd_prediction *prediction, yd_error *error) {
-    const yd_recipe *recipe = prediction->recipe;
+    yd_recipe *recipe = prediction->recipe;
     if (prediction->bake) {
+        recipe->is_decorated_by_script = false; /* but by our own mapgen */
         prediction->land = yd_bake_land(prediction->bake, recipe);
         return true;
     }

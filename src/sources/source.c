@@ -265,6 +265,13 @@ yd_terrain *yd_source_real_terrain(const yd_source *source) {
     return source->real_terrain ? source->real_terrain : source->terrain;
 }
 
+bool yd_source_is_all_predicted(const yd_source *source) {
+    unsigned holds = 0;
+    yd_error ignored; /* which the whole terrain will meet too */
+    return source->prediction && yd_terrain_holds(source->real_terrain, &holds, &ignored) &&
+           !(holds & YD_HOLDS_MATTER);
+}
+
 const yd_prediction *yd_source_prediction(const yd_source *source) { return source->prediction; }
 
 const yd_names *yd_source_names(const yd_source *source) { return source->names; }

@@ -51,9 +51,10 @@ const yd_names *yd_source_names(const yd_source *source);
 const yd_assets *yd_source_assets(const yd_source *source);         /* null if there are none */
 const yd_prediction *yd_source_prediction(const yd_source *source); /* null if there is none */
 
-/* The terrain without what is predicted. It is for finding one's way at the start, and does not
- * follow later changes. */
+/* These two are for finding one's way at the start, and do not follow later changes. The first is
+ * the terrain without what is predicted. */
 yd_terrain *yd_source_real_terrain(const yd_source *source);
+bool yd_source_is_all_predicted(const yd_source *source);
 
 /* The id of a name that is drawn though it is not in the terrain, or 0 if there are too many. */
 uint16_t yd_source_name(yd_source *source, const char *name);
