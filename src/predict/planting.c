@@ -181,9 +181,9 @@ static bool may_grow_here(const yd_terrace *terrace, const yd_decoration *decora
 
 static uint32_t seed_of_chunk(const yd_terrace *terrace) {
     const yd_columns *columns = &terrace->plot->columns;
-    if (terrace->flora->recipe->is_decorated_by_script) {
-        return (uint32_t)terrace->flora->recipe->seed + 23U * (uint32_t)columns->x +
-               42123U * (uint32_t)terrace->bottom + 38134234U * (uint32_t)columns->z;
+    if (terrace->flora->recipe->is_decorated_by_script) { /* the engine leaves out the seed */
+        return 23U * (uint32_t)columns->x + 42123U * (uint32_t)terrace->bottom +
+               38134234U * (uint32_t)columns->z;
     }
     uint32_t n = 1619U * (uint32_t)(columns->x - YD_CHUNK_MARGIN) +
                  31337U * (uint32_t)(terrace->bottom - YD_CHUNK_MARGIN) +
