@@ -148,6 +148,25 @@ static void add_crown(const stand *trees, float lot, int step, yd_glimpse *seen)
     seen->crown_top_y = seen->ground_y + trees->crown->top;
 }
 
+/* How far the ground climbs from this column to the next, along the steeper axis. A cliff on one
+ * side is no slope, so each axis goes by its gentler side. */
+static int rise_at(const yd_glimpse *glimpses, yd_columns columns, int column) {
+    const int strides[] = {1, columns.width};
+    int steepest = 0;
+    for (size_t axis = 0; axis < YD_COUNT(strides); axis++) {
+        int along = column / strides[axis] % columns.width;
+        int gentlest = columns.step;
+        for (int way = -1; way <= 1; way += 2) {
+            if (along + way >= 0 && along + way < columns.width) {
+                int beside = glimpses[column + way * strides[axis]].ground_y;
+                gentlest = yd_min(gentlest, abs(beside - glimpses[column].ground_y));
+            }
+        }
+        steepest = yd_max(steepest, gentlest);
+    }
+    return steepest;
+}
+
 void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
                       yd_glimpse *glimpses) {
     int count = yd_columns_count(columns);
@@ -164,8 +183,12 @@ void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch 
         }
     }
     for (int column = 0; column < count; column++) {
+        yd_glimpse *seen = &glimpses[column];
         if (stands[column].crown) {
-            add_crown(&stands[column], lot_of(columns, column, 0), columns.step, &glimpses[column]);
+            add_crown(&stands[column], lot_of(columns, column, 0), columns.step, seen);
+        }
+        if (seen->coverage >= YD_DENSE_LEAVES) { /* or a wooded slope shows a stripe of each step */
+            seen->crown_top_y += rise_at(glimpses, columns, column) * 3 / 4;
         }
     }
     free(stands);

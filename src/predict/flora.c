@@ -73,6 +73,8 @@ static void add_simple(builder *build, yd_species *species) {
     size_t choices = (size_t)yd_param2_choices(decoration);
     size_t count = decoration->simple.nodes.count * choices;
     species->lift = decoration->place_offset_y + 1;
+    int height = yd_max(decoration->simple.height, decoration->simple.height_max);
+    build->flora->tallest = yd_max(build->flora->tallest, species->lift + height);
     species->stuffs = YD_NEW(uint16_t, count);
     for (size_t i = 0; i < count; i++) {
         species->stuffs[i] = stuff_of(build, decoration->simple.nodes.items[i / choices],
@@ -145,9 +147,7 @@ static void add_schematic(builder *build, yd_species *species) {
     }
     const yd_stencil *any = &species->stencils[is_random ? 0 : decoration->rotation];
     species->crown = yd_crown_of(build->flora, species, any);
-    if (species->crown.material) {
-        build->flora->tallest = yd_max(build->flora->tallest, species->lift + height);
-    }
+    build->flora->tallest = yd_max(build->flora->tallest, species->lift + height);
 }
 
 static void add_species(builder *build, const yd_decoration *decoration) {

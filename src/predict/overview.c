@@ -126,37 +126,67 @@ static int highest_of(const yd_glimpse *seen) {
     return seen->crown ? yd_max(highest, seen->crown_top_y) : highest;
 }
 
-static void draw_column(yd_key key, const yd_glimpse *seen, int column, uint16_t air,
-                        yd_draft *draft) {
-    int size = yd_key_cell_nodes(key);
-    int highest = highest_of(seen);
-    int lowest = seen->gap.floor ? seen->gap.floor_y : seen->ground_y;
-    uint64_t lot =
-        yd_scatter(yd_key_pack((yd_key){{key.at[YD_X], column, key.at[YD_Z]}, key.level}));
-    uint16_t index = air;
-    uint8_t light = YD_SUNLIGHT;
-    bool is_deep = false; /* all from here down is the same */
-    for (int y = YD_SECTION_WIDTH - 1; y >= 0; y--) {
-        storey at = {yd_key_first_node(key, YD_Y) + y * size, size};
-        if (at.floor <= highest && !is_deep) {
-            yd_cell cell = cell_of(seen, at, lot);
-            index = yd_draft_intern(draft, &cell);
-            light = light_of(seen, at, &cell);
-            is_deep = at.floor + 2 * size <= lowest;
+/* The layers of a column in which a cell differs from the one above it. */
+typedef struct stretch {
+    int8_t lowest, highest;
+} stretch;
+
+static stretch stretch_of(yd_key key, const yd_glimpse *seen) {
+    if (!seen->top) {
+        return (stretch){YD_SECTION_WIDTH, -1};
+    }
+    int floor = yd_key_first_node(key, YD_Y);
+    int lowest_y = seen->gap.floor ? seen->gap.floor_y : seen->ground_y;
+    int lowest = ((lowest_y - floor) >> key.level) - 2; /* where the side begins to show */
+    int highest = (highest_of(seen) - floor) >> key.level;
+    return (stretch){(int8_t)yd_clamp(lowest, 0, YD_SECTION_WIDTH - 1),
+                     (int8_t)yd_clamp(highest, -1, YD_SECTION_WIDTH - 1)};
+}
+
+static void start_layer(const yd_glimpse *glimpses, int y, yd_draft *draft) {
+    uint16_t *indices = &draft->indices[yd_cell_at(0, y, 0)];
+    uint8_t *lights = &draft->lights[yd_cell_at(0, y, 0)];
+    if (y < YD_SECTION_WIDTH - 1) {
+        memcpy(indices, indices + YD_SECTION_ROWS, YD_SECTION_ROWS * sizeof *indices);
+        memcpy(lights, lights + YD_SECTION_ROWS, YD_SECTION_ROWS);
+        return;
+    }
+    yd_cell air = yd_cell_of_node(YD_EMPTY, 0);
+    uint16_t index = YD_UNKNOWN_INDEX;
+    for (int column = 0; column < YD_SECTION_ROWS; column++) {
+        if (glimpses[column].top) {
+            index = index ? index : yd_draft_intern(draft, &air);
+            indices[column] = index;
+            lights[column] = YD_SUNLIGHT;
         }
-        draft->indices[y * YD_SECTION_ROWS + column] = index;
-        draft->lights[y * YD_SECTION_ROWS + column] = light;
     }
 }
 
+static void draw_cell(yd_key key, const yd_glimpse *seen, int y, int column, yd_draft *draft) {
+    int size = yd_key_cell_nodes(key);
+    storey at = {yd_key_first_node(key, YD_Y) + y * size, size};
+    yd_key place = {{key.at[YD_X], column, key.at[YD_Z]}, key.level};
+    yd_cell cell = cell_of(seen, at, yd_scatter(yd_key_pack(place)));
+    draft->indices[y * YD_SECTION_ROWS + column] = yd_draft_intern(draft, &cell);
+    draft->lights[y * YD_SECTION_ROWS + column] = light_of(seen, at, &cell);
+}
+
 void yd_overview_draw(yd_key key, const yd_glimpse glimpses[YD_SECTION_ROWS], yd_draft *draft) {
-    yd_draft_clear(draft);
-    yd_cell nothing = yd_cell_of_node(YD_EMPTY, 0);
-    uint16_t air = YD_UNKNOWN_INDEX;
+    stretch stretches[YD_SECTION_ROWS];
+    int lowest = YD_SECTION_WIDTH;
+    int highest = -1;
     for (int column = 0; column < YD_SECTION_ROWS; column++) {
-        if (glimpses[column].top) {
-            air = air ? air : yd_draft_intern(draft, &nothing);
-            draw_column(key, &glimpses[column], column, air, draft);
+        stretches[column] = stretch_of(key, &glimpses[column]);
+        lowest = yd_min(lowest, stretches[column].lowest);
+        highest = yd_max(highest, stretches[column].highest);
+    }
+    yd_draft_clear(draft);
+    for (int y = YD_SECTION_WIDTH - 1; y >= 0; y--) {
+        start_layer(glimpses, y, draft);
+        for (int column = 0; y >= lowest && y <= highest && column < YD_SECTION_ROWS; column++) {
+            if (y >= stretches[column].lowest && y <= stretches[column].highest) {
+                draw_cell(key, &glimpses[column], y, column, draft);
+            }
         }
     }
 }

@@ -20,6 +20,11 @@ static heights glimpse(const yd_predictor *predictor, yd_columns columns, yd_gli
         }
     }
     heights found = {patch.lowest, patch.highest + predictor->flora->tallest + 1};
+    for (int column = 0; column < yd_columns_count(columns); column++) {
+        if (glimpses[column].crown) {
+            found.highest = yd_max(found.highest, glimpses[column].crown_top_y);
+        }
+    }
     yd_patch_destroy(&patch);
     return found;
 }

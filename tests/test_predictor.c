@@ -1,0 +1,331 @@
+/* The predictor's sections: against a slow twin, and against each other from level to level. */
+#include "base/jobs.h"
+#include "luanti/facing.h"
+#include "predict/plot.h"
+#include "predict/predictor.h"
+#include "predict/recipe_built_in.h"
+#include "predict/recipe_making.h"
+#include "predict/v7.h"
+#include "sources/guess.h"
+#include "support/sections.h"
+
+typedef struct forecast {
+    yd_recipe *recipe;
+    yd_land land;
+    yd_names *names;
+    yd_class *classes;
+    yd_predictor *predictor;
+} forecast;
+
+static yd_predictor *predictor_of(const forecast *made, size_t budget_bytes) {
+    return yd_predictor_create(
+        &(yd_predictor_desc){made->recipe, &made->land, made->names, made->classes, budget_bytes});
+}
+
+/* Takes over the recipe. */
+static void open_forecast(yd_recipe *recipe, forecast *made) {
+    yd_error error;
+    *made = (forecast){.recipe = recipe, .names = yd_names_create()};
+    assert_ok(yd_v7_create(recipe, &made->land, &error), error);
+    made->classes = YD_NEW(yd_class, recipe->nodes.count);
+    for (size_t i = 0; i < recipe->nodes.count; i++) {
+        made->classes[i] = yd_guess_class(yd_string_of(recipe->nodes.items[i].name));
+    }
+    made->predictor = predictor_of(made, 64 * YD_MIB);
+}
+
+static void close_forecast(forecast *made) {
+    yd_predictor_destroy(made->predictor);
+    made->land.destroy(made->land.context);
+    yd_names_destroy(made->names);
+    yd_recipe_destroy(made->recipe);
+    free(made->classes);
+}
+
+/* The demo's land with the engine's mountains, which have cliffs and floating rocks. */
+static yd_recipe *rugged_recipe(uint64_t seed) {
+    yd_recipe *recipe = yd_recipe_of_demo();
+    yd_recipe_set_flag(recipe, "mgv7_spflags", "mountains", true);
+    yd_recipe_set_noise(
+        recipe, "mgv7_np_mountain",
+        (yd_noise){-0.3F, 1, {250, 350, 250}, 0.63F, 2, 5333, 5, YD_NOISE_DEFAULTS});
+    yd_recipe_set_seed(recipe, seed);
+    return recipe;
+}
+
+/* The slow twin */
+
+enum { WIDTH = 96, FLOOR = -64, HEIGHT = 448 };
+
+typedef struct model {
+    yd_node_id nodes[HEIGHT][WIDTH][WIDTH]; /* from (0, FLOOR, 0) */
+} model;
+
+/* Lopsided, of any size and with nothing left to chance, so that a wrong turn shows. */
+static void scramble(yd_decoration *decoration, const yd_recipe *recipe) {
+    yd_schematic *shape = &decoration->schematic;
+    free(shape->nodes);
+    free(shape->slice_chances);
+    *shape = (yd_schematic){.size = {1 + chance(9), 1 + chance(9), 1 + chance(9)}};
+    size_t count = (size_t)shape->size[0] * (size_t)shape->size[1] * (size_t)shape->size[2];
+    shape->slice_chances = memset(YD_NEW(uint8_t, 9), YD_ALWAYS, 9);
+    shape->nodes = YD_NEW(yd_schematic_node, count);
+    for (size_t i = 0; i < count; i++) {
+        shape->nodes[i] = (yd_schematic_node){.node = (yd_node_id)chance((int)recipe->nodes.count),
+                                              .chance = chance(3) ? YD_ALWAYS : YD_NEVER,
+                                              .forced = chance(4) == 0};
+    }
+    decoration->flags = (decoration->flags & YD_PLACE_BY_NOISE) | (unsigned)chance(8);
+    decoration->rotation = chance(YD_RANDOM_ROTATION + 1);
+    decoration->biomes.count = 0;
+}
+
+static void put_slowly(model *world, int x, int y, int z, yd_schematic_node from) {
+    if (x < 0 || x >= WIDTH || z < 0 || z >= WIDTH || from.chance == YD_NEVER ||
+        from.node == YD_NODE_IGNORE) {
+        return;
+    }
+    yd_node_id *there = &world->nodes[y - FLOOR][z][x];
+    *there = from.forced || *there == YD_NODE_AIR ? from.node : *there;
+}
+
+/* As lua_api.md has it: turned a quarter at a time from +Z toward +X, and then centred. */
+static void stamp_slowly(model *world, const yd_decoration *decoration,
+                         const yd_planting *planting) {
+    const int *size = decoration->schematic.size;
+    int shift_x = decoration->flags & YD_PLACE_CENTER_X ? (size[0] - 1) / 2 : 0;
+    int shift_z = decoration->flags & YD_PLACE_CENTER_Z ? (size[2] - 1) / 2 : 0;
+    bool is_across = planting->rotation % 2;
+    for (int i = 0; i < size[0] * size[1] * size[2]; i++) {
+        int x = i % size[0];
+        int z = i / size[0] / size[1];
+        for (int quarter = 0; quarter < planting->rotation; quarter++) {
+            int old_x = x;
+            x = z;
+            z = size[quarter % 2 ? 2 : 0] - 1 - old_x;
+        }
+        put_slowly(world, planting->x + x - (is_across ? shift_z : shift_x),
+                   planting->y + i / size[0] % size[1],
+                   planting->z + z - (is_across ? shift_x : shift_z),
+                   decoration->schematic.nodes[i]);
+    }
+}
+
+static void lay_slowly(model *world, const yd_land *land) {
+    yd_patch patch = {};
+    land->sample(land->context, (yd_columns){0, 0, 1, WIDTH}, &patch);
+    for (int column = 0; column < WIDTH * WIDTH; column++) {
+        for (uint32_t i = patch.starts.items[column]; i < patch.starts.items[column + 1]; i++) {
+            const yd_stratum *stratum = &patch.strata.items[i];
+            for (int y = 0; y <= yd_min(stratum->top - FLOOR, HEIGHT - 1); y++) {
+                world->nodes[y][column / WIDTH][column % WIDTH] = stratum->node;
+            }
+        }
+    }
+    yd_patch_destroy(&patch);
+}
+
+/* Returns how many decorations were placed. */
+static size_t build_slowly(model *world, const forecast *made) {
+    yd_flora *flora = yd_flora_create(made->recipe, made->names, made->classes);
+    size_t placed = 0;
+    lay_slowly(world, &made->land);
+    for (int i = 0; i < 4; i++) {
+        yd_plot *plot = yd_plot_create(flora, &made->land, i % 2, i / 2);
+        for (size_t n = 0; n < plot->plantings.count; n++) {
+            const yd_planting *planting = &plot->plantings.items[n];
+            stamp_slowly(world, flora->species.items[planting->species].decoration, planting);
+        }
+        placed += plot->plantings.count;
+        yd_plot_destroy(plot);
+    }
+    yd_flora_destroy(flora);
+    return placed;
+}
+
+static void assert_section_is(const model *world, const forecast *made, yd_key key) {
+    const yd_section *section = yd_predictor_section(made->predictor, key);
+    for (int at = 0; at < YD_SECTION_CELLS; at++) {
+        int node[3];
+        for (int axis = 0; axis < 3; axis++) {
+            node[axis] = yd_key_first_node(key, axis) + yd_cell_coordinate(at, axis);
+        }
+        yd_node_id expected = world->nodes[node[YD_Y] - FLOOR][node[YD_Z]][node[YD_X]];
+        yd_material found = yd_material_of_node(yd_section_cell(section, at));
+        const char *name =
+            found ? yd_names_text(made->names, yd_material_name(found)).bytes : "air";
+        if (strcmp(name, made->recipe->nodes.items[expected].name) != 0) {
+            fail_msg("%s at %d, %d, %d", name, node[YD_X], node[YD_Y], node[YD_Z]);
+        }
+        if (made->classes[expected] == YD_LEAVES) {
+            assert_true(*yd_section_lights(section, at) > 0 || node[YD_Y] < 0);
+        }
+    }
+    yd_section_release(section);
+}
+
+TEST(trees_are_whole_and_rightly_turned_across_every_border) {
+    seed_chance(1);
+    yd_recipe *recipe = yd_recipe_of_demo();
+    for (size_t i = 0; i < recipe->decorations.count; i++) {
+        scramble(&recipe->decorations.items[i], recipe);
+    }
+    forecast made;
+    open_forecast(recipe, &made);
+    model *world = YD_NEW(model, 1);
+    assert_true(build_slowly(world, &made) > 500);
+    for (int i = 0; i < 3 * 3 * 6; i++) {
+        assert_section_is(world, &made, (yd_key){{i % 3, i / 9 - 1, i / 3 % 3}, 0});
+    }
+    free(world);
+    close_forecast(&made);
+}
+
+TEST(a_node_turns_with_its_schematic) {
+    assert_int_equal(yd_param2_turned(YD_PARAM2_FACEDIR, 3), 0);
+    assert_int_equal(yd_param2_turned(YD_PARAM2_FACEDIR, 4), 13);
+    assert_int_equal(yd_param2_turned(YD_PARAM2_COLOUR_FACEDIR, 64 + 20), 64 + 23);
+    assert_int_equal(yd_param2_turned(YD_PARAM2_COLOUR_FOURDIR, 7), 4);
+    assert_int_equal(yd_param2_turned(YD_PARAM2_WALLMOUNTED, YD_PLUS_X), YD_MINUS_Z);
+    assert_int_equal(yd_param2_turned(YD_PARAM2_WALLMOUNTED, YD_MINUS_Y), YD_MINUS_Y);
+    assert_int_equal(yd_param2_turned(YD_PARAM2_DEGROTATE, 200), 20);
+    assert_int_equal(yd_param2_turned(YD_PARAM2_COLOUR, 200), 200);
+}
+
+/* From level to level */
+
+static bool is_reached_from_its_root(yd_predictor *predictor, yd_key key) {
+    for (; key.level < YD_TOP_LEVEL; key = yd_key_parent(key)) {
+        const yd_section *parent = yd_predictor_section(predictor, yd_key_parent(key));
+        bool is_named = parent->summary.children >> yd_key_octant(key) & 1;
+        yd_section_release(parent);
+        if (!is_named) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_surface(const yd_section *section) {
+    bool has_matter = false;
+    bool has_light = false;
+    for (int at = 0; at <= section->cell_mask; at++) {
+        has_matter |= yd_cell_has_matter(yd_section_cell(section, at));
+        has_light |= *yd_section_lights(section, at) > 0;
+    }
+    return has_matter && has_light;
+}
+
+TEST(no_surface_is_lost_between_coarse_samples) {
+    seed_chance(2);
+    forecast made;
+    open_forecast(rugged_recipe(5), &made);
+    int high_ones = 0;
+    for (int i = 0; i < 12; i++) {
+        yd_key key = {{chance(400) - 200, -3, chance(400) - 200}, 2};
+        for (; key.at[YD_Y] < 8; key.at[YD_Y]++) {
+            const yd_section *section = yd_predictor_section(made.predictor, key);
+            if (has_surface(section)) {
+                assert_true(is_reached_from_its_root(made.predictor, key));
+                high_ones += key.at[YD_Y] >= 2;
+            }
+            yd_section_release(section);
+        }
+    }
+    assert_true(high_ones > 0);
+    close_forecast(&made);
+}
+
+typedef struct woodland {
+    double covered; /* the share of columns that are under leaves */
+    double height;  /* the mean of the highest leaves in those */
+} woodland;
+
+static woodland planted_in(yd_predictor *predictor, int width) {
+    enum { SIDE = YD_SECTION_WIDTH };
+    woodland sum = {};
+    for (int i = 0; i < width / SIDE * (width / SIDE); i++) {
+        yd_tree_nodes nodes = {};
+        yd_predictor_trees(predictor, i % (width / SIDE), i / (width / SIDE), &nodes);
+        int tops[SIDE * SIDE] = {};
+        for (size_t n = 0; n < nodes.count; n++) {
+            const int *at = nodes.items[n].at;
+            int *top = &tops[at[YD_Z] % SIDE * SIDE + at[YD_X] % SIDE];
+            *top = yd_max(*top, at[YD_Y]);
+        }
+        for (int column = 0; column < SIDE * SIDE; column++) {
+            sum.covered += tops[column] > 0;
+            sum.height += tops[column];
+        }
+        free(nodes.items);
+    }
+    return (woodland){sum.covered / (width * width), sum.height / sum.covered};
+}
+
+static woodland glimpsed_in(yd_predictor *predictor, int width) {
+    yd_columns columns = {4, 4, 8, width / 8};
+    yd_glimpse *glimpses = YD_NEW(yd_glimpse, (size_t)yd_columns_count(columns));
+    yd_predictor_glimpse(predictor, columns, glimpses);
+    woodland sum = {};
+    for (int column = 0; column < yd_columns_count(columns); column++) {
+        const yd_glimpse *seen = &glimpses[column];
+        double share = (double)seen->coverage / YD_FULL_COVERAGE;
+        assert_true(!seen->crown || seen->crown_bottom_y > seen->ground_y);
+        sum.covered += share;
+        sum.height += share * seen->crown_top_y;
+    }
+    free(glimpses);
+    return (woodland){sum.covered / yd_columns_count(columns), sum.height / sum.covered};
+}
+
+TEST(far_crowns_cover_what_the_trees_do) {
+    forecast made;
+    open_forecast(yd_recipe_of_demo(), &made);
+    woodland near = planted_in(made.predictor, 384);
+    woodland far = glimpsed_in(made.predictor, 384);
+    print_message("planted %.3f, %.1f high; glimpsed %.3f, %.1f high\n", near.covered, near.height,
+                  far.covered, far.height);
+    assert_true(near.covered > 0.05);
+    assert_true(fabs(far.covered / near.covered - 1) < 0.15);
+    assert_true(fabs(far.height - near.height) < 4);
+    close_forecast(&made);
+}
+
+typedef struct race {
+    yd_predictor *calm, *starved;
+} race;
+
+static bool compare_one(void *context, int, size_t job, yd_error *) {
+    const race *both = context;
+    yd_key key = {{(int)job % 2 - 1, 0, (int)job / 2 % 2 - 1}, (int)job / 4 % YD_LEVEL_COUNT};
+    const yd_section *first = yd_predictor_section(both->starved, key);
+    const yd_section *second = yd_predictor_section(both->calm, key);
+    assert_same_cells(first, second);
+    yd_section_release(first);
+    yd_section_release(second);
+    return true;
+}
+
+TEST(answers_depend_on_neither_memory_nor_threads) {
+    yd_error error;
+    forecast made;
+    open_forecast(rugged_recipe(6), &made);
+    race both = {made.predictor, predictor_of(&made, YD_MIB)};
+    yd_jobs jobs = {
+        .count = 4 * YD_LEVEL_COUNT, .threads = 4, .run = compare_one, .context = &both};
+    assert_ok(yd_jobs_run(&jobs, &error), error);
+    assert_null(yd_predictor_section(made.predictor, (yd_key){{1000, 0, 0}, 0}));
+    yd_predictor_destroy(both.starved);
+    close_forecast(&made);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(trees_are_whole_and_rightly_turned_across_every_border),
+        cmocka_unit_test(a_node_turns_with_its_schematic),
+        cmocka_unit_test(no_surface_is_lost_between_coarse_samples),
+        cmocka_unit_test(far_crowns_cover_what_the_trees_do),
+        cmocka_unit_test(answers_depend_on_neither_memory_nor_threads),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
