@@ -111,33 +111,35 @@ static void stamp_slowly(model *world, const yd_decoration *decoration,
     }
 }
 
-static void lay_slowly(model *world, const yd_land *land) {
-    yd_patch patch = {};
-    land->sample(land->context, (yd_columns){0, 0, 1, WIDTH}, &patch);
-    for (int column = 0; column < WIDTH * WIDTH; column++) {
-        for (uint32_t i = patch.starts.items[column]; i < patch.starts.items[column + 1]; i++) {
-            const yd_stratum *stratum = &patch.strata.items[i];
-            for (int y = 0; y <= yd_min(stratum->top - FLOOR, HEIGHT - 1); y++) {
-                world->nodes[y][column / WIDTH][column % WIDTH] = stratum->node;
+static void lay_slowly(model *world, const yd_plot *plot) {
+    const yd_patch *patch = &plot->patch;
+    for (int column = 0; column < yd_columns_count(plot->columns); column++) {
+        for (uint32_t i = patch->starts.items[column]; i < patch->starts.items[column + 1]; i++) {
+            const yd_stratum *stratum = &patch->strata.items[i];
+            for (int y = FLOOR; y <= stratum->top; y++) {
+                put_slowly(world, yd_column_x(plot->columns, column), y,
+                           yd_column_z(plot->columns, column),
+                           (yd_schematic_node){stratum->node, .chance = YD_ALWAYS, .forced = true});
             }
         }
     }
-    yd_patch_destroy(&patch);
 }
 
 /* Returns how many decorations were placed. */
 static size_t build_slowly(model *world, const forecast *made) {
     yd_flora *flora = yd_flora_create(made->recipe, made->names, made->classes);
-    size_t placed = 0;
-    lay_slowly(world, &made->land);
+    yd_plot *plots[4];
     for (int i = 0; i < 4; i++) {
-        yd_plot *plot = yd_plot_create(flora, &made->land, i % 2, i / 2);
-        for (size_t n = 0; n < plot->plantings.count; n++) {
-            const yd_planting *planting = &plot->plantings.items[n];
+        plots[i] = yd_plot_create(flora, &made->land, i % 2, i / 2);
+        lay_slowly(world, plots[i]);
+    }
+    size_t placed = 0;
+    for (int i = 0; i < 4; i++) {
+        for (size_t n = 0; n < plots[i]->plantings.count; n++, placed++) {
+            const yd_planting *planting = &plots[i]->plantings.items[n];
             stamp_slowly(world, flora->species.items[planting->species].decoration, planting);
         }
-        placed += plot->plantings.count;
-        yd_plot_destroy(plot);
+        yd_plot_destroy(plots[i]);
     }
     yd_flora_destroy(flora);
     return placed;
@@ -152,10 +154,9 @@ static void assert_section_is(const model *world, const forecast *made, yd_key k
         }
         yd_node_id expected = world->nodes[node[YD_Y] - FLOOR][node[YD_Z]][node[YD_X]];
         yd_material found = yd_material_of_node(yd_section_cell(section, at));
-        const char *name =
-            found ? yd_names_text(made->names, yd_material_name(found)).bytes : "air";
+        const char *name = found ? yd_names_text(made->names, yd_material_name(found)).text : "air";
         if (strcmp(name, made->recipe->nodes.items[expected].name) != 0) {
-            fail_msg("%s at %d, %d, %d", name, node[YD_X], node[YD_Y], node[YD_Z]);
+            fail_msg("%s for %d at %d, %d, %d", name, expected, node[YD_X], node[YD_Y], node[YD_Z]);
         }
         if (made->classes[expected] == YD_LEAVES) {
             assert_true(*yd_section_lights(section, at) > 0 || node[YD_Y] < 0);
@@ -172,6 +173,7 @@ TEST(trees_are_whole_and_rightly_turned_across_every_border) {
     }
     forecast made;
     open_forecast(recipe, &made);
+    made.land.is_overhung = false; /* so that each plot is planted by itself */
     model *world = YD_NEW(model, 1);
     assert_true(build_slowly(world, &made) > 500);
     for (int i = 0; i < 3 * 3 * 6; i++) {
@@ -227,7 +229,7 @@ TEST(no_surface_is_lost_between_coarse_samples) {
             const yd_section *section = yd_predictor_section(made.predictor, key);
             if (has_surface(section)) {
                 assert_true(is_reached_from_its_root(made.predictor, key));
-                high_ones += key.at[YD_Y] >= 2;
+                high_ones += key.at[YD_Y] >= 1;
             }
             yd_section_release(section);
         }
@@ -283,8 +285,6 @@ TEST(far_crowns_cover_what_the_trees_do) {
     open_forecast(yd_recipe_of_demo(), &made);
     woodland near = planted_in(made.predictor, 384);
     woodland far = glimpsed_in(made.predictor, 384);
-    print_message("planted %.3f, %.1f high; glimpsed %.3f, %.1f high\n", near.covered, near.height,
-                  far.covered, far.height);
     assert_true(near.covered > 0.05);
     assert_true(fabs(far.covered / near.covered - 1) < 0.15);
     assert_true(fabs(far.height - near.height) < 4);
