@@ -19,6 +19,7 @@
 #include "luanti/mapblock.h"
 #include "luanti/world.h"
 #include "sources/classes.h"
+#include "sources/game_facts.h"
 #include "sources/prediction.h"
 
 #include <stdio.h>
@@ -41,6 +42,7 @@ typedef struct tower {
 
 typedef struct judge {
     yd_names *names;
+    yd_assets *assets;
     yd_prediction *prediction;
     yd_block_decoder *decoder;
     yd_table extents; /* of each column of mapblocks */
@@ -59,8 +61,7 @@ typedef struct extent {
 
 static void set_role(judge *judging, yd_node_id id, role part) {
     const yd_recipe_node *node = &yd_prediction_recipe(judging->prediction)->nodes.items[id];
-    yd_class kind = yd_class_of(nullptr, yd_string_of(node->name));
-    bool is_solid = node->walkable && yd_told_class(kind, node->drawtype, true) >= YD_CAP;
+    bool is_solid = yd_class_of(judging->assets, yd_string_of(node->name)) >= YD_CAP;
     uint16_t name = yd_names_intern(judging->names, yd_string_of(node->name));
     judging->roles[name] = (uint8_t)(is_solid ? part : OTHER);
 }
@@ -80,11 +81,11 @@ static void cast_roles(judge *judging) {
     }
 }
 
-/* What the recipe does not name, such as an ore, is judged by its name. */
+/* What the recipe does not name, such as an ore, is ground if it is solid. */
 static role role_of(judge *judging, uint16_t name) {
     if (judging->roles[name] == UNSEEN) {
         bool is_solid =
-            name && yd_class_of(nullptr, yd_names_text(judging->names, name)) == YD_SOLID;
+            name && yd_class_of(judging->assets, yd_names_text(judging->names, name)) == YD_SOLID;
         judging->roles[name] = is_solid ? GROUND : OTHER;
     }
     return judging->roles[name];
@@ -255,16 +256,35 @@ static void print_tally(const tally *found) {
            percent(found->matched_trunks, found->predicted_trunks));
 }
 
+static bool open_prediction(judge *judging, const yd_world *world, yd_error *error) {
+    yd_game_facts_desc wanted = {world->folder, world, .wants_assets = true, .wants_recipe = true};
+    yd_game_facts facts;
+    if (!yd_game_facts_find(&wanted, &facts, error)) {
+        return false;
+    }
+    judging->assets = facts.assets;
+    yd_prediction_desc desc = {.recipe = facts.recipe,
+                               .assets = facts.assets,
+                               .names = judging->names,
+                               .budget_bytes = 1024 * YD_MIB};
+    if (yd_bake_kind_of(world->folder) == YD_BAKE_WORLD) {
+        desc.bake = yd_bake_open(world->folder, &(yd_bake_desc){}, error);
+        if (!desc.bake) {
+            yd_recipe_destroy(desc.recipe);
+            return false;
+        }
+    }
+    judging->prediction = yd_prediction_open(&desc, error);
+    return judging->prediction != nullptr;
+}
+
 static bool judge_world(judge *judging, const char *path, yd_error *error) {
     yd_world world;
-    bool ok = yd_world_find(path, &world, error);
-    judging->prediction =
-        ok ? yd_prediction_open_served(world.folder, judging->names, 1024 * YD_MIB, error)
-           : nullptr;
-    if (judging->prediction) {
+    bool ok = yd_world_find(path, &world, error) && open_prediction(judging, &world, error);
+    if (ok) {
         cast_roles(judging);
+        ok = judge_map(judging, world.map_path, error);
     }
-    ok = judging->prediction && judge_map(judging, world.map_path, error);
     yd_world_destroy(&world);
     return ok;
 }
@@ -286,6 +306,7 @@ int main(int count, char **arguments) {
         yd_log("%s", error.message);
     }
     yd_prediction_close(judging.prediction);
+    yd_assets_destroy(judging.assets);
     yd_block_decoder_destroy(judging.decoder);
     yd_names_destroy(judging.names);
     yd_table_free_values(&judging.extents);

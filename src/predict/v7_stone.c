@@ -3,8 +3,7 @@
 #include "base/numbers.h"
 #include "predict/chunks.h"
 
-/* Knots this far apart follow the usual taper of floatlands to a tenth of a node. */
-enum { TAPER_GAP = 8, ANY_GAP = INT16_MAX };
+enum { KNOTS_IN_TAPER = 32, ANY_GAP = INT16_MAX };
 
 static float taper_at(const yd_v7_settings *v7, float y) {
     constexpr float THINNEST = 4;
@@ -26,7 +25,8 @@ yd_v7_stone yd_v7_stone_create(const yd_v7_settings *settings) {
         stone.ridge = yd_profile_create(&settings->ridge, settings->seed, ANY_GAP);
     }
     if (settings->has_floatlands) {
-        stone.floatland = yd_profile_create(&settings->floatland, settings->seed, TAPER_GAP);
+        int gap = yd_max(settings->floatland_taper / KNOTS_IN_TAPER, 1);
+        stone.floatland = yd_profile_create(&settings->floatland, settings->seed, gap);
         for (size_t i = 0; i < stone.floatland.knots.count; i++) {
             yd_knot *knot = &stone.floatland.knots.items[i];
             knot->bias = settings->floatland_density - taper_at(settings, knot->y);
