@@ -15,17 +15,18 @@ static yd_map_area area_between(const int corners[4]) {
                          {yd_max(corners[0], corners[2]), yd_max(corners[1], corners[3])}};
 }
 
-static bool has_no_end(const yd_options *options, const yd_source *source) {
-    return yd_source_prediction(source) && yd_bake_kind_of(options->source) == YD_NO_BAKE;
+static bool has_no_end(const yd_source *source) {
+    const yd_prediction *prediction = yd_source_prediction(source);
+    return prediction && !yd_prediction_bake(prediction);
 }
 
 /* All of a bake, or else all that is real, and around that some of what is predicted. */
 static bool choose_area(const yd_options *options, yd_source *source, yd_map_area *area,
                         yd_error *error) {
     const yd_prediction *prediction = yd_source_prediction(source);
-    if (prediction && !has_no_end(options, source)) {
-        const yd_land *land = yd_prediction_land(prediction);
-        *area = (yd_map_area){{land->low[0], land->low[1]}, {land->high[0], land->high[1]}};
+    if (prediction && yd_prediction_bake(prediction)) {
+        yd_bake_facts bake = yd_bake_facts_of(yd_prediction_bake(prediction));
+        *area = (yd_map_area){{bake.low[0], bake.low[1]}, {bake.high[0], bake.high[1]}};
         return true;
     }
     if (!yd_map_measure(yd_source_real_terrain(source), area, error)) {
@@ -40,6 +41,15 @@ static bool choose_area(const yd_options *options, yd_source *source, yd_map_are
     return true;
 }
 
+static int choose_scale(const yd_source *source, const yd_map_area *area) {
+    if (!yd_source_prediction(source)) {
+        return yd_map_scale_to_fit(area, REAL_PIXELS);
+    }
+    /* Up to 4 every tree is placed, so a map at 4 takes some ten times as long as one at 8. */
+    int scale = yd_map_scale_to_fit(area, PREDICTED_PIXELS);
+    return scale == 4 ? 8 : scale;
+}
+
 static bool choose_frame(const yd_options *options, yd_source *source, yd_map_frame *frame,
                          yd_error *error) {
     *frame = (yd_map_frame){area_between(options->map_corners), yd_max(options->map_scale, 1)};
@@ -50,11 +60,10 @@ static bool choose_frame(const yd_options *options, yd_source *source, yd_map_fr
         return false;
     }
     if (!options->map_scale) {
-        int most = yd_source_prediction(source) ? PREDICTED_PIXELS : REAL_PIXELS;
-        frame->scale = yd_map_scale_to_fit(&frame->area, most);
+        frame->scale = choose_scale(source, &frame->area);
     }
     yd_map_align(frame);
-    if (has_no_end(options, source)) {
+    if (has_no_end(source)) {
         yd_log("%s: predicted land has no end, so this is its middle; --area chooses another part",
                options->source);
     }

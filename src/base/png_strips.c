@@ -4,6 +4,8 @@
 
 #include "base/writer.h"
 
+#include <libdeflate.h> /* whose checksums are faster, but which cannot leave a stream open */
+
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -41,7 +43,7 @@ void yd_png_pack(const yd_png_rows *rows, yd_png_strip *strip) {
         for (size_t i = 0; i < size; i++) {
             line[1 + i] = (uint8_t)(bytes[i + PIXEL_BYTES] - bytes[i]);
         }
-        strip->checksum = (uint32_t)adler32_z(strip->checksum, line, 1 + size);
+        strip->checksum = libdeflate_adler32(strip->checksum, line, 1 + size);
         int flush = y + 1 < rows->count ? Z_NO_FLUSH : Z_SYNC_FLUSH;
         deflate_onto(&stream, line, 1 + size, flush, &strip->packed);
     }
@@ -55,7 +57,7 @@ static void write_chunk(FILE *file, const char *type, const yd_bytes *data) {
     yd_write_u32(&chunk, (uint32_t)data->count);
     yd_bytes_append(&chunk, type, 4);
     yd_bytes_append(&chunk, data->items, data->count);
-    yd_write_u32(&chunk, (uint32_t)crc32_z(0, chunk.items + 4, chunk.count - 4));
+    yd_write_u32(&chunk, libdeflate_crc32(0, chunk.items + 4, chunk.count - 4));
     fwrite(chunk.items, chunk.count, 1, file);
     free(chunk.items);
 }

@@ -104,6 +104,15 @@ static bool write_bands(poster *work, size_t band_bytes, yd_output *output, yd_e
     return true;
 }
 
+/* Room for the spots under a band and its margins, some of which the next band needs again. More
+ * would only cost the time to map it. */
+static size_t spot_bytes(const yd_map_frame *frame, size_t most_bytes) {
+    double cells = ldexp(frame->scale, -yd_map_level_for(frame->scale)); /* along a pixel */
+    double spare = 4 * YD_SECTION_WIDTH;
+    double spots = (cells * yd_map_frame_pixels(frame, 0) + spare) * (cells * TILE_PIXELS + spare);
+    return (size_t)fmin(spots * sizeof(yd_spot), (double)most_bytes);
+}
+
 bool yd_poster_write(const yd_poster_desc *desc, const char *path, bool *is_blank,
                      yd_error *error) {
     /* A quarter is for a band, one for its strips, one for workers and one for what they saw. */
@@ -111,7 +120,7 @@ bool yd_poster_write(const yd_poster_desc *desc, const char *path, bool *is_blan
     size_t affordable = quarter / WORKER_BYTES;
     poster work = {
         .desc = desc,
-        .spotter = yd_spotter_create(desc->skins, desc->slice, quarter),
+        .spotter = yd_spotter_create(desc->skins, desc->slice, spot_bytes(&desc->frame, quarter)),
         .threads = (int)yd_within((double)affordable, 1, desc->threads),
         .width = yd_map_frame_pixels(&desc->frame, 0),
         .height = yd_map_frame_pixels(&desc->frame, 1),

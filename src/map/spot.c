@@ -2,15 +2,17 @@
 
 #include "base/numbers.h"
 
-constexpr float CUT_BRIGHTNESS = 0.12F;
+/* Where a slice cuts through solid, all is dark and nearly alike, so that caves stand out. */
+constexpr float CUT_GREY = 0.012F;
+constexpr float CUT_TINT = 0.02F;
 
 /* Water. A bed fades within a few nodes, and the water then goes on darkening. */
 constexpr float SHALLOWEST_CLARITY = 0.5F;
 constexpr float BED_FADE_NODES = 3;
 constexpr float HALF_DARK_NODES = 12;
-constexpr float SHALLOW_BRIGHTNESS = 1.9F;
-constexpr float DEEP_BRIGHTNESS = 0.35F;
-constexpr float BED_TINT[] = {0.55F, 0.85F, 0.9F}; /* water takes the red out first */
+constexpr float SHALLOW_BRIGHTNESS = 0.9F;
+constexpr float DEEP_BRIGHTNESS = 0.16F;
+constexpr float BED_TINT[] = {0.45F, 0.9F, 0.85F}; /* water takes the red out first */
 enum { UNSOUNDED_NODES = 64 };                     /* the depth where the bed is not known */
 
 static yd_material shown(const yd_cell *cell, yd_material body, int capped) {
@@ -30,6 +32,7 @@ static void pass_span(yd_sounding *sounding, const yd_cell *cell, int top, yd_sk
     }
     sounding->height += share * (float)top;
     sounding->hidden += share;
+    sounding->leafy += cell->flags & YD_CELL_LEAFY ? share : 0;
     sounding->top = sounding->top ? sounding->top : material;
 }
 
@@ -71,12 +74,13 @@ bool yd_sounding_pass(yd_sounding *sounding, const yd_cell *cell, int bottom, yd
 
 static yd_spot dry_spot(const yd_sounding *sounding, yd_skins *skins) {
     const float *colour = yd_skins_get(skins, sounding->bed)->colour;
-    float brightness = sounding->is_cut ? CUT_BRIGHTNESS : 1;
+    float grey = sounding->is_cut ? CUT_GREY : 0;
+    float tint = sounding->is_cut ? CUT_TINT : 1;
     return (yd_spot){
-        .colour = {brightness * colour[0], brightness * colour[1], brightness * colour[2]},
+        .colour = {grey + tint * colour[0], grey + tint * colour[1], grey + tint * colour[2]},
         .surface = (float)sounding->bed_top,
         .floor = (float)sounding->bed_top,
-        .clarity = 1,
+        .clarity = !sounding->is_cut,
         .top = sounding->bed,
     };
 }
@@ -112,8 +116,9 @@ yd_spot yd_sounding_finish(const yd_sounding *sounding, yd_skins *skins) {
     /* With nothing under it, what floats stands for the whole column. */
     float under = spot.top ? 1 - sounding->hidden : 0;
     float over = spot.top ? 1 : 1 / sounding->hidden;
+    float lit = 1 - sounding->leafy; /* crowns shade about as much ground as they hide */
     for (int i = 0; i < 3; i++) {
-        spot.colour[i] = under * spot.colour[i] + over * sounding->colour[i];
+        spot.colour[i] = lit * under * spot.colour[i] + over * sounding->colour[i];
     }
     spot.surface = under * spot.surface + over * sounding->height;
     spot.floor = under * spot.floor + over * sounding->height;

@@ -22,7 +22,7 @@ typedef struct yd_spot {
 /* A look down a column, which gathers what it passes. All zeroes has passed nothing. */
 typedef struct yd_sounding {
     float colour[3], height; /* of crowns and ledges, each weighted by what it hides */
-    float hidden;            /* by those, from 0 to 1 */
+    float hidden, leafy;     /* by those, and by the crowns alone, from 0 to 1 */
     yd_material top, liquid, bed;
     int liquid_top, bed_top;
     bool is_cut; /* the bed is solid that the top of the slice cuts through */

@@ -49,53 +49,63 @@ typedef struct search {
 
 typedef struct descent {
     uint32_t open[WIDTH]; /* a bit for each column that can still be seen down */
+    int open_count;
     yd_sounding soundings[WIDTH][WIDTH];
 } descent;
 
-static bool is_any_open(const descent *look) {
-    uint32_t any = 0;
-    for (int z = 0; z < WIDTH; z++) {
-        any |= look->open[z];
+/* The indices of a section's layer over the square. They are put in `room` if the section is
+ * coarser than the square, or keeps only one row. */
+static const uint16_t *layer_of(const yd_section *section, yd_key key, yd_key square, int y,
+                                uint16_t room[YD_SECTION_ROWS]) {
+    int shift = key.level - square.level;
+    if (shift == 0 && !yd_section_is_uniform(section)) {
+        return yd_section_indices(section, yd_cell_at(0, y, 0));
     }
-    return any != 0;
+    for (int i = 0; i < YD_SECTION_ROWS; i++) {
+        int x = (square.at[YD_X] * WIDTH + i % WIDTH) >> shift & (WIDTH - 1);
+        int z = (square.at[YD_Z] * WIDTH + i / WIDTH) >> shift & (WIDTH - 1);
+        room[i] = *yd_section_indices(section, yd_cell_at(x, y, z));
+    }
+    return room;
 }
 
-/* The indices of one of the square's rows in a layer of a section, which may be coarser. */
-static void copy_row(const yd_section *section, yd_key key, yd_key square, int y, int z,
-                     uint16_t row[WIDTH]) {
-    int shift = key.level - square.level;
-    if (shift == 0) {
-        memcpy(row, yd_section_indices(section, yd_cell_at(0, y, z)), WIDTH * sizeof *row);
-        return;
-    }
-    int own_z = (square.at[YD_Z] * WIDTH + z) >> shift & (WIDTH - 1);
-    for (int x = 0; x < WIDTH; x++) {
-        int own_x = (square.at[YD_X] * WIDTH + x) >> shift & (WIDTH - 1);
-        row[x] = *yd_section_indices(section, yd_cell_at(own_x, y, own_z));
+/* Passes over each cell that is like its own in `above`, if that is not null: it adds nothing. */
+YD_VECTORISED static void sound_layer(const yd_spotter *spotter, const yd_cell *palette,
+                                      const uint16_t *layer, const uint16_t *above, int bottom,
+                                      descent *look) {
+    for (int z = 0; z < WIDTH; z++) {
+        const uint16_t *row = &layer[z * WIDTH];
+        uint32_t fresh = look->open[z];
+        if (fresh && above) {
+            fresh &= yd_differences_u16(row, &above[z * WIDTH]);
+        }
+        while (fresh) {
+            int x = yd_take_bit(&fresh);
+            const yd_cell *cell = &palette[row[x]];
+            if (yd_cell_has_matter(cell) && yd_sounding_pass(&look->soundings[z][x], cell, bottom,
+                                                             spotter->slice, spotter->skins)) {
+                look->open[z] &= ~(1U << x);
+                look->open_count--;
+            }
+        }
     }
 }
 
 static void sound_section(const search *job, yd_key key, const yd_section *section, descent *look) {
     yd_slice slice = job->spotter->slice;
-    int bottom = yd_key_first_node(key, YD_Y);
-    int highest = yd_min((slice.high - bottom) >> key.level, WIDTH - 1);
-    int lowest = yd_max((slice.low - bottom) >> key.level, 0);
-    for (int z = 0; z < WIDTH; z++) {
-        uint16_t rows[2][WIDTH];
-        for (int y = highest; y >= lowest && look->open[z]; y--) {
-            uint16_t *row = rows[y % 2];
-            copy_row(section, key, job->current->square, y, z, row);
-            /* A cell that is like the one above it adds nothing, unless the slice cut that one. */
-            uint32_t fresh = y >= highest - 1 ? UINT32_MAX : yd_differences_u16(rows[0], rows[1]);
-            for (fresh &= look->open[z]; fresh;) {
-                int x = yd_take_bit(&fresh);
-                const yd_cell *cell = &section->palette[row[x]];
-                if (yd_cell_has_matter(cell) &&
-                    yd_sounding_pass(&look->soundings[z][x], cell, bottom + (y << key.level), slice,
-                                     job->spotter->skins)) {
-                    look->open[z] &= ~(1U << x);
-                }
-            }
+    int first = yd_key_first_node(key, YD_Y);
+    int highest = yd_min((slice.high - first) >> key.level, WIDTH - 1);
+    int lowest = yd_max((slice.low - first) >> key.level, 0);
+    uint16_t rooms[2][YD_SECTION_ROWS];
+    const uint16_t *above = nullptr;
+    for (int y = highest; y >= lowest && look->open_count > 0; y--) {
+        const uint16_t *layer = layer_of(section, key, job->current->square, y, rooms[y % 2]);
+        int bottom = first + (y << key.level);
+        sound_layer(job->spotter, section->palette, layer, above, bottom, look);
+        bool was_cut = bottom + yd_key_cell_nodes(key) - 1 > slice.high;
+        above = was_cut ? nullptr : layer;
+        if (above && yd_section_is_uniform(section)) {
+            break;
         }
     }
 }
@@ -117,9 +127,9 @@ static yd_memento finish_square(const descent *look, yd_skins *skins) {
 static bool sound_shaft(void *context, yd_memento *made) {
     const search *job = context;
     const yd_keys *keys = &job->current->keys;
-    descent look = {};
+    descent look = {.open_count = WIDTH * WIDTH};
     memset(look.open, 0xFF, sizeof look.open);
-    for (size_t i = 0; i < keys->count && is_any_open(&look); i++) {
+    for (size_t i = 0; i < keys->count && look.open_count > 0; i++) {
         const yd_section *section;
         if (!yd_terrain_read(job->reader, keys->items[i], &section, job->error)) {
             return false;

@@ -70,6 +70,29 @@ static yd_pixel average(const yd_spots *spots, const yd_map_area *area) {
                       (uint8_t)yd_max((int)(UINT8_MAX * (known / whole) + 0.5F), 1)};
 }
 
+/* True if each pixel is one spot. */
+static bool lies_on_cells(const yd_map_frame *frame, int level) {
+    int size = 1 << level;
+    return frame->scale == size && frame->area.low[0] % size == 0 &&
+           (frame->area.high[1] + 1) % size == 0;
+}
+
+static void copy_row(const yd_spots *spots, int y, int width, yd_pixel *row) {
+    int z = spots->size[1] - 1 - YD_RELIEF_MARGIN - y;
+    const yd_spot *spot = &spots->items[z * spots->size[0] + YD_RELIEF_MARGIN];
+    for (int x = 0; x < width; x++, spot++) {
+        row[x] = (yd_pixel){srgb_of(spot->colour[0]), srgb_of(spot->colour[1]),
+                            srgb_of(spot->colour[2]), spot->top ? UINT8_MAX : 0};
+    }
+}
+
+static void average_row(const yd_spots *spots, const yd_map_frame *frame, int y, yd_pixel *row) {
+    for (int x = 0; x < yd_map_frame_pixels(frame, 0); x++) {
+        yd_map_frame pixel = yd_map_frame_part(frame, x, y, 1, 1);
+        row[x] = average(spots, &pixel.area);
+    }
+}
+
 static yd_pixel *resample(const yd_spots *spots, const yd_map_frame *frame) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, tabulate_srgb);
@@ -77,9 +100,10 @@ static yd_pixel *resample(const yd_spots *spots, const yd_map_frame *frame) {
     int height = yd_map_frame_pixels(frame, 1);
     yd_pixel *pixels = YD_NEW(yd_pixel, (size_t)width * (size_t)height);
     for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++) {
-            yd_map_frame pixel = yd_map_frame_part(frame, x, y, 1, 1);
-            pixels[y * width + x] = average(spots, &pixel.area);
+        if (lies_on_cells(frame, spots->level)) {
+            copy_row(spots, y, width, &pixels[y * width]);
+        } else {
+            average_row(spots, frame, y, &pixels[y * width]);
         }
     }
     return pixels;

@@ -1,6 +1,7 @@
 #include "predict/bake_parts.h"
 
 #include "base/files.h"
+#include "base/numbers.h"
 #include "base/tree.h"
 
 #include <errno.h>
@@ -126,6 +127,19 @@ static bool open_any(yd_bake *bake, const char *path, const yd_bake_desc *desc, 
     }
 }
 
+/* A world's bake has only tiles, which take in some of the sea around it. */
+static void measure(yd_bake *bake) {
+    const yd_bake_layout *layout = &bake->layout;
+    for (int axis = 0; axis < 2; axis++) {
+        double origin = bake->folder ? layout->origin[axis] : bake->survey.origin[axis];
+        int last = bake->folder ? layout->tiles[axis] * YD_TILE_CELLS : bake->survey.size[axis] - 1;
+        double low = -origin * layout->pixel_nodes[axis];
+        double high = (last - origin) * layout->pixel_nodes[axis];
+        bake->facts.low[axis] = (int)yd_within(low, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
+        bake->facts.high[axis] = (int)yd_within(high, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
+    }
+}
+
 yd_bake *yd_bake_open(const char *path, const yd_bake_desc *desc, yd_error *error) {
     yd_bake *bake = YD_NEW(yd_bake, 1);
     bake->tiles = yd_memo_create(TILE_BUDGET_MIB * YD_MIB);
@@ -136,6 +150,7 @@ yd_bake *yd_bake_open(const char *path, const yd_bake_desc *desc, yd_error *erro
     yd_grain_fill(&bake->grain);
     bake->facts.node_metres = bake->layout.node_metres;
     bake->facts.sea_y = bake->layout.sea_y;
+    measure(bake);
     if (!bake->folder) {
         yd_bake_choose_spawn(bake, bake->facts.spawn);
     }

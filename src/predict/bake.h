@@ -38,8 +38,9 @@ yd_land yd_bake_land(const yd_bake *bake, const yd_recipe *recipe);
 
 typedef struct yd_bake_facts {
     double node_metres;
-    int sea_y;    /* of the sea's highest node */
-    int spawn[3]; /* a node of air on dry, gentle ground */
+    int sea_y;           /* of the sea's highest node */
+    int low[2], high[2]; /* the x and z that its rasters cover, inclusive */
+    int spawn[3];        /* a node of air on dry, gentle ground */
     /* A good first view, which looks from above the spawn toward high ground. */
     double eye[3], yaw, pitch;
 } yd_bake_facts;

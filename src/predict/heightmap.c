@@ -9,8 +9,11 @@
 enum { MAX_SIDE = 65536, MAX_SQUARE_SIDE = 16384 };
 constexpr double MAX_METRES = 100'000;
 
-/* Land that looks right is about ten times as wide as it is high. */
+/* Land that looks right is at least ten times as wide as it is high, and on average no steeper
+ * along an axis than the Alps are. */
 constexpr double WIDTH_PER_RELIEF = 10;
+constexpr double STEEPEST_MEAN_SLOPE = 0.2;
+constexpr double MOST_RELIEF_METRES = 4000;
 
 /* For the readers */
 
@@ -137,6 +140,16 @@ static span mark_voids(yd_heightmap *map) {
     return known;
 }
 
+/* Whole numbers that are taken for floats, and floats with their bytes swapped, read as next to
+ * nothing. libtiff 4.5 writes the second kind, if it is to be big-endian and have a predictor. */
+static bool is_garbled(const yd_heightmap *map) {
+    size_t tiny = 0;
+    for (size_t i = 0; i < yd_heightmap_area(map); i++) {
+        tiny += fpclassify(map->metres[i]) == FP_SUBNORMAL;
+    }
+    return tiny > yd_heightmap_area(map) / 4;
+}
+
 static bool is_all_multiples(const yd_heightmap *map, int step) {
     for (size_t i = 0; i < yd_heightmap_area(map); i++) {
         if (!isnan(map->metres[i]) && (int)map->metres[i] % step != 0) {
@@ -152,6 +165,20 @@ static bool has_eight_bits(const yd_raster *raster) {
            (is_all_multiples(&raster->map, 257) || is_all_multiples(&raster->map, 256));
 }
 
+/* The least size of a pixel, in the units of the values, at which that much relief looks right. */
+static double believable_pixel(const yd_heightmap *map, double relief) {
+    double climb = 0;
+    for (int z = 1; z < map->height; z++) {
+        const float *row = yd_heightmap_row(map, z);
+        for (int x = 1; x < map->width; x++) {
+            climb += fabsf(row[x] - row[x - 1]) + fabsf(row[x] - row[x - map->width]);
+        }
+    }
+    double mean_step = climb / (2.0 * (map->width - 1) * (map->height - 1));
+    return fmax(mean_step / STEEPEST_MEAN_SLOPE,
+                WIDTH_PER_RELIEF * relief / yd_max(map->width, map->height));
+}
+
 static void choose_pixel_size(yd_raster *raster, double chosen_metres, span known) {
     constexpr double PICTURE_METRES = 4096;
     constexpr double MOST_PIXEL_METRES = 16;
@@ -160,7 +187,7 @@ static void choose_pixel_size(yd_raster *raster, double chosen_metres, span know
     if (size[1] == 0 && raster->white > 0) {
         size[0] = size[1] = yd_within(round(PICTURE_METRES / side), 1, MOST_PIXEL_METRES);
     } else if (size[1] == 0) {
-        size[0] = size[1] = fmax(round(WIDTH_PER_RELIEF * (known.high - known.low) / side), 1);
+        size[0] = size[1] = fmax(round(believable_pixel(&raster->map, known.high - known.low)), 1);
     }
     if (chosen_metres > 0) {
         size[0] = chosen_metres * (size[0] / size[1]);
@@ -176,32 +203,41 @@ static void stretch(yd_heightmap *map, span from, const double to[2]) {
     }
 }
 
-static bool turn_to_metres(yd_raster *raster, const yd_heightmap_desc *desc, yd_error *error) {
-    yd_heightmap *map = &raster->map;
-    bool has_range = desc->range_metres[0] != 0 || desc->range_metres[1] != 0;
-    span known = mark_voids(map);
+static bool check_values(const yd_raster *raster, span known, bool has_range, yd_error *error) {
     if (known.low > known.high) {
         return yd_fail(error, "%s: it has no heights, since every pixel is void or transparent",
                        raster->path);
     }
-    float extreme = -known.low > known.high ? known.low : known.high;
-    if (!has_range && fabsf(extreme) > MAX_METRES) {
-        return yd_fail(error,
-                       "%s: it has a height of %g metres, and the limit is %.0f; if its values are "
-                       "not metres, give --height-range LOW,HIGH",
-                       raster->path, extreme, MAX_METRES);
+    if (is_garbled(&raster->map)) {
+        return yd_fail(error, "%s: its floats are garbled; export it as little-endian floats",
+                       raster->path);
     }
-    choose_pixel_size(raster, desc->pixel_metres, known);
+    float extreme = -known.low > known.high ? known.low : known.high;
+    return has_range || fabsf(extreme) <= MAX_METRES ||
+           yd_fail(error,
+                   "%s: it has a height of %g metres, and the limit is %.0f; if its values are not "
+                   "metres, give --height-range LOW,HIGH",
+                   raster->path, extreme, MAX_METRES);
+}
+
+static bool turn_to_metres(yd_raster *raster, const yd_heightmap_desc *desc, yd_error *error) {
+    yd_heightmap *map = &raster->map;
+    bool has_range = desc->range_metres[0] != 0 || desc->range_metres[1] != 0;
+    span known = mark_voids(map);
+    if (!check_values(raster, known, has_range, error)) {
+        return false;
+    }
     if (has_eight_bits(raster)) {
         yd_heightmap_smooth_steps(map, 256);
     }
     yd_heightmap_fill_voids(map, known.low, known.high);
+    choose_pixel_size(raster, desc->pixel_metres, known);
     if (has_range) {
         stretch(map, raster->white > 0 ? (span){0, (float)raster->white} : known,
                 desc->range_metres);
-    } else if (raster->white > 0) {
-        double width = fmax(map->width * map->pixel_metres[0], map->height * map->pixel_metres[1]);
-        double relief = fmin(width / WIDTH_PER_RELIEF, 4000);
+    } else if (raster->white > 0 && known.high > 0) {
+        double metres_per_level = map->pixel_metres[1] / believable_pixel(map, known.high);
+        double relief = fmin(known.high * metres_per_level, MOST_RELIEF_METRES);
         stretch(map, (span){0, known.high}, (double[]){0, relief});
     }
     return true;

@@ -112,15 +112,6 @@ bool yd_raster_read_r32(yd_raster *raster, yd_error *error) {
     if (!read_square(raster, side, (layout){4, false, read_little_float}, error)) {
         return false;
     }
-    /* Whole numbers, and floats with their bytes swapped, often read as next to nothing. */
-    size_t tiny = 0;
-    for (size_t i = 0; i < yd_heightmap_area(&raster->map); i++) {
-        tiny += fpclassify(raster->map.metres[i]) == FP_SUBNORMAL;
-    }
-    if (tiny > yd_heightmap_area(&raster->map) / 4) {
-        return yd_fail(error, "%s: these are not little-endian floats; export it as those",
-                       raster->path);
-    }
     if (!yd_raster_take_fractions(raster)) {
         raster->map.pixel_metres[0] = raster->map.pixel_metres[1] = 1; /* as in a region */
     }

@@ -102,6 +102,8 @@ const yd_recipe *yd_prediction_recipe(const yd_prediction *prediction) {
 
 const yd_land *yd_prediction_land(const yd_prediction *prediction) { return &prediction->land; }
 
+const yd_bake *yd_prediction_bake(const yd_prediction *prediction) { return prediction->bake; }
+
 yd_vista yd_prediction_vista(const yd_prediction *prediction) {
     if (!prediction->bake) {
         return yd_vista_from_origin(prediction->predictor);

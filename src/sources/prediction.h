@@ -36,6 +36,7 @@ void yd_prediction_close(yd_prediction *prediction);
 yd_predictor *yd_prediction_predictor(const yd_prediction *prediction);
 const yd_recipe *yd_prediction_recipe(const yd_prediction *prediction);
 const yd_land *yd_prediction_land(const yd_prediction *prediction);
+const yd_bake *yd_prediction_bake(const yd_prediction *prediction); /* null if it has none */
 
 /* A good first view, from near where a new player would start. */
 yd_vista yd_prediction_vista(const yd_prediction *prediction);
