@@ -29,9 +29,18 @@ static void expect_levels(yd_request_queue *queue, const char *levels) {
 
 TEST(only_a_plain_name_is_a_request) {
     static const char *const bad[] = {
-        "", "family", "family_1_0_0", "family_1_0_0_0_", "family_1_0_0_0_0", "family_1_0_0_00",
-        "family_1_0_0_-0", "family_1_0_0_0 1", "family_1_0_0_0/../x", "family_1_0_0_9999999999",
-        "other_1_0_0_0", "../family_1_0_0_0",
+        "",
+        "family",
+        "family_1_0_0",
+        "family_1_0_0_0_",
+        "family_1_0_0_0_0",
+        "family_1_0_0_00",
+        "family_1_0_0_-0",
+        "family_1_0_0_0 1",
+        "family_1_0_0_0/../x",
+        "family_1_0_0_9999999999",
+        "other_1_0_0_0",
+        "../family_1_0_0_0",
     };
     yd_request request;
     for (size_t i = 0; i < YD_COUNT(bad); i++) {

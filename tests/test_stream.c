@@ -105,8 +105,8 @@ static void answer_want(visit *client, yd_reader *fields, bool predicted) {
         }
         free(hash.items);
     }
-    yd_write_format(&client->stream, "%s %d %d %d %d %s\n", predicted ? "predicted" : "family", parent.level, parent.at[0],
-                    parent.at[1], parent.at[2], marks);
+    yd_write_format(&client->stream, "%s %d %d %d %d %s\n", predicted ? "predicted" : "family",
+                    parent.level, parent.at[0], parent.at[1], parent.at[2], marks);
     yd_write_text(&client->stream, yd_string_of_bytes(&lines));
     free(lines.items);
 }
@@ -446,7 +446,7 @@ TEST(records_past_a_limit_are_refused) {
     static const char *const bad[] = {
         "family 0 0 0 0 --------\n", "family 11 0 0 0 --------\n", "family 10 1 0 0 --------\n",
         "family 1 0 0 0 ---\n",      "changed 1 0 0 1e3\n",        "grant 999999999999 0 0\n",
-"predicted 1 0 0 0\n", "unpredicted 11 0 0 0\n",
+        "predicted 1 0 0 0\n",       "unpredicted 11 0 0 0\n",
     };
     for (size_t i = 0; i < YD_COUNT(bad); i++) {
         yd_records records = {};

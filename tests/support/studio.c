@@ -12,7 +12,8 @@ studio open_studio_on(yd_source *source, size_t budget) {
     yd_terrain *terrain = yd_source_terrain(set.source);
     assert_ok(yd_terrain_holds(terrain, &holds, &error), error);
     set.skins = yd_source_create_skins(set.source, nullptr, false);
-    yd_scene_desc scene = {terrain, set.skins, 2, budget, !(holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(source)};
+    yd_scene_desc scene = {terrain, set.skins, 2, budget,
+                           !(holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(source)};
     set.scene = yd_scene_create(&scene, &error);
     assert_ok(set.scene, error);
     set.renderer = yd_renderer_create(YD_FOR_PICTURES);
