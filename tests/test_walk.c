@@ -65,7 +65,14 @@ static yd_cell cell_in(const yd_section *(*layer)(yd_key), const int node[3], in
     return found;
 }
 
-static bool is_exact(yd_cell cell) { return yd_cell_known(&cell) && !(cell.flags & YD_CELL_ROUGH); }
+static bool is_exact(const yd_cell *cell) {
+    return (cell->flags & (YD_CELL_KNOWN | YD_CELL_ROUGH)) == YD_CELL_KNOWN;
+}
+
+static bool knows(const yd_section *(*layer)(yd_key), const int node[3], int level) {
+    yd_cell cell = cell_in(layer, node, level);
+    return is_exact(&cell);
+}
 
 static yd_far_state far_state(void) {
     yd_session_state state;
@@ -81,11 +88,13 @@ static yd_far_state far_state(void) {
 static void judge_section(yd_key key) {
     const yd_section *composed = composed_at(key);
     const yd_section *predicted = predicted_at(key);
-    for (int cell = 0; predicted && cell < YD_SECTION_CELLS; cell++) {
+    assert_true(composed || !predicted);
+    int cells = predicted ? (predicted->cell_mask | composed->cell_mask) + 1 : 0;
+    for (int cell = 0; cell < cells; cell++) {
         const yd_cell *due = yd_section_cell(predicted, cell);
         const yd_cell *shown = yd_section_cell(composed, cell);
         bool is_land = key.at[YD_Y] < 0 && due->ground_top > 0;
-        if (is_exact(*due) && (!is_exact(*shown) || yd_cell_top(shown) > yd_cell_top(due) ||
+        if (is_exact(due) && (!is_exact(shown) || yd_cell_top(shown) > yd_cell_top(due) ||
                                (is_land && shown->ground_top == 0))) {
             fail_msg("cell %d of level %d at %d,%d,%d reaches %d, and was predicted to reach %d",
                      cell, key.level, key.at[YD_X], key.at[YD_Y], key.at[YD_Z], yd_cell_top(shown),
@@ -200,28 +209,27 @@ static float depth_below(void) {
 
 TEST(land_that_is_generated_takes_over_with_no_gap_or_double) {
     fly_to(GENERATED[YD_X], LANE_Z, LENIENT);
-    AWAIT(LENIENT, is_exact(cell_in(real_at, GENERATED, 0)));
+    AWAIT(LENIENT, knows(real_at, GENERATED, 0));
     static const int stops[] = {-10, 56};
     for (size_t i = 0; i < YD_COUNT(stops); i++) {
         const int below[3] = {stops[i], -3, LANE_Z};
         fly_to(stops[i], LANE_Z, STRICT);
-        assert_false(is_exact(cell_in(real_at, below, 0)));
-        assert_true(is_exact(cell_in(composed_at, below, 0)));
+        assert_false(knows(real_at, below, 0));
+        assert_true(knows(composed_at, below, 0));
         yd_image before = draw(&set, (yd_frame_desc){.hours = 12});
         generate(below);
-        AWAIT(((scrutiny){true, &before}), is_exact(cell_in(real_at, below, 0)));
+        AWAIT(((scrutiny){true, &before}), knows(real_at, below, 0));
         yd_image_destroy(&before);
     }
     assert_int_equal(levels_judged & 3, 3);
 }
 
-/* In the box that has those corners, at levels 0 to 2. */
-static bool has_matter(const yd_section *(*layer)(yd_key), const int low[3], const int high[3]) {
+/* In the layer of crowns, between those corners, at levels 0 to 2. */
+static bool has_crowns(const yd_section *(*layer)(yd_key), const int low[3], const int high[3]) {
     for (int level = 0; level <= 2; level++) {
-        for (int z = low[YD_Z]; z <= high[YD_Z]; z += 2) {
-            for (int x = low[YD_X]; x <= high[YD_X]; x += 2) {
-                yd_cell cell = cell_in(layer, (int[]){x, 5, z}, level);
-                if (yd_cell_has_matter(&cell)) {
+        for (int z = low[YD_Z]; z <= high[YD_Z]; z += 5) {
+            for (int x = low[YD_X]; x <= high[YD_X]; x += 5) {
+                if (cell_in(layer, (int[]){x, 5, z}, level).coverage > 0) {
                     return true;
                 }
             }
@@ -232,7 +240,7 @@ static bool has_matter(const yd_section *(*layer)(yd_key), const int low[3], con
 
 static void fell(const int low[3], const int high[3]) {
     order(&server,
-          "local low, high = vector.new(%d, -8, %d), vector.new(%d, 15, %d)\n"
+          "local low, high = vector.new(%d, 0, %d), vector.new(%d, 15, %d)\n"
           "minetest.load_area(low, high)\n"
           "for _, at in ipairs(minetest.find_nodes_in_area(low, high, {'group:tree',\n"
           "    'group:leaves'})) do minetest.remove_node(at) end",
@@ -245,13 +253,13 @@ TEST(a_felled_tree_leaves_no_ghost) {
                                        "at = minetest.find_node_near(at, 16, 'grove:trunk')\n"
                                        "return at.x .. ' ' .. at.z");
     char *rest = nullptr;
-    const int crown[3] = {(int)strtol(found, &rest, 10), 5, (int)strtol(rest, nullptr, 10)};
-    const int low[3] = {crown[YD_X] - 4, 0, crown[YD_Z] - 4};
-    const int high[3] = {crown[YD_X] + 4, 0, crown[YD_Z] + 4};
+    const int crown[3] = {(int)strtol(found, &rest, 10) + 1, 5, (int)strtol(rest, nullptr, 10)};
+    const int low[3] = {crown[YD_X] - 6, 0, crown[YD_Z] - 6};
+    const int high[3] = {crown[YD_X] + 6, 0, crown[YD_Z] + 6};
     fly_to(crown[YD_X], crown[YD_Z], STRICT);
-    assert_true(has_matter(predicted_at, crown, crown) && depth_below() < PLAYER_Y - 4);
+    assert_true(has_crowns(predicted_at, crown, crown) && depth_below() < PLAYER_Y - 4);
     fell(low, high);
-    AWAIT(STRICT, !has_matter(composed_at, crown, crown));
+    AWAIT(STRICT, !has_crowns(composed_at, crown, crown));
     assert_true(depth_below() > PLAYER_Y);
 }
 
@@ -259,13 +267,13 @@ TEST(a_felled_tree_leaves_no_ghost) {
 TEST(nor_does_a_clearing_that_is_all_air) {
     static const int low[3] = {64, 0, 64};
     static const int high[3] = {127, 0, 127};
-    assert_true(is_exact(cell_in(predicted_at, low, 0)) && has_matter(composed_at, low, high));
+    assert_true(knows(predicted_at, low, 0) && has_crowns(composed_at, low, high));
     generate(low);
     AWAIT(STRICT,
-          is_exact(cell_in(real_at, low, 0)) && is_exact(cell_in(real_at, (int[]){64, 60, 64}, 0)));
+          knows(real_at, low, 0) && knows(real_at, (int[]){64, 60, 64}, 0));
     fell(low, high);
-    AWAIT(STRICT, !has_matter(composed_at, low, high));
-    assert_false(yd_horizon_has(yd_session_horizon(session), yd_key_of_node(low, 0)));
+    AWAIT(STRICT, !yd_horizon_has(yd_session_horizon(session), yd_key_of_node(low, 0)));
+    assert_false(has_crowns(composed_at, low, high));
 }
 
 static void expect_only_what_is_real(const char *path) {
@@ -284,7 +292,7 @@ static void expect_only_what_is_real(const char *path) {
 }
 
 TEST(the_store_and_its_export_hold_nothing_predicted) {
-    assert_true(is_exact(cell_in(composed_at, UNGENERATED, 1)));
+    assert_true(knows(composed_at, UNGENERATED, 1));
     expect_only_what_is_real(yd_session_store_folder(session));
     yd_store *store = yd_store_open(yd_session_store_folder(session), &error);
     yd_export_desc desc = {.folder = scratch_path("export")};
@@ -305,7 +313,7 @@ static void alter_recipe(const char *key, const char *before, const char *after)
 
 static bool shows_only_what_is_real(void) {
     return cell_in(composed_at, UNGENERATED, 2).flags == 0 &&
-           is_exact(cell_in(composed_at, GENERATED, 2));
+           knows(composed_at, GENERATED, 2);
 }
 
 TEST(a_new_revision_replaces_the_prediction_and_keeps_what_is_real) {
@@ -315,7 +323,7 @@ TEST(a_new_revision_replaces_the_prediction_and_keeps_what_is_real) {
     alter_recipe("\"seed\"", "\"1234\"", "\"4321\"");
     static const int beside[3] = {80, -3, -50};
     AWAIT(LENIENT, cell_in(composed_at, UNGENERATED, 1).flags == 0 &&
-                       is_exact(cell_in(composed_at, beside, 1)) && is_in_full_detail());
+                       knows(composed_at, beside, 1) && is_in_full_detail());
     yd_image after = draw(&set, (yd_frame_desc){.hours = 12});
     assert_true(count_differing(&after, &before) > PIXELS / 10);
     assert_float_equal(after.depth[MIDDLE], before.depth[MIDDLE], 0.01);

@@ -92,23 +92,46 @@ static void write_pieces(const pieces *cut, uint8_t light, int corner, yd_draft 
     }
 }
 
-void yd_enlarge(const yd_section *parent, int level, int octant, yd_draft *draft) {
+/* A cube of the parent's cells, counted from the corner of the child's octant. */
+typedef struct cube {
+    int first[3];
+    int width;
+} cube;
+
+static void enlarge_cube(const yd_section *parent, int level, int octant, cube part,
+                         yd_draft *draft) {
     size_t entries = (size_t)parent->palette_size;
     pieces *cuts = memset(YD_NEW(pieces, entries), 0xFF, entries * sizeof(pieces));
     /* Open air is the same at any level. Were it rough, a felled tree would stand as predicted. */
     uint8_t roughness = yd_summary_is_drawn(parent->summary) ? YD_CELL_ROUGH : 0;
+    int corner = yd_cell_at(part.first[YD_X], part.first[YD_Y], part.first[YD_Z]);
+    int width = part.width;
     yd_draft_clear(draft);
-    for (int i = 0; i < YD_SECTION_CELLS / YD_OCTANTS; i++) {
-        int offset =
-            yd_cell_at(i % HALF_WIDTH, i / HALF_WIDTH / HALF_WIDTH, i / HALF_WIDTH % HALF_WIDTH);
+    for (int i = 0; i < width * width * width; i++) {
+        int offset = corner + yd_cell_at(i % width, i / width / width, i / width % width);
         int cell = yd_octant_first_cell(octant) + offset;
         pieces *cut = &cuts[*yd_section_indices(parent, cell)];
         for (int piece = 0; piece < YD_OCTANTS && cut->indices[piece] == NOT_YET; piece++) {
-            yd_cell part = cut_cell(yd_section_cell(parent, cell), piece, 1 << (level - 1));
-            part.flags |= roughness;
-            cut->indices[piece] = yd_draft_intern(draft, &part);
+            yd_cell made = cut_cell(yd_section_cell(parent, cell), piece, 1 << (level - 1));
+            made.flags |= roughness;
+            cut->indices[piece] = yd_draft_intern(draft, &made);
         }
-        write_pieces(cut, *yd_section_lights(parent, cell), 2 * offset, draft);
+        if (yd_cell_known(yd_section_cell(parent, cell))) {
+            write_pieces(cut, *yd_section_lights(parent, cell), 2 * offset, draft);
+        }
     }
     free(cuts);
+}
+
+void yd_enlarge(const yd_section *parent, int level, int octant, yd_draft *draft) {
+    enlarge_cube(parent, level, octant, (cube){.width = HALF_WIDTH}, draft);
+}
+
+void yd_enlarge_toward(const yd_section *parent, yd_key child, yd_key goal, yd_draft *draft) {
+    int level = child.level + 1;
+    cube part = {.width = yd_max(yd_key_width_nodes(goal) >> level, 1)};
+    for (int axis = 0; axis < 3; axis++) {
+        part.first[axis] = (yd_key_first_node(goal, axis) - yd_key_first_node(child, axis)) >> level;
+    }
+    enlarge_cube(parent, level, yd_key_octant(child), part, draft);
 }

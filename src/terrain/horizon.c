@@ -5,7 +5,6 @@
 enum {
     FORMAT_VERSION = 1,
     MAX_ENLARGED = 1 << 16,
-    ALL_CHILDREN = 0xFF,
 };
 
 static bool list_stored(yd_horizon *horizon, yd_error *error) {
@@ -47,7 +46,7 @@ void yd_horizon_close(yd_horizon *horizon) {
     if (horizon) {
         yd_cache_close(horizon->file);
         yd_table_clear(&horizon->stored);
-        yd_table_clear(&horizon->changed);
+        yd_table_free_values(&horizon->changed);
         yd_table_clear(&horizon->enlarged);
         pthread_mutex_destroy(&horizon->mutex);
         free(horizon);
@@ -99,7 +98,7 @@ static bool load_or_enlarge(yd_horizon *horizon, const yd_section_query *query, 
     const yd_section *parent = nullptr;
     ok = load_or_enlarge(horizon, query, yd_key_parent(key), &parent, error);
     if (parent) {
-        yd_enlarge(parent, key.level + 1, yd_key_octant(key), query->draft);
+        yd_enlarge_toward(parent, key, query->key, query->draft);
         *section = yd_draft_finish_leaf(query->draft);
         yd_section_release(parent);
     }
@@ -125,7 +124,7 @@ bool yd_horizon_read(yd_horizon *horizon, const yd_section_query *query, const y
         if (!query->is_split && !yd_horizon_has_any_child(horizon, query->key)) {
             summary->children = 0;
         } else if (summary->children == 0 && yd_summary_is_drawn(*summary)) {
-            summary->children = ALL_CHILDREN;
+            summary->children = YD_ALL_OCTANTS;
         }
     }
     return true;
@@ -149,7 +148,7 @@ static void note_passed(yd_horizon *horizon, const yd_precedence *next, yd_key k
         return;
     }
     if (key.level < next->fresh_levels) {
-        yd_keys_put(&horizon->changed, key);
+        yd_horizon_note_change(horizon, key, YD_ALL_OCTANTS);
     }
     for (int octant = 0; key.level > 0 && octant < YD_OCTANTS; octant++) {
         note_passed(horizon, next, yd_key_child(key, octant));
@@ -173,15 +172,27 @@ void yd_horizon_set_precedence(yd_horizon *horizon, yd_precedence precedence) {
 
 /* Changes */
 
-/* A section that is not stored is made from the nearest one above it that is. */
+void yd_horizon_note_change(yd_horizon *horizon, yd_key key, uint8_t octants) {
+    uint8_t *noted = yd_table_get(&horizon->changed, yd_key_pack(key));
+    if (!noted) {
+        noted = YD_NEW(uint8_t, 1);
+        yd_table_put(&horizon->changed, yd_key_pack(key), noted);
+    }
+    *noted |= octants;
+}
+
+/* A section that is not stored is made from one octant of the nearest above it that is. An edit
+ * changes a section at every level, and all the predicted land around lies in their others. */
 static bool source_has_changed(const yd_horizon *horizon, yd_key key) {
-    for (; key.level <= YD_TOP_LEVEL; key = yd_key_parent(key)) {
-        if (yd_table_has(&horizon->changed, yd_key_pack(key))) {
+    for (unsigned octants = YD_ALL_OCTANTS; key.level <= YD_TOP_LEVEL; key = yd_key_parent(key)) {
+        const uint8_t *changed = yd_table_get(&horizon->changed, yd_key_pack(key));
+        if (changed && *changed & octants) {
             return true;
         }
         if (yd_table_has(&horizon->stored, yd_key_pack(key))) {
             break;
         }
+        octants = 1U << yd_key_octant(key);
     }
     return false;
 }
@@ -213,7 +224,7 @@ bool yd_horizon_take_changes(yd_horizon *horizon, yd_changes *changes, yd_error 
             YD_PUSH(changes->keys, yd_key_unpack(horizon->changed.entries[i].key));
         }
     }
-    yd_table_clear(&horizon->changed);
+    yd_table_free_values(&horizon->changed);
     changes->unlisted |= disturbed || horizon->all_changed;
     horizon->all_changed = false;
     pthread_mutex_unlock(&horizon->mutex);

@@ -11,18 +11,23 @@
  */
 enum { YD_MAX_NAMES_IN_A_VISIT = YD_MAX_NAMES / 4, YD_MAX_NAMES_IN_A_HORIZON = YD_MAX_NAMES / 2 };
 
-/* Each table is a set of packed keys. */
+enum { YD_ALL_OCTANTS = 0xFF };
+
+/* Each table goes by packed keys. */
 struct yd_horizon {
     yd_cache *file;
     size_t bytes;          /* that its writer has put */
     pthread_mutex_t mutex; /* guards the rest */
     yd_table stored;
-    yd_table changed;  /* since changes were last taken */
+    yd_table changed;  /* since changes were last taken: a byte of the octants that differ */
     yd_table enlarged; /* were read while they were not stored */
     bool enlarged_is_incomplete;
     bool all_changed;
     yd_precedence precedence;
 };
+
+/* With the mutex held. `octants` has a bit for each whose cells may differ. */
+void yd_horizon_note_change(yd_horizon *horizon, yd_key key, uint8_t octants);
 
 /* As it was put, or null if it is not there or is damaged. The caller owns the new section. */
 [[nodiscard]] bool yd_horizon_load(yd_horizon *horizon, yd_layer_access *access, yd_key key,

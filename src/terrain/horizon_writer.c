@@ -2,13 +2,18 @@
 #include "terrain/horizon_parts.h"
 #include "terrain/reduce.h"
 
+typedef struct change {
+    yd_key key;
+    uint8_t octants; /* a bit for each whose cells may differ */
+} change;
+
 struct yd_horizon_writer {
     yd_horizon *horizon;
     yd_names *names;
     yd_layer_access access;
     yd_reducer *reducer;
     yd_draft *draft;
-    yd_keys written; /* since the last commit */
+    YD_ARRAY(change) written; /* since the last commit */
 };
 
 yd_horizon_writer *yd_horizon_writer_create(yd_horizon *horizon) {
@@ -85,6 +90,36 @@ bool yd_horizon_remove_below(yd_horizon_writer *writer, yd_key key, yd_error *er
     return ok;
 }
 
+static uint8_t octants_that_differ(const yd_section *a, const yd_section *b) {
+    if (!a || !b || yd_summary_is_drawn(a->summary) != yd_summary_is_drawn(b->summary)) {
+        return YD_ALL_OCTANTS;
+    }
+    uint8_t octants = 0;
+    for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
+        if (*yd_section_lights(a, cell) != *yd_section_lights(b, cell) ||
+            !yd_cell_equal(yd_section_cell(a, cell), yd_section_cell(b, cell))) {
+            int octant = 0;
+            for (int axis = 0; axis < 3; axis++) {
+                octant |= (2 * yd_cell_coordinate(cell, axis) >= YD_SECTION_WIDTH) << axis;
+            }
+            octants |= (uint8_t)(1 << octant);
+        }
+    }
+    return octants;
+}
+
+static uint8_t compare(yd_horizon_writer *writer, int level, yd_string before, yd_string after) {
+    if (before.length == 0 || after.length == 0 || level == 0) {
+        return YD_ALL_OCTANTS;
+    }
+    const yd_section *a = yd_horizon_decode(writer, before, level);
+    const yd_section *b = yd_horizon_decode(writer, after, level);
+    uint8_t octants = octants_that_differ(a, b);
+    yd_section_release(a);
+    yd_section_release(b);
+    return octants;
+}
+
 bool yd_horizon_put_bytes(yd_horizon_writer *writer, yd_key key, yd_string bytes, yd_error *error) {
     yd_bytes *held = &writer->access.record;
     if (!yd_horizon_get_bytes(writer, key, held, error)) {
@@ -100,10 +135,14 @@ bool yd_horizon_put_bytes(yd_horizon_writer *writer, yd_key key, yd_string bytes
             return false;
         }
     }
-    if (!mark_stored(writer->horizon, key, bytes.length > 0) && !differs) {
+    if (mark_stored(writer->horizon, key, bytes.length > 0)) {
+        YD_PUSH(writer->written, (change){key, YD_ALL_OCTANTS});
+    } else if (differs) {
+        uint8_t octants = compare(writer, key.level, yd_string_of_bytes(held), bytes);
+        YD_PUSH(writer->written, (change){key, octants});
+    } else {
         return true;
     }
-    YD_PUSH(writer->written, key);
     return bytes.length > 0 || yd_horizon_remove_below(writer, key, error);
 }
 
@@ -125,7 +164,7 @@ bool yd_horizon_put(yd_horizon_writer *writer, yd_key key, const yd_section *sec
 
 static bool was_removed(const yd_horizon_writer *writer, yd_key key) {
     for (size_t i = 0; i < writer->written.count; i++) {
-        if (yd_key_pack(writer->written.items[i]) == yd_key_pack(key)) {
+        if (yd_key_pack(writer->written.items[i].key) == yd_key_pack(key)) {
             return !yd_horizon_has(writer->horizon, key);
         }
     }
@@ -155,7 +194,7 @@ static bool derive_parents(yd_horizon_writer *writer, int level, yd_error *error
     yd_table done = {};
     bool ok = true;
     for (size_t i = 0; ok && i < writer->written.count; i++) {
-        yd_key parent = yd_key_parent(writer->written.items[i]);
+        yd_key parent = yd_key_parent(writer->written.items[i].key);
         if (parent.level == level + 1 && !yd_table_has(&done, yd_key_pack(parent))) {
             yd_keys_put(&done, parent);
             ok = derive(writer, parent, error);
@@ -170,10 +209,10 @@ static void announce(yd_horizon_writer *writer) {
     yd_horizon *horizon = writer->horizon;
     pthread_mutex_lock(&horizon->mutex);
     for (size_t i = 0; i < writer->written.count; i++) {
-        yd_key key = writer->written.items[i];
-        yd_keys_put(&horizon->changed, key);
+        yd_key key = writer->written.items[i].key;
+        yd_horizon_note_change(horizon, key, writer->written.items[i].octants);
         if (key.level < YD_TOP_LEVEL) {
-            yd_keys_put(&horizon->changed, yd_key_parent(key));
+            yd_horizon_note_change(horizon, yd_key_parent(key), 0);
         }
     }
     pthread_mutex_unlock(&horizon->mutex);
