@@ -195,6 +195,59 @@ TEST(an_identical_section_changes_nothing) {
     close_layers(&all);
 }
 
+TEST(enlarging_toward_a_section_gives_it_the_same_cells) {
+    enum { TOP = 6 };
+    yd_draft *draft = yd_draft_create();
+    reshuffle_jumble(9);
+    const yd_section *top = section_of(jumble, (yd_key){.level = 1}); /* its cells fit any level */
+    for (int trial = 0; trial < 4; trial++) {
+        int node[3] = {chance(32 << TOP), chance(32) << TOP, chance(32 << TOP)};
+        const yd_section *ways[2] = {yd_section_retain(top), yd_section_retain(top)};
+        for (int level = TOP; level > 0 && ways[1]; level--) {
+            yd_key child = yd_key_of_node(node, level - 1);
+            for (int i = 0; i < 2; i++) {
+                yd_enlarge_toward(ways[i], child, i ? yd_key_of_node(node, 0) : child, draft);
+                yd_section_release(ways[i]);
+                ways[i] = yd_draft_finish_leaf(draft);
+            }
+        }
+        assert_same_cells(ways[0], ways[1]);
+        yd_section_release(ways[0]);
+        yd_section_release(ways[1]);
+    }
+    yd_section_release(top);
+    yd_draft_destroy(draft);
+}
+
+static test_node hills_with_a_post(int x, int y, int z, uint8_t *light) {
+    test_node node = rolling_hills(x, y, z, light);
+    return x == 5 && z == 5 ? STONE : node;
+}
+
+TEST(an_edit_changes_only_what_is_enlarged_from_its_octant) {
+    layers all = open_layers(nullptr);
+    yd_key key = {.level = 1};
+    put_far(&all, key, section_of(rolling_hills, key));
+    follow(&all);
+    yd_key parts[] = {yd_key_child(key, 0), yd_key_child(key, 1), {{9, 0, 9}, 0}};
+    for (size_t i = 0; i < YD_COUNT(parts); i++) {
+        sample_at(&all, parts[i], 0);
+    }
+    put_far(&all, key, section_of(hills_with_a_post, key));
+    yd_changes changes = {};
+    assert_ok(yd_horizon_take_changes(all.horizon, &changes, &error), error);
+    unsigned changed = 0;
+    for (size_t i = 0; i < changes.keys.count * YD_COUNT(parts); i++) {
+        size_t part = i % YD_COUNT(parts);
+        bool is_it =
+            yd_key_pack(changes.keys.items[i / YD_COUNT(parts)]) == yd_key_pack(parts[part]);
+        changed |= (unsigned)is_it << part;
+    }
+    assert_int_equal(changed, 1);
+    free(changes.keys.items);
+    close_layers(&all);
+}
+
 TEST(the_newer_of_mapblocks_and_horizon_wins) {
     enum { NEAR_CELL = 0, FAR_CELL = YD_SECTION_WIDTH - 1 };
     layers all = open_layers(nullptr);
@@ -295,6 +348,8 @@ int main(void) {
         cmocka_unit_test(unavailable_is_not_air),
         cmocka_unit_test(a_narrower_grant_keeps_what_a_wider_one_brought),
         cmocka_unit_test(an_identical_section_changes_nothing),
+        cmocka_unit_test(enlarging_toward_a_section_gives_it_the_same_cells),
+        cmocka_unit_test(an_edit_changes_only_what_is_enlarged_from_its_octant),
         cmocka_unit_test(the_newer_of_mapblocks_and_horizon_wins),
         cmocka_unit_test(a_flood_of_names_is_not_stored),
         cmocka_unit_test(the_file_is_never_thrown_away),

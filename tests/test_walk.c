@@ -14,7 +14,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-enum { PLAYER_Y = 50, LANE_Z = 32, FAR_NODES = 150, SPLIT_NODES = 32, PIXELS = WIDTH * HEIGHT };
+enum { PLAYER_Y = 50, LANE_Z = 32, FAR_NODES = 115, SPLIT_NODES = 32, PIXELS = WIDTH * HEIGHT };
 
 static const double PITCH = -89;
 static const int GENERATED[3] = {-60, -3, LANE_Z};
@@ -95,7 +95,7 @@ static void judge_section(yd_key key) {
         const yd_cell *shown = yd_section_cell(composed, cell);
         bool is_land = key.at[YD_Y] < 0 && due->ground_top > 0;
         if (is_exact(due) && (!is_exact(shown) || yd_cell_top(shown) > yd_cell_top(due) ||
-                               (is_land && shown->ground_top == 0))) {
+                              (is_land && shown->ground_top == 0))) {
             fail_msg("cell %d of level %d at %d,%d,%d reaches %d, and was predicted to reach %d",
                      cell, key.level, key.at[YD_X], key.at[YD_Y], key.at[YD_Z], yd_cell_top(shown),
                      yd_cell_top(due));
@@ -179,7 +179,7 @@ static bool is_in_full_detail(void) {
         const yd_tile *tile = set.view.choices.items[i].tile;
         bool has_surface = !(~tile->summary.holds & (YD_HOLDS_MATTER | YD_HOLDS_SUNLIGHT));
         float split_nodes = yd_view_split_distance(&set.view, tile->key);
-        if (has_surface && tile->key.level > 0 &&
+        if (set.view.choices.items[i].in_view && has_surface && tile->key.level > 0 &&
             yd_outlook_distance(&outlook, tile->key) < split_nodes - 1) {
             return false;
         }
@@ -194,8 +194,8 @@ static void fly_to(int x, int z, scrutiny judge) {
 }
 
 static void generate(const int node[3]) {
-    order(&server, "local at = vector.new(%d, 0, %d) minetest.emerge_area(at, at:offset(0, 50, 0))",
-          node[YD_X], node[YD_Z]);
+    order(&server, "local at = vector.new(%d, 0, %d) minetest.emerge_area(at, at)", node[YD_X],
+          node[YD_Z]);
 }
 
 static float depth_below(void) {
@@ -238,13 +238,13 @@ static bool has_crowns(const yd_section *(*layer)(yd_key), const int low[3], con
     return false;
 }
 
-static void fell(const int low[3], const int high[3]) {
+/* `when` is the Lua function that is given the felling to do. */
+static void fell(const int low[3], const int high[3], const char *when) {
     order(&server,
           "local low, high = vector.new(%d, 0, %d), vector.new(%d, 15, %d)\n"
-          "minetest.load_area(low, high)\n"
-          "for _, at in ipairs(minetest.find_nodes_in_area(low, high, {'group:tree',\n"
-          "    'group:leaves'})) do minetest.remove_node(at) end",
-          low[YD_X], low[YD_Z], high[YD_X], high[YD_Z]);
+          "%s(function() for _, at in ipairs(minetest.find_nodes_in_area(low, high,\n"
+          "    {'group:tree', 'group:leaves'})) do minetest.remove_node(at) end end)",
+          low[YD_X], low[YD_Z], high[YD_X], high[YD_Z], when);
 }
 
 TEST(a_felled_tree_leaves_no_ghost) {
@@ -258,7 +258,7 @@ TEST(a_felled_tree_leaves_no_ghost) {
     const int high[3] = {crown[YD_X] + 6, 0, crown[YD_Z] + 6};
     fly_to(crown[YD_X], crown[YD_Z], STRICT);
     assert_true(has_crowns(predicted_at, crown, crown) && depth_below() < PLAYER_Y - 4);
-    fell(low, high);
+    fell(low, high, "pcall");
     AWAIT(STRICT, !has_crowns(composed_at, crown, crown));
     assert_true(depth_below() > PLAYER_Y);
 }
@@ -268,11 +268,10 @@ TEST(nor_does_a_clearing_that_is_all_air) {
     static const int low[3] = {64, 0, 64};
     static const int high[3] = {127, 0, 127};
     assert_true(knows(predicted_at, low, 0) && has_crowns(composed_at, low, high));
+    fell(low, high, "minetest.register_on_generated");
     generate(low);
-    AWAIT(STRICT,
-          knows(real_at, low, 0) && knows(real_at, (int[]){64, 60, 64}, 0));
-    fell(low, high);
-    AWAIT(STRICT, !yd_horizon_has(yd_session_horizon(session), yd_key_of_node(low, 0)));
+    AWAIT(STRICT, knows(real_at, low, 1));
+    assert_false(yd_horizon_has(yd_session_horizon(session), yd_key_of_node(low, 0)));
     assert_false(has_crowns(composed_at, low, high));
 }
 
@@ -312,8 +311,7 @@ static void alter_recipe(const char *key, const char *before, const char *after)
 }
 
 static bool shows_only_what_is_real(void) {
-    return cell_in(composed_at, UNGENERATED, 2).flags == 0 &&
-           knows(composed_at, GENERATED, 2);
+    return cell_in(composed_at, UNGENERATED, 2).flags == 0 && knows(composed_at, GENERATED, 2);
 }
 
 TEST(a_new_revision_replaces_the_prediction_and_keeps_what_is_real) {
@@ -389,7 +387,7 @@ static void start_playing(void) {
         .motionless = true,
         .pitch = &PITCH,
         .predicts = true,
-        .intent = {.fov = 140, .far_nodes = FAR_NODES, .split_nodes = SPLIT_NODES},
+        .intent = {.fov = 140, .far_nodes = FAR_NODES + 5, .split_nodes = SPLIT_NODES},
     };
     session = yd_session_open(&desc, &(bool){}, &error);
     assert_ok(session, error);
@@ -402,7 +400,7 @@ static void start_playing(void) {
                              .forecast = yd_session_forecast(session)};
     set = open_studio_on(yd_source_open(&source, &error), 64 * YD_MIB);
     yd_view_settings *settings = &set.view.settings;
-    settings->camera.fov = 90;
+    settings->camera.fov = 80;
     settings->far_nodes = FAR_NODES;
     settings->detail_pixels = yd_camera_focal_pixels(&settings->camera) / SPLIT_NODES;
 }

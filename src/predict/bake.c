@@ -51,8 +51,10 @@ static bool says_of_pixels(const yd_heightmap_desc *desc) {
 
 static bool open_world(yd_bake *bake, const char *path, const yd_bake_desc *desc, yd_error *error) {
     if (says_of_pixels(&desc->heightmap) || desc->node_metres != 0 || desc->sea_level_metres != 0) {
-        return yd_fail(error, "%s: this world's scale and sea level were settled when it was "
-                              "baked; leave those options out, or bake another", path);
+        return yd_fail(error,
+                       "%s: this world's scale and sea level were settled when it was "
+                       "baked; leave those options out, or bake another",
+                       path);
     }
     bake->folder = yd_format("%s/%s", path, YD_BAKE_FOLDER);
     return yd_bake_read_manifest(bake, error);
@@ -61,11 +63,14 @@ static bool open_world(yd_bake *bake, const char *path, const yd_bake_desc *desc
 static bool survey_diffusion(const char *path, const yd_bake_desc *desc, yd_survey *survey,
                              yd_error *error) {
     if (is_archive(path)) {
-        return yd_fail(error, "%s: Yonder does not open zip archives; unpack it, and name the "
-                              "folder with the bake's manifest.json", path);
+        return yd_fail(error,
+                       "%s: Yonder does not open zip archives; unpack it, and name the "
+                       "folder with the bake's manifest.json",
+                       path);
     }
     if (says_of_pixels(&desc->heightmap)) {
-        return yd_fail(error, "%s: --pixel-metres and --height-range are only for heightmaps", path);
+        return yd_fail(error, "%s: --pixel-metres and --height-range are only for heightmaps",
+                       path);
     }
     char *named = diffusion_folder(path);
     char *folder = named ? realpath(named, nullptr) : nullptr;
@@ -82,13 +87,16 @@ static bool check_scale(const yd_survey *survey, const char *path, yd_error *err
         double pixel_nodes = survey->pixel_metres[axis] / survey->node_metres;
         double nearest = fmax(-survey->origin[axis], survey->origin[axis] - survey->size[axis]);
         if (pixel_nodes < 1 / MOST_PIXELS_A_NODE) {
-            return yd_fail(error, "%s: a node of %g m is more than %g of its pixels wide; give a "
-                                  "smaller --node-metres, or a coarser map",
+            return yd_fail(error,
+                           "%s: a node of %g m is more than %g of its pixels wide; give a "
+                           "smaller --node-metres, or a coarser map",
                            path, survey->node_metres, MOST_PIXELS_A_NODE);
         }
         if (nearest * pixel_nodes > YD_WORLD_RADIUS) {
-            return yd_fail(error, "%s: its spawn_px is so far from its tiles that none of them is "
-                                  "in the world", path);
+            return yd_fail(error,
+                           "%s: its spawn_px is so far from its tiles that none of them is "
+                           "in the world",
+                           path);
         }
     }
     return true;
@@ -105,8 +113,9 @@ static bool adopt_survey(yd_bake *bake, const char *path, yd_error *error) {
     bake->digest = XXH3_64bits_withSeed(facts, sizeof facts, survey->digest + ALGORITHM);
     return (bake->layout.tiles[0] <= YD_MAX_BAKE_TILES &&
             bake->layout.tiles[1] <= YD_MAX_BAKE_TILES) ||
-           yd_fail(error, "%s: more than %d of its pixels would lie along a side of the world; "
-                          "give a smaller --node-metres, or a coarser map",
+           yd_fail(error,
+                   "%s: more than %d of its pixels would lie along a side of the world; "
+                   "give a smaller --node-metres, or a coarser map",
                    path, YD_MAX_BAKE_TILES * YD_TILE_CELLS);
 }
 
@@ -121,8 +130,9 @@ static bool open_any(yd_bake *bake, const char *path, const yd_bake_desc *desc, 
         return yd_survey_heightmap(path, desc, &bake->survey, error) &&
                adopt_survey(bake, path, error);
     default:
-        return yd_fail(error, "%s: %s; give a heightmap (.png, .tif, .hgt or .r32), or the folder "
-                              "of a Terrain Diffusion bake",
+        return yd_fail(error,
+                       "%s: %s; give a heightmap (.png, .tif, .hgt or .r32), or the folder "
+                       "of a Terrain Diffusion bake",
                        path, yd_path_exists(path) ? "this is no bake" : strerror(errno));
     }
 }

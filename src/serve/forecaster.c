@@ -102,8 +102,14 @@ static bool make_offer(yd_forecaster *self, yd_bytes *notice, yd_error *error) {
 }
 
 static uint64_t stamp_of_sources(const yd_forecaster *self) {
-    const char *const names[] = {"yonder/rules", YD_SERVED_RECIPE,
-                                 "terrain_diffusion/manifest.json", "terrain_diffusion/tiles"};
+    static const char *const names[] = {
+        "yonder/rules",
+        YD_SERVED_RECIPE,
+        "yonder_bake/manifest.json",
+        "yonder_bake/tiles",
+        "terrain_diffusion/manifest.json",
+        "terrain_diffusion/tiles",
+    };
     uint64_t stamp = 0;
     for (size_t i = 0; i < YD_COUNT(names); i++) {
         char *path = yd_format("%s/%s", self->world_folder, names[i]);

@@ -131,7 +131,8 @@ void yd_enlarge_toward(const yd_section *parent, yd_key child, yd_key goal, yd_d
     int level = child.level + 1;
     cube part = {.width = yd_max(yd_key_width_nodes(goal) >> level, 1)};
     for (int axis = 0; axis < 3; axis++) {
-        part.first[axis] = (yd_key_first_node(goal, axis) - yd_key_first_node(child, axis)) >> level;
+        part.first[axis] =
+            (yd_key_first_node(goal, axis) - yd_key_first_node(child, axis)) >> level;
     }
     enlarge_cube(parent, level, yd_key_octant(child), part, draft);
 }
