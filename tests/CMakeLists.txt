@@ -40,6 +40,7 @@ set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)
 set(environment
     YONDER=$<TARGET_FILE:yonder> DEPTH_CHECK=$<TARGET_FILE:depth-check> WORLD=${world}
     LOOK_CHECK=$<TARGET_FILE:look-check> RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
+    PREDICT_CHECK=$<TARGET_FILE:predict-check>
     PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)

@@ -25,17 +25,32 @@ function recipe_file.holds(obstacle)
     return text_of(obstacle) == files.read(NAME)
 end
 
+local latest ---@type string?
+
+local function put_latest()
+    minetest.mkdir(files.folder)
+    local written, trouble = files.write(NAME, latest)
+    if not written then
+        minetest.log("warning", "yonder: cannot leave the world's recipe: " .. trouble)
+    end
+end
+
 ---For when the server has started. Leaves the file alone if it would not change.
 ---@param obstacle string?
 function recipe_file.write(obstacle)
-    local text = text_of(obstacle)
-    if text == files.read(NAME) then
-        return
+    latest = text_of(obstacle)
+    if latest ~= files.read(NAME) then
+        put_latest()
     end
-    minetest.mkdir(files.folder)
-    local written, trouble = files.write(NAME, text)
-    if not written then
-        minetest.log("warning", "yonder: cannot leave the world's recipe: " .. trouble)
+end
+
+---An operator may remove the folder.
+function recipe_file.restore()
+    local file = latest and files.open(NAME)
+    if file then
+        file:close()
+    elseif latest then
+        put_latest()
     end
 end
 

@@ -1,6 +1,7 @@
 -- Writes the file `rules`, which tells `serve` what may be shown.
 local import = ...
 local files = import("files")
+local recipe_file = import("recipe_file")
 local schedule = import("schedule")
 local sight = import("sight")
 
@@ -77,6 +78,7 @@ function rules.write(settings, hidden_names)
         .. hidden_lines .. node_lines
     schedule.pause()
     minetest.mkdir(files.folder .. "edits")
+    recipe_file.restore()
     if text == files.read("rules") then
         return true
     end

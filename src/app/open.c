@@ -89,6 +89,7 @@ bool yd_explain_emptiness(const yd_options *options, unsigned holds, yd_error *e
     }
     return yd_fail(error,
                    "%s: the map is empty: it has no mapblock that is generated, undamaged and of "
-                   "versions %d to %d; if the world is new, play in it first, or give --predict",
-                   options->source, YD_BLOCK_OLDEST_VERSION, YD_BLOCK_NEWEST_VERSION);
+                   "versions %d to %d; if the world is new, play in it first%s",
+                   options->source, YD_BLOCK_OLDEST_VERSION, YD_BLOCK_NEWEST_VERSION,
+                   options->predict ? "" : ", or give --predict");
 }

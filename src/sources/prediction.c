@@ -25,6 +25,12 @@ static bool find_land(yd_prediction *prediction, yd_error *error) {
     return yd_v7_create(recipe, &prediction->land, error);
 }
 
+static bool check_stone(const yd_recipe *recipe, yd_error *error) {
+    return recipe->stone != YD_NODE_IGNORE ||
+           yd_fail(error, "the game is %s, which has no mapgen_stone to make land of",
+                   recipe->game);
+}
+
 /* Each is the class that the same node has when it is real. */
 static yd_class *classes_of(const yd_prediction_desc *desc, bool is_served) {
     yd_class *classes = YD_NEW(yd_class, desc->recipe->nodes.count);
@@ -41,7 +47,7 @@ static yd_prediction *assemble(const yd_prediction_desc *desc, bool is_served, y
     yd_prediction *prediction = YD_NEW(yd_prediction, 1);
     prediction->recipe = desc->recipe;
     prediction->bake = desc->bake;
-    if (!find_land(prediction, error)) {
+    if (!find_land(prediction, error) || !check_stone(prediction->recipe, error)) {
         yd_prediction_close(prediction);
         return nullptr;
     }
