@@ -37,7 +37,8 @@ typedef struct tally {
 typedef struct tower {
     int x, z; /* in mapblocks */
     int top, height;
-    YD_ARRAY(uint16_t) names; /* 0 where it is not generated */
+    int sky; /* from here up there is only air, so nothing is filled in */
+    YD_ARRAY(uint16_t) names; /* 0 may stand for air */
 } tower;
 
 typedef struct judge {
@@ -47,6 +48,7 @@ typedef struct judge {
     yd_block_decoder *decoder;
     yd_table extents; /* of each column of mapblocks */
     tower real, predicted;
+    bool is_generated[2 * YD_BLOCK_REACH]; /* for each of the real tower's mapblocks */
     uint8_t roles[YD_MAX_NAMES + 1];
     bool lists;
     tally found;
@@ -102,6 +104,7 @@ static void clear_tower(tower *nodes, const extent *blocks) {
     nodes->z = blocks->lowest.at[YD_Z];
     nodes->top = blocks->highest * WIDTH + WIDTH - 1;
     nodes->height = (blocks->highest - blocks->lowest.at[YD_Y] + 1) * WIDTH;
+    nodes->sky = nodes->top + 1 - nodes->height;
     size_t count = (size_t)nodes->height * WIDTH * WIDTH;
     memset(YD_RESERVE(nodes->names, count), 0, count * sizeof(uint16_t));
 }
@@ -125,12 +128,18 @@ static void read_block(void *context, yd_block_position position, const void *da
     if (!yd_block_decode(judging->decoder, data, size, &block) || !block.generated) {
         return;
     }
+    int bottom = position.at[YD_Y] * WIDTH;
+    judging->is_generated[position.at[YD_Y] + YD_BLOCK_REACH] = true;
+    if (block.name_count == 1 && yd_string_is(block.names[0], "air")) {
+        return;
+    }
+    judging->real.sky = yd_max(judging->real.sky, bottom + WIDTH);
     uint16_t *names = YD_NEW(uint16_t, (size_t)block.name_count);
     for (int i = 0; i < block.name_count; i++) {
         names[i] = yd_names_intern(judging->names, block.names[i]);
     }
     for (int node = 0; node < YD_BLOCK_NODES; node++) {
-        int y = position.at[YD_Y] * WIDTH + node / WIDTH % WIDTH;
+        int y = bottom + node / WIDTH % WIDTH;
         int column = node / (WIDTH * WIDTH) * WIDTH + node % WIDTH;
         *name_at(&judging->real, column, y) = names[block.nodes[node]];
     }
@@ -138,12 +147,15 @@ static void read_block(void *context, yd_block_position position, const void *da
 }
 
 static void read_predicted(judge *judging, int bottom) {
-    const tower *nodes = &judging->predicted;
+    tower *nodes = &judging->predicted;
     int first[3] = {nodes->x * WIDTH, bottom, nodes->z * WIDTH};
     const yd_section *section = yd_predictor_section(yd_prediction_predictor(judging->prediction),
                                                      yd_key_of_node(first, 0));
     constexpr int WITHIN = YD_SECTION_WIDTH - 1;
-    for (int y = bottom; section && y < bottom + WIDTH; y++) {
+    bool is_empty = !section || (yd_section_is_uniform(section) &&
+                                 !yd_material_of_node(yd_section_cell(section, 0)));
+    for (int y = bottom; !is_empty && y < bottom + WIDTH; y++) {
+        nodes->sky = yd_max(nodes->sky, y + 1);
         for (int column = 0; column < WIDTH * WIDTH; column++) {
             int cell = yd_cell_at((first[YD_X] & WITHIN) + column % WIDTH, y & WITHIN,
                                   (first[YD_Z] & WITHIN) + column / WIDTH);
@@ -162,7 +174,7 @@ typedef struct reading {
 } reading;
 
 static reading read_column(judge *judging, const tower *nodes, int column, int top, int bottom) {
-    int y = top;
+    int y = yd_min(top, nodes->sky - 1);
     while (y >= bottom && role_of(judging, *name_at(nodes, column, y)) != GROUND) {
         y--;
     }
@@ -206,17 +218,17 @@ static void judge_column(judge *judging, int column, int top, int bottom) {
 }
 
 static void judge_tower(judge *judging) {
-    const tower *real = &judging->real;
-    int top = real->top;
-    int end = real->top - real->height;
-    while (top > end && !*name_at(real, 0, top)) {
-        top -= WIDTH;
+    int block = YD_COUNT(judging->is_generated) - 1;
+    while (block >= 0 && !judging->is_generated[block]) {
+        block--;
     }
+    int top = (block + 1 - YD_BLOCK_REACH) * WIDTH - 1;
     int bottom = top + 1;
-    while (bottom - 1 > end && *name_at(real, 0, bottom - 1)) {
+    for (; block >= 0 && judging->is_generated[block]; block--) {
         bottom -= WIDTH;
         read_predicted(judging, bottom);
     }
+    memset(judging->is_generated, false, sizeof judging->is_generated);
     for (int column = 0; column < WIDTH * WIDTH; column++) {
         judge_column(judging, column, top, bottom);
     }

@@ -57,10 +57,13 @@ yd_biomes *yd_biomes_create(const yd_recipe *recipe) {
         biomes->has_borders |= yd_max(biome->low[0], biome->low[2]) > -FAR_ENOUGH ||
                                yd_min(biome->high[0], biome->high[2]) < FAR_ENOUGH;
     }
+    biomes->band_at = YD_NEW(uint16_t, UINT16_MAX + 1);
     for (int top = INT16_MAX; top >= INT16_MIN;) {
         yd_band band = band_from(recipe, top);
+        for (; top >= band.bottom; top--) {
+            biomes->band_at[top - INT16_MIN] = (uint16_t)biomes->bands.count;
+        }
         YD_PUSH(biomes->bands, band);
-        top = band.bottom - 1;
     }
     return biomes;
 }
@@ -74,6 +77,7 @@ void yd_biomes_destroy(yd_biomes *biomes) {
         free(biomes->bands.items[i].blending.items);
     }
     free(biomes->bands.items);
+    free(biomes->band_at);
     free(biomes);
 }
 
@@ -166,11 +170,9 @@ static void find_nearest(const yd_chooser *chooser, const yd_biome_id *rivals, s
 
 yd_biome_id yd_chooser_choose(yd_chooser *chooser, int lane, int y, int *next_y) {
     const yd_recipe *recipe = chooser->biomes->recipe;
-    const yd_band *band = chooser->biomes->bands.items;
-    while (band->bottom > y) {
-        band++;
-    }
-    size_t slot = (size_t)(band - chooser->biomes->bands.items) % YD_BANDS_REMEMBERED;
+    size_t number = chooser->biomes->band_at[y - INT16_MIN];
+    const yd_band *band = &chooser->biomes->bands.items[number];
+    size_t slot = number % YD_BANDS_REMEMBERED;
     yd_nearest *within = &chooser->within[slot];
     yd_nearest *blending = &chooser->blending[slot];
     if (chooser->bands[slot] != band) {

@@ -51,15 +51,16 @@ static void leave_chunk(const descent *down) {
 }
 
 static void enter_chunk(descent *down, int y) {
-    leave_chunk(down);
-    down->chunk_bottom = yd_chunk_start(down->recipe, y);
+    if (y < down->chunk_bottom || y >= down->chunk_bottom + down->recipe->chunk_nodes) {
+        down->chunk_bottom = yd_chunk_start(down->recipe, y); /* a division, so worth sparing */
+    }
     down->chunk_start = down->patch->strata.count;
     down->next_choice_y = y;
     down->of_ground = 0;
     down->of_water = 0;
 }
 
-static void lay(descent *down, int y, yd_node_id node) {
+static inline void lay(descent *down, int y, yd_node_id node) {
     yd_patch *patch = down->patch;
     if (patch->strata.count == down->chunk_start ||
         patch->strata.items[patch->strata.count - 1].node != node) {
@@ -111,6 +112,7 @@ static void clothe_stratum(descent *down, const yd_stratum *bare, int end, bool 
     }
     for (int y = bare->top; y > end && !(is_last && down->depth == BURIED);) {
         if (y < down->chunk_bottom) {
+            leave_chunk(down);
             enter_chunk(down, y);
             down->depth = y == bare->top ? 0 : BURIED;
             down->is_under_river &= y == bare->top;
@@ -144,22 +146,19 @@ void yd_biomes_clothe(const yd_biomes *biomes, yd_columns columns, const yd_clim
     patch->lowest = bare->lowest;
     patch->highest = bare->highest;
     yd_chooser chooser;
+    descent down = {.recipe = biomes->recipe, .chooser = &chooser, .patch = patch};
+    down.chunk_bottom = yd_chunk_start(biomes->recipe, 0);
     for (int column = 0; column < yd_columns_count(columns); column++) {
-        if (column % YD_LANES == 0) {
+        down.lane = column % YD_LANES;
+        if (down.lane == 0) {
             yd_chooser_begin(&chooser, biomes, columns, climate, column);
         }
-        descent down = {
-            .recipe = biomes->recipe,
-            .chooser = &chooser,
-            .lane = column % YD_LANES,
-            .extra_filler = climate->extra_filler ? climate->extra_filler[column] : 0,
-            .patch = patch,
-            .chunk_bottom = INT32_MAX,
-            .chunk_start = patch->strata.count,
-        };
+        down.extra_filler = climate->extra_filler ? climate->extra_filler[column] : 0;
+        down.is_under_river = false;
+        const yd_stratum *first = &bare->strata.items[bare->starts.items[column]];
         const yd_stratum *last = &bare->strata.items[bare->starts.items[column + 1] - 1];
-        for (const yd_stratum *at = &bare->strata.items[bare->starts.items[column]]; at <= last;
-             at++) {
+        enter_chunk(&down, first->top);
+        for (const yd_stratum *at = first; at <= last; at++) {
             clothe_stratum(&down, at, at == last ? INT16_MIN - 1 : at[1].top, at == last);
         }
         leave_chunk(&down);

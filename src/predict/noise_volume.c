@@ -80,7 +80,7 @@ static double next_knot(const yd_noise *noise, double y, int gap) {
 }
 
 yd_profile yd_profile_create(const yd_noise *noise, int32_t seed, int gap) {
-    yd_profile profile = {*noise, seed, .knot_under = YD_NEW(uint16_t, HEIGHTS)};
+    yd_profile profile = {*noise, seed, yd_noise_amplitude(noise), .knot_under = YD_NEW(uint16_t, HEIGHTS)};
     double knot = INT16_MIN;
     for (int y = INT16_MIN; y <= INT16_MAX; y++) {
         while (knot <= y) {
@@ -125,6 +125,18 @@ YD_INLINE void add_octave(const yd_profile *profile, int octave, float frequency
     }
 }
 
+/* Vectors may alias anything, so what a loop that stores them needs is first put in variables. */
+YD_INLINE void begin_values(const yd_noise *noise, yd_shafts *shafts) {
+    const yd_knot *knots = shafts->knots;
+    yd_f32x8 *values = shafts->values.items;
+    yd_f32x8 slopes = shafts->slopes;
+    float level = (float)shafts->level;
+    float offset = noise->offset;
+    for (int i = 0, count = shafts->count; i < count; i++) {
+        values[i] = slopes * (knots[i].y - level) + (offset + knots[i].bias);
+    }
+}
+
 /* Keeps one knot above the highest that reaches `least`. */
 YD_INLINE void drop_hopeless(yd_shafts *shafts, float least) {
     int hopeful = shafts->count;
@@ -146,12 +158,8 @@ void yd_profile_sample(const yd_profile *profile, yd_shafts *shafts) {
     shafts->knots = &profile->knots.items[first];
     shafts->count = shafts->bottom <= shafts->top ? last - first + 1 : 0;
     YD_RESERVE(shafts->values, (size_t)shafts->count);
-    for (int i = 0; i < shafts->count; i++) {
-        const yd_knot *knot = &shafts->knots[i];
-        shafts->values.items[i] =
-            shafts->slopes * (knot->y - (float)shafts->level) + (noise->offset + knot->bias);
-    }
-    float to_come = yd_noise_amplitude(noise);
+    begin_values(noise, shafts);
+    float to_come = profile->amplitude;
     float frequency = 1;
     float gain = noise->scale;
     for (int octave = 0; octave < noise->octaves && shafts->count > 0; octave++) {

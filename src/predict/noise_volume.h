@@ -23,6 +23,7 @@ typedef struct yd_knot {
 typedef struct yd_profile {
     yd_noise noise;
     int32_t seed;
+    float amplitude;
     YD_ARRAY(yd_knot) knots; /* upward, past both ends of the world */
     uint16_t *knot_under;    /* for each height, from INT16_MIN */
 } yd_profile;

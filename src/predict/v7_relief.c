@@ -75,7 +75,7 @@ static void load_quarry(const yd_v7_settings *v7, const maps *noises, yd_columns
     quarry->z = __builtin_convertvector(columns.z + z * columns.step, yd_f32x8);
 }
 
-static void lay(yd_patch *patch, int top, yd_node_id node) {
+static inline void lay(yd_patch *patch, int top, yd_node_id node) {
     YD_PUSH(patch->strata, (yd_stratum){.top = (int16_t)top, .node = node});
 }
 
@@ -103,8 +103,9 @@ static void lay_gap(const yd_v7_stone *stone, int top, int floor, yd_patch *patc
 }
 
 static void lay_column(const yd_v7_stone *stone, const yd_edges *edges, yd_patch *patch) {
+    int highest_water = yd_max(stone->settings->recipe->water_level, high_water(stone));
     for (size_t i = 0; i < edges->count; i += 2) {
-        lay_gap(stone, i > 0 ? edges->items[i - 1] : INT16_MAX, edges->items[i], patch);
+        lay_gap(stone, i > 0 ? edges->items[i - 1] : highest_water, edges->items[i], patch);
         lay(patch, edges->items[i], stone->settings->recipe->stone);
     }
     yd_strata_end_column(patch);

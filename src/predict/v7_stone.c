@@ -123,7 +123,7 @@ static void raise_mountains(const yd_v7_stone *stone, yd_quarry *quarry) {
     if (shafts->count > 0) {
         quarry->near_peak = yd_max(quarry->near_peak, (int)shafts->knots[shafts->count - 1].y + 1);
     }
-    for (int lane = 0; lane < YD_LANES; lane++) {
+    for (int lane = 0; shafts->count > 0 && lane < YD_LANES; lane++) {
         find_dense(shafts, lane, quarry->base_heights[lane] + 1, &quarry->stone[lane]);
     }
 }

@@ -7,7 +7,7 @@
 /* The top of some ground with air or water on it. */
 typedef struct floor_node {
     int column;
-    int y;
+    int at[3];
     float hope; /* the most that the noises tried so far can give, here or a node lower */
 } floor_node;
 
@@ -31,25 +31,29 @@ static bool is_open(const yd_recipe *recipe, const yd_stratum *stratum) {
            stratum->node == biome->water_top || stratum->node == biome->water;
 }
 
-static floor_nodes find_floors(const yd_recipe *recipe, int count, const yd_patch *whole) {
+static floor_nodes find_floors(const yd_recipe *recipe, yd_columns columns, const yd_patch *whole) {
     floor_nodes floors = {};
-    YD_RESERVE(floors, (size_t)count);
-    for (int column = 0; column < count; column++) {
-        bool was_open = true;
-        for (uint32_t i = whole->starts.items[column]; i < whole->starts.items[column + 1]; i++) {
-            bool open = is_open(recipe, &whole->strata.items[i]);
-            if (was_open && !open) {
-                YD_PUSH(floors, (floor_node){column, whole->strata.items[i].top, 1});
+    YD_RESERVE(floors, (size_t)yd_columns_count(columns));
+    const yd_stratum *strata = whole->strata.items;
+    const uint32_t *starts = whole->starts.items;
+    int column = 0;
+    for (int z = columns.z; z < columns.z + columns.width; z++) {
+        for (int x = columns.x; x < columns.x + columns.width; x++, column++) {
+            bool was_open = true;
+            for (uint32_t i = starts[column]; i < starts[column + 1]; i++) {
+                bool open = is_open(recipe, &strata[i]);
+                if (was_open && !open) {
+                    YD_PUSH(floors, (floor_node){column, {x, strata[i].top, z}, 1});
+                }
+                was_open = open;
             }
-            was_open = open;
         }
     }
     return floors;
 }
 
 /* Keeps the floors at which, or a node under which, one of the noises allows a tunnel. */
-static void sift_floors(const yd_v7_settings *v7, const yd_noise *noise, yd_columns columns,
-                        floor_nodes *floors) {
+static void sift_floors(const yd_v7_settings *v7, const yd_noise *noise, floor_nodes *floors) {
     float reach = 1 + yd_noise_steepest(noise) / 2;
     size_t kept = 0;
     for (size_t first = 0; first < floors->count; first += YD_LANES) {
@@ -57,9 +61,9 @@ static void sift_floors(const yd_v7_settings *v7, const yd_noise *noise, yd_colu
         const floor_node *some = &floors->items[first];
         yd_f32x8 at[3] = {};
         for (int lane = 0; lane < count; lane++) {
-            at[0][lane] = (float)yd_column_x(columns, some[lane].column);
-            at[1][lane] = (float)some[lane].y - 0.5F;
-            at[2][lane] = (float)yd_column_z(columns, some[lane].column);
+            at[0][lane] = (float)some[lane].at[0];
+            at[1][lane] = (float)some[lane].at[1] - 0.5F;
+            at[2][lane] = (float)some[lane].at[2];
         }
         yd_f32x8 values;
         yd_noise_points(noise, v7->seed, at, &values);
@@ -173,10 +177,9 @@ static void copy_columns(const yd_patch *whole, int first, int end, yd_patch *pa
 
 void yd_v7_cut_tunnels(const yd_v7_settings *settings, const yd_biomes *biomes, yd_columns columns,
                        const yd_climate *climate, const yd_patch *whole, yd_patch *patch) {
-    int count = yd_columns_count(columns);
-    floor_nodes floors = find_floors(settings->recipe, count, whole);
-    sift_floors(settings, &settings->caves[0], columns, &floors);
-    sift_floors(settings, &settings->caves[1], columns, &floors);
+    floor_nodes floors = find_floors(settings->recipe, columns, whole);
+    sift_floors(settings, &settings->caves[0], &floors);
+    sift_floors(settings, &settings->caves[1], &floors);
     yd_strata_begin(patch);
     int done = 0;
     for (size_t i = 0; i < floors.count; done++) {
@@ -197,12 +200,12 @@ void yd_v7_cut_tunnels(const yd_v7_settings *settings, const yd_biomes *biomes, 
         };
         int y = dig.source->top;
         for (; i < floors.count && floors.items[i].column == column; i++) {
-            copy_down(&dig, y, floors.items[i].y);
-            y = dig_from(&dig, floors.items[i].y);
+            copy_down(&dig, y, floors.items[i].at[1]);
+            y = dig_from(&dig, floors.items[i].at[1]);
         }
         copy_down(&dig, y, INT16_MIN);
         yd_strata_end_column(patch);
     }
-    copy_columns(whole, done, count, patch);
+    copy_columns(whole, done, yd_columns_count(columns), patch);
     free(floors.items);
 }
