@@ -170,8 +170,9 @@ TEST(strata_are_what_the_twin_makes_node_by_node) {
         yd_biomes_clothe(biomes, (yd_columns){0, 0, 1, WIDTH},
                          &(yd_climate){maps[0], maps[1], maps[2]}, &bare, &patch);
         for (int i = 0; i < COLUMNS; i++) {
-            check_column(&(twin){recipe, &bare, i, maps[0][i], maps[1][i], .extra_filler = maps[2][i]},
-                         &patch);
+            check_column(
+                &(twin){recipe, &bare, i, maps[0][i], maps[1][i], .extra_filler = maps[2][i]},
+                &patch);
         }
         yd_patch_destroy(&patch);
         yd_patch_destroy(&bare);

@@ -110,7 +110,8 @@ static yd_node_id node_at(const world *made, const twin *column, const float at[
     return at[1] <= (float)recipe->water_level ? recipe->water : YD_NODE_AIR;
 }
 
-/* Counts the nodes that differ, and the strata, which show that there was something to get wrong. */
+/* Counts the nodes that differ, and the strata, which show that there was something to get wrong.
+ */
 static void check_against_twin(yd_recipe *recipe, yd_columns columns, int top, int most_wrong) {
     world made = open_world(recipe);
     sample(&made, columns);
@@ -152,7 +153,7 @@ TEST(floatlands_and_eased_mountains_are_nearly_the_twins) {
 
 TEST(a_floor_is_cut_just_where_both_noises_are_small) {
     world made = open_world(plain_recipe(4));
-    yd_columns columns = {48, -32, 1, 80};
+    yd_columns columns = {48, -32, 1, 160};
     sample(&made, columns);
     int cut = 0;
     for (int i = 0; i < yd_columns_count(columns); i++) {
@@ -255,8 +256,9 @@ TEST(wild_settings_give_sound_columns) {
     static const char *const noises[] = {"terrain_base", "terrain_alt", "terrain_persist",
                                          "mount_height", "mountain",    "ridge",
                                          "ridge_uwater", "floatland",   "cave1"};
-    static const char *const numbers[] = {"mount_zero_level", "floatland_ymin",  "floatland_ymax",
-                                          "floatland_taper",  "float_taper_exp", "floatland_ywater"};
+    static const char *const numbers[] = {"mount_zero_level", "floatland_ymin",
+                                          "floatland_ymax",   "floatland_taper",
+                                          "float_taper_exp",  "floatland_ywater"};
     for (uint64_t round = 0; round < 30; round++) {
         seed_chance(round);
         yd_recipe *recipe = plain_recipe(round);

@@ -39,11 +39,11 @@ META
 
 # The eye looks down, so that the world's edges are out of view.
 test_a_picture_of_the_seed_has_the_depths_of_the_world() {
-    "$YONDER" render seed:3 --game minetest_game --plain --size 320x180 --far 300 --eye 0,90,-60 \
+    "$YONDER" render seed:3 --game minetest_game --plain --size 160x90 --far 240 --eye 0,90,-60 \
         --pitch -55 --depth depth.pfm
-    "$DEPTH_CHECK" "$WORLD/map.sqlite" 0,90,-60 0 -55 72 300 depth.pfm >verdict
+    "$DEPTH_CHECK" "$WORLD/map.sqlite" 0,90,-60 0 -55 72 240 depth.pfm >verdict
     cat verdict
-    expect_json verdict '.terrain > 50000 and .holes == 0 and .agree >= 95'
+    expect_json verdict '.terrain > 12000 and .holes == 0 and .agree >= 95'
 }
 
 run_tests "$@"

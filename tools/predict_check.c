@@ -37,7 +37,7 @@ typedef struct tally {
 typedef struct tower {
     int x, z; /* in mapblocks */
     int top, height;
-    int sky; /* from here up there is only air, so nothing is filled in */
+    int sky;                  /* from here up there is only air, so nothing is filled in */
     YD_ARRAY(uint16_t) names; /* 0 may stand for air */
 } tower;
 

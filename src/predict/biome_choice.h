@@ -20,7 +20,7 @@ struct yd_biomes {
     const yd_recipe *recipe;
     yd_noise heat[2], humidity[2]; /* each with its blend */
     bool has_borders;              /* some biome is limited along x or z */
-    uint16_t *band_at; /* for each height, from INT16_MIN */
+    uint16_t *band_at;             /* for each height, from INT16_MIN */
     YD_ARRAY(yd_band) bands;       /* from the top down */
 };
 

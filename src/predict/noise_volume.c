@@ -80,7 +80,8 @@ static double next_knot(const yd_noise *noise, double y, int gap) {
 }
 
 yd_profile yd_profile_create(const yd_noise *noise, int32_t seed, int gap) {
-    yd_profile profile = {*noise, seed, yd_noise_amplitude(noise), .knot_under = YD_NEW(uint16_t, HEIGHTS)};
+    yd_profile profile = {*noise, seed, yd_noise_amplitude(noise),
+                          .knot_under = YD_NEW(uint16_t, HEIGHTS)};
     double knot = INT16_MIN;
     for (int y = INT16_MIN; y <= INT16_MAX; y++) {
         while (knot <= y) {
