@@ -3,6 +3,10 @@
 # shellcheck source=support/servers.sh
 source "$(dirname "$0")/support/servers.sh"
 
+offers_a_prediction() {
+    [[ $(order "return select(2, minetest.registered_chatcommands.yonder.func('', ''))") == *revision* ]]
+}
+
 # The engine sends 32 nodes far, which does not even reach the ground.
 test_a_horizon_is_drawn() {
     copy_with_mod "$WORLD"
@@ -20,6 +24,14 @@ test_a_horizon_is_drawn() {
         depth.pfm | tee verdict
     expect_json verdict '.terrain > 25000 and .holes == 0 and .agree >= 98'
     answers 'return rawget(_G, "other")' nil || fail "the client spoke on another channel"
+
+    # Past the end of the map there are only surface tiles.
+    expect_json stats '.far_reach < 512'
+    "$YONDER" serve world &
+    wait_until offers_a_prediction
+    "$YONDER" render "$address" --horizon goanna --predict --size 64x36 --detail 8 --plain \
+        --yaw 30 --pitch -25 --far 1024 --stats stats
+    expect_json stats '.far_extent >= 1000'
 }
 
 run_tests "$@"

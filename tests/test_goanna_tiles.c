@@ -6,7 +6,8 @@
 #include "serve/goanna_tile.h"
 #include "support/testing.h"
 
-enum { STONE = 2, WATER, TURF, TRUNK, LEAVES, LEAF_KINDS = 260, NODES = LEAVES + LEAF_KINDS };
+enum { STONE = 2, WATER, TURF, TRUNK, LEAVES };
+enum { LEAF_KINDS = 260, NODES = LEAVES + LEAF_KINDS };
 enum { WORLD_END = 32767, SEA_LEVEL = -60 };
 
 static yd_recipe *recipe;

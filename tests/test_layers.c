@@ -174,6 +174,8 @@ TEST(what_is_real_beats_a_prediction_once_it_is_as_fine) {
     assert_int_equal(yd_material_name(crown.span), name_of(LEAVES));
     yd_cell felled = handed_over(section_of(visited, key), section_of(predicted, key), 3, 25, 3);
     assert_true(yd_cell_known(&felled) && !yd_cell_has_matter(&felled));
+    felled = handed_over(rough_section_of(visited), section_of(predicted, key), 3, 25, 3);
+    assert_true(yd_cell_known(&felled) && !yd_cell_has_matter(&felled));
     yd_cell finer = handed_over(rough_section_of(visited), section_of(predicted, key), 0, 5, 0);
     assert_int_equal(yd_material_name(finer.ground), name_of(GRASS));
     yd_cell level = handed_over(rough_section_of(visited), rough_section_of(predicted), 0, 5, 0);

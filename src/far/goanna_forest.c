@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 
-enum { LIGHT_UNDER_TREES = 13 };
+enum { LIGHT_UNDER_TREES = 13, NO_TREE = -1 };
 
 /* What the limbs in one cell come to. */
 typedef struct growth {
@@ -113,6 +113,25 @@ static void plant_cell(const yd_goanna_forest *forest, int at, yd_draft *draft) 
     draft->indices[at] = yd_draft_intern(draft, &cell);
 }
 
+/* A tile has snow only on its ground, so the crowns above that are given some too. */
+static void dust_crown(const yd_goanna_forest *forest, int column, yd_material dust,
+                       yd_draft *draft) {
+    int level = forest->key.level;
+    int y = level > 0 ? (forest->tops[column] - 1) >> level : forest->tops[column];
+    if (!dust || y < 0 || y >= YD_SECTION_WIDTH) {
+        return;
+    }
+    uint16_t *index = &draft->indices[y * YD_SECTION_ROWS + column];
+    yd_cell cell = draft->palette[*index];
+    if (level == 0 && !yd_cell_has_matter(&cell)) {
+        cell = yd_cell_of_node(YD_CAP, dust);
+    } else if (level > 0 && cell.span) {
+        cell.cap = dust;
+        cell.flags |= YD_CELL_CAPPED_SPAN;
+    }
+    *index = yd_draft_intern(draft, &cell);
+}
+
 void yd_goanna_forest_plant(yd_goanna_forest *forest, const yd_goanna_chart *chart, yd_key key,
                             const yd_glimpse ground[YD_SECTION_ROWS], yd_draft *draft) {
     if (chart->limb_count == 0) {
@@ -120,6 +139,9 @@ void yd_goanna_forest_plant(yd_goanna_forest *forest, const yd_goanna_chart *cha
     }
     memset(forest, 0, sizeof *forest);
     forest->key = key;
+    for (int column = 0; column < YD_SECTION_ROWS; column++) {
+        forest->tops[column] = NO_TREE;
+    }
     for (size_t i = 0; i < chart->limb_count; i++) {
         gather(forest, &chart->limbs[i], ground);
     }
@@ -131,5 +153,8 @@ void yd_goanna_forest_plant(yd_goanna_forest *forest, const yd_goanna_chart *cha
         if (ceiling < forest->tops[at % YD_SECTION_ROWS]) {
             draft->lights[at] = (uint8_t)yd_min(draft->lights[at], LIGHT_UNDER_TREES);
         }
+    }
+    for (int column = 0; column < YD_SECTION_ROWS; column++) {
+        dust_crown(forest, column, ground[column].dust, draft);
     }
 }

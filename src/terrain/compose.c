@@ -65,7 +65,9 @@ static bool far_wins(const contest *rules, int cell, const yd_cell *, const yd_c
 
 static bool prediction_wins(const contest *, int, const yd_cell *real, const yd_cell *predicted) {
     if (real->flags & ~predicted->flags & YD_CELL_ROUGH) {
-        return true;
+        /* A coarse cell encloses what it stands for, so a tree in its open air has been felled. */
+        bool is_open = !yd_cell_has_matter(real) && !(real->flags & YD_CELL_PARTIAL);
+        return !is_open || !yd_cell_has_matter(predicted);
     }
     return real->flags & YD_CELL_PARTIAL && yd_cell_top(predicted) > yd_cell_top(real);
 }

@@ -21,17 +21,19 @@ static yd_goanna_sample sample_at(int height) {
 
 static void add_trees(const yd_goanna_tile *tile, yd_goanna_surface *surface) {
     int width = YD_GOANNA_TILE_WIDTH * tile->step;
-    uint8_t size = (uint8_t)(tile->step / 4);
-    for (uint16_t z = 8; z < width; z += 16) {
-        for (uint16_t x = 4; x < width && tile->x * width + x < TRIANGLES_END; x += 16) {
-            int height = triangles_height(tile->x * width + x, tile->z * width + z);
-            if (height > 2) {
-                int16_t foot = (int16_t)(height + 1);
-                YD_PUSH(surface->forest,
-                        (yd_goanna_box){x, z, foot, foot + 4, TRI_TREE, 0, size, 255});
-                YD_PUSH(surface->forest,
-                        (yd_goanna_box){x, z, foot + 4, foot + 8, TRI_LEAVES, 3, size, 255});
-            }
+    for (int i = 0; i < tile->step * tile->step; i++) {
+        yd_goanna_box box = {.x = (uint16_t)(i % tile->step * 16 + 4),
+                             .z = (uint16_t)(i / tile->step * 16 + 8),
+                             .size = (uint8_t)(tile->step / 4),
+                             .coverage = 255};
+        int x = tile->x * width + box.x;
+        int height = triangles_height(x, tile->z * width + box.z);
+        for (int part = 0; part < 2 && height > 2 && x < TRIANGLES_END; part++) {
+            box.bottom = (int16_t)(height + 1 + 4 * part);
+            box.top = (int16_t)(box.bottom + 4);
+            box.name = part ? TRI_LEAVES : TRI_TREE;
+            box.param2 = part ? 3 : 0;
+            YD_PUSH(surface->forest, box);
         }
     }
 }
@@ -63,7 +65,7 @@ void triangles_fill(const yd_goanna_tile *tile, yd_goanna_surface *surface) {
 void triangles_write(const yd_goanna_tile *tile, const yd_goanna_surface *surface, yd_bytes *out) {
     static const char *const names[] = {
         "default:sand",         "default:sandstone", "default:dirt_with_grass", "default:dirt",
-        "default:water_source", "default:tree",      "default:leaves",
+        "default:water_source", "default:tree",      "default:leaves",          "default:snow",
     };
     yd_goanna_body body = {};
     for (size_t i = 0; i < YD_COUNT(names); i++) {

@@ -10,7 +10,16 @@
 enum { TRIANGLES_END = 1000 };
 
 /* Numbers in the palette. */
-enum { TRI_SAND = 1, TRI_SANDSTONE, TRI_GRASS, TRI_DIRT, TRI_WATER, TRI_TREE, TRI_LEAVES };
+enum {
+    TRI_SAND = 1,
+    TRI_SANDSTONE,
+    TRI_GRASS,
+    TRI_DIRT,
+    TRI_WATER,
+    TRI_TREE,
+    TRI_LEAVES,
+    TRI_SNOW
+};
 
 int triangles_height(int x, int z);
 
