@@ -35,6 +35,7 @@ bench: all
 	bench/compare
 	bench/replay
 	bench/horizon
+	bench/foresight
 	bench/crowd
 
 clean:

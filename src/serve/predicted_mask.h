@@ -1,5 +1,5 @@
-/* predicted_mask.h: takes out of a predicted section what the rules hide, and what could not be
- * seen from outside. See "What is predicted" in docs/masking.md. */
+/* predicted_mask.h: takes out of a predicted section what the rules hide. See
+ * "What is predicted" in docs/masking.md. */
 #ifndef YD_PREDICTED_MASK_H
 #define YD_PREDICTED_MASK_H
 
