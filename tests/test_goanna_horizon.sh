@@ -29,6 +29,9 @@ test_a_horizon_is_drawn() {
     expect_json stats '.far_reach < 512'
     "$YONDER" serve world &
     wait_until offers_a_prediction
+    order 'minetest.register_on_joinplayer(function(player)
+        player:set_pos(vector.new(100, 110, 100)) -- at the origin, four times as many tiles meet
+    end)' >/dev/null
     "$YONDER" render "$address" --horizon goanna --predict --size 64x36 --detail 8 --plain \
         --yaw 30 --pitch -25 --far 1024 --stats stats
     expect_json stats '.far_extent >= 1000'
