@@ -1,4 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(TIFF_WRITER REQUIRED IMPORTED_TARGET libtiff-4)
 
 # Other people's worlds and mapblocks, which are not part of the project. Tests that need them are
 # skipped without them.
@@ -57,5 +58,6 @@ foreach(test ${tests})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
 
+target_link_libraries(test_heightmaps PRIVATE PkgConfig::TIFF_WRITER)
 add_dependencies(test_cameras yonder)
 set_tests_properties(test_cameras PROPERTIES FIXTURES_REQUIRED world)
