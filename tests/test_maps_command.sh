@@ -23,7 +23,7 @@ test_a_heightmap_is_covered_to_its_edges_and_never_replaced() {
     "$YONDER" map land.r32 -o land.png --plain --pixel-metres 10 --height-range 5,20 --stats a.json
     expect_json a.json '.area == [-20, -20, 10, 10] and .scale == 1'
     rm land.png
-    expect_failure 1 'is the source' map land.r32 -o ./land.r32
+    expect_failure 1 'named for two things' map land.r32 -o ./land.r32
     [[ $(head -c 2 land.r32) == BB ]] || fail "the heightmap was replaced"
 }
 

@@ -71,11 +71,6 @@ bool yd_check_outputs(const yd_options *options, yd_error *error) {
                            "%s: is a database, which Yonder will not replace; choose another name",
                            paths[i]);
         }
-        if (is_plain_file(paths[i]) && is_same_file(paths[i], options->source)) {
-            return yd_fail(error,
-                           "%s: is the source, which Yonder will not replace; choose another name",
-                           paths[i]);
-        }
         if (!check_folder(paths[i], error)) {
             return false;
         }

@@ -12,6 +12,9 @@ enum { SWEEPS = 24, BLOCK = 4 };
  * tension wins, and slopes do not run away. */
 constexpr float FINEST_TENSION = 0.01F;
 
+/* Each step goes this much too far, which does the work of more than twice as many sweeps. */
+constexpr float OVERSHOOT = 1.6F;
+
 typedef struct place {
     uint16_t x, z;
 } place;
@@ -113,9 +116,10 @@ static void settle(yd_heightmap *map, const place_list *voids, float tension, li
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         for (size_t i = 0; i < voids->count; i++) {
             place at = voids->items[sweep % 2 ? voids->count - 1 - i : i];
-            float value = settled_at(map, at, tension);
-            value = value < within.low ? within.low : value;
-            yd_heightmap_row(map, at.z)[at.x] = value > within.high ? within.high : value;
+            float *value = &yd_heightmap_row(map, at.z)[at.x];
+            *value += OVERSHOOT * (settled_at(map, at, tension) - *value);
+            *value = *value < within.low ? within.low : *value;
+            *value = *value > within.high ? within.high : *value;
         }
     }
 }
