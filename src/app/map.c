@@ -10,6 +10,9 @@
  * first, and predicted land takes far longer than real land to draw. */
 enum { REAL_PIXELS = 16384, PREDICTED_PIXELS = 2048 };
 
+/* Below this scale every predicted tree is placed, so the time goes by nodes and not by pixels. */
+enum { UNPLANTED_SCALE = 8, PLANTED_NODES = 4096 };
+
 static yd_map_area area_between(const int corners[4]) {
     return (yd_map_area){{yd_min(corners[0], corners[2]), yd_min(corners[1], corners[3])},
                          {yd_max(corners[0], corners[2]), yd_max(corners[1], corners[3])}};
@@ -45,9 +48,8 @@ static int choose_scale(const yd_source *source, const yd_map_area *area) {
     if (!yd_source_prediction(source)) {
         return yd_map_scale_to_fit(area, REAL_PIXELS);
     }
-    /* Up to 4 every tree is placed, so a map at 4 takes some ten times as long as one at 8. */
-    int scale = yd_map_scale_to_fit(area, PREDICTED_PIXELS);
-    return scale == 4 ? 8 : scale;
+    bool is_small = yd_map_scale_to_fit(area, PLANTED_NODES) == 1;
+    return is_small ? 1 : yd_max(yd_map_scale_to_fit(area, PREDICTED_PIXELS), UNPLANTED_SCALE);
 }
 
 static bool choose_frame(const yd_options *options, yd_source *source, yd_map_frame *frame,

@@ -185,7 +185,7 @@ static void choose_pixel_size(yd_raster *raster, double chosen_metres, span know
     double *size = raster->map.pixel_metres;
     double side = yd_max(raster->map.width, raster->map.height);
     if (size[1] == 0 && raster->white > 0) {
-        size[0] = size[1] = yd_within(round(PICTURE_METRES / side), 1, MOST_PIXEL_METRES);
+        size[0] = size[1] = yd_within(floor(PICTURE_METRES / side), 1, MOST_PIXEL_METRES);
     } else if (size[1] == 0) {
         size[0] = size[1] = fmax(round(believable_pixel(&raster->map, known.high - known.low)), 1);
     }
