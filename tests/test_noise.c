@@ -42,7 +42,9 @@ static void ask_engine(size_t kind, const char *lua, float *values, int count) {
 }
 
 /* Places all over the world, as the Lua below numbers them. Many are on a lattice's lines. */
-static float place(int number, int stride) { return (float)((number - PLACES / 2) * stride); }
+static float place(int number, int stride) {
+    return ((float)number - PLACES / 2.0F) * (float)stride;
+}
 
 TEST(a_value_is_the_engines_to_the_bit) {
     for (size_t kind = 0; kind < YD_COUNT(kinds); kind++) {

@@ -114,7 +114,8 @@ static yd_node_id ground_at(const twin *slow, int y, int surface, int *depth) {
         return biome->stone;
     }
     ++*depth;
-    return is_river ? biome->riverbed : *depth <= biome->depth_top ? biome->top : biome->filler;
+    yd_node_id soil = *depth <= biome->depth_top ? biome->top : biome->filler;
+    return is_river ? biome->riverbed : soil;
 }
 
 static yd_node_id liquid_at(const twin *slow, int y) {

@@ -146,8 +146,13 @@ void yd_biomes_clothe(const yd_biomes *biomes, yd_columns columns, const yd_clim
     patch->lowest = bare->lowest;
     patch->highest = bare->highest;
     yd_chooser chooser;
-    descent down = {.recipe = biomes->recipe, .chooser = &chooser, .patch = patch};
-    down.chunk_bottom = yd_chunk_start(biomes->recipe, 0);
+    descent down = {
+        .recipe = biomes->recipe,
+        .chooser = &chooser,
+        .patch = patch,
+        .chunk_bottom = yd_chunk_start(biomes->recipe, 0),
+        .biome = &biomes->recipe->biomes.items[0],
+    };
     for (int column = 0; column < yd_columns_count(columns); column++) {
         down.lane = column % YD_LANES;
         if (down.lane == 0) {

@@ -3,7 +3,6 @@
 #define YD_CHUNKS_H
 
 #include "base/numbers.h"
-#include "base/numbers.h"
 #include "predict/strata.h"
 
 /* Along each axis they are numbered from the one around the origin. */

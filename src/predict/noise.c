@@ -1,5 +1,6 @@
 #include "predict/noise.h"
 
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "predict/lattice.h"
 
@@ -99,11 +100,11 @@ YD_INLINE void add_octave(const yd_noise *noise, uint32_t key, const axis axes[2
         yd_f32x8 far;
         yd_lattice_edges(&keys, cell, &parts, &near);
         yd_lattice_edges(&keys, cell + YD_KEY_AXES[1], &parts, &far);
-        do {
+        for (; z < rows && axes[1].keys[z] == cell; z++) {
             yd_f32x8 values = YD_MIX(near, far, axes[1].parts[z]);
             columns->sums[z] += columns->gains[z] * (is_absolute ? YD_MAGNITUDES(values) : values);
             columns->gains[z] *= columns->persistences[z];
-        } while (++z < rows && axes[1].keys[z] == cell);
+        }
     }
 }
 
@@ -138,7 +139,7 @@ static void map_strip(const yd_noise *noise, int32_t seed, const axis *axes, int
 
 void yd_noise_map_persisting(const yd_noise *noise, int32_t seed, yd_columns columns,
                              const float *persistences, float *values) {
-    axis axes[2 * YD_MAX_OCTAVES];
+    axis *axes = YD_NEW(axis, 2 * (size_t)noise->octaves + 1);
     float frequency = 1;
     for (int i = 0; i < 2 * noise->octaves; i += 2) {
         lay_axis(noise, columns, 0, frequency, &axes[i]);
@@ -148,6 +149,7 @@ void yd_noise_map_persisting(const yd_noise *noise, int32_t seed, yd_columns col
     for (int x = 0; x < columns.width; x += YD_LANES) {
         map_strip(noise, seed, axes, x, columns.width, persistences, values);
     }
+    free(axes);
 }
 
 void yd_noise_map(const yd_noise *noise, int32_t seed, yd_columns columns, float *values) {

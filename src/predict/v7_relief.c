@@ -94,11 +94,16 @@ static void lay_gap(const yd_v7_stone *stone, int top, int floor, yd_patch *patc
     int sea = yd_min(recipe->water_level, v7->high);
     int lake = high_water(stone);
     int lake_bed = v7->floatland_ymax - v7->floatland_taper - 1;
+    const int levels[] = {lake, lake_bed, sea}; /* at which the filling may change */
     for (int y = top; y > floor;) {
-        bool is_lake = y <= lake && y > lake_bed;
-        yd_node_id node = y <= sea || is_lake ? recipe->water : YD_NODE_AIR;
-        yd_strata_lay(patch, (yd_stratum){.top = (int16_t)y, .node = node});
-        y = y <= sea ? floor : yd_max(sea, is_lake ? lake_bed : y > lake ? lake : sea);
+        bool is_water = y <= sea || (y <= lake && y > lake_bed);
+        yd_strata_lay(
+            patch, (yd_stratum){.top = (int16_t)y, .node = is_water ? recipe->water : YD_NODE_AIR});
+        int next = floor;
+        for (size_t i = 0; i < YD_COUNT(levels); i++) {
+            next = levels[i] < y ? yd_max(next, levels[i]) : next;
+        }
+        y = next;
     }
 }
 

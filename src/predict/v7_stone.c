@@ -115,8 +115,8 @@ static void raise_mountains(const yd_v7_stone *stone, yd_quarry *quarry) {
         peak = height * reach > peak ? height * reach : peak;
         shafts->bottom = yd_min(shafts->bottom, quarry->base_heights[lane]);
     }
-    peak += (float)(v7->mount_zero_level + 1);
-    shafts->top = peak < (float)v7->low ? v7->low : peak < (float)v7->high ? (int)peak : v7->high;
+    int rise = fabsf(peak) < UINT16_MAX ? (int)peak : (int)copysignf(UINT16_MAX, peak);
+    shafts->top = yd_clamp(v7->mount_zero_level + rise + 1, v7->low, v7->high);
     shafts->level = v7->mount_zero_level;
     shafts->threshold = -quarry->slack;
     yd_profile_sample(&stone->mountain, shafts);

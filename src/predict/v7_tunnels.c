@@ -122,42 +122,54 @@ static const yd_biome *biome_of(const digging *dig, const yd_stratum *node) {
     return &dig->v7->recipe->biomes.items[id];
 }
 
-/* Goes down from a floor for as long as the sky reaches, and returns the height that is next. The
- * tunnel's own floor is covered afresh, and loose ground left as its roof turns to stone. */
+/* A tunnel's floor is covered afresh. `depth` counts that cover. False once it is complete. */
+static bool cover_floor(const yd_biome *biome, yd_stratum *node, int *depth) {
+    int full_depth = biome->depth_top + yd_max(biome->depth_filler, 0);
+    if (*depth >= full_depth || (node->node != biome->stone && node->node != biome->filler)) {
+        return false;
+    }
+    node->node = *depth < biome->depth_top ? biome->top : biome->filler;
+    ++*depth;
+    return true;
+}
+
+/* Lays a node that is not cut, and says whether the sky still reaches. Loose ground that is left as
+ * a roof turns to stone. */
+static bool lay_uncut(digging *dig, yd_stratum node, bool is_under_tunnel, int *depth) {
+    yd_stratum under = original_at(dig, node.top - 1);
+    bool is_roof = !is_open(dig->v7->recipe, &under) && is_cut(dig, &under);
+    bool is_cover = false;
+    if (is_under_tunnel || is_roof) {
+        const yd_biome *biome = biome_of(dig, &node);
+        is_cover = is_under_tunnel && cover_floor(biome, &node, depth);
+        if (is_roof && (node.node == biome->top || node.node == biome->filler)) {
+            node.node = biome->stone;
+        }
+    }
+    yd_strata_lay(dig->patch, node);
+    return is_cover;
+}
+
+/* Goes down from a floor for as long as the sky reaches, and returns the height that is next. */
 static int dig_from(digging *dig, int y) {
     const yd_recipe *recipe = dig->v7->recipe;
     const yd_stratum *above = yd_strata_last(dig->patch);
     bool is_flooded = above && above->node != YD_NODE_AIR;
     int deepest = yd_max(y - YD_DEEPEST_TUNNEL, dig->v7->low);
-    int depth = -1; /* of the cover on the tunnel's floor, once there is a tunnel */
+    bool is_under_tunnel = false;
+    int depth = 0;
     for (bool goes_on = true; goes_on && y > deepest; y--) {
         yd_stratum node = original_at(dig, y);
         if (is_open(recipe, &node)) {
             break;
         }
-        if (is_cut(dig, &node)) {
-            node.node =
-                is_flooded && depth <= 0 ? recipe->biomes.items[node.biome].water : YD_NODE_AIR;
-            node.was_ground = true;
-            depth = yd_max(depth, 0);
-            yd_strata_lay(dig->patch, node);
+        if (!is_cut(dig, &node)) {
+            goes_on = lay_uncut(dig, node, is_under_tunnel, &depth);
             continue;
         }
-        yd_stratum under = original_at(dig, y - 1);
-        bool is_roof = !is_open(recipe, &under) && is_cut(dig, &under);
-        if (depth < 0 && !is_roof) {
-            yd_strata_lay(dig->patch, node);
-            return y - 1;
-        }
-        const yd_biome *biome = biome_of(dig, &node);
-        goes_on = depth >= 0 && (node.node == biome->stone || node.node == biome->filler) &&
-                  depth < yd_max(biome->depth_top, biome->depth_top + biome->depth_filler);
-        if (goes_on) {
-            node.node = depth++ < biome->depth_top ? biome->top : biome->filler;
-        }
-        if (is_roof && (node.node == biome->top || node.node == biome->filler)) {
-            node.node = biome->stone;
-        }
+        node.node = is_flooded && depth == 0 ? recipe->biomes.items[node.biome].water : YD_NODE_AIR;
+        node.was_ground = true;
+        is_under_tunnel = true;
         yd_strata_lay(dig->patch, node);
     }
     return y;
