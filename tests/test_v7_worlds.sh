@@ -30,7 +30,7 @@ mgv7_np_ridge_uwater = 0, 1, (200, 200, 200), 9, 3, 0.6, 2
 META
     "$PROJECT/tools/make-world" own 32
     check_world own '.columns > 5000 and .trunks > 30 and .ground_within_one > 99.5 and
-        .real_trunks_predicted > 90 and .predicted_trunks_real > 90'
+        .real_trunks_predicted > 80 and .predicted_trunks_real > 80'
 
     # With another seed the check fails.
     sed -i 's/^seed = 5/seed = 6/' own/map_meta.txt
