@@ -286,6 +286,9 @@ TEST(damage_is_survived_in_silence_and_every_truncation_is_refused) {
                            write_tiff("a.tif", geo, slope)};
     int terminal = dup(STDERR_FILENO);
     int log = creat(scratch_path("log"), 0600);
+    if (terminal < 0 || log < 0) {
+        fail_with("cannot redirect standard error");
+    }
     dup2(log, STDERR_FILENO);
     size_t accepted = 0;
     seed_chance(1);
@@ -311,7 +314,7 @@ TEST(damage_is_survived_in_silence_and_every_truncation_is_refused) {
 
 /* Defaults, steps and voids */
 
-static double shore(int x, int, int) { return yd_max(x - 6, 0) / 6; }
+static double shore(int x, int, int) { return floor(yd_max(x - 6, 0) / 6.0); }
 
 TEST(a_picture_is_gentle_land_above_a_black_sea) {
     yd_heightmap map = read_map(write_png("a.png", (test_png){GREY, .bits = 4}, shore), usual);

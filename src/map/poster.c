@@ -56,7 +56,9 @@ static bool pack_strip(void *context, int, size_t strip, yd_error *) {
     return true;
 }
 
-static bool run(poster *work, typeof(draw_tile) *job, int count, yd_error *error) {
+typedef bool task(void *context, int worker, size_t job, yd_error *error);
+
+static bool run(poster *work, task *job, int count, yd_error *error) {
     yd_jobs jobs = {.count = (size_t)count, .threads = work->threads, .run = job, .context = work};
     return yd_jobs_run(&jobs, error);
 }
@@ -96,7 +98,7 @@ static bool write_bands(poster *work, size_t band_bytes, yd_output *output, yd_e
             return yd_output_fail(output, error);
         }
         if (progress->report) {
-            progress->report(progress->listener, (size_t)(work->top + work->rows),
+            progress->report(progress->listener, (size_t)work->top + (size_t)work->rows,
                              (size_t)work->height);
         }
     }

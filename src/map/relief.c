@@ -42,7 +42,7 @@ static void fill_heights(const yd_spots *spots, const relief *planes) {
         const yd_spot *spot = &spots->items[i];
         planes->surface[i] = spot->top ? spot->surface * per_node : NOWHERE;
         planes->floor[i] = spot->floor * per_node;
-        planes->known[i] = spot->top != 0;
+        planes->known[i] = spot->top ? 1 : 0;
     }
 }
 

@@ -80,7 +80,7 @@ static yd_spot dry_spot(const yd_sounding *sounding, yd_skins *skins) {
         .colour = {grey + tint * colour[0], grey + tint * colour[1], grey + tint * colour[2]},
         .surface = (float)sounding->bed_top,
         .floor = (float)sounding->bed_top,
-        .clarity = !sounding->is_cut,
+        .clarity = sounding->is_cut ? 0 : 1,
         .top = sounding->bed,
     };
 }
