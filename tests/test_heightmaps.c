@@ -259,6 +259,7 @@ TEST(what_cannot_be_read_is_refused_by_its_cause) {
 
 /* True if it was read. */
 static bool try_bytes(const char *path, const void *data, size_t size) {
+    unlink(path); /* to overwrite it would wait for the disk */
     FILE *file = yd_must(fopen(path, "wbe"));
     fwrite(data, 1, size, file);
     fclose(file);
