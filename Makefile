@@ -14,7 +14,7 @@ all:
 demo: all
 	build/yonder demo
 
-# The lint is one of the tests, and has the extra job.
+# The tests spend much of their time waiting for servers, hence the extra job.
 test: checked
 	@cmake --build $(CHECKED) --parallel $(JOBS) -- --no-print-directory
 	ctest --test-dir $(CHECKED) --parallel $$(($(JOBS) + 1)) --output-on-failure
@@ -36,6 +36,7 @@ bench: all
 	bench/replay
 	bench/horizon
 	bench/foresight
+	bench/predict
 	bench/crowd
 
 clean:

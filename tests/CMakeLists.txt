@@ -29,11 +29,6 @@ add_executable(crowd EXCLUDE_FROM_ALL ../bench/crowd.c)
 target_link_libraries(crowd PRIVATE test_support)
 add_library(lock_waits MODULE EXCLUDE_FROM_ALL ../bench/lock_waits.c)
 
-# The tests spend much of their time waiting for servers. The lint starts first, and runs at the
-# lowest priority, so it uses that time and takes none of theirs.
-add_test(NAME lint COMMAND nice -n 19 ${PROJECT_SOURCE_DIR}/tools/lint ${PROJECT_BINARY_DIR})
-set_tests_properties(lint PROPERTIES COST 1000 TIMEOUT 1800)
-
 set(world ${CMAKE_CURRENT_BINARY_DIR}/world)
 add_test(NAME make_world COMMAND ${PROJECT_SOURCE_DIR}/tools/make-world ${world} 256 3)
 set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)

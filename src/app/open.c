@@ -67,13 +67,25 @@ static yd_source *open_named(const yd_options *options, yd_error *error) {
     return source;
 }
 
+/* A world that was saved with no light stays so, however sunny the prediction around it. */
+static bool find_holds(const yd_source *source, unsigned *holds, yd_error *error) {
+    unsigned real = 0;
+    if (!yd_terrain_holds(yd_source_terrain(source), holds, error) ||
+        !yd_terrain_holds(yd_source_real_terrain(source), &real, error)) {
+        return false;
+    }
+    if (real & YD_HOLDS_MATTER && !(real & YD_HOLDS_SUNLIGHT)) {
+        *holds &= ~(unsigned)YD_HOLDS_SUNLIGHT;
+    }
+    return true;
+}
+
 yd_source *yd_open_source(const yd_options *options, const yd_session *session, unsigned *holds,
                           yd_error *error) {
     yd_source *source = session
                             ? open_path(options, yd_session_store_folder(session), session, error)
                             : open_named(options, error);
-    if (source && refresh(source, options, error) &&
-        yd_terrain_holds(yd_source_terrain(source), holds, error)) {
+    if (source && refresh(source, options, error) && find_holds(source, holds, error)) {
         return source;
     }
     yd_source_close(source);

@@ -33,21 +33,23 @@ yd_memo *yd_memo_create(size_t budget_bytes) {
     return memo;
 }
 
+/* One that is not made yet has its maker for a borrower. */
 static void free_if_unused(entry *unused) {
-    if (unused->is_listed || unused->borrowers > 0) {
-        return;
-    }
-    if (unused->is_made) {
+    if (!unused->is_listed && unused->borrowers == 0) {
         unused->memento.destroy(unused->memento.value);
+        free(unused);
     }
-    free(unused);
 }
 
-static void drop(yd_memo *memo, entry *listed) {
+static void unlist(yd_memo *memo, entry *listed) {
     TAILQ_REMOVE(&memo->by_use, listed, by_use);
     yd_table_remove(&memo->by_key, listed->key);
     memo->bytes -= listed->counted_bytes;
     listed->is_listed = false;
+}
+
+static void drop(yd_memo *memo, entry *listed) {
+    unlist(memo, listed);
     free_if_unused(listed);
 }
 
@@ -110,18 +112,21 @@ static entry *find_or_add(yd_memo *memo, uint64_t key) {
     return found;
 }
 
-static void settle(yd_memo *memo, entry *added, bool is_made) {
-    pthread_mutex_lock(&memo->mutex);
-    added->is_made = is_made;
-    if (added->is_listed && is_made) {
-        added->counted_bytes = added->memento.bytes + sizeof *added + 2 * sizeof(yd_table_entry);
-        memo->bytes += added->counted_bytes;
+static void count_in(yd_memo *memo, entry *made) {
+    made->is_made = true;
+    if (made->is_listed) {
+        made->counted_bytes = made->memento.bytes + sizeof *made + 2 * sizeof(yd_table_entry);
+        memo->bytes += made->counted_bytes;
         keep_to_budget(memo);
-    } else if (added->is_listed) {
-        drop(memo, added);
     }
-    pthread_cond_broadcast(&memo->changed);
-    pthread_mutex_unlock(&memo->mutex);
+}
+
+/* No one but its maker has borrowed it. */
+static void abandon(yd_memo *memo, entry *unmade) {
+    if (unmade->is_listed) {
+        unlist(memo, unmade);
+    }
+    free(unmade);
 }
 
 const yd_memento *yd_memo_borrow(yd_memo *memo, uint64_t key, yd_maker *make, void *context) {
@@ -129,15 +134,19 @@ const yd_memento *yd_memo_borrow(yd_memo *memo, uint64_t key, yd_maker *make, vo
     entry *found = find_or_add(memo, key);
     bool is_made = found->is_made;
     pthread_mutex_unlock(&memo->mutex);
-    if (!is_made) {
-        is_made = make(context, &found->memento);
-        settle(memo, found, is_made);
+    if (is_made) {
+        return &found->memento;
     }
-    if (!is_made) {
-        yd_memo_give_back(memo, &found->memento);
-        return nullptr;
+    is_made = make(context, &found->memento);
+    pthread_mutex_lock(&memo->mutex);
+    if (is_made) {
+        count_in(memo, found);
+    } else {
+        abandon(memo, found);
     }
-    return &found->memento;
+    pthread_cond_broadcast(&memo->changed);
+    pthread_mutex_unlock(&memo->mutex);
+    return is_made ? &found->memento : nullptr;
 }
 
 void yd_memo_give_back(yd_memo *memo, const yd_memento *memento) {

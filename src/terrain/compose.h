@@ -25,8 +25,9 @@ const yd_section *yd_compose(yd_draft *draft, const yd_section *over, const yd_s
 const yd_section *yd_compose_with_far(yd_draft *draft, yd_key key, const yd_section *blocks,
                                       const yd_section *far, const yd_precedence *precedence);
 
-/* What is real wins, air too, unless it is rough and the prediction is not. A real cell that is
- * partial wins only if it reaches as high, since the ground may be in the part that it lacks. */
+/* What is real wins, air too, unless it is rough matter and the prediction is finer. A real cell
+ * that is partial wins only if it reaches as high, since the ground may be in the part that it
+ * lacks. */
 const yd_section *yd_compose_with_prediction(yd_draft *draft, const yd_section *real,
                                              const yd_section *predicted);
 
