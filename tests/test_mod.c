@@ -53,7 +53,8 @@ TEST(the_operator_is_told_what_to_do) {
     expect_advice(boss, "Far terrain is ready");
 
     probe_chat(boss, "/yonder");
-    probe_await_chat(boss, "reaches 1024 nodes, for everyone. yonder serve is not running.\nOver ");
+    probe_await_chat(boss, "reaches 1024 nodes, for everyone. yonder serve is not running.\n"
+                           "Nothing is predicted without yonder serve.\nOver ");
     catch_up(player);
     probe_chat(player, "/yonder");
     probe_await_chat(player, "missing privileges");

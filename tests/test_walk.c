@@ -360,10 +360,10 @@ static void start_serving(void) {
     assert_int_equal(symlink(YD_PROJECT "/tests/mods/grove", scratch_path("world/worldmods/grove")),
                      0);
     server = start_server_with_mod(
-        "world",
-        (const char *[]){"mg_name=v7", "fixed_map_seed=1234", "yonder_far_distance=1024",
-                         "static_spawnpoint=-60,50,32", "max_block_generate_distance=0",
-                         "max_block_send_distance=5", "server_map_save_interval=0.3", nullptr});
+        "world", (const char *[]){"mg_name=v7", "fixed_map_seed=1234", "yonder_far_distance=1024",
+                                  "static_spawnpoint=-60,50,32", "max_block_generate_distance=0",
+                                  "max_block_send_distance=5", "active_block_range=0",
+                                  "server_map_save_interval=0.3", nullptr});
     generate(GENERATED);
     yd_service_desc desc = {.world = server.folder,
                             .cache_folder = scratch_path("cache"),
