@@ -117,7 +117,7 @@ static void add_biomes(yd_recipe *recipe, const habitat *habitats) {
             .riverbed = SAND,
             .dust = YD_NODE_IGNORE,
             .depth_top = 1,
-            .depth_filler = 2,
+            .depth_filler = kind == SNOWS ? 12 : 2, /* or steep snow would be striped */
             .depth_riverbed = 2,
             .low = {-EDGE, where->y_min, -EDGE},
             .high = {EDGE, where->y_max, EDGE},

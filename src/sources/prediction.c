@@ -20,14 +20,14 @@ static bool find_land(yd_prediction *prediction, yd_error *error) {
         return true;
     }
     if (recipe->obstacle) {
-        return yd_fail(error, "the game is %s, and %s", recipe->game, recipe->obstacle);
+        return yd_fail(error, "cannot predict the game %s: %s", recipe->game, recipe->obstacle);
     }
     return yd_v7_create(recipe, &prediction->land, error);
 }
 
 static bool check_stone(const yd_recipe *recipe, yd_error *error) {
     return recipe->stone != YD_NODE_IGNORE ||
-           yd_fail(error, "the game is %s, which has no mapgen_stone to make land of",
+           yd_fail(error, "cannot predict the game %s: it has no mapgen_stone to make land of",
                    recipe->game);
 }
 

@@ -58,7 +58,7 @@ static bool predict_seed(yd_source *source, const yd_source_desc *desc, yd_error
         yd_recipe_set_seed(recipe, seed);
         ok = predict(source, desc, recipe, nullptr, &cause);
     }
-    return ok || yd_fail(error, "%s: cannot be predicted: %s", desc->path, cause.message);
+    return ok || yd_fail(error, "%s: %s", desc->path, cause.message);
 }
 
 static bool predict_bake(yd_source *source, const yd_source_desc *desc, const char *path,
@@ -103,7 +103,7 @@ void yd_source_ask_about_world(yd_source *source, const yd_source_desc *desc, bo
     const char *folder = source->world.folder;
     yd_error error;
     if (predicts && !predict_world(source, desc, &error)) {
-        yd_log("%s: cannot be predicted: %s; drawing only what exists", folder, error.message);
+        yd_log("%s: %s; drawing only what exists, with no prediction", folder, error.message);
     }
     if (desc->plain || source->assets || source->prediction) {
         return;
