@@ -102,7 +102,8 @@ minetest.register_decoration({ -- 4, which places nothing
 plant({ -- 5
     schematic = minetest.register_schematic(tree("sod"), {sod = "thicket:elm_tree"}),
     rotation = "random", place_on = {"sod", "nowhere:nothing"},
-    noise_params = {offset = 0.003, scale = 0.002, spread = {x = 50, y = 50, z = 50}, persist = 0.25},
+    noise_params = {offset = 0.003, scale = 0.002, persist = 0.25,
+                    spread = {x = 50, y = 50, z = 50}},
 })
 minetest.register_decoration({ -- 6, in those engines that have L-systems
     deco_type = "lsystem", place_on = "thicket:gravel",
