@@ -6,9 +6,9 @@
 typedef struct drawing {
     yd_viewer *viewer;
     const yd_picture_desc *desc;
-    int factor;       /* samples along each side of a pixel */
-    yd_camera camera; /* of the samples */
-    yd_region piece;  /* the size of what is drawn at once, in finished pixels */
+    int factor;         /* samples along each side of a pixel */
+    yd_camera camera;   /* of the samples */
+    yd_rectangle piece; /* the size of what is drawn at once, in finished pixels */
 } drawing;
 
 static yd_camera scaled(yd_camera camera, int factor) {
@@ -18,14 +18,14 @@ static yd_camera scaled(yd_camera camera, int factor) {
 }
 
 /* In samples. Bands are half as high as a part may be, since a band is held whole. */
-static yd_region piece_of(const yd_options *options, const yd_camera *camera) {
+static yd_rectangle piece_of(const yd_options *options, const yd_camera *camera) {
     int most = options->part_pixels;
     if (options->panorama) {
         return yd_panorama_piece(camera, most);
     }
     bool fits = (int64_t)camera->width * camera->height <= (int64_t)most * most &&
                 yd_max(camera->width, camera->height) <= 4 * most;
-    return fits ? yd_camera_part(camera) : (yd_region){.width = most, .height = most / 2};
+    return fits ? yd_camera_part(camera) : (yd_rectangle){.width = most, .height = most / 2};
 }
 
 static bool draw_part(void *context, const yd_camera *camera, yd_image *image, yd_error *error) {
@@ -38,10 +38,10 @@ static bool draw_part(void *context, const yd_camera *camera, yd_image *image, y
     return true;
 }
 
-static bool draw_piece(drawing *work, yd_region place, yd_image *band, yd_error *error) {
+static bool draw_piece(drawing *work, yd_rectangle place, yd_image *band, yd_error *error) {
     int by = work->factor;
     yd_camera camera = work->camera;
-    camera.part = (yd_region){by * place.x, by * place.y, by * place.width, by * place.height};
+    camera.part = (yd_rectangle){by * place.x, by * place.y, by * place.width, by * place.height};
     yd_image samples = {};
     bool ok = false;
     if (work->viewer->options->panorama) {
@@ -57,12 +57,12 @@ static bool draw_piece(drawing *work, yd_region place, yd_image *band, yd_error 
     return ok;
 }
 
-static bool draw_band(drawing *work, yd_region place, yd_error *error) {
+static bool draw_band(drawing *work, yd_rectangle place, yd_error *error) {
     yd_image band = yd_image_create(place.width, place.height, work->desc->with_depth);
     bool ok = true;
     for (int x = 0; ok && x < place.width; x += work->piece.width) {
         int width = yd_min(work->piece.width, place.width - x);
-        ok = draw_piece(work, (yd_region){x, place.y, width, place.height}, &band, error);
+        ok = draw_piece(work, (yd_rectangle){x, place.y, width, place.height}, &band, error);
     }
     ok = ok && work->desc->take(work->desc->taker, &band, error);
     yd_image_destroy(&band);
@@ -82,7 +82,7 @@ bool yd_picture_draw(yd_viewer *viewer, const yd_picture_desc *desc, yd_error *e
     for (int done = 0; ok && done < finished.height; done += work.piece.height) {
         int height = yd_min(work.piece.height, finished.height - done);
         int y = desc->with_depth ? done : finished.height - done - height;
-        ok = draw_band(&work, (yd_region){0, y, finished.width, height}, error);
+        ok = draw_band(&work, (yd_rectangle){0, y, finished.width, height}, error);
     }
     viewer->view.settings.camera = finished;
     viewer->quality = quality;

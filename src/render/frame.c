@@ -15,7 +15,7 @@ constexpr float SLACK_TEXELS = 0.8F;
 
 static void set_rays(yd_frame_block *frame, const yd_camera *camera) {
     yd_basis basis = yd_pose_basis(&camera->pose);
-    yd_region part = yd_camera_part(camera);
+    yd_rectangle part = yd_camera_part(camera);
     bool parallel = camera->parallel_nodes > 0;
     float pixel = (float)(parallel ? camera->parallel_nodes / camera->height
                                    : 1 / yd_camera_focal_pixels(camera));

@@ -192,7 +192,7 @@ static void list_draws(yd_renderer *renderer, const yd_view *view, bool occlusio
 
 bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, const yd_scene *scene,
                          yd_frame_desc desc, yd_error *error) {
-    yd_region part = yd_camera_part(&view->settings.camera);
+    yd_rectangle part = yd_camera_part(&view->settings.camera);
     GLenum format = renderer->purpose == YD_FOR_MEASURING ? GL_RGBA32F : GL_RGBA8;
     if (!yd_targets_resize(&renderer->targets, part.width, part.height, format, error)) {
         return false;

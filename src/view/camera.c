@@ -39,7 +39,7 @@ void yd_camera_source(const yd_camera *camera, vec3 source) {
 
 void yd_camera_matrix(const yd_camera *camera, mat4 matrix) {
     yd_basis basis = yd_pose_basis(&camera->pose);
-    yd_region part = yd_camera_part(camera);
+    yd_rectangle part = yd_camera_part(camera);
     bool parallel = camera->parallel_nodes > 0;
     double pixels =
         parallel ? camera->height / camera->parallel_nodes : yd_camera_focal_pixels(camera);

@@ -15,9 +15,9 @@ typedef struct yd_pose {
 } yd_pose;
 
 /* In pixels, from a picture's lower left corner. */
-typedef struct yd_region {
+typedef struct yd_rectangle {
     int x, y, width, height;
-} yd_region;
+} yd_rectangle;
 
 typedef struct yd_camera {
     yd_pose pose;
@@ -26,11 +26,11 @@ typedef struct yd_camera {
      * point in its middle, and what is behind that shows too. */
     double parallel_nodes;
     int width, height;
-    yd_region part; /* the only part to be drawn; all zeroes is the whole */
+    yd_rectangle part; /* the only part to be drawn; all zeroes is the whole */
 } yd_camera;
 
-static inline yd_region yd_camera_part(const yd_camera *camera) {
-    return camera->part.width ? camera->part : (yd_region){0, 0, camera->width, camera->height};
+static inline yd_rectangle yd_camera_part(const yd_camera *camera) {
+    return camera->part.width ? camera->part : (yd_rectangle){0, 0, camera->width, camera->height};
 }
 
 typedef struct yd_basis {

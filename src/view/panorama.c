@@ -28,7 +28,7 @@ typedef struct turn {
 typedef struct cube {
     face faces[FACES];
     double focal_pixels;
-    yd_region part;       /* of the panorama */
+    yd_rectangle part;    /* of the panorama */
     turn *yaws, *pitches; /* of its columns and rows */
     uint8_t *face_of;     /* each of its pixels */
 } cube;
@@ -38,11 +38,11 @@ static int half_face_pixels(const yd_camera *panorama) {
     return (int)ceil(fmax(panorama->width / (2 * M_PI), panorama->height / M_PI));
 }
 
-yd_region yd_panorama_piece(const yd_camera *panorama, int part_pixels) {
+yd_rectangle yd_panorama_piece(const yd_camera *panorama, int part_pixels) {
     int half = half_face_pixels(panorama);
     double radians = 2 * half <= part_pixels ? 2 * M_PI : part_pixels / (GREATEST_STRETCH * half);
-    return (yd_region){.width = (int)ceil(panorama->width * fmin(radians / (2 * M_PI), 1)),
-                       .height = (int)ceil(panorama->height * fmin(radians / M_PI, 1))};
+    return (yd_rectangle){.width = (int)ceil(panorama->width * fmin(radians / (2 * M_PI), 1)),
+                          .height = (int)ceil(panorama->height * fmin(radians / M_PI, 1))};
 }
 
 static turn turn_of(double degrees) {
@@ -170,8 +170,8 @@ bool yd_panorama_draw(const yd_camera *panorama, yd_face_drawer *draw, void *con
         if (on->high[0] < 0) {
             continue;
         }
-        on->camera.part = (yd_region){on->low[0], on->low[1], on->high[0] - on->low[0] + 1,
-                                      on->high[1] - on->low[1] + 1};
+        on->camera.part = (yd_rectangle){on->low[0], on->low[1], on->high[0] - on->low[0] + 1,
+                                         on->high[1] - on->low[1] + 1};
         yd_image drawn = {};
         ok = draw(context, &on->camera, &drawn, error);
         if (ok) {

@@ -11,7 +11,7 @@ typedef bool yd_face_drawer(void *context, const yd_camera *camera, yd_image *im
                             yd_error *error);
 
 /* The size of a piece that needs no more than about `part_pixels` square of any face. */
-yd_region yd_panorama_piece(const yd_camera *panorama, int part_pixels);
+yd_rectangle yd_panorama_piece(const yd_camera *panorama, int part_pixels);
 
 /* Fills in `image`, which is the size of the panorama's part, and its depths if it has them. Asks
  * only for as much of each face as that takes. */
