@@ -13,7 +13,11 @@ static size_t section_budget_bytes(const yd_options *options) {
 }
 
 static size_t prediction_budget_bytes(const yd_options *options) {
-    return (size_t)options->memory_mib * YD_MIB / 1024 * 96;
+    /* With too little it works the same land out over and over, so a small budget gives it more. */
+    size_t all = (size_t)options->memory_mib * YD_MIB;
+    size_t share = all / 1024 * 96;
+    size_t least = all * 3 / 8 < 24 * YD_MIB ? all * 3 / 8 : 24 * YD_MIB;
+    return share > least ? share : least;
 }
 
 size_t yd_mesh_budget_bytes(const yd_options *options, const yd_source *source) {
