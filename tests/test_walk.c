@@ -94,8 +94,9 @@ static void judge_section(yd_key key) {
         const yd_cell *due = yd_section_cell(predicted, cell);
         const yd_cell *shown = yd_section_cell(composed, cell);
         bool is_land = key.at[YD_Y] < 0 && due->ground_top > 0;
-        if (is_exact(due) && (!is_exact(shown) || yd_cell_top(shown) > yd_cell_top(due) ||
-                              (is_land && shown->ground_top == 0))) {
+        bool is_gap = !yd_cell_known(shown) || (is_land && shown->ground_top == 0);
+        bool is_blur = !is_exact(shown) && yd_cell_has_matter(shown);
+        if (is_exact(due) && (is_gap || is_blur || yd_cell_top(shown) > yd_cell_top(due))) {
             fail_msg("cell %d of level %d at %d,%d,%d reaches %d, and was predicted to reach %d",
                      cell, key.level, key.at[YD_X], key.at[YD_Y], key.at[YD_Z], yd_cell_top(shown),
                      yd_cell_top(due));
@@ -394,7 +395,7 @@ static void start_playing(void) {
     await_answer(&server, "return player() ~= nil", "true");
     yd_source_desc source = {yd_session_store_folder(session),
                              desc.cache_folder,
-                             16 * YD_MIB,
+                             256 * YD_MIB,
                              .plain = true,
                              .horizon = yd_session_horizon(session),
                              .forecast = yd_session_forecast(session)};

@@ -59,6 +59,8 @@ function Asker:send()
     end
     self.due_us = now_us + PATIENCE_US
     if #names > 0 then
+        -- To rename over a file, ext4 first waits for the disk: 3,900 µs, against 100.
+        os.remove(files.folder .. self.file_name)
         files.write(self.file_name, table.concat(names, "\n") .. "\n")
     end
 end

@@ -75,7 +75,7 @@ static yd_cell cut_cell(const yd_cell *whole, int octant, int size) {
     }
     cut_span(whole, octant, size, &part);
     part = size == 1 ? as_node(&part) : part;
-    part.flags |= whole->flags & (YD_CELL_ROUGH | YD_CELL_PARTIAL);
+    part.flags |= YD_CELL_ROUGH | (whole->flags & YD_CELL_PARTIAL);
     return part;
 }
 
@@ -102,8 +102,6 @@ static void enlarge_cube(const yd_section *parent, int level, int octant, cube p
                          yd_draft *draft) {
     size_t entries = (size_t)parent->palette_size;
     pieces *cuts = memset(YD_NEW(pieces, entries), 0xFF, entries * sizeof(pieces));
-    /* Open air is the same at any level. Were it rough, a felled tree would stand as predicted. */
-    uint8_t roughness = yd_summary_is_drawn(parent->summary) ? YD_CELL_ROUGH : 0;
     int corner = yd_cell_at(part.first[YD_X], part.first[YD_Y], part.first[YD_Z]);
     int width = part.width;
     yd_draft_clear(draft);
@@ -113,7 +111,6 @@ static void enlarge_cube(const yd_section *parent, int level, int octant, cube p
         pieces *cut = &cuts[*yd_section_indices(parent, cell)];
         for (int piece = 0; piece < YD_OCTANTS && cut->indices[piece] == NOT_YET; piece++) {
             yd_cell made = cut_cell(yd_section_cell(parent, cell), piece, 1 << (level - 1));
-            made.flags |= roughness;
             cut->indices[piece] = yd_draft_intern(draft, &made);
         }
         if (yd_cell_known(yd_section_cell(parent, cell))) {

@@ -91,7 +91,7 @@ bool yd_horizon_remove_below(yd_horizon_writer *writer, yd_key key, yd_error *er
 }
 
 static uint8_t octants_that_differ(const yd_section *a, const yd_section *b) {
-    if (!a || !b || yd_summary_is_drawn(a->summary) != yd_summary_is_drawn(b->summary)) {
+    if (!a || !b) {
         return YD_ALL_OCTANTS;
     }
     uint8_t octants = 0;
