@@ -100,7 +100,7 @@ bool yd_survey_heightmap(const char *path, const yd_bake_desc *desc, yd_survey *
                          yd_error *error) {
     constexpr double FLOOR_NODES = 24;
     landscape *land = YD_NEW(landscape, 1);
-    *survey = (yd_survey){land, metres_at, site_at, destroy, .sea_y = 1, .holds_soil = true};
+    *survey = (yd_survey){land, metres_at, site_at, destroy, .sea_y = 1, .is_heightmap = true};
     yd_heightmap *map = &land->map;
     if (!yd_heightmap_read(path, &desc->heightmap, map, error)) {
         return false;

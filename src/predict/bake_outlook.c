@@ -16,9 +16,12 @@ static int surface_of(yd_bake_column column) { return yd_max(column.ground, colu
 
 /* How many nodes it is worth going to get away from such a place. */
 static double hardship(yd_bake_cursor *cursor, double x, double z) {
-    enum { STRIDE = 6, FREEZING = 36 };
+    enum { STRIDE = 6, FREEZING = 36, WOODED = 46 };
     yd_bake_column here = column_at(cursor, x, z);
     double cost = (here.cover == YD_SOIL ? 0 : 500) + (here.heat < FREEZING ? 300 : 0);
+    if (cursor->bake->survey.is_heightmap) { /* which names no place, so seek a valley's meadow */
+        cost += 4 * yd_max(here.ground, 0) + (here.humidity >= WOODED ? 400 : 0);
+    }
     for (int side = 0; side < 4; side++) {
         int away = side % 2 ? STRIDE : -STRIDE;
         yd_bake_column beside = column_at(cursor, x + (side / 2 ? 0 : away), z + side / 2 * away);

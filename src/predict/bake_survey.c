@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 
 constexpr double TREE_LINE_CELSIUS = 10; /* of the warmest month: Köppen's rule */
-constexpr double SNOW_LINE_CELSIUS = 6;
+constexpr double SNOW_LINE_CELSIUS = 7.2;
 
 static double smoothstep(double low, double high, double value) {
     double t = yd_within((value - low) / (high - low), 0, 1);
@@ -77,7 +77,7 @@ static void settle_climate(const yd_site *site, yd_pixel *pixel) {
     /* Above the trees are meadows, then snow, and then ice, which is cold and damp. */
     double summer = site->summer_celsius;
     double treeless = smoothstep(TREE_LINE_CELSIUS + 1, TREE_LINE_CELSIUS - 1, summer);
-    double snowy = smoothstep(SNOW_LINE_CELSIUS + 1, SNOW_LINE_CELSIUS - 1, summer);
+    double snowy = smoothstep(SNOW_LINE_CELSIUS + 0.6, SNOW_LINE_CELSIUS - 0.6, summer);
     double icy = smoothstep(SNOW_LINE_CELSIUS - 3, SNOW_LINE_CELSIUS - 5, summer);
     heat = mix(mix(mix(heat, fmin(heat, 47), treeless), 20, snowy), 0, icy);
     humidity = mix(mix(humidity, fmin(humidity, 34), treeless), 72, icy);
@@ -85,9 +85,10 @@ static void settle_climate(const yd_site *site, yd_pixel *pixel) {
     pixel->humidity = byte_of(humidity * YD_CLIMATE_UNITS);
 }
 
-/* Roots hold soil on steep ground, and above them frost strips even gentle ground. */
+/* In real mountains forests stand on slopes of 45 degrees, and above them frost strips gentle ones.
+ * Terrain Diffusion goes by the slope alone. */
 static double bareness(const yd_survey *survey, const yd_site *site, double slope) {
-    if (!survey->holds_soil) {
+    if (!survey->is_heightmap) {
         return slope;
     }
     double exposure = smoothstep(TREE_LINE_CELSIUS + 3, SNOW_LINE_CELSIUS, site->summer_celsius);

@@ -39,7 +39,7 @@ typedef struct yd_survey {
     double floor_metres;  /* of the sea all around */
     double margin_metres; /* how far out the land takes to sink to that */
     double detail_metres; /* the size of the relief that the pixels are too coarse for */
-    bool holds_soil;      /* as real mountains do, where forests stand on slopes of 45 degrees */
+    bool is_heightmap;
     uint64_t digest;
 } yd_survey;
 

@@ -1,0 +1,118 @@
+#include "support/bakes.h"
+
+#include "base/files.h"
+#include "base/numbers.h"
+#include "base/tree.h"
+#include "base/writer.h"
+
+enum { TILE = 16, CELLS = 4, FINE_PLANES = 3, PLANES = 9 };
+
+/* The first tile is not number 0, and its number differs along each axis. */
+const char VALLEY_MANIFEST[] = "{\n"
+                               "\"format\": 4, \"tile_px\": 16, \"climate_px\": 4,\n"
+                               "\"native_resolution\": 30.0, \"tiles\": 2,\n"
+                               "\"tile_i0\": -1, \"tile_j0\": 3, \"spawn_px\": [0, 64],\n"
+                               "\"climate_factors\": [100, 10, 4, 100]\n"
+                               "}\n";
+
+static double from_lake(int x, int z) { return hypot(x + 8, z + 1); }
+static bool is_nearer_river(int x, int z) { return abs(x) < from_lake(x, z) - 2; }
+
+static double valley_metres(int x, int z) {
+    if (x >= -2) {
+        return 45;
+    }
+    double hill = fmax(0, 190 - 30 * hypot(x + 9, z - 10));
+    double hollow = fmax(0, 30 - 10 * from_lake(x, z));
+    return 45 + hill - hollow - 12 * fmax(0, -z - 6) * fmin(1, (-x - 2) / 4.0);
+}
+
+/* `x` and `z` are in pixels from the middle. */
+static double valley_value(int plane, int x, int z) {
+    switch (plane) {
+    case 0:
+        return valley_metres(x, z);
+    case 1: /* far above the hillside, which must stay dry even so */
+        return z > 4 && x < -3 ? 400 : is_nearer_river(x, z) ? 41 : 38;
+    case 2:
+        return 30 * fmin(abs(x), fmax(from_lake(x, z) - 2, 0));
+    case 3:
+        return 12 * 100;
+    case 4:
+        return 600 * 10;
+    case 5:
+        return (x >= 0 && z < 0 ? 150 : 1400) * 4;
+    case 7:
+        return x >= -4 ? 100 * log2(1 + 60) : 0;
+    default:
+        return 0;
+    }
+}
+
+static void write_tile(const char *folder, int tile_x, int tile_z) {
+    yd_bytes bytes = {};
+    for (int plane = 0; plane < PLANES; plane++) {
+        int step = plane < FINE_PLANES ? 1 : TILE / CELLS;
+        for (int z = 0; z < TILE; z += step) {
+            for (int x = 0; x < TILE; x += step) {
+                long value = lround(valley_value(plane, (tile_x - 1) * TILE + x,
+                                                 (tile_z - 1) * TILE + z));
+                yd_write_u8(&bytes, (size_t)value);
+                yd_write_u8(&bytes, (size_t)value >> 8);
+            }
+        }
+    }
+    yd_error error;
+    char *path = yd_format("%s/t_%d_%d.bin", folder, tile_z - 1, tile_x + 3);
+    assert_ok(yd_write_bytes_to_file(path, bytes.items, bytes.count, &error), error);
+    free(path);
+    free(bytes.items);
+}
+
+const char *write_valley(const char *name) {
+    const char *folder = scratch_path(name);
+    char *bake = yd_format("%s/terrain_diffusion", folder);
+    char *tiles = yd_format("%s/tiles", bake);
+    yd_error error;
+    assert_ok(yd_make_folders(tiles, &error) &&
+                  yd_write_text_into(bake, "manifest.json", VALLEY_MANIFEST, &error) &&
+                  yd_write_text_into(folder, "minetest.conf", "tdl_nodes_per_pixel = 8\n", &error),
+              error);
+    for (int i = 0; i < 4; i++) {
+        write_tile(tiles, i % 2, i / 2);
+    }
+    free(tiles);
+    free(bake);
+    return folder;
+}
+
+const char *write_heightmap(const char *name, int width, double (*metres_at)(int x, int z)) {
+    size_t count = (size_t)width * (size_t)width;
+    float *metres = YD_NEW(float, count);
+    for (int i = 0; i < width * width; i++) {
+        metres[i] = (float)metres_at(i % width - width / 2, i / width - width / 2);
+    }
+    const char *path = scratch_path(name);
+    yd_error error;
+    assert_ok(yd_write_bytes_to_file(path, metres, count * sizeof *metres, &error), error);
+    free(metres);
+    return path;
+}
+
+test_column column_in(const yd_recipe *recipe, const yd_patch *patch, int column) {
+    const yd_stratum *first = &patch->strata.items[patch->starts.items[column]];
+    const yd_stratum *solid = first;
+    while (recipe->nodes.items[solid->node].is_liquid) {
+        solid++;
+    }
+    return (test_column){solid->top, first->top, recipe->nodes.items[first->node].name,
+                         recipe->biomes.items[first->biome].name};
+}
+
+test_column column_of(const yd_recipe *recipe, const yd_land *land, int x, int z) {
+    yd_patch patch = {};
+    land->sample(land->context, (yd_columns){x, z, 1, 1}, &patch);
+    test_column column = column_in(recipe, &patch, 0);
+    yd_patch_destroy(&patch);
+    return column;
+}
