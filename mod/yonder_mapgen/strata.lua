@@ -8,6 +8,7 @@ local min, max = math.min, math.max
 local strata = {}
 
 local GRAVEL_DEPTH, BIOME_STONE_DEPTH, DEEPEST = 2, 96, 32
+local GLACIER_HEAT = 25
 
 ---The nearest in heat and humidity of those that reach it, or else the engine's own.
 ---@param column Column
@@ -54,7 +55,10 @@ function strata.lay(column, lay)
     elseif column.cover == "gravel" and game.gravel then
         y = lay(y, game.gravel, GRAVEL_DEPTH)
     end
-    lay(lay(y, biome.stone, BIOME_STONE_DEPTH), game.stone, math.huge)
+    if column.cover == "soil" or column.heat >= GLACIER_HEAT then
+        y = lay(y, biome.stone, BIOME_STONE_DEPTH)
+    end
+    lay(y, game.stone, math.huge)
 end
 
 return strata

@@ -47,9 +47,9 @@ static yd_site site_at(const void *context, int x, int z) {
     const landscape *land = context;
     double metres = metres_at(land, x, z);
     double celsius =
-        land->sea_celsius - YD_LAPSE_PER_METRE * fmax(metres, 0) + 1.2 * weather(land, x, z, 0);
+        land->sea_celsius - YD_LAPSE_PER_METRE * fmax(metres, 0) + 1.6 * weather(land, x, z, 0);
     /* Clearings are likelier on the flat, as where people farm. */
-    double damp = 1.05 + 0.3 * steepness(land, x, z) + 0.55 * weather(land, x, z, 64);
+    double damp = 0.92 + 0.25 * steepness(land, x, z) + 0.7 * weather(land, x, z, 64);
     yd_site site = {
         .metres = metres,
         .water_metres = metres,
@@ -75,7 +75,7 @@ static void destroy(void *context) {
 
 /* Rough fits to the means of each latitude, at sea level. */
 static void choose_climate(landscape *land, double node_metres) {
-    constexpr double PATCH_NODES = 260;
+    constexpr double PATCH_NODES = 200;
     double latitude = land->map.has_latitude ? fabs(land->map.latitude) : USUAL_LATITUDE;
     land->sea_celsius = 27 - 0.0066 * latitude * latitude;
     land->summer_warming = 0.175 * latitude;
@@ -122,7 +122,7 @@ bool yd_survey_heightmap(const char *path, const yd_bake_desc *desc, yd_survey *
     survey->node_metres = node;
     survey->zero_metres = sea;
     survey->floor_metres = sea - FLOOR_NODES * node;
-    survey->margin_metres = fmin(2.5 * (tallest + FLOOR_NODES * node), 2 * reach_of(map));
+    survey->margin_metres = fmin((tallest + FLOOR_NODES * node) / YD_MARGIN_SLOPE, 2 * reach_of(map));
     survey->detail_metres = fmax(0.66 * (finest - 2 * node), 0); /* none if the map has it all */
     choose_climate(land, node);
     land->lakes = yd_find_lakes(map, sea);

@@ -7,6 +7,7 @@
 
 enum { ALGORITHM = 1 };
 enum { GRAVEL_DEPTH = 2, BIOME_STONE_DEPTH = 96 };
+enum { GLACIER_HEAT = 25 }; /* below it a biome's stone may be ice, which would turn crags blue */
 
 typedef struct baked_land {
     const yd_bake *bake;
@@ -52,7 +53,9 @@ static void lay_column(const baked_land *land, yd_bake_column column, yd_biome_i
     } else if (column.cover == YD_GRAVEL && land->recipe.gravel != YD_NODE_AIR) {
         lay(&down, land->recipe.gravel, GRAVEL_DEPTH);
     }
-    lay(&down, biome->stone, BIOME_STONE_DEPTH);
+    if (column.cover == YD_SOIL || column.heat >= GLACIER_HEAT) {
+        lay(&down, biome->stone, BIOME_STONE_DEPTH);
+    }
     lay(&down, land->recipe.stone, 1);
     yd_strata_end_column(patch);
 }

@@ -19,9 +19,7 @@ static double hardship(yd_bake_cursor *cursor, double x, double z) {
     enum { STRIDE = 6, FREEZING = 36, WOODED = 46 };
     yd_bake_column here = column_at(cursor, x, z);
     double cost = (here.cover == YD_SOIL ? 0 : 500) + (here.heat < FREEZING ? 300 : 0);
-    if (cursor->bake->survey.is_heightmap) { /* which names no place, so seek a valley's meadow */
-        cost += 4 * yd_max(here.ground, 0) + (here.humidity >= WOODED ? 400 : 0);
-    }
+    cost += here.humidity >= WOODED ? 150 : 0;
     for (int side = 0; side < 4; side++) {
         int away = side % 2 ? STRIDE : -STRIDE;
         yd_bake_column beside = column_at(cursor, x + (side / 2 ? 0 : away), z + side / 2 * away);
@@ -31,15 +29,68 @@ static double hardship(yd_bake_cursor *cursor, double x, double z) {
     return here.water > here.ground ? cost + 2 * YD_WORLD_RADIUS : cost;
 }
 
+static double metres_near(const yd_survey *survey, double x, double z) {
+    return survey->metres_at(survey->context,
+                             (int)yd_within(survey->origin[0] + x, 0, survey->size[0] - 1),
+                             (int)yd_within(survey->origin[1] + z, 0, survey->size[1] - 1));
+}
+
+/* How far the land around a pixel rises above it, as a root mean square in metres. */
+static double grandeur(const yd_survey *survey, double x, double z, const double radii[2]) {
+    double foot = metres_near(survey, x, z);
+    double sum = 0;
+    for (int i = 0; i < 2 * DIRECTIONS; i++) {
+        double angle = M_PI * i / DIRECTIONS;
+        double part = i % 2 ? 1 : 0.7;
+        double rise = metres_near(survey, x + part * radii[0] * cos(angle),
+                                  z + part * radii[1] * sin(angle)) - foot;
+        sum += rise > 0 ? rise * rise : 0;
+    }
+    bool is_dry = foot > survey->zero_metres + 4 * survey->node_metres;
+    return is_dry ? sqrt(sum / (2 * DIRECTIONS)) : 0;
+}
+
+/* A heightmap names no place, so this finds the valley with the grandest mountains around it,
+ * within the middle of the map. */
+static void find_valley(const yd_bake *bake, double node[2]) {
+    enum { STEPS = 20 }; /* to each side */
+    const yd_survey *survey = &bake->survey;
+    const double *pixel_nodes = bake->layout.pixel_nodes;
+    double strides[2];
+    double radii[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double half = fmin(survey->size[axis] / 2.0, YD_WORLD_RADIUS / pixel_nodes[axis]);
+        strides[axis] = 0.75 * half / STEPS;
+        radii[axis] = fmin(half / 4, 2500 / pixel_nodes[axis]);
+    }
+    double best = 0;
+    for (int j = -STEPS; j <= STEPS; j++) {
+        for (int i = -STEPS; i <= STEPS; i++) {
+            double worth = grandeur(survey, i * strides[0], j * strides[1], radii) *
+                           (1 - 0.1 * hypot(i, j) / STEPS);
+            if (worth > best) {
+                best = worth;
+                node[0] = i * strides[0] * pixel_nodes[0];
+                node[1] = j * strides[1] * pixel_nodes[1];
+            }
+        }
+    }
+}
+
 /* Along a sunflower's spiral, which thins as it widens, until nowhere farther could be better. */
 void yd_bake_choose_spawn(const yd_bake *bake, int spawn[3]) {
     constexpr double GOLDEN_ANGLE = 2.399963;
     yd_bake_cursor cursor = {.bake = bake};
+    double middle[2] = {};
+    if (bake->survey.is_heightmap) {
+        find_valley(bake, middle);
+    }
+    double room = YD_WORLD_RADIUS - 100 - fmax(fabs(middle[0]), fabs(middle[1]));
     double best = INFINITY;
     double distance = 0;
-    for (int i = 0; distance < fmin(best, YD_WORLD_RADIUS - 100); i++) {
-        double x = round(distance * cos(i * GOLDEN_ANGLE));
-        double z = round(distance * sin(i * GOLDEN_ANGLE));
+    for (int i = 0; distance < fmin(best, room); i++) {
+        double x = round(middle[0] + distance * cos(i * GOLDEN_ANGLE));
+        double z = round(middle[1] + distance * sin(i * GOLDEN_ANGLE));
         double cost = distance + hardship(&cursor, x, z);
         if (cost < best) {
             best = cost;
@@ -73,7 +124,7 @@ static prospect look_along(yd_bake_cursor *cursor, const double eye[3], double y
     return seen;
 }
 
-/* Well above the trees, and most of the way up the hills around. */
+/* Well above the trees, and half way up the hills around. */
 static double eye_height(yd_bake_cursor *cursor, const int spawn[3], double reach) {
     int highest = spawn[1];
     for (int i = 0; i < 4 * DIRECTIONS; i++) {
@@ -83,7 +134,7 @@ static double eye_height(yd_bake_cursor *cursor, const int spawn[3], double reac
                                           spawn[2] + distance * sin(angle));
         highest = yd_max(highest, column.ground);
     }
-    return spawn[1] + 50 + 0.7 * (highest - spawn[1]);
+    return spawn[1] + 50 + 0.55 * (highest - spawn[1]);
 }
 
 void yd_bake_choose_view(const yd_bake *bake, yd_bake_facts *facts) {

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 
 constexpr double TREE_LINE_CELSIUS = 10; /* of the warmest month: Köppen's rule */
-constexpr double SNOW_LINE_CELSIUS = 7.2;
+constexpr double SNOW_LINE_CELSIUS = 7.6;
 
 static double smoothstep(double low, double high, double value) {
     double t = yd_within((value - low) / (high - low), 0, 1);
@@ -14,7 +14,8 @@ static double mix(double a, double b, double t) { return a + (b - a) * t; }
 
 static uint8_t byte_of(double value) { return (uint8_t)(yd_within(value, 0, UINT8_MAX) + 0.5); }
 
-/* The layout, and the margin. There the land is mirrored, and sinks into the sea. */
+/* The layout, and the margin. There the land is mirrored, and sinks into the sea, so that its
+ * valleys become bays. */
 
 static double margin_pixels(const yd_survey *survey, int axis) {
     return fmax(survey->margin_metres / survey->pixel_metres[axis], 4);
@@ -62,8 +63,10 @@ static double sunken_metres(const yd_survey *survey, line x, line z) {
     if (beyond >= 1) {
         return survey->floor_metres;
     }
-    return mix(survey->metres_at(survey->context, x.at, z.at), survey->floor_metres,
-               smoothstep(0, 1, beyond));
+    double metres = survey->metres_at(survey->context, x.at, z.at);
+    double sunk = metres - YD_MARGIN_SLOPE * survey->margin_metres * smoothstep(0, 1, beyond);
+    return mix(fmax(sunk, fmin(metres, survey->floor_metres)), survey->floor_metres,
+               smoothstep(0.5, 1, beyond));
 }
 
 /* Climate. Games agree on the meaning of heat and humidity, since most follow minetest_game: snow
@@ -78,21 +81,23 @@ static void settle_climate(const yd_site *site, yd_pixel *pixel) {
     double summer = site->summer_celsius;
     double treeless = smoothstep(TREE_LINE_CELSIUS + 1, TREE_LINE_CELSIUS - 1, summer);
     double snowy = smoothstep(SNOW_LINE_CELSIUS + 0.6, SNOW_LINE_CELSIUS - 0.6, summer);
-    double icy = smoothstep(SNOW_LINE_CELSIUS - 3, SNOW_LINE_CELSIUS - 5, summer);
+    double icy = smoothstep(SNOW_LINE_CELSIUS - 0.3, SNOW_LINE_CELSIUS - 1.2, summer);
     heat = mix(mix(mix(heat, fmin(heat, 47), treeless), 20, snowy), 0, icy);
     humidity = mix(mix(humidity, fmin(humidity, 34), treeless), 72, icy);
     pixel->heat = byte_of(fmin(heat, 100) * YD_CLIMATE_UNITS);
     pixel->humidity = byte_of(humidity * YD_CLIMATE_UNITS);
 }
 
-/* In real mountains forests stand on slopes of 45 degrees, and above them frost strips gentle ones.
- * Terrain Diffusion goes by the slope alone. */
+/* In real mountains forests stand on slopes of 45 degrees, and above them frost strips gentle ones,
+ * up to the ice. Terrain Diffusion goes by the slope alone. */
 static double bareness(const yd_survey *survey, const yd_site *site, double slope) {
     if (!survey->is_heightmap) {
         return slope;
     }
-    double exposure = smoothstep(TREE_LINE_CELSIUS + 3, SNOW_LINE_CELSIUS, site->summer_celsius);
-    return slope * mix(0.56, 1.3, exposure);
+    double summer = site->summer_celsius;
+    double exposure = smoothstep(TREE_LINE_CELSIUS + 2, SNOW_LINE_CELSIUS + 0.5, summer);
+    double glaciation = smoothstep(SNOW_LINE_CELSIUS, SNOW_LINE_CELSIUS - 1.5, summer);
+    return slope * mix(mix(0.56, 1.15, exposure), 0.75, glaciation);
 }
 
 /* The rest of a pixel */

@@ -16,6 +16,7 @@ typedef struct yd_site {
 } yd_site;
 
 constexpr double YD_FAR_FROM_WATER = 1000;
+constexpr double YD_MARGIN_SLOPE = 0.4;
 constexpr double YD_LAPSE_PER_METRE = 0.0056; /* in degrees, as measured in the Alps */
 constexpr double YD_WORLD_RADIUS = 30900;     /* in nodes, to the last whole mapchunk */
 

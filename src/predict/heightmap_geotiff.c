@@ -196,7 +196,7 @@ static void read_values(const yd_tiff *tiff, yd_geotiff *geo) {
 static bool is_pixel_size(double metres) { return metres >= 1e-3 && metres <= 1e6; }
 
 bool yd_geotiff_read(const yd_tiff *tiff, yd_raster *raster, yd_geotiff *geo, yd_error *error) {
-    grid found;
+    grid found = {};
     *geo = (yd_geotiff){.is_on_earth = read_grid(tiff, &raster->map, &found)};
     read_values(tiff, geo);
     if (!geo->is_on_earth) {
