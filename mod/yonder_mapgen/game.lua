@@ -11,7 +11,7 @@ local game = {
     stone = id_of(recipe.stone == "ignore" and "air" or recipe.stone),
     gravel = recipe.gravel and id_of(recipe.gravel),
     biomes = recipe.biomes,
-    decorations = recipe.decorations,
+    decorations = recipe.settings.flags.mg_flags.decorations ~= false and recipe.decorations or {},
     nodes = {}, -- by content id
     seed = 0, -- its low 32 bits
 }

@@ -21,6 +21,14 @@ static inline double yd_within(double value, double low, double high) {
     return fmin(fmax(value, low), high);
 }
 
+static inline double yd_mix(double a, double b, double t) { return a + (b - a) * t; }
+
+/* From 0 at `from` to 1 at `to`, which may be the lower. */
+static inline double yd_smoothstep(double from, double to, double value) {
+    double t = yd_within((value - from) / (to - from), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
 static inline double yd_radians(double degrees) { return degrees * (M_PI / 180); }
 static inline double yd_degrees(double radians) { return radians * (180 / M_PI); }
 

@@ -20,7 +20,6 @@ void yd_grain_fill(yd_grain *grain) {
 static int round_down(double value) { return (int)value - (value < (int)value); }
 
 static double ease(double t) { return t * t * (3 - 2 * t); }
-static double mix(double a, double b, double t) { return a + (b - a) * t; }
 static double at_most_one(double t) { return t < 1 ? t : 1; }
 
 static double grain_value(const yd_grain *grain, int u, int v) {
@@ -32,9 +31,9 @@ double yd_grain_at(const yd_grain *grain, double u, double v) {
     int i = round_down(u);
     int j = round_down(v);
     double across = ease(u - i);
-    double near = mix(grain_value(grain, i, j), grain_value(grain, i + 1, j), across);
-    double far = mix(grain_value(grain, i, j + 1), grain_value(grain, i + 1, j + 1), across);
-    return mix(near, far, ease(v - j)) * (1.0 / 128) - 1;
+    double near = yd_mix(grain_value(grain, i, j), grain_value(grain, i + 1, j), across);
+    double far = yd_mix(grain_value(grain, i, j + 1), grain_value(grain, i + 1, j + 1), across);
+    return yd_mix(near, far, ease(v - j)) * (1.0 / 128) - 1;
 }
 
 /* Catmull-Rom, from b to c. It passes through each pixel as a smoothstep does, but keeps its slope
@@ -54,8 +53,8 @@ static double smooth_ground(const yd_pixel *corner, double across, double along)
 
 /* A field of the pixels, between the four from `corner`. */
 #define BLEND(corner, spot, field)                                                                 \
-    mix(mix((corner)[0].field, (corner)[1].field, (spot)->along_x.part),                           \
-        mix((corner)[YD_TILE_WIDTH].field, (corner)[YD_TILE_WIDTH + 1].field,                      \
+    yd_mix(yd_mix((corner)[0].field, (corner)[1].field, (spot)->along_x.part),                           \
+        yd_mix((corner)[YD_TILE_WIDTH].field, (corner)[YD_TILE_WIDTH + 1].field,                      \
             (spot)->along_x.part),                                                                 \
         (spot)->along_z.part)
 
@@ -65,7 +64,7 @@ static double shape_bed(double ground, double level, double depth, double shore)
     double nearness = ease(at_most_one(1 - shore));
     double within = shore < 0 ? ease(at_most_one(shore * -4)) : 0;
     double bed = level - depth * within;
-    return mix(ground, bed, nearness * (ground > bed ? at_most_one(depth) : 1 - within));
+    return yd_mix(ground, bed, nearness * (ground > bed ? at_most_one(depth) : 1 - within));
 }
 
 static yd_cover cover_of(double slope) {

@@ -154,7 +154,8 @@ static bool read_settings(const char *folder, const char *name, yd_diffusion *ba
 static bool find_settings(const char *folder, yd_diffusion *bake, yd_error *error) {
     bake->settings = (typeof(bake->settings)){30, 0, 1, 20};
     char *world = yd_parent_folder(folder);
-    char *home = yd_folder_holds(world, "world.mt") ? yd_find_user_home(world) : nullptr;
+    bake->is_in_world = yd_folder_holds(world, "world.mt");
+    char *home = bake->is_in_world ? yd_find_user_home(world) : nullptr;
     bool ok = (!home || read_settings(home, "minetest.conf", bake, error)) &&
               read_settings(world, "minetest.conf", bake, error) &&
               read_settings(world, "world.mt", bake, error) &&

@@ -125,6 +125,11 @@ bool yd_survey_diffusion(const char *folder, const yd_bake_desc *desc, yd_survey
     survey->sea_y = (int)lround(bake->settings.sea_level);
     survey->zero_metres = desc->sea_level_metres - survey->sea_y * survey->node_metres;
     survey->margin_metres = fmin(MARGIN_METRES, survey->size[0] * bake->pixel_metres / 4);
+    if (bake->is_in_world) {
+        survey->margin_metres = 0;
+        yd_log("%s: the terrain_diffusion mod has a roughness and trees of its own, so Yonder's "
+               "land is only like what that generates", folder);
+    }
     survey->detail_metres = bake->settings.detail_metres;
     survey->digest = XXH3_64bits_withSeed(&bake->settings, sizeof bake->settings, bake->digest);
     return true;

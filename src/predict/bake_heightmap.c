@@ -49,14 +49,14 @@ static yd_site site_at(const void *context, int x, int z) {
     double celsius =
         land->sea_celsius - YD_LAPSE_PER_METRE * fmax(metres, 0) + 1.6 * weather(land, x, z, 0);
     /* Clearings are likelier on the flat, as where people farm. */
-    double damp = 0.92 + 0.25 * steepness(land, x, z) + 0.7 * weather(land, x, z, 64);
+    double wooded = yd_smoothstep(-0.2, 0, 0.25 * steepness(land, x, z) + 0.7 * weather(land, x, z, 64));
     yd_site site = {
         .metres = metres,
         .water_metres = metres,
         .water_distance = YD_FAR_FROM_WATER,
         .celsius = celsius,
         .summer_celsius = celsius + land->summer_warming,
-        .rain_mm = yd_rain_to_quench(celsius) * fmax(damp, 0.65),
+        .rain_mm = yd_rain_to_quench(celsius) * yd_mix(0.54, 1.2, wooded),
     };
     int lake = land->lakes.numbers ? land->lakes.numbers[index_of(land, x, z)] : 0;
     if (lake) {

@@ -5,13 +5,6 @@
 constexpr double TREE_LINE_CELSIUS = 10; /* of the warmest month: Köppen's rule */
 constexpr double SNOW_LINE_CELSIUS = 7.6;
 
-static double smoothstep(double low, double high, double value) {
-    double t = yd_within((value - low) / (high - low), 0, 1);
-    return t * t * (3 - 2 * t);
-}
-
-static double mix(double a, double b, double t) { return a + (b - a) * t; }
-
 static uint8_t byte_of(double value) { return (uint8_t)(yd_within(value, 0, UINT8_MAX) + 0.5); }
 
 /* The layout, and the margin. There the land is mirrored, and sinks into the sea, so that its
@@ -64,9 +57,9 @@ static double sunken_metres(const yd_survey *survey, line x, line z) {
         return survey->floor_metres;
     }
     double metres = survey->metres_at(survey->context, x.at, z.at);
-    double sunk = metres - YD_MARGIN_SLOPE * survey->margin_metres * smoothstep(0, 1, beyond);
-    return mix(fmax(sunk, fmin(metres, survey->floor_metres)), survey->floor_metres,
-               smoothstep(0.5, 1, beyond));
+    double sunk = metres - YD_MARGIN_SLOPE * survey->margin_metres * yd_smoothstep(0, 1, beyond);
+    return yd_mix(fmax(sunk, fmin(metres, survey->floor_metres)), survey->floor_metres,
+               yd_smoothstep(0.5, 1, beyond));
 }
 
 /* Climate. Games agree on the meaning of heat and humidity, since most follow minetest_game: snow
@@ -75,15 +68,15 @@ static double sunken_metres(const yd_survey *survey, line x, line z) {
 
 static void settle_climate(const yd_site *site, yd_pixel *pixel) {
     double heat = 38.5 + 1.9 * site->celsius;
-    double humidity = 80 * smoothstep(-0.25, 1.6, site->rain_mm / yd_rain_to_quench(site->celsius));
+    double humidity = 80 * yd_smoothstep(-0.25, 1.6, site->rain_mm / yd_rain_to_quench(site->celsius));
 
     /* Above the trees are meadows, then snow, and then ice, which is cold and damp. */
     double summer = site->summer_celsius;
-    double treeless = smoothstep(TREE_LINE_CELSIUS + 1, TREE_LINE_CELSIUS - 1, summer);
-    double snowy = smoothstep(SNOW_LINE_CELSIUS + 0.6, SNOW_LINE_CELSIUS - 0.6, summer);
-    double icy = smoothstep(SNOW_LINE_CELSIUS - 0.3, SNOW_LINE_CELSIUS - 1.2, summer);
-    heat = mix(mix(mix(heat, fmin(heat, 47), treeless), 20, snowy), 0, icy);
-    humidity = mix(mix(humidity, fmin(humidity, 34), treeless), 72, icy);
+    double treeless = yd_smoothstep(TREE_LINE_CELSIUS + 1, TREE_LINE_CELSIUS - 1, summer);
+    double snowy = yd_smoothstep(SNOW_LINE_CELSIUS + 0.6, SNOW_LINE_CELSIUS - 0.6, summer);
+    double icy = yd_smoothstep(SNOW_LINE_CELSIUS - 0.7, SNOW_LINE_CELSIUS - 0.8, summer);
+    heat = yd_mix(yd_mix(yd_mix(heat, fmin(heat, 47), treeless), 14, snowy), 0, icy);
+    humidity = yd_mix(yd_mix(humidity, fmin(humidity, 31), treeless), 68, icy);
     pixel->heat = byte_of(fmin(heat, 100) * YD_CLIMATE_UNITS);
     pixel->humidity = byte_of(humidity * YD_CLIMATE_UNITS);
 }
@@ -95,9 +88,9 @@ static double bareness(const yd_survey *survey, const yd_site *site, double slop
         return slope;
     }
     double summer = site->summer_celsius;
-    double exposure = smoothstep(TREE_LINE_CELSIUS + 2, SNOW_LINE_CELSIUS + 0.5, summer);
-    double glaciation = smoothstep(SNOW_LINE_CELSIUS, SNOW_LINE_CELSIUS - 1.5, summer);
-    return slope * mix(mix(0.56, 1.15, exposure), 0.75, glaciation);
+    double exposure = yd_smoothstep(TREE_LINE_CELSIUS + 2, SNOW_LINE_CELSIUS + 0.5, summer);
+    double glaciation = yd_smoothstep(SNOW_LINE_CELSIUS, SNOW_LINE_CELSIUS - 1.5, summer);
+    return slope * yd_mix(yd_mix(0.56, 1.15, exposure), 0.75, glaciation);
 }
 
 /* The rest of a pixel */
@@ -129,7 +122,7 @@ static yd_pixel settle_pixel(const yd_survey *survey, const yd_site *site, doubl
     };
     double shore = settle_water(survey, site, &pixel);
     double detail = fmin(0.4 * survey->detail_metres / survey->node_metres, ROUGHEST_NODES);
-    double rough = detail * (0.08 + 1.2 * fmin(slope, 1)) * smoothstep(-1, 2, shore);
+    double rough = detail * (0.08 + 1.2 * fmin(slope, 1)) * yd_smoothstep(-1, 2, shore);
     pixel.rough = byte_of(rough * YD_ROUGH_UNITS);
     settle_climate(site, &pixel);
     return pixel;

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sqlite3.h>
 #include <unistd.h>
 
 static bool refuse_to_replace(const char *folder, yd_error *error) {
@@ -20,7 +19,18 @@ bool yd_bake_check_place(const char *folder, yd_error *error) {
 }
 
 /* Mineclonia takes singlenode to mean a mapgen of its own, unless it is told otherwise. */
-static bool write_settings(const char *folder, const yd_bake_world_desc *desc, int sea_y,
+char *yd_bake_map_settings(const yd_bake *bake, uint64_t seed) {
+    return yd_format("mg_name = singlenode\n"
+                     "seed = %" PRIu64 "\n"
+                     "water_level = %d\n"
+                     "chunksize = 5\n"
+                     "mapgen_limit = 31007\n"
+                     "mcl_singlenode_mapgen = false\n"
+                     "[end_of_params]\n",
+                     seed, yd_bake_facts_of(bake).sea_y);
+}
+
+static bool write_settings(const char *folder, const yd_bake *bake, const yd_bake_world_desc *desc,
                            yd_error *error) {
     char *world = yd_format("gameid = %s\n"
                             "backend = sqlite3\n"
@@ -28,31 +38,11 @@ static bool write_settings(const char *folder, const yd_bake_world_desc *desc, i
                             "auth_backend = sqlite3\n"
                             "mod_storage_backend = sqlite3\n",
                             desc->game);
-    char *map = yd_format("mg_name = singlenode\n"
-                          "seed = %" PRIu64 "\n"
-                          "water_level = %d\n"
-                          "chunksize = 5\n"
-                          "mapgen_limit = 31007\n"
-                          "mcl_singlenode_mapgen = false\n"
-                          "[end_of_params]\n",
-                          desc->seed, sea_y);
+    char *map = yd_bake_map_settings(bake, desc->seed);
     bool ok = yd_write_text_into(folder, "world.mt", world, error) &&
               yd_write_text_into(folder, "map_meta.txt", map, error);
     free(map);
     free(world);
-    return ok;
-}
-
-/* With this it is a world like any other, before Luanti has ever run it. */
-static bool write_empty_map(const char *folder, yd_error *error) {
-    char *path = yd_format("%s%s/map.sqlite", folder[0] == '/' ? "" : "./", folder); /* no URI */
-    sqlite3 *db = nullptr;
-    bool ok = sqlite3_open(path, &db) == SQLITE_OK &&
-              sqlite3_exec(db, "CREATE TABLE blocks (pos INT PRIMARY KEY, data BLOB)", nullptr,
-                           nullptr, nullptr) == SQLITE_OK;
-    ok = ok || yd_fail(error, "%s: cannot write: %s", path, sqlite3_errmsg(db));
-    sqlite3_close(db);
-    free(path);
     return ok;
 }
 
@@ -82,8 +72,7 @@ bool yd_bake_make_world(const yd_bake *bake, const yd_bake_world_desc *desc, yd_
         made || yd_fail(error, "%s: cannot make this folder: %s", desc->folder, strerror(errno));
     ok = ok && yd_bake_save(bake, partial, desc->threads, desc->progress, error) &&
          yd_guests_unpack(yd_modpack_files, partial, "worldmods/yonder", error) &&
-         write_empty_map(partial, error) &&
-         write_settings(partial, desc, yd_bake_facts_of(bake).sea_y, error) &&
+         write_settings(partial, bake, desc, error) &&
          move_into_place(partial, desc->folder, error);
     if (made && !ok) {
         yd_remove_tree(partial);

@@ -239,6 +239,9 @@ static bool prepare(search *state, yd_error *error) {
         (desc->world->folder && !load_map_settings(state, error))) {
         return false;
     }
+    if (!desc->world->folder && desc->map_settings) {
+        state->map_settings = yd_format("%s", desc->map_settings);
+    }
     char *cache = yd_cache_folder(desc->cache_folder, error);
     state->folder = cache ? yd_format("%s/games", cache) : nullptr;
     free(cache);

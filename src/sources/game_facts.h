@@ -10,6 +10,7 @@
 typedef struct yd_game_facts_desc {
     const char *subject;         /* for messages */
     const yd_world *world;       /* all zeroes for a new world of the game, with any seed */
+    const char *map_settings;    /* the text of that new world's map_meta.txt, or null */
     const char *game;            /* an id or a folder; null is the world's own, or the default */
     const char *cache_folder;    /* as in yd_source_desc */
     const yd_texture_pack *pack; /* may be null; the assets borrow it */

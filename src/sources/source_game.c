@@ -1,6 +1,7 @@
 /* What a source takes from its game: the assets, and the recipe of its prediction. Nothing is
  * predicted with another game's recipe, but a bake, whose land is its own, can do with ours. */
 #include "base/files.h"
+#include "predict/bake_world.h"
 #include "predict/recipe_built_in.h"
 #include "sources/game_facts.h"
 #include "sources/source_parts.h"
@@ -16,11 +17,12 @@ bool yd_is_only_predicted(const char *path) {
 }
 
 /* Sets the source's assets. `recipe` is null if none is wanted. */
-static bool ask_game(yd_source *source, const yd_source_desc *desc, yd_recipe **recipe,
-                     yd_error *error) {
+static bool ask_game(yd_source *source, const yd_source_desc *desc, const char *map_settings,
+                     yd_recipe **recipe, yd_error *error) {
     yd_game_facts_desc wanted = {
         .subject = source->world.folder ? source->world.folder : desc->path,
         .world = &source->world,
+        .map_settings = map_settings,
         .game = desc->game,
         .cache_folder = desc->cache_folder,
         .pack = source->pack,
@@ -53,7 +55,7 @@ static bool predict_seed(yd_source *source, const yd_source_desc *desc, yd_error
     }
     yd_recipe *recipe = nullptr;
     yd_error cause;
-    bool ok = ask_game(source, desc, &recipe, &cause);
+    bool ok = ask_game(source, desc, nullptr, &recipe, &cause);
     if (ok) {
         yd_recipe_set_seed(recipe, seed);
         ok = predict(source, desc, recipe, nullptr, &cause);
@@ -69,7 +71,10 @@ static bool predict_bake(yd_source *source, const yd_source_desc *desc, const ch
     }
     yd_recipe *recipe = nullptr;
     yd_error cause;
-    if (!ask_game(source, desc, &recipe, &cause)) {
+    char *map_settings = yd_bake_map_settings(bake, 0);
+    bool has_game = ask_game(source, desc, map_settings, &recipe, &cause);
+    free(map_settings);
+    if (!has_game) {
         if (desc->game) {
             yd_bake_close(bake);
             return yd_fail(error, "%s: %s", path, cause.message);
@@ -96,7 +101,7 @@ static bool predict_world(yd_source *source, const yd_source_desc *desc, yd_erro
         return predict_bake(source, desc, source->world.folder, error);
     }
     yd_recipe *recipe = nullptr;
-    return ask_game(source, desc, &recipe, error) && predict(source, desc, recipe, nullptr, error);
+    return ask_game(source, desc, nullptr, &recipe, error) && predict(source, desc, recipe, nullptr, error);
 }
 
 void yd_source_ask_about_world(yd_source *source, const yd_source_desc *desc, bool predicts) {
@@ -108,7 +113,7 @@ void yd_source_ask_about_world(yd_source *source, const yd_source_desc *desc, bo
     if (desc->plain || source->assets || source->prediction) {
         return;
     }
-    if (!ask_game(source, desc, nullptr, &error)) {
+    if (!ask_game(source, desc, nullptr, nullptr, &error)) {
         yd_log("%s: %s; drawing with %s", folder, error.message,
                source->colours ? "its colors.txt" : "colours guessed from names");
     }
