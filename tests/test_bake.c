@@ -332,7 +332,7 @@ TEST(a_bake_of_format_1_gives_the_land_that_it_always_did) {
         test_column column = column_in(recipe, &patch, i);
         sum = yd_scatter(sum + (uint64_t)(column.ground * 65536 + column.surface));
     }
-    assert_int_equal(sum, 0x1234);
+    assert_int_equal(sum, 0x9D332E4378B36723);
     yd_patch_destroy(&patch);
     shut(open);
 }

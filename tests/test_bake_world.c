@@ -77,7 +77,9 @@ TEST(the_world_is_what_was_predicted) {
     assert_true(found.dry_columns > 10000);
     assert_true(found.sea_columns > 500);
     assert_true(found.river_columns > 2000);
-    assert_true(found.gravel > 100 && found.rock > 100 && found.frost > 100);
+    assert_in_range(found.gravel, 100, INT32_MAX);
+    assert_in_range(found.rock, 100, INT32_MAX);
+    assert_in_range(found.frost, 100, INT32_MAX);
     assert_true(found.reeds > 20 && found.lilies > 20);
 }
 
