@@ -228,6 +228,24 @@ TEST(no_column_is_outside_a_patch_s_bounds) {
     check_bounds(open_plain(valley), 100);
 }
 
+/* Its margin makes this one large enough that columns far apart are settled one by one. */
+TEST(a_large_heightmap_is_the_same_at_any_step) {
+    seed_chance(7);
+    opened open = open_with(write_heightmap("large.r32", 900, spikes),
+                            (yd_bake_desc){.heightmap.pixel_metres = 1.5});
+    yd_columns columns = {500, -100, 16, 20};
+    yd_patch patch = {};
+    open.land.sample(open.land.context, columns, &patch);
+    for (int i = 0; i < yd_columns_count(columns); i++) {
+        test_column coarse = column_in(recipe, &patch, i);
+        test_column fine = at(&open, yd_column_x(columns, i), yd_column_z(columns, i));
+        assert_true(coarse.ground == fine.ground && coarse.top == fine.top);
+        assert_true(fine.ground >= patch.lowest && fine.surface <= patch.highest);
+    }
+    yd_patch_destroy(&patch);
+    shut(open);
+}
+
 TEST(a_heightmap_keeps_its_heights_at_any_scale_and_sea_level) {
     const char *path = write_heightmap("ramp.r32", 65, ramp);
     opened open = open_with(path, (yd_bake_desc){.heightmap.pixel_metres = 1});
@@ -381,6 +399,7 @@ int main(void) {
         cmocka_unit_test(a_bad_manifest_is_refused_by_its_cause),
         cmocka_unit_test(a_missing_tile_is_sea_and_a_short_one_is_refused),
         cmocka_unit_test(no_column_is_outside_a_patch_s_bounds),
+        cmocka_unit_test(a_large_heightmap_is_the_same_at_any_step),
         cmocka_unit_test(a_heightmap_keeps_its_heights_at_any_scale_and_sea_level),
         cmocka_unit_test(a_slope_has_no_terraces),
         cmocka_unit_test(the_alps_have_a_lake_and_grow_colder_with_height),

@@ -42,20 +42,19 @@ static double cubic(double a, double b, double c, double d, double t) {
     return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 }
 
-static double smooth_ground(const yd_pixel *corner, double across, double along) {
+static double smooth_ground(yd_bake_cell cell, double across, double along) {
     double rows[4];
     for (int i = 0; i < 4; i++) {
-        const yd_pixel *row = corner + (ptrdiff_t)(i - 1) * YD_TILE_WIDTH;
+        const yd_pixel *row = cell.corner + (i - 1) * cell.row;
         rows[i] = cubic(row[-1].ground, row[0].ground, row[1].ground, row[2].ground, across);
     }
     return cubic(rows[0], rows[1], rows[2], rows[3], along) / YD_GROUND_UNITS;
 }
 
-/* A field of the pixels, between the four from `corner`. */
-#define BLEND(corner, spot, field)                                                                 \
-    yd_mix(yd_mix((corner)[0].field, (corner)[1].field, (spot)->along_x.part),                           \
-        yd_mix((corner)[YD_TILE_WIDTH].field, (corner)[YD_TILE_WIDTH + 1].field,                      \
-            (spot)->along_x.part),                                                                 \
+/* A field of the pixels at a cell's corners. */
+#define BLEND(cell, spot, field) \
+    yd_mix(yd_mix((cell).corner[0].field, (cell).corner[1].field, (spot)->along_x.part), \
+        yd_mix((cell).corner[(cell).row].field, (cell).corner[(cell).row + 1].field, (spot)->along_x.part), \
         (spot)->along_z.part)
 
 /* Near a lake or river, ground above the bed is cut down if there is a depth to cut to, and ground
@@ -74,10 +73,8 @@ static yd_cover cover_of(double slope) {
     return slope > GRAVEL_SLOPE ? YD_GRAVEL : YD_SOIL;
 }
 
-yd_bake_column yd_bake_column_at(const yd_bake_tile *tile, const yd_grain *grain, int sea_y,
+yd_bake_column yd_bake_column_at(yd_bake_cell cell, const yd_grain *grain, int sea_y,
                                  const yd_bake_spot *spot) {
-    const yd_pixel *corner =
-        &tile->pixels[(spot->along_z.cell + 1) * YD_TILE_WIDTH + spot->along_x.cell + 1];
     /* Some 40, 16 and 6 nodes wide, and each turned its own way so that no grid shows. */
     double x = spot->x;
     double z = spot->z;
@@ -86,20 +83,20 @@ yd_bake_column yd_bake_column_at(const yd_bake_tile *tile, const yd_grain *grain
     double fine = yd_grain_at(grain, x * 0.158 + z * 0.047, z * 0.158 - x * 0.047);
 
     double noise = broad * 0.62 + middle * 0.28 + fine * 0.1;
-    double ground = smooth_ground(corner, spot->along_x.part, spot->along_z.part) +
-                    noise * BLEND(corner, spot, rough) / YD_ROUGH_UNITS;
-    double slope = BLEND(corner, spot, bare) / YD_BARE_UNITS;
+    double ground = smooth_ground(cell, spot->along_x.part, spot->along_z.part) +
+                    noise * BLEND(cell, spot, rough) / YD_ROUGH_UNITS;
+    double slope = BLEND(cell, spot, bare) / YD_BARE_UNITS;
     yd_bake_column column = {
         .water = sea_y,
         .cover = cover_of(slope * (1 + middle * 0.16 + fine * 0.12)),
-        .heat = round_down(BLEND(corner, spot, heat) / YD_CLIMATE_UNITS + middle + fine),
+        .heat = round_down(BLEND(cell, spot, heat) / YD_CLIMATE_UNITS + middle + fine),
         .humidity =
-            round_down(BLEND(corner, spot, humidity) / YD_CLIMATE_UNITS + broad * 4 - fine * 3),
+            round_down(BLEND(cell, spot, humidity) / YD_CLIMATE_UNITS + broad * 4 - fine * 3),
     };
-    double shore = (BLEND(corner, spot, shore) - YD_SHORE_LINE) / YD_SHORE_UNITS;
+    double shore = (BLEND(cell, spot, shore) - YD_SHORE_LINE) / YD_SHORE_UNITS;
     if (shore < 1) {
-        double level = BLEND(corner, spot, water);
-        ground = shape_bed(ground, level, BLEND(corner, spot, depth) / YD_DEPTH_UNITS, shore);
+        double level = BLEND(cell, spot, water);
+        ground = shape_bed(ground, level, BLEND(cell, spot, depth) / YD_DEPTH_UNITS, shore);
         int water = round_down(level + 0.5);
         column.water = shore < 0 ? yd_max(water, sea_y) : sea_y;
         column.cover = shore < 0.1 && ground < water + 0.5 ? YD_RIVERBED : column.cover;

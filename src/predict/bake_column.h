@@ -6,6 +6,8 @@
 
 #include "predict/bake_tile.h"
 
+#include <stddef.h>
+
 enum { YD_GRAIN_WIDTH = 128 };
 
 /* Value noise, from a table. A hash would need operations on bits, which are slow in plain Lua. */
@@ -32,8 +34,14 @@ typedef struct yd_bake_spot {
     yd_bake_place along_x, along_z;
 } yd_bake_spot;
 
-/* `tile` is the one that the spot is in. */
-yd_bake_column yd_bake_column_at(const yd_bake_tile *tile, const yd_grain *grain, int sea_y,
+/* The first corner of the cell that a spot is in, among pixels that reach one before it and two
+ * after. */
+typedef struct yd_bake_cell {
+    const yd_pixel *corner;
+    ptrdiff_t row; /* from one to the next */
+} yd_bake_cell;
+
+yd_bake_column yd_bake_column_at(yd_bake_cell cell, const yd_grain *grain, int sea_y,
                                  const yd_bake_spot *spot);
 
 #endif

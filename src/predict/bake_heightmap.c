@@ -86,6 +86,17 @@ static void choose_climate(landscape *land, double node_metres) {
     yd_grain_fill(&land->grain);
 }
 
+static void find_range(const yd_heightmap *map, double range[2]) {
+    float lowest = map->metres[0];
+    float highest = lowest;
+    for (size_t i = 0; i < (size_t)map->width * (size_t)map->height; i++) {
+        lowest = map->metres[i] < lowest ? map->metres[i] : lowest;
+        highest = map->metres[i] > highest ? map->metres[i] : highest;
+    }
+    range[0] = lowest;
+    range[1] = highest;
+}
+
 /* From its middle to the farthest side, in metres. */
 static double reach_of(const yd_heightmap *map) {
     return fmax(map->width * map->pixel_metres[0], map->height * map->pixel_metres[1]) / 2;
@@ -107,11 +118,8 @@ bool yd_survey_heightmap(const char *path, const yd_bake_desc *desc, yd_survey *
     }
     size_t count = (size_t)map->width * (size_t)map->height;
     double sea = desc->sea_level_metres;
-    double tallest = 0;
-    for (size_t i = 0; i < count; i++) {
-        double height = fabs(map->metres[i] - sea);
-        tallest = height > tallest ? height : tallest;
-    }
+    find_range(map, survey->range_metres);
+    double tallest = fmax(survey->range_metres[1] - sea, sea - survey->range_metres[0]);
     double node = desc->node_metres > 0 ? desc->node_metres : fitting_node_metres(map, tallest);
     double finest = fmin(map->pixel_metres[0], map->pixel_metres[1]);
     for (int axis = 0; axis < 2; axis++) {
@@ -127,6 +135,7 @@ bool yd_survey_heightmap(const char *path, const yd_bake_desc *desc, yd_survey *
     choose_climate(land, node);
     land->lakes = yd_find_lakes(map, sea);
     yd_deepen_waters(map, &land->lakes, sea, node);
+    survey->range_metres[0] -= YD_DEEPEST_BED_NODES * node;
     double climate[] = {land->sea_celsius, map->has_latitude};
     survey->digest = XXH3_64bits_withSeed(map->metres, count * sizeof *map->metres,
                                           XXH3_64bits(climate, sizeof climate));

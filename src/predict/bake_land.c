@@ -62,7 +62,7 @@ static void lay_column(const baked_land *land, yd_bake_column column, yd_biome_i
 
 /* Bounds */
 
-static void enclose(yd_bake_cursor *cursor, yd_columns columns, yd_patch *patch) {
+static yd_heights enclose(yd_bake_cursor *cursor, yd_columns columns) {
     enum { WORTH_LOOKING = YD_TILE_CELLS * YD_TILE_CELLS / 8 }; /* at cells, and not the whole */
     const yd_bake_layout *layout = &cursor->bake->layout;
     yd_bake_place first[2];
@@ -72,8 +72,7 @@ static void enclose(yd_bake_cursor *cursor, yd_columns columns, yd_patch *patch)
         first[axis] = yd_bake_place_of(layout, axis, start - columns.step);
         last[axis] = yd_bake_place_of(layout, axis, start + columns.width * columns.step);
     }
-    patch->lowest = INT16_MAX;
-    patch->highest = layout->sea_y;
+    yd_heights all = {INT32_MAX, INT32_MIN};
     for (int z = first[1].tile; z <= last[1].tile; z++) {
         for (int x = first[0].tile; x <= last[0].tile; x++) {
             const yd_bake_tile *tile = yd_bake_cursor_tile(cursor, x, z);
@@ -84,12 +83,18 @@ static void enclose(yd_bake_cursor *cursor, yd_columns columns, yd_patch *patch)
             yd_heights heights = (high[0] - low[0] + 1) * (high[1] - low[1] + 1) < WORTH_LOOKING
                                      ? yd_bake_tile_heights(tile, low, high)
                                      : tile->heights;
-            patch->lowest = yd_min(patch->lowest, heights.lowest);
-            patch->highest = yd_max(patch->highest, heights.highest);
+            all.lowest = yd_min(all.lowest, heights.lowest);
+            all.highest = yd_max(all.highest, heights.highest);
         }
     }
-    patch->lowest = yd_max(patch->lowest, -YD_WORLD_EDGE);
-    patch->highest = yd_min(patch->highest, YD_WORLD_EDGE);
+    return all;
+}
+
+static void set_bounds(yd_bake_cursor *cursor, yd_columns columns, yd_patch *patch) {
+    const yd_bake *bake = cursor->bake;
+    yd_heights heights = cursor->glances ? yd_survey_heights(&bake->survey) : enclose(cursor, columns);
+    patch->lowest = yd_clamp(heights.lowest, -YD_WORLD_EDGE, YD_WORLD_EDGE);
+    patch->highest = yd_clamp(heights.highest, bake->layout.sea_y, YD_WORLD_EDGE);
 }
 
 /* Sampling */
@@ -115,9 +120,9 @@ static void sample(const void *context, yd_columns columns, yd_patch *patch) {
     const baked_land *land = context;
     int count = yd_columns_count(columns);
     yd_bake_column *found = YD_NEW(yd_bake_column, (size_t)count);
-    yd_bake_cursor cursor = {.bake = land->bake};
+    yd_bake_cursor cursor = {.bake = land->bake, .glances = yd_bake_is_for_glancing(land->bake, columns.step)};
     find_columns(&cursor, columns, found);
-    enclose(&cursor, columns, patch);
+    set_bounds(&cursor, columns, patch);
     yd_bake_cursor_end(&cursor);
 
     yd_climate climate = {YD_NEW(float, (size_t)count), YD_NEW(float, (size_t)count), nullptr};

@@ -80,7 +80,7 @@ static void find_valley(const yd_bake *bake, double node[2]) {
 /* Along a sunflower's spiral, which thins as it widens, until nowhere farther could be better. */
 void yd_bake_choose_spawn(const yd_bake *bake, int spawn[3]) {
     constexpr double GOLDEN_ANGLE = 2.399963;
-    yd_bake_cursor cursor = {.bake = bake};
+    yd_bake_cursor cursor = {.bake = bake, .glances = !bake->folder};
     double middle[2] = {};
     if (bake->survey.is_heightmap) {
         find_valley(bake, middle);
@@ -124,17 +124,19 @@ static prospect look_along(yd_bake_cursor *cursor, const double eye[3], double y
     return seen;
 }
 
-/* Well above the trees, and half way up the hills around. */
+/* Well above the trees and half way up the hills around, but not so low that they loom. */
 static double eye_height(yd_bake_cursor *cursor, const int spawn[3], double reach) {
-    int highest = spawn[1];
-    for (int i = 0; i < 4 * DIRECTIONS; i++) {
-        double distance = reach * (i % 4 + 1) / 16;
-        double angle = 2 * M_PI * i / (4 * DIRECTIONS);
-        yd_bake_column column = column_at(cursor, spawn[0] + distance * cos(angle),
-                                          spawn[2] + distance * sin(angle));
-        highest = yd_max(highest, column.ground);
+    enum { RINGS = 8, CLEARANCE = 50 };
+    constexpr double STEEPEST_SKYLINE = 0.4;
+    double eye = spawn[1];
+    for (int i = 0; i < RINGS * DIRECTIONS; i++) {
+        double distance = reach * (i % RINGS + 1) / (4 * RINGS);
+        double angle = 2 * M_PI * i / (RINGS * DIRECTIONS);
+        int ground = column_at(cursor, spawn[0] + distance * cos(angle),
+                               spawn[2] + distance * sin(angle)).ground;
+        eye = fmax(eye, fmax(yd_mix(spawn[1], ground, 0.55), ground - STEEPEST_SKYLINE * distance));
     }
-    return spawn[1] + 50 + 0.55 * (highest - spawn[1]);
+    return eye + CLEARANCE;
 }
 
 void yd_bake_choose_view(const yd_bake *bake, yd_bake_facts *facts) {
@@ -142,7 +144,7 @@ void yd_bake_choose_view(const yd_bake *bake, yd_bake_facts *facts) {
     double pixel_nodes = fmin(layout->pixel_nodes[0], layout->pixel_nodes[1]);
     double half_width = yd_min(layout->tiles[0], layout->tiles[1]) * YD_TILE_CELLS / 2.0;
     double reach = fmin(fmin(half_width, 512) * pixel_nodes, 6000);
-    yd_bake_cursor cursor = {.bake = bake};
+    yd_bake_cursor cursor = {.bake = bake, .glances = !bake->folder};
     facts->eye[0] = facts->spawn[0];
     facts->eye[1] = eye_height(&cursor, facts->spawn, reach);
     facts->eye[2] = facts->spawn[2];

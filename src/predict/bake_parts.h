@@ -19,12 +19,16 @@ struct yd_bake {
     uint64_t digest;
 };
 
-/* Holds on to the last tile that it came to. Begin with only `bake` set, and end it afterwards. */
+/* Holds on to the last tile that it came to. Set the first two fields, and end it afterwards. */
 typedef struct yd_bake_cursor {
     const yd_bake *bake;
+    bool glances; /* settles each column's own cell and no tile, which only a survey allows */
     const yd_memento *held;
     int tile_x, tile_z;
 } yd_bake_cursor;
+
+/* True where columns so far apart would touch too many tiles, and use too little of each. */
+bool yd_bake_is_for_glancing(const yd_bake *bake, int step);
 
 const yd_bake_tile *yd_bake_cursor_tile(yd_bake_cursor *cursor, int tile_x, int tile_z);
 yd_bake_column yd_bake_cursor_column(yd_bake_cursor *cursor, const yd_bake_spot *spot);

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 
 constexpr double TREE_LINE_CELSIUS = 10; /* of the warmest month: Köppen's rule */
+constexpr double ROUGHEST_NODES = 16;
 constexpr double SNOW_LINE_CELSIUS = 7.6;
 
 static uint8_t byte_of(double value) { return (uint8_t)(yd_within(value, 0, UINT8_MAX) + 0.5); }
@@ -31,24 +32,18 @@ yd_bake_layout yd_survey_layout(const yd_survey *survey) {
     return layout;
 }
 
-/* A row or column of a tile, with one more on each side for slopes. */
+/* A row or column of the layout's pixels. */
 typedef struct line {
     int at;        /* in the survey */
     double beyond; /* how far across the margin it is */
 } line;
 
-enum { LINES = YD_TILE_WIDTH + 2 };
-
-static void find_lines(const yd_survey *survey, const yd_bake_layout *layout, int axis, int tile,
-                       line lines[LINES]) {
-    int first = tile * YD_TILE_CELLS - 2 + (int)lround(survey->origin[axis] - layout->origin[axis]);
+static line line_at(const yd_survey *survey, const yd_bake_layout *layout, int axis, int pixel) {
+    int at = pixel + (int)lround(survey->origin[axis] - layout->origin[axis]);
     int last = survey->size[axis] - 1;
-    for (int i = 0; i < LINES; i++) {
-        int at = first + i;
-        int folded = abs(at) % yd_max(2 * last, 1);
-        lines[i] = (line){folded > last ? 2 * last - folded : folded,
-                          abs(at - yd_clamp(at, 0, last)) / margin_pixels(survey, axis)};
-    }
+    int folded = abs(at) % yd_max(2 * last, 1);
+    return (line){folded > last ? 2 * last - folded : folded,
+                  abs(at - yd_clamp(at, 0, last)) / margin_pixels(survey, axis)};
 }
 
 static double sunken_metres(const yd_survey *survey, line x, line z) {
@@ -114,12 +109,7 @@ static double settle_water(const yd_survey *survey, const yd_site *site, yd_pixe
 }
 
 static yd_pixel settle_pixel(const yd_survey *survey, const yd_site *site, double slope) {
-    constexpr double ROUGHEST_NODES = 16;
-    double y = y_of(survey, site->metres);
-    yd_pixel pixel = {
-        .ground = (int32_t)lround(y * YD_GROUND_UNITS),
-        .bare = byte_of(bareness(survey, site, slope) * YD_BARE_UNITS),
-    };
+    yd_pixel pixel = {.bare = byte_of(bareness(survey, site, slope) * YD_BARE_UNITS)};
     double shore = settle_water(survey, site, &pixel);
     double detail = fmin(0.4 * survey->detail_metres / survey->node_metres, ROUGHEST_NODES);
     double rough = detail * (0.08 + 1.2 * fmin(slope, 1)) * yd_smoothstep(-1, 2, shore);
@@ -141,12 +131,30 @@ static yd_site sunken_site(const yd_survey *survey, line x, line z, double metre
     return site;
 }
 
+static int32_t ground_of(const yd_survey *survey, double metres) {
+    return (int32_t)lround(y_of(survey, metres) * YD_GROUND_UNITS);
+}
+
+/* `metres` is at that pixel, among its neighbours in rows of `width`. */
+static yd_pixel settle_among(const yd_survey *survey, line x, line z, const double *metres,
+                             int width) {
+    double east = (metres[1] - metres[-1]) / (2 * survey->pixel_metres[0]);
+    double north = (metres[width] - metres[-width]) / (2 * survey->pixel_metres[1]);
+    yd_site site = sunken_site(survey, x, z, *metres);
+    yd_pixel pixel = settle_pixel(survey, &site, sqrt(east * east + north * north));
+    pixel.ground = ground_of(survey, *metres);
+    return pixel;
+}
+
 void yd_survey_settle(const yd_survey *survey, const yd_bake_layout *layout, int tile_x, int tile_z,
                       yd_pixel pixels[YD_TILE_PIXELS]) {
+    enum { LINES = YD_TILE_WIDTH + 2 }; /* with one more on each side, for slopes */
     line columns[LINES];
     line rows[LINES];
-    find_lines(survey, layout, 0, tile_x, columns);
-    find_lines(survey, layout, 1, tile_z, rows);
+    for (int i = 0; i < LINES; i++) {
+        columns[i] = line_at(survey, layout, 0, tile_x * YD_TILE_CELLS - 2 + i);
+        rows[i] = line_at(survey, layout, 1, tile_z * YD_TILE_CELLS - 2 + i);
+    }
     double *metres = YD_NEW(double, (size_t)LINES * LINES);
     for (int i = 0; i < LINES * LINES; i++) {
         metres[i] = sunken_metres(survey, columns[i % LINES], rows[i / LINES]);
@@ -154,11 +162,35 @@ void yd_survey_settle(const yd_survey *survey, const yd_bake_layout *layout, int
     for (int i = 0; i < YD_TILE_PIXELS; i++) {
         int x = i % YD_TILE_WIDTH + 1;
         int z = i / YD_TILE_WIDTH + 1;
-        const double *here = &metres[z * LINES + x];
-        double east = (here[1] - here[-1]) / (2 * survey->pixel_metres[0]);
-        double north = (here[LINES] - here[-LINES]) / (2 * survey->pixel_metres[1]);
-        yd_site site = sunken_site(survey, columns[x], rows[z], *here);
-        pixels[i] = settle_pixel(survey, &site, sqrt(east * east + north * north));
+        pixels[i] = settle_among(survey, columns[x], rows[z], &metres[z * LINES + x], LINES);
     }
     free(metres);
+}
+
+void yd_survey_settle_cell(const yd_survey *survey, const yd_bake_layout *layout, int x, int z,
+                           yd_pixel *pixels) {
+    enum { LINES = YD_CELL_PIXELS_WIDE };
+    line columns[LINES];
+    line rows[LINES];
+    for (int i = 0; i < LINES; i++) {
+        columns[i] = line_at(survey, layout, 0, x - 1 + i);
+        rows[i] = line_at(survey, layout, 1, z - 1 + i);
+    }
+    double metres[LINES * LINES];
+    for (int i = 0; i < LINES * LINES; i++) {
+        metres[i] = sunken_metres(survey, columns[i % LINES], rows[i / LINES]);
+        pixels[i] = (yd_pixel){.ground = ground_of(survey, metres[i])};
+    }
+    for (int corner = 0; corner < 4; corner++) {
+        int i = (1 + corner / 2) * LINES + 1 + corner % 2;
+        pixels[i] = settle_among(survey, columns[i % LINES], rows[i / LINES], &metres[i], LINES);
+    }
+}
+
+/* The weights of a bicubic that are negative come to at most 0.29. */
+yd_heights yd_survey_heights(const yd_survey *survey) {
+    double lowest = y_of(survey, fmin(survey->range_metres[0], survey->floor_metres));
+    double highest = y_of(survey, fmax(survey->range_metres[1], survey->floor_metres));
+    double reach = 0.29 * (highest - lowest) + 1.28 * ROUGHEST_NODES + 1;
+    return (yd_heights){(int)floor(lowest - reach), (int)ceil(highest + reach)};
 }

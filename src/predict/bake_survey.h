@@ -37,6 +37,7 @@ typedef struct yd_survey {
     double node_metres;
     double zero_metres; /* the elevation at y = 0 */
     int sea_y;
+    double range_metres[2]; /* a heightmap's lowest and highest */
     double floor_metres;  /* of the sea all around */
     double margin_metres; /* how far out the land takes to sink to that */
     double detail_metres; /* the size of the relief that the pixels are too coarse for */
@@ -56,5 +57,14 @@ yd_bake_layout yd_survey_layout(const yd_survey *survey);
 
 void yd_survey_settle(const yd_survey *survey, const yd_bake_layout *layout, int tile_x, int tile_z,
                       yd_pixel pixels[YD_TILE_PIXELS]);
+
+/* Only what the columns of one cell need: the 4 by 4 pixels around it, of which the outer ones have
+ * only their ground. `x` and `z` count the layout's cells. */
+enum { YD_CELL_PIXELS_WIDE = 4 };
+void yd_survey_settle_cell(const yd_survey *survey, const yd_bake_layout *layout, int x, int z,
+                           yd_pixel *pixels);
+
+/* Encloses all the ground and lakes of a heightmap. */
+yd_heights yd_survey_heights(const yd_survey *survey);
 
 #endif

@@ -113,7 +113,6 @@ static void sweep(const yd_heightmap *map, uint8_t *thirds, bool backward) {
 void yd_deepen_waters(yd_heightmap *map, const yd_lakes *lakes, double sea_metres,
                       double node_metres) {
     constexpr double BED_SLOPE = 0.12;
-    constexpr double DEEPEST_NODES = 24;
     size_t count = pixel_count(map);
     uint8_t *thirds = YD_NEW(uint8_t, count);
     for (size_t i = 0; i < count; i++) {
@@ -125,7 +124,7 @@ void yd_deepen_waters(yd_heightmap *map, const yd_lakes *lakes, double sea_metre
     double third_metres = fmin(map->pixel_metres[0], map->pixel_metres[1]) / 3;
     for (size_t i = 0; i < count; i++) {
         if (thirds[i] > 0) {
-            double depth = fmin(thirds[i] * third_metres * BED_SLOPE, DEEPEST_NODES * node_metres);
+            double depth = fmin(thirds[i] * third_metres * BED_SLOPE, YD_DEEPEST_BED_NODES * node_metres);
             map->metres[i] -= (float)depth;
         }
     }

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "predict/heightmap.h"
 
-enum { YD_BESIDE_LAKE = 0x8000 };
+enum { YD_BESIDE_LAKE = 0x8000, YD_DEEPEST_BED_NODES = 24 };
 
 typedef struct yd_lakes {
     /* For each pixel, 0 or a lake's number from 1, with YD_BESIDE_LAKE if it only touches that
