@@ -103,7 +103,9 @@ TEST(there_are_ores_and_dark_caves) {
     assert_int_equal(found.lit_cave_nodes, 0);
 }
 
-TEST(a_new_player_stands_on_dry_ground) { assert_string_equal(spawn_report, "orchard:turf air air"); }
+TEST(a_new_player_stands_on_dry_ground) {
+    assert_string_equal(spawn_report, "orchard:turf air air");
+}
 
 static const char *bake_valley(void) {
     yd_error error;
@@ -139,11 +141,12 @@ static void try_spawn(const test_server *server) {
                   "minetest.registered_on_newplayers[1](stand_in)");
     await_answer(server, "return moves", "2");
     spawn_report = yd_format(
-        "%s", order(server, "local names = {} "
-                            "for up = -1, 1 do "
-                            "  names[up + 2] = minetest.get_node(vector.offset(place, 0, up, 0)).name "
-                            "end "
-                            "return table.concat(names, ' ')"));
+        "%s",
+        order(server, "local names = {} "
+                      "for up = -1, 1 do "
+                      "  names[up + 2] = minetest.get_node(vector.offset(place, 0, up, 0)).name "
+                      "end "
+                      "return table.concat(names, ' ')"));
 }
 
 static int generate_and_compare(void **) {

@@ -109,7 +109,8 @@ static bool adopt_survey(yd_bake *bake, const char *path, yd_error *error) {
     }
     bake->layout = yd_survey_layout(survey);
     double facts[] = {survey->size[0],         survey->size[1],     survey->pixel_metres[0],
-                      survey->pixel_metres[1], survey->node_metres, survey->zero_metres, survey->margin_metres};
+                      survey->pixel_metres[1], survey->node_metres, survey->zero_metres,
+                      survey->margin_metres};
     bake->digest = XXH3_64bits_withSeed(facts, sizeof facts, survey->digest + ALGORITHM);
     return (bake->layout.tiles[0] <= YD_MAX_BAKE_TILES &&
             bake->layout.tiles[1] <= YD_MAX_BAKE_TILES) ||

@@ -52,10 +52,11 @@ static double smooth_ground(yd_bake_cell cell, double across, double along) {
 }
 
 /* A field of the pixels at a cell's corners. */
-#define BLEND(cell, spot, field) \
-    yd_mix(yd_mix((cell).corner[0].field, (cell).corner[1].field, (spot)->along_x.part), \
-        yd_mix((cell).corner[(cell).row].field, (cell).corner[(cell).row + 1].field, (spot)->along_x.part), \
-        (spot)->along_z.part)
+#define BLEND(cell, spot, field)                                                                   \
+    yd_mix(yd_mix((cell).corner[0].field, (cell).corner[1].field, (spot)->along_x.part),           \
+           yd_mix((cell).corner[(cell).row].field, (cell).corner[(cell).row + 1].field,            \
+                  (spot)->along_x.part),                                                           \
+           (spot)->along_z.part)
 
 /* Near a lake or river, ground above the bed is cut down if there is a depth to cut to, and ground
  * below it is raised into a bank that holds the water. `shore` is in pixels, and less than 1. */

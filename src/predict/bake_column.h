@@ -1,6 +1,6 @@
 /* bake_column.h: one column of a bake. mod/yonder_mapgen/column.lua does the same sums in the same
- * order, so both get the same nodes. Worlds rely on them too: to change one is to change the format.
- * Threads: any number at once. */
+ * order, so both get the same nodes. Worlds rely on them too: to change one is to change the
+ * format. Threads: any number at once. */
 #ifndef YD_BAKE_COLUMN_H
 #define YD_BAKE_COLUMN_H
 

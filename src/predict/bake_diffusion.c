@@ -58,8 +58,8 @@ static void read_fields(yd_manifest *manifest, yd_diffusion *bake, int first[2])
     bake->tile_cells = whole_number(manifest, "climate_px", 1, bake->tile_pixels);
     bake->tiles = whole_number(manifest, "tiles", 1, YD_MAX_DIFFUSION_TILES);
     bake->pixel_metres = positive_number(manifest, "native_resolution", 0);
-    bake->least_catchment = yd_manifest_number(
-        manifest, (yd_manifest_field){"min_drainage_km2", 0, 1e9, false, 8});
+    bake->least_catchment =
+        yd_manifest_number(manifest, (yd_manifest_field){"min_drainage_km2", 0, 1e9, false, 8});
     bake->no_water =
         yd_manifest_number(manifest, (yd_manifest_field){"no_water", -1e9, 1e9, false, -32768});
     bake->divisors[YD_CATCHMENT] = positive_number(manifest, "drainage_factor", 100);
@@ -114,8 +114,10 @@ static bool map_files(yd_manifest *manifest, const char *folder, const int first
         free(path);
     }
     if (ok && missing == count) {
-        return yd_fail(manifest->error, "%s/tiles: none of the manifest's tiles is here, such as "
-                                        "t_%d_%d.bin", folder, first[1], first[0]);
+        return yd_fail(manifest->error,
+                       "%s/tiles: none of the manifest's tiles is here, such as "
+                       "t_%d_%d.bin",
+                       folder, first[1], first[0]);
     }
     if (ok && missing > 0) {
         yd_log("%s/tiles: %d of the %d tiles are missing, and are sea", folder, missing, count);

@@ -128,7 +128,8 @@ bool yd_survey_diffusion(const char *folder, const yd_bake_desc *desc, yd_survey
     if (bake->is_in_world) {
         survey->margin_metres = 0;
         yd_log("%s: the terrain_diffusion mod has a roughness and trees of its own, so Yonder's "
-               "land is only like what that generates", folder);
+               "land is only like what that generates",
+               folder);
     }
     survey->detail_metres = bake->settings.detail_metres;
     survey->digest = XXH3_64bits_withSeed(&bake->settings, sizeof bake->settings, bake->digest);

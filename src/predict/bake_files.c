@@ -1,4 +1,5 @@
-/* The bake in a world, which mod/yonder_mapgen/tiles.lua reads too. docs/bakes.md has the format. */
+/* The bake in a world, which mod/yonder_mapgen/tiles.lua reads too. docs/bakes.md has the format.
+ */
 #include "base/files.h"
 #include "base/packing.h"
 #include "base/writer.h"

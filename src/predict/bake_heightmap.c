@@ -36,10 +36,10 @@ static double weather(const landscape *land, int x, int z, double shift) {
 /* From 0 on the flat to 1 on a hillside. */
 static double steepness(const landscape *land, int x, int z) {
     const yd_heightmap *map = &land->map;
-    double east = metres_at(land, yd_min(x + 1, map->width - 1), z) -
-                  metres_at(land, yd_max(x - 1, 0), z);
-    double north = metres_at(land, x, yd_min(z + 1, map->height - 1)) -
-                   metres_at(land, x, yd_max(z - 1, 0));
+    double east =
+        metres_at(land, yd_min(x + 1, map->width - 1), z) - metres_at(land, yd_max(x - 1, 0), z);
+    double north =
+        metres_at(land, x, yd_min(z + 1, map->height - 1)) - metres_at(land, x, yd_max(z - 1, 0));
     return fmin(fabs(east) / map->pixel_metres[0] + fabs(north) / map->pixel_metres[1], 1);
 }
 
@@ -49,7 +49,8 @@ static yd_site site_at(const void *context, int x, int z) {
     double celsius =
         land->sea_celsius - YD_LAPSE_PER_METRE * fmax(metres, 0) + 1.6 * weather(land, x, z, 0);
     /* Clearings are likelier on the flat, as where people farm. */
-    double wooded = yd_smoothstep(-0.2, 0, 0.25 * steepness(land, x, z) + 0.7 * weather(land, x, z, 64));
+    double wooded =
+        yd_smoothstep(-0.2, 0, 0.25 * steepness(land, x, z) + 0.7 * weather(land, x, z, 64));
     yd_site site = {
         .metres = metres,
         .water_metres = metres,
@@ -130,7 +131,8 @@ bool yd_survey_heightmap(const char *path, const yd_bake_desc *desc, yd_survey *
     survey->node_metres = node;
     survey->zero_metres = sea;
     survey->floor_metres = sea - FLOOR_NODES * node;
-    survey->margin_metres = fmin((tallest + FLOOR_NODES * node) / YD_MARGIN_SLOPE, 2 * reach_of(map));
+    survey->margin_metres =
+        fmin((tallest + FLOOR_NODES * node) / YD_MARGIN_SLOPE, 2 * reach_of(map));
     survey->detail_metres = fmax(0.66 * (finest - 2 * node), 0); /* none if the map has it all */
     choose_climate(land, node);
     land->lakes = yd_find_lakes(map, sea);

@@ -92,7 +92,8 @@ static yd_heights enclose(yd_bake_cursor *cursor, yd_columns columns) {
 
 static void set_bounds(yd_bake_cursor *cursor, yd_columns columns, yd_patch *patch) {
     const yd_bake *bake = cursor->bake;
-    yd_heights heights = cursor->glances ? yd_survey_heights(&bake->survey) : enclose(cursor, columns);
+    yd_heights heights =
+        cursor->glances ? yd_survey_heights(&bake->survey) : enclose(cursor, columns);
     patch->lowest = yd_clamp(heights.lowest, -YD_WORLD_EDGE, YD_WORLD_EDGE);
     patch->highest = yd_clamp(heights.highest, bake->layout.sea_y, YD_WORLD_EDGE);
 }
@@ -120,7 +121,8 @@ static void sample(const void *context, yd_columns columns, yd_patch *patch) {
     const baked_land *land = context;
     int count = yd_columns_count(columns);
     yd_bake_column *found = YD_NEW(yd_bake_column, (size_t)count);
-    yd_bake_cursor cursor = {.bake = land->bake, .glances = yd_bake_is_for_glancing(land->bake, columns.step)};
+    yd_bake_cursor cursor = {.bake = land->bake,
+                             .glances = yd_bake_is_for_glancing(land->bake, columns.step)};
     find_columns(&cursor, columns, found);
     set_bounds(&cursor, columns, patch);
     yd_bake_cursor_end(&cursor);

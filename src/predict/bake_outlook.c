@@ -43,7 +43,8 @@ static double grandeur(const yd_survey *survey, double x, double z, const double
         double angle = M_PI * i / DIRECTIONS;
         double part = i % 2 ? 1 : 0.7;
         double rise = metres_near(survey, x + part * radii[0] * cos(angle),
-                                  z + part * radii[1] * sin(angle)) - foot;
+                                  z + part * radii[1] * sin(angle)) -
+                      foot;
         sum += rise > 0 ? rise * rise : 0;
     }
     bool is_dry = foot > survey->zero_metres + 4 * survey->node_metres;
@@ -132,8 +133,9 @@ static double eye_height(yd_bake_cursor *cursor, const int spawn[3], double reac
     for (int i = 0; i < RINGS * DIRECTIONS; i++) {
         double distance = reach * (i % RINGS + 1) / (4 * RINGS);
         double angle = 2 * M_PI * i / (RINGS * DIRECTIONS);
-        int ground = column_at(cursor, spawn[0] + distance * cos(angle),
-                               spawn[2] + distance * sin(angle)).ground;
+        int ground =
+            column_at(cursor, spawn[0] + distance * cos(angle), spawn[2] + distance * sin(angle))
+                .ground;
         eye = fmax(eye, fmax(yd_mix(spawn[1], ground, 0.55), ground - STEEPEST_SKYLINE * distance));
     }
     return eye + CLEARANCE;

@@ -54,7 +54,7 @@ static double sunken_metres(const yd_survey *survey, line x, line z) {
     double metres = survey->metres_at(survey->context, x.at, z.at);
     double sunk = metres - YD_MARGIN_SLOPE * survey->margin_metres * yd_smoothstep(0, 1, beyond);
     return yd_mix(fmax(sunk, fmin(metres, survey->floor_metres)), survey->floor_metres,
-               yd_smoothstep(0.5, 1, beyond));
+                  yd_smoothstep(0.5, 1, beyond));
 }
 
 /* Climate. Games agree on the meaning of heat and humidity, since most follow minetest_game: snow
@@ -63,7 +63,8 @@ static double sunken_metres(const yd_survey *survey, line x, line z) {
 
 static void settle_climate(const yd_site *site, yd_pixel *pixel) {
     double heat = 38.5 + 1.9 * site->celsius;
-    double humidity = 80 * yd_smoothstep(-0.25, 1.6, site->rain_mm / yd_rain_to_quench(site->celsius));
+    double humidity =
+        80 * yd_smoothstep(-0.25, 1.6, site->rain_mm / yd_rain_to_quench(site->celsius));
 
     /* Above the trees are meadows, then snow, and then ice, which is cold and damp. */
     double summer = site->summer_celsius;
@@ -155,7 +156,7 @@ void yd_survey_settle(const yd_survey *survey, const yd_bake_layout *layout, int
         columns[i] = line_at(survey, layout, 0, tile_x * YD_TILE_CELLS - 2 + i);
         rows[i] = line_at(survey, layout, 1, tile_z * YD_TILE_CELLS - 2 + i);
     }
-    double *metres = YD_NEW(double, (size_t)LINES * LINES);
+    double *metres = YD_NEW(double, (size_t)LINES *LINES);
     for (int i = 0; i < LINES * LINES; i++) {
         metres[i] = sunken_metres(survey, columns[i % LINES], rows[i / LINES]);
     }

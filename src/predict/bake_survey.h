@@ -38,9 +38,9 @@ typedef struct yd_survey {
     double zero_metres; /* the elevation at y = 0 */
     int sea_y;
     double range_metres[2]; /* a heightmap's lowest and highest */
-    double floor_metres;  /* of the sea all around */
-    double margin_metres; /* how far out the land takes to sink to that */
-    double detail_metres; /* the size of the relief that the pixels are too coarse for */
+    double floor_metres;    /* of the sea all around */
+    double margin_metres;   /* how far out the land takes to sink to that */
+    double detail_metres;   /* the size of the relief that the pixels are too coarse for */
     bool is_heightmap;
     uint64_t digest;
 } yd_survey;

@@ -20,8 +20,7 @@ static int bend_along(const yd_pixel *pixel, int stride) {
  * end. Blending four such rows adds as much again, and a quarter, since the weights' sizes sum to
  * at most 1.25. */
 static double overshoot(const yd_pixel *pixel) {
-    int beside =
-        yd_max(bend_along(pixel - YD_TILE_WIDTH, 1), bend_along(pixel + YD_TILE_WIDTH, 1));
+    int beside = yd_max(bend_along(pixel - YD_TILE_WIDTH, 1), bend_along(pixel + YD_TILE_WIDTH, 1));
     int along_x = yd_max(bend_along(pixel, 1), beside);
     return 0.29 * yd_max(along_x, bend_along(pixel, YD_TILE_WIDTH));
 }

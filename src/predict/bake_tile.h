@@ -27,7 +27,8 @@ typedef struct yd_pixel {
     uint8_t heat, humidity;
 } yd_pixel;
 
-/* A tile repeats a pixel of its neighbours before its own, and two after: all that a cubic needs. */
+/* A tile repeats a pixel of its neighbours before its own, and two after: all that a cubic needs.
+ */
 enum { YD_TILE_CELLS = 128, YD_TILE_WIDTH = YD_TILE_CELLS + 3 };
 enum { YD_TILE_PIXELS = YD_TILE_WIDTH * YD_TILE_WIDTH };
 

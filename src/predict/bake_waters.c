@@ -124,7 +124,8 @@ void yd_deepen_waters(yd_heightmap *map, const yd_lakes *lakes, double sea_metre
     double third_metres = fmin(map->pixel_metres[0], map->pixel_metres[1]) / 3;
     for (size_t i = 0; i < count; i++) {
         if (thirds[i] > 0) {
-            double depth = fmin(thirds[i] * third_metres * BED_SLOPE, YD_DEEPEST_BED_NODES * node_metres);
+            double depth =
+                fmin(thirds[i] * third_metres * BED_SLOPE, YD_DEEPEST_BED_NODES * node_metres);
             map->metres[i] -= (float)depth;
         }
     }

@@ -101,7 +101,8 @@ static bool predict_world(yd_source *source, const yd_source_desc *desc, yd_erro
         return predict_bake(source, desc, source->world.folder, error);
     }
     yd_recipe *recipe = nullptr;
-    return ask_game(source, desc, nullptr, &recipe, error) && predict(source, desc, recipe, nullptr, error);
+    return ask_game(source, desc, nullptr, &recipe, error) &&
+           predict(source, desc, recipe, nullptr, error);
 }
 
 void yd_source_ask_about_world(yd_source *source, const yd_source_desc *desc, bool predicts) {

@@ -55,8 +55,8 @@ static void write_tile(const char *folder, int tile_x, int tile_z) {
         int step = plane < FINE_PLANES ? 1 : TILE / CELLS;
         for (int z = 0; z < TILE; z += step) {
             for (int x = 0; x < TILE; x += step) {
-                long value = lround(valley_value(plane, (tile_x - 1) * TILE + x,
-                                                 (tile_z - 1) * TILE + z));
+                long value =
+                    lround(valley_value(plane, (tile_x - 1) * TILE + x, (tile_z - 1) * TILE + z));
                 yd_write_u8(&bytes, (size_t)value);
                 yd_write_u8(&bytes, (size_t)value >> 8);
             }

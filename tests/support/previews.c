@@ -14,7 +14,8 @@ typedef struct comparison {
     void *context;
 } comparison;
 
-static void find_predicted(const comparison *work, const yd_section *section, test_node_pair *pair) {
+static void find_predicted(const comparison *work, const yd_section *section,
+                           test_node_pair *pair) {
     constexpr int MASK = YD_SECTION_WIDTH - 1;
     int cell = yd_cell_at(pair->at[0] & MASK, pair->at[1] & MASK, pair->at[2] & MASK);
     yd_material material = yd_material_of_node(yd_section_cell(section, cell));
@@ -24,7 +25,8 @@ static void find_predicted(const comparison *work, const yd_section *section, te
     pair->predicted_light = *yd_section_lights(section, cell) & YD_SUNLIGHT;
 }
 
-static void compare_block(void *context, yd_block_position position, const void *data, size_t size) {
+static void compare_block(void *context, yd_block_position position, const void *data,
+                          size_t size) {
     comparison *work = context;
     yd_mapblock block;
     assert_true(yd_block_decode(work->decoder, data, size, &block));
@@ -72,7 +74,8 @@ void visit_pairs(const char *world, yd_block_position first, const int widths[3]
     yd_map_file file;
     assert_ok(yd_map_file_inspect(map_path, &file, &error), error);
     yd_map_reader *reader = yd_map_reader_open(&file, &error);
-    assert_ok(reader && yd_map_read_box(reader, first, widths, compare_block, &work, &error), error);
+    assert_ok(reader && yd_map_read_box(reader, first, widths, compare_block, &work, &error),
+              error);
 
     yd_map_reader_close(reader);
     free(map_path);

@@ -32,7 +32,8 @@ local function register_biome(name, def)
 end
 
 register_biome("wood", {heat_point = 60, humidity_point = 75, node_top = "orchard:turf", y_min = 3})
-register_biome("glade", {heat_point = 60, humidity_point = 20, node_top = "orchard:turf", y_min = 3})
+register_biome("glade", {heat_point = 60, humidity_point = 20, node_top = "orchard:turf",
+                         y_min = 3})
 register_biome("heights", {heat_point = 56, humidity_point = 76, node_top = "orchard:dry_turf",
                            node_dust = "orchard:frost", y_min = 28, weight = 2})
 register_biome("coast", {heat_point = 60, humidity_point = 50, node_top = "orchard:sand",
