@@ -7,6 +7,8 @@
 #include "base/numbers.h"
 #include "base/simd.h"
 
+#include <stdatomic.h>
+
 enum { WIDTH = YD_SECTION_WIDTH };
 
 /* Below this level a predicted section costs as much as all those within it. So we do not ask one
@@ -17,11 +19,15 @@ struct yd_spotter {
     yd_skins *skins;
     yd_slice slice;
     yd_memo *squares; /* each WIDTH by WIDTH spots, or null */
+    atomic_uint era;  /* counts the times that it has been told to forget */
 };
+
+enum { ERAS = INT16_MAX }; /* as many as a key has room for */
 
 yd_spotter *yd_spotter_create(yd_skins *skins, yd_slice slice, size_t budget_bytes) {
     yd_spotter *spotter = YD_NEW(yd_spotter, 1);
-    *spotter = (yd_spotter){skins, slice, yd_memo_create(budget_bytes)};
+    *spotter =
+        (yd_spotter){.skins = skins, .slice = slice, .squares = yd_memo_create(budget_bytes)};
     return spotter;
 }
 
@@ -29,6 +35,20 @@ void yd_spotter_destroy(yd_spotter *spotter) {
     if (spotter) {
         yd_memo_destroy(spotter->squares);
         free(spotter);
+    }
+}
+
+void yd_spotter_forget(yd_spotter *spotter, const yd_changes *changes) {
+    if (!changes->unlisted && changes->keys.count == 0) {
+        return;
+    }
+    if (++spotter->era % ERAS == 0 || changes->unlisted) {
+        yd_memo_forget_all(spotter->squares);
+    }
+    for (size_t i = 0; i < changes->keys.count; i++) {
+        yd_key square = changes->keys.items[i];
+        square.at[YD_Y] = 0;
+        yd_memo_forget(spotter->squares, yd_key_pack(square));
     }
 }
 
@@ -157,10 +177,23 @@ static void paste(const yd_spot *from, yd_key square, yd_spots *to) {
     }
 }
 
+/* A change names no square finer than its section. So one that shows a coarser section is filed
+ * under the present era, and is not found again after any change. */
+static uint64_t name_square(const yd_spotter *spotter, const shaft *column) {
+    yd_key name = column->square;
+    for (size_t i = 0; i < column->keys.count; i++) {
+        if (column->keys.items[i].level > name.level) {
+            name.at[YD_Y] = 1 + (int)(spotter->era % ERAS);
+        }
+    }
+    return yd_key_pack(name);
+}
+
 static bool take_square(search *job, const shaft *column) {
     yd_memo *squares = job->spotter->squares;
     job->current = column;
-    const yd_memento *seen = yd_memo_borrow(squares, yd_key_pack(column->square), sound_shaft, job);
+    const yd_memento *seen =
+        yd_memo_borrow(squares, name_square(job->spotter, column), sound_shaft, job);
     if (!seen) {
         return false;
     }

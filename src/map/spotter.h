@@ -12,6 +12,10 @@ typedef struct yd_spotter yd_spotter;
 yd_spotter *yd_spotter_create(yd_skins *skins, yd_slice slice, size_t budget_bytes);
 void yd_spotter_destroy(yd_spotter *spotter);
 
+/* To be called after yd_terrain_forget: forgets what it saw of those sections. A picture changes
+ * over each of them at its own level, and for YD_RELIEF_MARGIN cells around. */
+void yd_spotter_forget(yd_spotter *spotter, const yd_changes *changes);
+
 /* A rectangle of columns. */
 typedef struct yd_spots {
     int level;
