@@ -25,9 +25,33 @@ typedef struct yd_region {
 } yd_region;
 
 typedef struct yd_estate {
-    YD_ARRAY(yd_region) regions; /* at least one; none overlap, and the first corner is (0, 0) */
+    YD_ARRAY(yd_region) regions; /* at least one; none overlap, and the least x and z are 0 */
     struct yd_estate_assets *assets;
 } yd_estate;
+
+/* True of what is to be opened as one, by its name and size alone. */
+bool yd_is_estate(const char *path);
+
+/* An archive, its unpacked folder or the archive.xml in that, or a bare terrain. docs/regions.md
+ * has the limits. */
+[[nodiscard]] yd_estate *yd_estate_open(const char *path, yd_error *error);
+void yd_estate_close(yd_estate *estate); /* accepts null */
+
+/* Here x and z are the estate's, in whole metres. Each names a grid point, which is where the
+ * middle of that node would be. */
+
+/* Null outside the estate, and in its gaps. */
+const yd_region *yd_estate_region_at(const yd_estate *estate, int x, int z);
+
+/* Beyond the region's edge, it is the height of the nearest point within. */
+float yd_region_height(const yd_region *region, int x, int z);
+
+typedef struct yd_estate_bounds {
+    int size[2];           /* from (0, 0) */
+    float lowest, highest; /* of the ground */
+} yd_estate_bounds;
+
+yd_estate_bounds yd_estate_measure(const yd_estate *estate); /* reads every height */
 
 typedef enum yd_asset_kind { YD_TEXTURE_ASSET, YD_MATERIAL_ASSET } yd_asset_kind;
 

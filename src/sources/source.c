@@ -274,6 +274,10 @@ bool yd_source_is_all_predicted(const yd_source *source) {
 
 const yd_prediction *yd_source_prediction(const yd_source *source) { return source->prediction; }
 
+const yd_estate *yd_source_estate(const yd_source *source) { return source->estate; }
+
+yd_race *yd_source_race(const yd_source *source) { return source->race; }
+
 const yd_names *yd_source_names(const yd_source *source) { return source->names; }
 
 const yd_assets *yd_source_assets(const yd_source *source) { return source->assets; }

@@ -3,6 +3,7 @@
 #define YD_SOURCE_H
 
 #include "looks/skins.h"
+#include "region/race.h"
 #include "sources/cluster.h"
 #include "sources/prediction.h"
 #include "terrain/forecast.h"
@@ -12,8 +13,8 @@
 typedef struct yd_source yd_source;
 
 typedef struct yd_source_desc {
-    /* A world, its map.sqlite, a store, "seed:NUMBER", a bake or a heightmap. Null is the built-in
-     * scene. */
+    /* A world, its map.sqlite, a store, "seed:NUMBER", a bake, a heightmap or regions. Null is
+     * the built-in scene. */
     const char *path;
     const char *cache_folder;        /* null is $XDG_CACHE_HOME/yonder */
     size_t budget_bytes;             /* for sections in memory */
@@ -25,6 +26,7 @@ typedef struct yd_source_desc {
     bool predicts;                   /* beyond a world's map; what has no map always does */
     size_t prediction_bytes;         /* for what a predictor remembers */
     yd_bake_desc bake;
+    yd_race_desc race; /* where else a region's layers are looked for */
 } yd_source_desc;
 
 /* The terrain is whatever was cached, and the first refresh may replace it with another. If the
@@ -50,6 +52,10 @@ yd_terrain *yd_source_terrain(const yd_source *source);
 const yd_names *yd_source_names(const yd_source *source);
 const yd_assets *yd_source_assets(const yd_source *source);         /* null if there are none */
 const yd_prediction *yd_source_prediction(const yd_source *source); /* null if there is none */
+
+/* Both are null unless the source is of regions. Its terrain is then empty. */
+const yd_estate *yd_source_estate(const yd_source *source);
+yd_race *yd_source_race(const yd_source *source);
 
 /* These two are for finding one's way at the start, and do not follow later changes. The first is
  * the terrain without what is predicted. */

@@ -21,6 +21,8 @@ struct yd_source {
     yd_horizon *horizon, *own_horizon;
     yd_forecast *forecast;
     yd_prediction *prediction;
+    yd_estate *estate;
+    yd_race *race;
     yd_terrain *terrain;
     yd_terrain *real_terrain; /* null unless there is a prediction */
     yd_block_counts counts;
