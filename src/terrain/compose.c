@@ -14,6 +14,7 @@ typedef struct donor {
 typedef struct contest {
     bool (*second_wins)(const struct contest *rules, int cell, const yd_cell *first,
                         const yd_cell *second);
+    uint8_t contested; /* it is asked only of a first cell that has one of these flags */
     yd_key key;
     yd_nearness nearness;
     const yd_precedence *precedence;
@@ -46,7 +47,7 @@ yd_nearness yd_nearness_of_section(const yd_precedence *precedence, yd_key key) 
 }
 
 static bool far_wins(const contest *rules, int cell, const yd_cell *, const yd_cell *second) {
-    if (rules->nearness == YD_ALL_NEAR || yd_cell_is_filler(second)) {
+    if (yd_cell_is_filler(second)) {
         return false;
     }
     if (second->flags & YD_CELL_ROUGH && rules->key.level <= YD_BLOCK_LEVEL) {
@@ -72,10 +73,23 @@ static bool prediction_wins(const contest *, int, const yd_cell *real, const yd_
     return real->flags & YD_CELL_PARTIAL && yd_cell_top(predicted) > yd_cell_top(real);
 }
 
+static bool may_lose(const contest *rules, const yd_cell *first) {
+    return !yd_cell_known(first) || first->flags & rules->contested;
+}
+
 static bool second_is_chosen(const contest *rules, int cell, const yd_cell *first,
                              const yd_cell *second) {
-    return !yd_cell_known(first) || (rules->second_wins && yd_cell_known(second) &&
+    return !yd_cell_known(first) || (first->flags & rules->contested && yd_cell_known(second) &&
                                      rules->second_wins(rules, cell, first, second));
+}
+
+static bool any_may_lose(const contest *rules, const yd_section *first) {
+    for (int cell = 0; cell <= first->cell_mask; cell++) {
+        if (may_lose(rules, yd_section_cell(first, cell))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static donor donor_of(const yd_section *section) {
@@ -97,6 +111,11 @@ static const yd_section *merge(yd_draft *draft, const yd_section *first, const y
     if (!first || !second) {
         return yd_section_retain(first ? first : second);
     }
+    yd_summary both = {first->summary.holds | second->summary.holds,
+                       first->summary.children | second->summary.children};
+    if (!any_may_lose(rules, first)) {
+        return yd_section_with_summary(first, both);
+    }
     donor donors[] = {donor_of(first), donor_of(second)};
     yd_draft_clear(draft);
     for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
@@ -106,8 +125,6 @@ static const yd_section *merge(yd_draft *draft, const yd_section *first, const y
     }
     free(donors[0].in_draft);
     free(donors[1].in_draft);
-    yd_summary both = {first->summary.holds | second->summary.holds,
-                       first->summary.children | second->summary.children};
     return yd_draft_finish(draft, both);
 }
 
@@ -117,16 +134,18 @@ const yd_section *yd_compose(yd_draft *draft, const yd_section *over, const yd_s
 
 const yd_section *yd_compose_with_far(yd_draft *draft, yd_key key, const yd_section *blocks,
                                       const yd_section *far, const yd_precedence *precedence) {
-    contest rules = {far_wins, key, YD_ALL_NEAR, precedence};
+    contest rules = {far_wins, .key = key, .nearness = YD_ALL_NEAR, .precedence = precedence};
     if (key.level > YD_BLOCK_LEVEL) {
         rules.nearness = YD_NOT_NEAR;
     } else if (key.level < precedence->fresh_levels) {
         rules.nearness = yd_nearness_of_section(precedence, key);
     }
+    rules.contested = rules.nearness == YD_ALL_NEAR ? 0 : YD_CELL_KNOWN;
     return merge(draft, blocks, far, &rules);
 }
 
 const yd_section *yd_compose_with_prediction(yd_draft *draft, const yd_section *real,
                                              const yd_section *predicted) {
-    return merge(draft, real, predicted, &(contest){.second_wins = prediction_wins});
+    contest rules = {prediction_wins, .contested = YD_CELL_ROUGH | YD_CELL_PARTIAL};
+    return merge(draft, real, predicted, &rules);
 }

@@ -29,6 +29,16 @@ void yd_section_release(const yd_section *section) {
     }
 }
 
+const yd_section *yd_section_with_summary(const yd_section *section, yd_summary summary) {
+    if (section->summary.holds == summary.holds && section->summary.children == summary.children) {
+        return yd_section_retain(section);
+    }
+    yd_section *copy = yd_section_create(section->palette_size, yd_section_is_uniform(section));
+    memcpy(copy->palette, section->palette, yd_section_bytes(section) - sizeof *section);
+    copy->summary = summary;
+    return copy;
+}
+
 size_t yd_section_bytes(const yd_section *section) {
     return section ? bytes_for(section->palette_size, section->cell_mask + 1) : 0;
 }
