@@ -28,7 +28,7 @@ static const command_entry commands[] = {
     {YD_SERVE, "serve", "WORLD",
      "Run beside a Luanti server, and keep what the mod sends in WORLD/yonder."},
     {YD_BAKE, "bake", "INPUT -o WORLD",
-     "Make a new Luanti world from a heightmap or a Terrain Diffusion bake."},
+     "Make a Luanti world, in the new folder that -o names, from a heightmap or a bake."},
     {YD_STORE, "store", "[list | size NAME | rename NAME NEW | remove NAME | export NAME DIR]",
      "Look after what servers have sent. export makes a Luanti world of it."},
     {YD_MATERIAL_FIELD, "material-field", "WORLD",
