@@ -31,7 +31,7 @@ static bool is_archive(const char *path) {
 }
 
 yd_bake_kind yd_bake_kind_of(const char *path) {
-    if (yd_folder_holds(path, YD_BAKE_FOLDER)) {
+    if (yd_folder_holds(path, YD_BAKE_NAME)) {
         return YD_BAKE_WORLD;
     }
     char *folder = diffusion_folder(path);
@@ -56,7 +56,7 @@ static bool open_world(yd_bake *bake, const char *path, const yd_bake_desc *desc
                        "baked; leave those options out, or bake another",
                        path);
     }
-    bake->folder = yd_format("%s/%s", path, YD_BAKE_FOLDER);
+    bake->folder = yd_format("%s/%s", path, YD_BAKE_NAME);
     return yd_bake_read_manifest(bake, error);
 }
 
@@ -144,10 +144,10 @@ static void measure(yd_bake *bake) {
     for (int axis = 0; axis < 2; axis++) {
         double origin = bake->folder ? layout->origin[axis] : bake->survey.origin[axis];
         int last = bake->folder ? layout->tiles[axis] * YD_TILE_CELLS : bake->survey.size[axis] - 1;
-        double low = -origin * layout->pixel_nodes[axis];
-        double high = (last - origin) * layout->pixel_nodes[axis];
-        bake->facts.low[axis] = (int)yd_within(low, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
-        bake->facts.high[axis] = (int)yd_within(high, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
+        double first = -origin * layout->pixel_nodes[axis];
+        double last = (last - origin) * layout->pixel_nodes[axis];
+        bake->facts.low[axis] = (int)yd_within(first, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
+        bake->facts.high[axis] = (int)yd_within(last, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
     }
 }
 

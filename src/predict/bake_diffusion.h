@@ -11,7 +11,7 @@
 enum { YD_MAX_DIFFUSION_TILES = 128 }; /* along each side */
 
 /* In the order of a tile's file. The first three have a value for each pixel, and the others one
- * for each cell. The ninth, the height above drainage, is not used. */
+ * for each cell. */
 typedef enum yd_plane {
     YD_ELEVATION,
     YD_WATER_LEVEL,
@@ -21,7 +21,8 @@ typedef enum yd_plane {
     YD_PRECIPITATION,
     YD_VARIABILITY,
     YD_CATCHMENT,
-    YD_PLANE_COUNT = YD_CATCHMENT + 2,
+    YD_HEIGHT_ABOVE_DRAINAGE,
+    YD_PLANE_COUNT,
 } yd_plane;
 
 typedef struct yd_diffusion {

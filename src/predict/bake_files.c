@@ -184,7 +184,7 @@ static bool write_manifest(FILE *file, const void *content) {
 
 bool yd_bake_save(const yd_bake *bake, const char *world_folder, int threads, yd_progress progress,
                   yd_error *error) {
-    char *folder = yd_format("%s/%s", world_folder, YD_BAKE_FOLDER);
+    char *folder = yd_format("%s/%s", world_folder, YD_BAKE_NAME);
     char *tiles = yd_format("%s/tiles", folder);
     char *manifest = yd_format("%s/manifest.json", folder);
     yd_jobs jobs = {(size_t)bake->layout.tiles[0] * (size_t)bake->layout.tiles[1], threads,

@@ -22,7 +22,8 @@ static double hardship(yd_bake_cursor *cursor, double x, double z) {
     cost += here.humidity >= WOODED ? 150 : 0;
     for (int side = 0; side < 4; side++) {
         int away = side % 2 ? STRIDE : -STRIDE;
-        yd_bake_column beside = column_at(cursor, x + (side / 2 ? 0 : away), z + side / 2 * away);
+        yd_bake_column beside =
+            column_at(cursor, x + (side / 2 ? 0 : away), z + (side / 2 ? away : 0));
         cost += 40 * yd_clamp(abs(beside.ground - here.ground) - 1, 0, 8);
         cost += beside.water > beside.ground ? 200 : 0;
     }

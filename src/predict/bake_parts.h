@@ -6,8 +6,8 @@
 #include "predict/bake_column.h"
 #include "predict/bake_survey.h"
 
-constexpr char YD_BAKE_FOLDER[] = "yonder_bake"; /* within a world's */
-enum { YD_MAX_BAKE_TILES = 512 };                /* along each side */
+constexpr char YD_BAKE_NAME[] = "yonder_bake"; /* of its folder, within a world's */
+enum { YD_MAX_BAKE_TILES = 512 };              /* along each side */
 
 struct yd_bake {
     yd_survey survey; /* its tiles are settled from this, */

@@ -16,7 +16,7 @@ const char VALLEY_MANIFEST[] = "{\n"
                                "}\n";
 
 static double from_lake(int x, int z) { return hypot(x + 8, z + 1); }
-static bool is_nearer_river(int x, int z) { return abs(x) < from_lake(x, z) - 2; }
+static double nearest_level(int x, int z) { return abs(x) < from_lake(x, z) - 2 ? 41 : 38; }
 
 static double valley_metres(int x, int z) {
     if (x >= -2) {
@@ -33,7 +33,7 @@ static double valley_value(int plane, int x, int z) {
     case 0:
         return valley_metres(x, z);
     case 1: /* far above the hillside, which must stay dry even so */
-        return z > 4 && x < -3 ? 400 : is_nearer_river(x, z) ? 41 : 38;
+        return z > 4 && x < -3 ? 400 : nearest_level(x, z);
     case 2:
         return 30 * fmin(abs(x), fmax(from_lake(x, z) - 2, 0));
     case 3:
