@@ -144,10 +144,10 @@ static void measure(yd_bake *bake) {
     for (int axis = 0; axis < 2; axis++) {
         double origin = bake->folder ? layout->origin[axis] : bake->survey.origin[axis];
         int last = bake->folder ? layout->tiles[axis] * YD_TILE_CELLS : bake->survey.size[axis] - 1;
-        double first = -origin * layout->pixel_nodes[axis];
-        double last = (last - origin) * layout->pixel_nodes[axis];
-        bake->facts.low[axis] = (int)yd_within(first, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
-        bake->facts.high[axis] = (int)yd_within(last, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
+        double near = -origin * layout->pixel_nodes[axis];
+        double far = (last - origin) * layout->pixel_nodes[axis];
+        bake->facts.low[axis] = (int)yd_within(near, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
+        bake->facts.high[axis] = (int)yd_within(far, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
     }
 }
 
