@@ -13,6 +13,7 @@ function(load_on_first_use name package source)
     target_include_directories(yonder_core SYSTEM PRIVATE ${${name}_INCLUDE_DIRS})
 endfunction()
 
+load_on_first_use(ARCHIVE libarchive src/region/members_tar.c)
 load_on_first_use(ASSIMP assimp src/looks/model_assimp.c)
 load_on_first_use(TIFF libtiff-4>=4.5 src/predict/heightmap_libtiff.c)
 

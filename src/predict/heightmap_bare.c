@@ -1,6 +1,7 @@
 /* heightmap_bare.c: squares of numbers with no header: SRTM tiles, and files of floats. */
 #include "base/files.h"
 #include "predict/heightmap_parts.h"
+#include "region/terrain_file.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -93,13 +94,6 @@ bool yd_raster_read_hgt(yd_raster *raster, yd_error *error) {
 
 /* Floats */
 
-static float read_little_float(yd_reader *reader) {
-    uint32_t bits = __builtin_bswap32(yd_read_u32(reader));
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 bool yd_raster_read_r32(yd_raster *raster, yd_error *error) {
     uint64_t size = yd_file_size(raster->path);
     uint32_t side = side_of(size, 4);
@@ -109,7 +103,7 @@ bool yd_raster_read_r32(yd_raster *raster, yd_error *error) {
                        "export it as a square, or as a TIFF",
                        raster->path, (unsigned long long)size);
     }
-    if (!read_square(raster, side, (layout){4, false, read_little_float}, error)) {
+    if (!read_square(raster, side, (layout){4, false, yd_read_terrain_float}, error)) {
         return false;
     }
     if (!yd_raster_take_fractions(raster)) {

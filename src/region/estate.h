@@ -29,7 +29,7 @@ typedef struct yd_estate {
     struct yd_estate_assets *assets;
 } yd_estate;
 
-/* True of what is to be opened as one, by its name and size alone. */
+/* True of what is to be opened as one, by its name, size and first bytes. */
 bool yd_is_estate(const char *path);
 
 /* An archive, its unpacked folder or the archive.xml in that, or a bare terrain. docs/regions.md
