@@ -11,6 +11,8 @@ static_assert(YD_SHADER_CUT == YD_CUT && YD_SHADER_SLOTS == YD_SLOTS &&
               "the shaders know these");
 
 constexpr float HAZE_NODES = 3400; /* the air hides over half of what is this far away */
+constexpr float LOWLAND_NODES = 200;
+constexpr float THIN_AIR_NODES = 500; /* this far above that, the eye has half the haze */
 constexpr float SLACK_TEXELS = 0.8F;
 
 static void set_rays(yd_frame_block *frame, const yd_camera *camera) {
@@ -44,7 +46,8 @@ void yd_frame_set_view(yd_frame_block *frame, const yd_view *view) {
     }
     frame->near_nodes = YD_NEAR_NODES;
     frame->far_nodes = (float)view->settings.far_nodes;
-    frame->haze_per_node = frame->perspective / HAZE_NODES;
+    float altitude = fmaxf((float)view->settings.camera.pose.eye[YD_Y] - LOWLAND_NODES, 0);
+    frame->haze_per_node = frame->perspective / HAZE_NODES / (1 + altitude / THIN_AIR_NODES);
     frame->frontier_fade = YD_FRONTIER_FADE;
     frame->shape_nodes = fminf(view->split_nodes / (float)yd_camera_focal_pixels(camera), 1e9F);
 }

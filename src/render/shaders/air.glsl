@@ -3,7 +3,10 @@
 layout(binding = YD_UNIT_FRONTIER) uniform sampler1D frontier; // see view/frontier.h
 
 const vec3 LAMP_COLOUR = vec3(1.0, 0.82, 0.58);
-const float THIN_AIR_NODES = 350.0;
+// A steep ray soon leaves the haze, or began above it. That goes more slowly downward, or a pale band
+// would cross each mountain at the height of the eye.
+const float CLEAR_ABOVE_NODES = 350.0;
+const float CLEAR_BELOW_NODES = 1100.0;
 
 float square(float value) {
     return value * value;
@@ -54,8 +57,9 @@ float left_at_frontier(vec3 way, vec3 position, float distance) {
 // What reaches the eye from a surface of this colour, which has these stored lights.
 vec3 through_air(vec3 colour, vec3 way, vec3 position, float day, float night) {
     float distance = length(position);
-    float thinning = 1.0 + abs(way.y) * distance / THIN_AIR_NODES; // a steep ray soon leaves it
-    float thickness = min(day, 1.0) * distance * haze_per_node / thinning; // caves have no haze
+    float climb = way.y * distance / (way.y > 0.0 ? CLEAR_ABOVE_NODES : CLEAR_BELOW_NODES);
+    float thinning = inversesqrt(1.0 + climb * climb);
+    float thickness = min(day, 1.0) * distance * haze_per_node * thinning; // caves have no haze
     vec3 scattered = thickness * (vec3(0.06, 0.1, 0.17) + thickness * vec3(0.8, 1.0, 1.3)); // blue most
     vec3 clear = 1.0 / (1.0 + scattered);
     vec3 haze = mix(sky(way), fog_colour.rgb, fog_colour.w);
