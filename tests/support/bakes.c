@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/tree.h"
 #include "base/writer.h"
+#include "predict/recipe_built_in.h"
 
 enum { TILE = 16, CELLS = 4, FINE_PLANES = 3, PLANES = 9 };
 
@@ -86,6 +87,29 @@ const char *write_valley(const char *name) {
     return folder;
 }
 
+const char *path_within(const char *folder, const char *name) {
+    static char path[1024];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return path;
+}
+
+void put_file_in(const char *folder, const char *name, const void *data, size_t size) {
+    yd_error error;
+    assert_ok(yd_write_bytes_to_file(path_within(folder, name), data, size, &error), error);
+}
+
+void put_text_in(const char *folder, const char *name, const char *text) {
+    put_file_in(folder, name, text, strlen(text));
+}
+
+void alter_valley_manifest(const char *valley, const char *old, const char *new) {
+    const char *place = strstr(VALLEY_MANIFEST, old);
+    char *text = yd_format("%.*s%s%s", (int)(place - VALLEY_MANIFEST), VALLEY_MANIFEST, new,
+                           place + strlen(old));
+    put_text_in(valley, "terrain_diffusion/manifest.json", text);
+    free(text);
+}
+
 const char *write_heightmap(const char *name, int width, double (*metres_at)(int x, int z)) {
     size_t count = (size_t)width * (size_t)width;
     float *metres = YD_NEW(float, count);
@@ -99,6 +123,44 @@ const char *write_heightmap(const char *name, int width, double (*metres_at)(int
     return path;
 }
 
+test_bake open_bake_with(const char *path, yd_bake_desc desc) {
+    yd_error error;
+    yd_bake *bake = yd_bake_open(path, &desc, &error);
+    assert_ok(bake, error);
+    yd_recipe *recipe = yd_recipe_for_bakes();
+    return (test_bake){bake, recipe, yd_bake_land(bake, recipe)};
+}
+
+test_bake open_bake(const char *path) { return open_bake_with(path, (yd_bake_desc){}); }
+
+void close_bake(test_bake open) {
+    open.land.destroy(open.land.context);
+    yd_recipe_destroy(open.recipe);
+    yd_bake_close(open.bake);
+}
+
+void assert_bake_refused(const char *path, const char *part) {
+    yd_error error;
+    assert_null(yd_bake_open(path, &(yd_bake_desc){}, &error));
+    assert_mentions(error.message, part);
+}
+
+void assert_same_land(test_bake one, test_bake other) {
+    yd_patch patches[2] = {};
+    yd_columns columns = {-200, -200, 7, 60};
+    one.land.sample(one.land.context, columns, &patches[0]);
+    other.land.sample(other.land.context, columns, &patches[1]);
+    assert_int_equal(patches[0].strata.count, patches[1].strata.count);
+    for (size_t i = 0; i < patches[0].strata.count; i++) {
+        assert_int_equal(patches[0].strata.items[i].top, patches[1].strata.items[i].top);
+        assert_int_equal(patches[0].strata.items[i].node, patches[1].strata.items[i].node);
+    }
+    yd_patch_destroy(&patches[0]);
+    yd_patch_destroy(&patches[1]);
+    close_bake(one);
+    close_bake(other);
+}
+
 test_column column_in(const yd_recipe *recipe, const yd_patch *patch, int column) {
     const yd_stratum *first = &patch->strata.items[patch->starts.items[column]];
     const yd_stratum *solid = first;
@@ -109,10 +171,10 @@ test_column column_in(const yd_recipe *recipe, const yd_patch *patch, int column
                          recipe->biomes.items[first->biome].name};
 }
 
-test_column column_of(const yd_recipe *recipe, const yd_land *land, int x, int z) {
+test_column column_of(const test_bake *open, int x, int z) {
     yd_patch patch = {};
-    land->sample(land->context, (yd_columns){x, z, 1, 1}, &patch);
-    test_column column = column_in(recipe, &patch, 0);
+    open->land.sample(open->land.context, (yd_columns){x, z, 1, 1}, &patch);
+    test_column column = column_in(open->recipe, &patch, 0);
     yd_patch_destroy(&patch);
     return column;
 }

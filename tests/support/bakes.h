@@ -14,9 +14,31 @@ extern const char VALLEY_MANIFEST[];
 
 /* Makes a scratch folder that holds terrain_diffusion/, and the settings for that scale. */
 const char *write_valley(const char *name);
+void alter_valley_manifest(const char *valley, const char *old, const char *new);
+
+/* Good until the next call. */
+const char *path_within(const char *folder, const char *name);
+void put_file_in(const char *folder, const char *name, const void *data, size_t size);
+void put_text_in(const char *folder, const char *name, const char *text);
 
 /* A square .r32 file, with x and z as the nodes that the pixels fall on at one metre each. */
 const char *write_heightmap(const char *name, int width, double (*metres_at)(int x, int z));
+
+/* With the built-in biomes. */
+typedef struct test_bake {
+    yd_bake *bake;
+    yd_recipe *recipe;
+    yd_land land;
+} test_bake;
+
+test_bake open_bake(const char *path);
+test_bake open_bake_with(const char *path, yd_bake_desc desc);
+void close_bake(test_bake open);
+
+/* The message must mention `part`. */
+void assert_bake_refused(const char *path, const char *part);
+/* Closes both. */
+void assert_same_land(test_bake one, test_bake other);
 
 typedef struct test_column {
     int ground, surface; /* the highest solid, and the highest of anything */
@@ -25,6 +47,6 @@ typedef struct test_column {
 } test_column;
 
 test_column column_in(const yd_recipe *recipe, const yd_patch *patch, int column);
-test_column column_of(const yd_recipe *recipe, const yd_land *land, int x, int z);
+test_column column_of(const test_bake *open, int x, int z);
 
 #endif
