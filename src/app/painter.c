@@ -64,6 +64,8 @@ void yd_painter_set_density(yd_painter *painter, float density) {
     painter->density = density;
 }
 
+float yd_painter_density(const yd_painter *painter) { return painter->density; }
+
 static yd_rect in_pixels(const yd_painter *painter, yd_rect rect) {
     float by = painter->density;
     return (yd_rect){by * rect.x, by * rect.y, by * rect.width, by * rect.height};
@@ -71,6 +73,11 @@ static yd_rect in_pixels(const yd_painter *painter, yd_rect rect) {
 
 void yd_painter_clip(yd_painter *painter, yd_rect part) {
     yd_canvas_clip(painter->canvas, in_pixels(painter, part));
+}
+
+void yd_painter_clip_disc(yd_painter *painter, yd_disc part) {
+    float by = painter->density;
+    yd_canvas_clip_disc(painter->canvas, (yd_disc){by * part.x, by * part.y, by * part.radius});
 }
 
 void yd_painter_unclip(yd_painter *painter) { yd_canvas_unclip(painter->canvas); }
@@ -100,6 +107,16 @@ void yd_paint_frame(yd_painter *painter, yd_rect place, float thickness, uint32_
     yd_paint_rect(painter, (yd_rect){right, place.y, thickness, place.height}, colour);
 }
 
+void yd_paint_disc(yd_painter *painter, yd_disc place, uint32_t colour) {
+    yd_painter_clip_disc(painter, place);
+    yd_paint_rect(painter, yd_rect_grown(yd_rect_around(place), 2), colour);
+    yd_painter_unclip(painter);
+}
+
+void yd_paint_sprite(yd_painter *painter, const yd_sprite *sprite, yd_rect place) {
+    yd_canvas_stamp(painter->canvas, sprite, in_pixels(painter, place), YD_WHITE);
+}
+
 void yd_paint_icon(yd_painter *painter, const yd_bitmap *icon, yd_rect place) {
     uint64_t key = (uintptr_t)icon; /* even, where the keys of text are odd */
     const yd_sprite *sprite = yd_canvas_find(painter->canvas, key);
@@ -108,7 +125,7 @@ void yd_paint_icon(yd_painter *painter, const yd_bitmap *icon, yd_rect place) {
                                4 * icon->width);
     }
     if (sprite) {
-        yd_canvas_stamp(painter->canvas, sprite, in_pixels(painter, place), YD_WHITE);
+        yd_paint_sprite(painter, sprite, place);
     }
 }
 

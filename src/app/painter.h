@@ -13,6 +13,7 @@ constexpr uint32_t YD_FIELD_COLOUR = 0xFF101215;
 constexpr uint32_t YD_BUTTON_COLOUR = 0xFF46505C;
 constexpr uint32_t YD_EDGE_COLOUR = 0xFF6A7684;
 constexpr uint32_t YD_FOCUS_COLOUR = 0xFF8CC4FF;
+constexpr uint32_t YD_FAINT_COLOUR = 0xFFA4AEBA; /* of text */
 
 typedef struct yd_painter yd_painter;
 
@@ -22,9 +23,11 @@ void yd_painter_destroy(yd_painter *painter);
 
 /* How many pixels make a point. It starts as 1. */
 void yd_painter_set_density(yd_painter *painter, float density);
+float yd_painter_density(const yd_painter *painter);
 
-/* Between these two, only that part of what is painted shows. Pairs may nest, a few deep. */
+/* From either of the first two until the third, only that part shows: see yd_canvas_clip. */
 void yd_painter_clip(yd_painter *painter, yd_rect part);
+void yd_painter_clip_disc(yd_painter *painter, yd_disc part);
 void yd_painter_unclip(yd_painter *painter);
 
 /* Draws all that has been painted since the last call, on a window of that many pixels. */
@@ -51,12 +54,18 @@ yd_rect yd_paint_text(yd_painter *painter, const char *text, float x, float y,
 
 void yd_paint_rect(yd_painter *painter, yd_rect place, uint32_t colour);
 void yd_paint_frame(yd_painter *painter, yd_rect place, float thickness, uint32_t colour);
+void yd_paint_disc(yd_painter *painter, yd_disc place, uint32_t colour);
+void yd_paint_sprite(yd_painter *painter, const yd_sprite *sprite, yd_rect place);
 
 /* The icon must not be freed while anything is still to be painted. */
 void yd_paint_icon(yd_painter *painter, const yd_bitmap *icon, yd_rect place);
 
 static inline yd_rect yd_rect_grown(yd_rect rect, float by) {
     return (yd_rect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
+}
+
+static inline yd_rect yd_rect_around(yd_disc disc) {
+    return yd_rect_grown((yd_rect){disc.x, disc.y, 0, 0}, disc.radius);
 }
 
 static inline bool yd_rect_holds(yd_rect rect, float x, float y) {

@@ -40,6 +40,10 @@ static const entry entries[YD_SET_FIRST_KEY] = {
     [YD_SET_FRAME_CAP] = {"frame_cap", "Frames a second, at most", 0, .most = 1000,
                           .steps = {0, 15, 30, 60, 90, 120, 144, 240}},
     [YD_SET_FULL_SCREEN] = {"full_screen", "Full screen", false, .choices = {"off", "on"}},
+    [YD_SET_MINIMAP] = {"minimap", "Minimap", true, .choices = {"off", "on"}},
+    [YD_SET_MINIMAP_SCALE] = {"minimap_scale", "Minimap, nodes a pixel", 2, .least = 0.25,
+                              .most = 64, .steps = {0.25, 0.5, 1, 2, 4, 8, 16, 32, 64}},
+    [YD_SET_PBR] = {"pbr", "PBR in the terrain panel", false, .choices = {"off", "on"}},
     [YD_SET_TEXTURE_PACK] = {.name = "texture_pack", .label = "Texture pack"},
 };
 /* clang-format on */
@@ -194,6 +198,25 @@ bool yd_settings_parse(yd_settings *settings, yd_setting setting, const char *te
 void yd_settings_follow_tier(yd_settings *settings) {
     for (yd_setting part = YD_SET_FAR; is_part_of_tier(part); part++) {
         settings->values[part] = NAN;
+    }
+}
+
+static bool is_used_by_another(const yd_settings *settings, yd_action action, yd_input input) {
+    for (yd_action other = 0; other < YD_ACTION_COUNT; other++) {
+        if (other != action && yd_binding_has(&settings->keys[other], input)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void yd_settings_yield_map_keys(yd_settings *settings) {
+    for (yd_action action = YD_DO_MAP; action <= YD_DO_TERRAIN_PANEL; action++) {
+        yd_binding *binding = &settings->keys[action];
+        yd_input usual = yd_actions[action].usual.inputs[0];
+        if (binding->inputs[0] == usual && is_used_by_another(settings, action, usual)) {
+            *binding = (yd_binding){{binding->inputs[1]}};
+        }
     }
 }
 

@@ -24,6 +24,9 @@ enum {
     YD_SET_VSYNC,
     YD_SET_FRAME_CAP,
     YD_SET_FULL_SCREEN,
+    YD_SET_MINIMAP,
+    YD_SET_MINIMAP_SCALE,
+    YD_SET_PBR,
     YD_SET_TEXTURE_PACK,
     YD_SET_FIRST_KEY, /* and then one for each action */
 };
@@ -60,6 +63,9 @@ char *yd_settings_caption(const yd_settings *settings, yd_setting setting);
 [[nodiscard]] bool yd_settings_parse(yd_settings *settings, yd_setting setting, const char *text,
                                      yd_error *error);
 void yd_settings_follow_tier(yd_settings *settings);
+
+/* The maps' keys are newer than some users' files, so they give way to any other use of theirs. */
+void yd_settings_yield_map_keys(yd_settings *settings);
 
 /* The rest are the user's changes, which are to be saved. */
 

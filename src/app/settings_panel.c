@@ -11,7 +11,6 @@ constexpr float ROW_HEIGHT = 26;
 constexpr float VALUE_SHARE = 0.45F; /* of a row */
 constexpr float ARROW_WIDTH = 30;
 constexpr float HINT_HEIGHT = 58;
-constexpr uint32_t FAINT_COLOUR = 0xFFA4AEBA;
 
 static bool has_steps(yd_setting setting) { return setting < YD_SET_TEXTURE_PACK; }
 
@@ -158,7 +157,7 @@ static void paint_value(yd_painter *painter, const yd_settings *settings, yd_set
     float middle = place.y + place.height / 2;
     char *caption = yd_settings_caption(settings, setting);
     yd_text_style style = {.colour =
-                               yd_settings_follows_tier(settings, setting) ? FAINT_COLOUR : 0};
+                               yd_settings_follows_tier(settings, setting) ? YD_FAINT_COLOUR : 0};
     yd_painter_clip(painter, place);
     yd_paint_text(painter, awaiting_key ? "press a key" : caption, place.x + place.width / 2,
                   middle, &style);
@@ -209,7 +208,7 @@ static void paint_hint(const yd_settings_panel *panel, yd_painter *painter) {
                    : "Type it, and press Enter. Esc leaves it as it was.";
     }
     bool remarking = panel->remark.message[0];
-    yd_text_style style = {.colour = remarking ? YD_FOCUS_COLOUR : FAINT_COLOUR,
+    yd_text_style style = {.colour = remarking ? YD_FOCUS_COLOUR : YD_FAINT_COLOUR,
                            .alignment = {1, 1},
                            .wrap_points = panel->rows.width};
     yd_paint_text(painter, remarking ? panel->remark.message : hint, panel->rows.x,

@@ -130,6 +130,9 @@ bool yd_window_next_event(const yd_window *window, SDL_Event *event) {
     if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
         event->button.x = (Sint32)((float)event->button.x / window->interface_scale);
         event->button.y = (Sint32)((float)event->button.y / window->interface_scale);
+    } else if (event->type == SDL_MOUSEMOTION) {
+        event->motion.x = (Sint32)((float)event->motion.x / window->interface_scale);
+        event->motion.y = (Sint32)((float)event->motion.y / window->interface_scale);
     }
     return true;
 }

@@ -54,6 +54,7 @@ typedef enum yd_server_opcode {
     YD_GOT_STARS = 0x5C,
     YD_GOT_RELATIVE_MOVE = 0x5D,
     YD_GOT_CHALLENGE = 0x60,
+    YD_GOT_MINIMAP_MODES = 0x62,
 } yd_server_opcode;
 
 typedef enum yd_client_opcode {

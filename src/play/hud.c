@@ -4,6 +4,8 @@
 #include "luanti/markup.h"
 #include "net/protocol.h"
 
+#include <math.h>
+
 /* An addition gives the fields in this order, and a change names one by its number. */
 typedef enum hud_field {
     POSITION,
@@ -24,7 +26,7 @@ typedef enum hud_field {
 enum { FIRST_PROTOCOL_WITH_HOTBAR_ELEMENT = 46, USUAL_HOTBAR_SLOTS = 8 };
 
 yd_hud yd_hud_create(int protocol) {
-    yd_hud hud = {.protocol = protocol, .flags = UINT32_MAX, .hotbar_slots = USUAL_HOTBAR_SLOTS};
+    yd_hud hud = {.protocol = protocol, .flags = UINT32_MAX, .hotbar_slots = USUAL_HOTBAR_SLOTS, .widest_modes = {INFINITY, INFINITY}};
     if (protocol < FIRST_PROTOCOL_WITH_HOTBAR_ELEMENT) {
         yd_hud_element hotbar = {.id = UINT32_MAX,
                                  .kind = YD_HUD_HOTBAR,
@@ -163,4 +165,30 @@ void yd_hud_read_setting(yd_hud *hud, yd_reader *fields) {
     if (setting == HOTBAR_SLOTS && slots > 0 && slots <= YD_MAX_HOTBAR_SLOTS) {
         hud->hotbar_slots = (int)slots;
     }
+}
+
+void yd_hud_read_minimap_modes(yd_hud *hud, yd_reader *fields) {
+    enum { SURFACE = 1, RADAR = 2 };
+    int count = yd_read_u16(fields);
+    yd_read_u16(fields); /* the mode to start in, which a player may leave */
+    yd_map_reach widest = {};
+    for (int i = 0; i < count && !fields->failed; i++) {
+        int kind = yd_read_u16(fields);
+        yd_read_string(fields); /* its label */
+        double radius = yd_read_u16(fields) / 2.0;
+        yd_read_string(fields); /* a texture, and its scale */
+        yd_read_u16(fields);
+        widest.surface_nodes = fmax(widest.surface_nodes, kind == SURFACE ? radius : 0);
+        widest.radar_nodes = fmax(widest.radar_nodes, kind == RADAR ? radius : 0);
+    }
+    hud->widest_modes = widest;
+}
+
+yd_map_reach yd_hud_map_reach(const yd_hud *hud) {
+    if (!(hud->flags & YD_SHOW_MINIMAP)) {
+        return (yd_map_reach){};
+    }
+    yd_map_reach reach = hud->widest_modes;
+    reach.radar_nodes = hud->flags & YD_SHOW_RADAR ? reach.radar_nodes : 0;
+    return reach;
 }

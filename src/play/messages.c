@@ -245,6 +245,9 @@ static const char *hear_of_hud(yd_hud *hud, int opcode, yd_reader *fields) {
     case YD_GOT_HUD_SETTING:
         yd_hud_read_setting(hud, fields);
         return "a setting of the HUD";
+    case YD_GOT_MINIMAP_MODES:
+        yd_hud_read_minimap_modes(hud, fields);
+        return "the minimap's modes";
     default:
         return nullptr;
     }

@@ -8,13 +8,19 @@
 
 #include <assert.h>
 
-enum { MAX_BYTES = 128 << 20, MAX_SIDE_PIXELS = 4096, SWEEP_FRAMES = 64, MAX_CLIPS = 4 };
+enum { MAX_BYTES = 128 << 20, MAX_SIDE_PIXELS = 4096, SWEEP_FRAMES = 64, MAX_CLIPS = 6 };
 
-constexpr yd_rect EVERYWHERE = {0, 0, 1 << 15, 1 << 15};
+typedef struct clip {
+    yd_rect rect;
+    yd_disc disc;
+} clip;
+
+constexpr clip EVERYWHERE = {{0, 0, 1 << 15, 1 << 15}, {0, 0, 1 << 16}};
 
 typedef struct stamp {
     GLuint texture;
-    yd_rect place, clip;
+    yd_rect place;
+    clip clip;
     uint32_t colour;
 } stamp;
 
@@ -23,7 +29,7 @@ struct yd_canvas {
     yd_table sprites;
     size_t bytes;
     uint64_t frame;
-    yd_rect clips[MAX_CLIPS];
+    clip clips[MAX_CLIPS];
     int clip_depth;
     YD_ARRAY(stamp) stamps;
 };
@@ -36,6 +42,17 @@ static GLuint create_texture(const uint8_t *pixels, int width, int height, int p
     glTextureSubImage2D(texture, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     return texture;
+}
+
+yd_sprite yd_sprite_create(const uint8_t *pixels, int width, int height) {
+    return (yd_sprite){width, height, .texture = create_texture(pixels, width, height, 4 * width)};
+}
+
+void yd_sprite_destroy(yd_sprite *sprite) {
+    if (sprite->texture) {
+        glDeleteTextures(1, &sprite->texture);
+    }
+    *sprite = (yd_sprite){};
 }
 
 yd_canvas *yd_canvas_create(yd_error *error) {
@@ -63,7 +80,7 @@ static void drop_sprites_unused_since(yd_canvas *canvas, uint64_t frame) {
             yd_table_put(&kept, canvas->sprites.entries[i].key, sprite);
         } else if (sprite) {
             canvas->bytes -= bytes_of(sprite);
-            glDeleteTextures(1, &sprite->texture);
+            yd_sprite_destroy(sprite);
             free(sprite);
         }
     }
@@ -114,13 +131,20 @@ void yd_canvas_stamp(yd_canvas *canvas, const yd_sprite *sprite, yd_rect place, 
 
 void yd_canvas_clip(yd_canvas *canvas, yd_rect part) {
     assert(canvas->clip_depth + 1 < MAX_CLIPS);
-    yd_rect outer = canvas->clips[canvas->clip_depth];
+    clip next = canvas->clips[canvas->clip_depth];
+    yd_rect outer = next.rect;
     float left = fmaxf(part.x, outer.x);
     float top = fmaxf(part.y, outer.y);
     float right = fminf(part.x + part.width, outer.x + outer.width);
     float bottom = fminf(part.y + part.height, outer.y + outer.height);
-    canvas->clips[++canvas->clip_depth] =
-        (yd_rect){left, top, fmaxf(right - left, 0), fmaxf(bottom - top, 0)};
+    next.rect = (yd_rect){left, top, fmaxf(right - left, 0), fmaxf(bottom - top, 0)};
+    canvas->clips[++canvas->clip_depth] = next;
+}
+
+void yd_canvas_clip_disc(yd_canvas *canvas, yd_disc part) {
+    float reach = part.radius + 1; /* its edge is soft */
+    yd_canvas_clip(canvas, (yd_rect){part.x - reach, part.y - reach, 2 * reach, 2 * reach});
+    canvas->clips[canvas->clip_depth].disc = part;
 }
 
 void yd_canvas_unclip(yd_canvas *canvas) { canvas->clip_depth--; }
@@ -140,7 +164,8 @@ void yd_canvas_draw(yd_canvas *canvas, int width, int height) {
     for (size_t i = 0; i < canvas->stamps.count; i++) {
         const stamp *next = &canvas->stamps.items[i];
         set_edges(YD_LOCATION_PLACEMENT, next->place);
-        set_edges(YD_LOCATION_CLIP, next->clip);
+        set_edges(YD_LOCATION_CLIP, next->clip.rect);
+        glUniform3f(YD_LOCATION_DISC, next->clip.disc.x, next->clip.disc.y, next->clip.disc.radius);
         glUniform1ui(YD_LOCATION_COLOUR, next->colour);
         glBindTextureUnit(YD_UNIT_SPRITE, next->texture);
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);

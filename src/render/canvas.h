@@ -11,12 +11,21 @@ typedef struct yd_rect {
     float x, y, width, height;
 } yd_rect;
 
-/* A picture that the canvas keeps for as long as it is looked for now and then. */
+typedef struct yd_disc {
+    float x, y, radius;
+} yd_disc;
+
+/* A picture. The canvas keeps those that it adds for as long as they are looked for now and then. */
 typedef struct yd_sprite {
     int width, height;
     unsigned texture;
     uint64_t used_frame;
 } yd_sprite;
+
+/* One that the caller keeps, from RGBA with the top row first. Destroy it only while no stamp of it
+ * is waiting to be drawn. All zeroes is a destroyed one. */
+yd_sprite yd_sprite_create(const uint8_t *pixels, int width, int height);
+void yd_sprite_destroy(yd_sprite *sprite);
 
 typedef struct yd_canvas yd_canvas;
 
@@ -32,8 +41,10 @@ const yd_sprite *yd_canvas_add(yd_canvas *canvas, uint64_t key, const uint8_t *p
 /* The sprite is stretched over `place`, and multiplied by the colour. Null is plain white. */
 void yd_canvas_stamp(yd_canvas *canvas, const yd_sprite *sprite, yd_rect place, uint32_t colour);
 
-/* Between these two, only that part of each stamp shows. Pairs may nest, a few deep. */
+/* From either of the first two until the third, only that part of each stamp shows. They may nest,
+ * a few deep, but a disc within another must lie inside it. */
 void yd_canvas_clip(yd_canvas *canvas, yd_rect part);
+void yd_canvas_clip_disc(yd_canvas *canvas, yd_disc part);
 void yd_canvas_unclip(yd_canvas *canvas);
 
 /* Draws the stamps, in order, on a window of this size, and forgets them. */

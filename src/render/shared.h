@@ -26,6 +26,7 @@
 #define YD_LOCATION_CLIP 1
 #define YD_LOCATION_WINDOW 2
 #define YD_LOCATION_COLOUR 3
+#define YD_LOCATION_DISC 4
 #define YD_LOCATION_SIDE_OF_LIQUID 0
 
 /* Spare bits in the first word of a surface. The first marks a quad that was hidden when it was
