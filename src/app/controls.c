@@ -20,8 +20,13 @@ static bool take_command(yd_controls *controls, yd_input input) {
         if (!yd_binding_has(&controls->settings.keys[action], input)) {
             continue;
         }
-        if (action == YD_DO_SETTINGS) { /* at once, since the next event may be meant for it */
+        /* These act at once, since the next event may be meant for what they open. */
+        if (action == YD_DO_SETTINGS) {
             yd_settings_panel_toggle(&controls->panel);
+        } else if (action == YD_DO_MAP) {
+            yd_map_controls_toggle(&controls->map);
+        } else if (controls->map.open && (action == YD_DO_ZOOM_IN || action == YD_DO_ZOOM_OUT)) {
+            yd_map_controls_zoom(&controls->map, action == YD_DO_ZOOM_IN ? 1 : -1);
         } else {
             YD_PUSH(controls->asked, action);
         }
@@ -43,7 +48,8 @@ bool yd_controls_handle_first(yd_controls *controls, const SDL_Event *event, boo
     if (panel->open && yd_settings_panel_handle(panel, event, &controls->settings)) {
         return true;
     }
-    return ((!typing || is_function_key(input)) && take_command(controls, input)) || panel->open;
+    return ((!typing || is_function_key(input)) && take_command(controls, input)) || panel->open ||
+           (!typing && yd_map_controls_handle(&controls->map, event));
 }
 
 bool yd_controls_handle_last(yd_controls *controls, const SDL_Event *event) {
@@ -65,7 +71,7 @@ bool yd_controls_handle_last(yd_controls *controls, const SDL_Event *event) {
 }
 
 void yd_controls_lend_mouse(yd_controls *controls, bool form_is_open) {
-    bool wanted = form_is_open || controls->panel.open;
+    bool wanted = form_is_open || controls->panel.open || controls->map.open;
     if (wanted && SDL_GetRelativeMouseMode()) {
         controls->mouse_borrowed = true;
         memset(&controls->down[YD_MOUSE], 0, YD_INPUT_COUNT - YD_MOUSE);

@@ -3,6 +3,7 @@
 #ifndef YD_CONTROLS_H
 #define YD_CONTROLS_H
 
+#include "app/map_controls.h"
 #include "app/settings_panel.h"
 #include "view/camera.h"
 
@@ -10,6 +11,7 @@
 typedef struct yd_controls {
     yd_settings settings;
     yd_settings_panel panel;
+    yd_map_controls map;
     YD_ARRAY(yd_action) asked; /* of the keys that every window has, and yet to be obeyed */
     bool down[YD_INPUT_COUNT]; /* pressed in the world, and still held */
     bool quit;
@@ -25,7 +27,7 @@ void yd_controls_destroy(yd_controls *controls);
 bool yd_controls_handle_first(yd_controls *controls, const SDL_Event *event, bool typing);
 bool yd_controls_handle_last(yd_controls *controls, const SDL_Event *event);
 
-/* Frees the pointer for as long as a form or the settings panel is open. */
+/* Frees the pointer for as long as a form, the settings panel or the map is open. */
 void yd_controls_lend_mouse(yd_controls *controls, bool form_is_open);
 
 bool yd_controls_held(const yd_controls *controls, yd_action action);

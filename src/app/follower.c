@@ -15,6 +15,7 @@ struct yd_follower {
     pthread_mutex_t mutex; /* guards `changes` */
     pthread_cond_t stop;
     yd_changes changes;
+    yd_changes applied; /* the main thread's own */
 };
 
 static bool keep_going(void *listener, size_t, size_t) {
@@ -78,6 +79,7 @@ static void release(yd_follower *follower) {
     pthread_mutex_destroy(&follower->mutex);
     pthread_cond_destroy(&follower->stop);
     free(follower->changes.keys.items);
+    free(follower->applied.keys.items);
     free(follower);
 }
 
@@ -105,16 +107,19 @@ void yd_follower_destroy(yd_follower *follower) {
     release(follower);
 }
 
-void yd_follower_apply(yd_follower *follower, yd_scene *scene) {
+const yd_changes *yd_follower_apply(yd_follower *follower, yd_scene *scene) {
+    yd_changes *changes = &follower->applied;
+    yd_changes spare = {.keys = changes->keys};
+    spare.keys.count = 0;
     pthread_mutex_lock(&follower->mutex);
-    yd_changes *changes = &follower->changes;
+    *changes = follower->changes;
+    follower->changes = spare;
+    pthread_mutex_unlock(&follower->mutex);
     if (changes->unlisted) {
         yd_scene_invalidate_all(scene);
     }
     for (size_t i = 0; i < changes->keys.count; i++) {
         yd_scene_invalidate(scene, changes->keys.items[i]);
     }
-    changes->keys.count = 0;
-    changes->unlisted = false;
-    pthread_mutex_unlock(&follower->mutex);
+    return changes;
 }

@@ -206,6 +206,17 @@ static void add_objects(yd_viewer *viewer, const yd_objects *objects) {
     }
 }
 
+/* A map shows no farther than the view may. */
+static void limit_maps(yd_viewer *viewer, const yd_hud *hud, const yd_grant *grant,
+                       double allowed_nodes) {
+    yd_map_reach reach = yd_hud_map_reach(hud);
+    double granted = grant->far_nodes > 0 ? fmax(grant->far_nodes, grant->near_nodes) : INFINITY;
+    double limit = fmin(allowed_nodes, granted);
+    viewer->minimap_allowed = reach.surface_nodes > 0 || reach.radar_nodes > 0;
+    viewer->map_reach =
+        (yd_map_reach){fmin(reach.surface_nodes, limit), fmin(reach.radar_nodes, limit)};
+}
+
 void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *state) {
     const yd_options *options = viewer->options;
     yd_view_settings *settings = &viewer->view.settings;
@@ -229,7 +240,7 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
     viewer->allowed_nodes = fmax(allowed, 2 * YD_NEAR_NODES);
     viewer->hours = yd_rules_hours_shown(&game->rules);
     viewer->sky = game->rules.sky;
-    viewer->minimap_allowed = game->hud.flags & YD_SHOW_MINIMAP;
+    limit_maps(viewer, &game->hud, &state->far.grant, allowed);
     viewer->visit = *state;
 
     viewer->boxes.count = 0;

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/flying.h"
 #include "app/follower.h"
+#include "app/maps.h"
 #include "app/numbering.h"
 #include "app/overlay.h"
 #include "app/playing.h"
@@ -12,6 +13,7 @@
 #include "luanti/world.h"
 
 constexpr double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the camera */
+constexpr int MAP_PAUSE_MS = 15;
 
 typedef struct flight {
     yd_options options;          /* the command line's, kept in step with the settings */
@@ -23,6 +25,7 @@ typedef struct flight {
     yd_flying flying;   /* without a session */
     yd_playing playing; /* with one */
     yd_overlay overlay;
+    yd_maps maps;
     yd_recorder recorder;
     int frames_counted;  /* since the view was first complete */
     double path_seconds; /* likewise */
@@ -138,11 +141,19 @@ static void record(flight *state, bool by_hand) {
     }
 }
 
-static void step_setting(flight *state, yd_setting setting) {
-    yd_settings_step(&state->controls.settings, setting, 1);
+static void step_setting(flight *state, yd_setting setting, int way) {
+    yd_settings_step(&state->controls.settings, setting, way);
     char *caption = yd_settings_caption(&state->controls.settings, setting);
     yd_overlay_notify(&state->overlay, "%s: %s", yd_setting_label(setting), caption);
     free(caption);
+}
+
+static void step_minimap(flight *state, yd_setting setting, int way) {
+    if (state->viewer.minimap_allowed) {
+        step_setting(state, setting, way);
+    } else {
+        yd_overlay_notify(&state->overlay, "the server forbids the minimap");
+    }
 }
 
 static void obey(flight *state, yd_action action) {
@@ -157,13 +168,22 @@ static void obey(flight *state, yd_action action) {
         take_screenshot(state);
         break;
     case YD_DO_NEXT_TIER:
-        step_setting(state, YD_SET_QUALITY);
+        step_setting(state, YD_SET_QUALITY, 1);
         break;
     case YD_DO_CULLING:
-        step_setting(state, YD_SET_CULLING);
+        step_setting(state, YD_SET_CULLING, 1);
         break;
     case YD_DO_FULL_SCREEN:
-        step_setting(state, YD_SET_FULL_SCREEN);
+        step_setting(state, YD_SET_FULL_SCREEN, 1);
+        break;
+    case YD_DO_MINIMAP:
+        step_minimap(state, YD_SET_MINIMAP, 1);
+        break;
+    case YD_DO_ZOOM_IN:
+    case YD_DO_ZOOM_OUT:
+        step_minimap(state, YD_SET_MINIMAP_SCALE, action == YD_DO_ZOOM_IN ? -1 : 1);
+        break;
+    case YD_DO_TERRAIN_PANEL:
         break;
     default:
         if (action == YD_DO_RECORD && state->recorder.file) {
@@ -218,6 +238,28 @@ static void steer(flight *state, double elapsed_s) {
         state->options.has_clock ? state->options.clock_s : viewer->seconds + elapsed_s;
 }
 
+static void paint_maps(flight *state) {
+    yd_controls *controls = &state->controls;
+    yd_map_reach reach = state->viewer.map_reach;
+    yd_map_facts facts = {&state->viewer, controls, yd_window_painter(state->window),
+                          yd_window_area(state->window), state->playing.position_hidden};
+    if (!yd_maps_travel(&controls->map, &state->viewer)) {
+        yd_overlay_notify(&state->overlay, "there is no terrain there");
+    }
+    if (controls->map.open && reach.surface_nodes == 0 && !state->viewer.awaiting_server) {
+        yd_overlay_notify(&state->overlay, "the server forbids the map");
+    }
+    controls->map.open &= reach.surface_nodes > 0 && !state->playing.in_form;
+    controls->map.minimap = (yd_lens){};
+    if (controls->map.open) {
+        yd_full_map_paint(&state->maps, &facts);
+    } else if (yd_settings_get(&controls->settings, YD_SET_MINIMAP) != 0 &&
+               fmax(reach.surface_nodes, reach.radar_nodes) > 0 && !state->playing.in_form) {
+        yd_minimap_paint(&state->maps, &facts);
+    }
+    yd_maps_end_frame(&state->maps, &state->viewer);
+}
+
 static void paint(flight *state) {
     yd_controls *controls = &state->controls;
     yd_painter *painter = yd_window_painter(state->window);
@@ -230,6 +272,7 @@ static void paint(flight *state) {
         .changed = controls->pressed,
     };
     controls->pressed = false;
+    paint_maps(state);
     if (!state->playing.in_form) {
         yd_overlay_paint(&state->overlay, painter, &facts);
     }
@@ -239,16 +282,28 @@ static void paint(flight *state) {
     }
 }
 
+/* The world is then not drawn, which leaves the processor to the map. A key may need it, though. */
+static bool is_behind_map(const flight *state) {
+    return state->controls.map.open && state->controls.asked.count == 0 &&
+           state->viewer.map_reach.surface_nodes > 0 && !state->playing.in_form &&
+           state->viewer.last_frame_ms > 0;
+}
+
 static bool run_frame(flight *state, double elapsed_s, yd_error *error) {
     yd_viewer *viewer = &state->viewer;
     double start_s = yd_now_s();
     steer(state, elapsed_s);
-    yd_follower_apply(state->follower, viewer->scene);
+    const yd_changes *changes = yd_follower_apply(state->follower, viewer->scene);
     viewer->earlier_ms = 1000 * (yd_now_s() - start_s);
 
     bool counted = viewer->complete_s > 0;
     viewer->keep_timings = counted && viewer->options->stats_path;
-    if (!yd_viewer_draw(viewer, error)) {
+    if (is_behind_map(state)) {
+        SDL_WaitEventTimeout(nullptr, MAP_PAUSE_MS);
+    } else if (!yd_viewer_draw(viewer, error)) {
+        return false;
+    }
+    if (!yd_maps_begin_frame(&state->maps, viewer, changes, error)) {
         return false;
     }
     state->frames_counted += counted && viewer->options->frames > 0;
@@ -303,6 +358,7 @@ bool yd_run_view(const yd_options *options, yd_error *error) {
     ok = ok && (!state.viewer.session || yd_session_leave(state.viewer.session, error));
     yd_follower_destroy(state.follower);
     ok = ok && yd_stats_write_viewer(&state.viewer, options->stats_path, error);
+    yd_maps_destroy(&state.maps);
     yd_viewer_close(&state.viewer);
     yd_window_destroy(state.window);
     yd_playing_destroy(&state.playing);

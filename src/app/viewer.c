@@ -58,7 +58,8 @@ bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *erro
                           .allowed_nodes = INFINITY,
                           .hours = options->hours,
                           .sky = yd_usual_sky(),
-                          .minimap_allowed = true};
+                          .minimap_allowed = true,
+                          .map_reach = {INFINITY, INFINITY}};
     viewer->view.settings = (yd_view_settings){
         .camera = options->camera,
         .moving = options->camera_path != nullptr,
@@ -84,6 +85,8 @@ static const yd_assets *assets_of(const yd_viewer *viewer) {
 }
 
 static void close_scene(yd_viewer *viewer) {
+    yd_mapper_destroy(viewer->mapper);
+    viewer->mapper = nullptr;
     yd_scene_destroy(viewer->scene);
     yd_skins_destroy(viewer->skins);
 }
@@ -129,6 +132,7 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
         .seconds = viewer->seconds,
         .sky = viewer->sky,
         .minimap_allowed = viewer->minimap_allowed,
+        .map_reach = viewer->map_reach,
         .complete_s = viewer->complete_s,
     };
     viewer->session = nullptr;

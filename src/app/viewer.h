@@ -2,6 +2,7 @@
 #ifndef YD_VIEWER_H
 #define YD_VIEWER_H
 
+#include "app/mapper.h"
 #include "app/options.h"
 #include "play/session.h"
 #include "render/renderer.h"
@@ -28,6 +29,8 @@ typedef struct yd_viewer {
     yd_sky sky;
     yd_drawn_boxes boxes;
     bool awaiting_server, minimap_allowed;
+    yd_map_reach map_reach; /* what a server lets the maps show */
+    yd_mapper *mapper;      /* made by a window's maps, and destroyed with the skins */
     yd_session_state visit;
     double earlier_ms; /* what the caller has already spent on the next frame */
 
