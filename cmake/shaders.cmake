@@ -14,7 +14,9 @@ if(CMAKE_SCRIPT_MODE_FILE)
     execute_process(COMMAND ${VALIDATOR} --quiet ${WHOLE} COMMAND_ERROR_IS_FATAL ANY)
     cmake_path(GET SHADER FILENAME name)
     string(MAKE_C_IDENTIFIER yd_${name} symbol)
-    file(WRITE ${WHOLE}.c "const char ${symbol}[] = {\n#embed \"${name}\" suffix(, 0)\n};\n")
+    file(SHA1 ${WHOLE} hash) # for ccache, which does not look inside what is embedded
+    file(WRITE ${WHOLE}.c
+         "// ${hash}\nconst char ${symbol}[] = {\n#embed \"${name}\" suffix(, 0)\n};\n")
     return()
 endif()
 
