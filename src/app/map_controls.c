@@ -93,9 +93,8 @@ static void handle_on_map(yd_map_controls *controls, const SDL_Event *event) {
 static bool is_over_minimap(const yd_map_controls *controls) {
     yd_rect place = controls->minimap.place;
     double radius = place.width / 2;
-    return !SDL_GetRelativeMouseMode() &&
-           hypot(controls->pointer[0] - place.x - radius, controls->pointer[1] - place.y - radius) <
-               radius;
+    return !SDL_GetRelativeMouseMode() && hypot(controls->pointer[0] - place.x - radius,
+                                                controls->pointer[1] - place.y - radius) < radius;
 }
 
 bool yd_map_controls_handle(yd_map_controls *controls, const SDL_Event *event) {

@@ -42,7 +42,8 @@ void yd_maps_end_frame(yd_maps *maps, const yd_viewer *viewer);
  * turns out to have no terrain. */
 bool yd_maps_travel(yd_map_controls *controls, yd_viewer *viewer);
 
-/* Around the eye, and out to what the server allows. Its lens has yet to get a place and a scale. */
+/* Around the eye, and out to what the server allows. Its lens has yet to get a place and a scale.
+ */
 yd_sheet yd_sheet_around(const yd_viewer *viewer, bool is_cave);
 
 #endif

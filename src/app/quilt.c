@@ -6,7 +6,7 @@ enum {
     MAX_PATCHES = 768, /* 48 MiB */
     MAX_SHOWN = 608,   /* which cover 3,840 by 2,160 pixels */
     UPLOADS_PER_FRAME = 8,
-    TOP_LEVEL = 8,        /* where four patches hold the world */
+    TOP_LEVEL = 8,         /* where four patches hold the world */
     LEAST_DRAFT_LEVEL = 3, /* below this a prediction places every tree, and is slow */
     FORESIGHT_POINTS = 16,
 };
@@ -175,8 +175,8 @@ static bool is_due(const yd_quilt *quilt, const patch *each, const yd_sheet *she
 /* What is missing goes first, from coarse to fine, and then from the middle out. */
 static float urgency_of(const patch *each, yd_patch_key key, const yd_lens *lens) {
     double width = yd_patch_nodes(key.level);
-    double away = hypot(key.at[0] + 0.5 - lens->middle[0] / width,
-                        key.at[1] + 0.5 - lens->middle[1] / width);
+    double away =
+        hypot(key.at[0] + 0.5 - lens->middle[0] / width, key.at[1] + 0.5 - lens->middle[1] / width);
     return (float)((each->ready ? 0 : key.level + 1) + 1 / (2 + away));
 }
 

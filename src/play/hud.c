@@ -26,7 +26,10 @@ typedef enum hud_field {
 enum { FIRST_PROTOCOL_WITH_HOTBAR_ELEMENT = 46, USUAL_HOTBAR_SLOTS = 8 };
 
 yd_hud yd_hud_create(int protocol) {
-    yd_hud hud = {.protocol = protocol, .flags = UINT32_MAX, .hotbar_slots = USUAL_HOTBAR_SLOTS, .widest_modes = {INFINITY, INFINITY}};
+    yd_hud hud = {.protocol = protocol,
+                  .flags = UINT32_MAX,
+                  .hotbar_slots = USUAL_HOTBAR_SLOTS,
+                  .widest_modes = {INFINITY, INFINITY}};
     if (protocol < FIRST_PROTOCOL_WITH_HOTBAR_ELEMENT) {
         yd_hud_element hotbar = {.id = UINT32_MAX,
                                  .kind = YD_HUD_HOTBAR,

@@ -15,7 +15,8 @@ typedef struct yd_disc {
     float x, y, radius;
 } yd_disc;
 
-/* A picture. The canvas keeps those that it adds for as long as they are looked for now and then. */
+/* A picture. The canvas keeps those that it adds for as long as they are looked for now and then.
+ */
 typedef struct yd_sprite {
     int width, height;
     unsigned texture;
