@@ -72,17 +72,34 @@ bool yd_sounding_pass(yd_sounding *sounding, const yd_cell *cell, int bottom, yd
     return false;
 }
 
-static yd_spot dry_spot(const yd_sounding *sounding, yd_skins *skins) {
-    const float *colour = yd_skins_get(skins, sounding->bed)->colour;
-    float grey = sounding->is_cut ? CUT_GREY : 0;
-    float tint = sounding->is_cut ? CUT_TINT : 1;
+yd_spot yd_spot_of_ground(const float colour[3], float height, bool is_cut) {
+    float grey = is_cut ? CUT_GREY : 0;
+    float tint = is_cut ? CUT_TINT : 1;
     return (yd_spot){
         .colour = {grey + tint * colour[0], grey + tint * colour[1], grey + tint * colour[2]},
-        .surface = (float)sounding->bed_top,
-        .floor = (float)sounding->bed_top,
-        .clarity = sounding->is_cut ? 0 : 1,
-        .top = sounding->bed,
+        .surface = height,
+        .floor = height,
+        .clarity = is_cut ? 0 : 1,
     };
+}
+
+yd_spot yd_spot_of_liquid(const float colour[3], bool is_clear, const float bed[3], float surface,
+                          float depth) {
+    float shallowness = HALF_DARK_NODES / (HALF_DARK_NODES + depth);
+    float brightness = DEEP_BRIGHTNESS + (SHALLOW_BRIGHTNESS - DEEP_BRIGHTNESS) * shallowness;
+    float seen = is_clear ? SHALLOWEST_CLARITY * expf(-depth / BED_FADE_NODES) : 0;
+    yd_spot spot = {.surface = surface, .floor = surface - depth, .clarity = 0.4F * shallowness};
+    for (int i = 0; i < 3; i++) {
+        spot.colour[i] = (1 - seen) * brightness * colour[i] + seen * BED_TINT[i] * bed[i];
+    }
+    return spot;
+}
+
+static yd_spot dry_spot(const yd_sounding *sounding, yd_skins *skins) {
+    yd_spot spot = yd_spot_of_ground(yd_skins_get(skins, sounding->bed)->colour,
+                                     (float)sounding->bed_top, sounding->is_cut);
+    spot.top = sounding->bed;
+    return spot;
 }
 
 static yd_spot wet_spot(const yd_sounding *sounding, yd_skins *skins) {
@@ -90,18 +107,10 @@ static yd_spot wet_spot(const yd_sounding *sounding, yd_skins *skins) {
     const float *bed = yd_skins_get(skins, sounding->bed)->colour;
     float depth =
         sounding->bed ? (float)(sounding->liquid_top - sounding->bed_top) : UNSOUNDED_NODES;
-    float shallowness = HALF_DARK_NODES / (HALF_DARK_NODES + depth);
-    float brightness = DEEP_BRIGHTNESS + (SHALLOW_BRIGHTNESS - DEEP_BRIGHTNESS) * shallowness;
-    float seen = water->clear ? SHALLOWEST_CLARITY * expf(-depth / BED_FADE_NODES) : 0;
-    yd_spot spot = {
-        .surface = (float)sounding->liquid_top,
-        .floor = (float)sounding->liquid_top - depth,
-        .clarity = sounding->bed ? 0.4F * shallowness : 0,
-        .top = sounding->liquid,
-    };
-    for (int i = 0; i < 3; i++) {
-        spot.colour[i] = (1 - seen) * brightness * water->colour[i] + seen * BED_TINT[i] * bed[i];
-    }
+    yd_spot spot =
+        yd_spot_of_liquid(water->colour, water->clear, bed, (float)sounding->liquid_top, depth);
+    spot.clarity = sounding->bed ? spot.clarity : 0;
+    spot.top = sounding->liquid;
     return spot;
 }
 

@@ -19,6 +19,11 @@ typedef struct yd_spot {
     yd_material top; /* the highest node, plants aside */
 } yd_spot;
 
+/* Both leave `top` to the caller. Ground that `is_cut` is solid at the top of the slice. */
+yd_spot yd_spot_of_ground(const float colour[3], float height, bool is_cut);
+yd_spot yd_spot_of_liquid(const float colour[3], bool is_clear, const float bed[3], float surface,
+                          float depth);
+
 /* A look down a column, which gathers what it passes. All zeroes has passed nothing. */
 typedef struct yd_sounding {
     float colour[3], height; /* of crowns and ledges, each weighted by what it hides */

@@ -16,6 +16,7 @@ enum { WIDTH = YD_SECTION_WIDTH };
 enum { FINEST_GUIDE = 3 };
 
 struct yd_spotter {
+    yd_spot_feed feed; /* if it has one, it needs nothing else */
     yd_skins *skins;
     yd_slice slice;
     yd_memo *squares; /* each WIDTH by WIDTH spots, or null */
@@ -31,8 +32,17 @@ yd_spotter *yd_spotter_create(yd_skins *skins, yd_slice slice, size_t budget_byt
     return spotter;
 }
 
+yd_spotter *yd_spotter_create_over(yd_spot_feed feed) {
+    yd_spotter *spotter = yd_spotter_create(nullptr, (yd_slice){}, 0);
+    spotter->feed = feed;
+    return spotter;
+}
+
 void yd_spotter_destroy(yd_spotter *spotter) {
     if (spotter) {
+        if (spotter->feed.destroy) {
+            spotter->feed.destroy(spotter->feed.context);
+        }
         yd_memo_destroy(spotter->squares);
         free(spotter);
     }
@@ -275,6 +285,10 @@ bool yd_spotter_read(yd_spotter *spotter, yd_terrain_reader *reader, yd_spots *s
     search job = {spotter, reader, spots, error, nullptr};
     bool ok = true;
     spots->items = nullptr;
+    if (spotter->feed.read) {
+        spotter->feed.read(spotter->feed.context, spots);
+        return true;
+    }
     for (int quarter = 0; ok && quarter < 4; quarter++) {
         shaft column = {.square = yd_key_root(octant_of(quarter, 1))};
         add_if_in_slice(&column, column.square, spotter->slice);

@@ -23,6 +23,15 @@ typedef struct yd_spots {
     yd_spot *items;        /* rows along x, from the south; release it with free() */
 } yd_spots;
 
+/* Spots that come from no terrain. `read` finds the items null, and does as yd_spotter_read. */
+typedef struct yd_spot_feed {
+    void *context;
+    void (*read)(void *context, yd_spots *spots);
+    void (*destroy)(void *context);
+} yd_spot_feed;
+
+yd_spotter *yd_spotter_create_over(yd_spot_feed feed); /* takes it over */
+
 /* Gives the rectangle its items, or leaves them null if it has nothing to show. */
 [[nodiscard]] bool yd_spotter_read(yd_spotter *spotter, yd_terrain_reader *reader, yd_spots *spots,
                                    yd_error *error);

@@ -46,6 +46,8 @@ const yd_region *yd_estate_region_at(const yd_estate *estate, int x, int z);
 /* Beyond the region's edge, it is the height of the nearest point within. */
 float yd_region_height(const yd_region *region, int x, int z);
 
+void yd_estate_size(const yd_estate *estate, int size[2]); /* from (0, 0) */
+
 typedef struct yd_estate_bounds {
     int size[2];           /* from (0, 0) */
     float lowest, highest; /* of the ground */
