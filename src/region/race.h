@@ -10,6 +10,7 @@ typedef struct yd_race yd_race;
 /* The archive is asked first, then the folder, and then the service. */
 typedef struct yd_race_desc {
     const char *folder, *service_url; /* each may be null */
+    double patience_s;                /* how long the service may stay silent; 0 is the usual */
 } yd_race_desc;
 
 /* Borrows the estate. */
