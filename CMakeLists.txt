@@ -33,7 +33,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET
                   sqlite3 libzstd libdeflate libxxhash spng inih cglm jansson hogweed nettle gmp
-                  libturbojpeg stb zlib expat)
+                  libturbojpeg libopenjp2>=2.5 stb zlib expat)
 pkg_check_modules(GL_LIBRARIES REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)
 set(font_folders PATHS /usr/share/fonts PATH_SUFFIXES
