@@ -52,6 +52,7 @@ static yd_source *open_path(const yd_options *options, const char *path, const y
         .predicts = options->predict,
         .prediction_bytes = prediction_budget_bytes(options),
         .bake = options->bake,
+        .race = options->race,
         .plain = options->plain || options->live, /* a session has its own assets */
         .game = options->game,
         .texture_pack = options->texture_pack,

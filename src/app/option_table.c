@@ -69,6 +69,8 @@ static const yd_option entries[] = {
      "Also draw terrain that has not been generated."},
     {"--texture-pack", "DIR", YD_DRAWING | YD_MAP | YD_MATERIAL_FIELD, SETTING, YD_SET_TEXTURE_PACK, 0, 0,
      "Use this Luanti texture pack: its folder, or its name."},
+    {"--assets", "DIR|URL", YD_VIEW | YD_RENDER | YD_MAP | YD_BAKE, PATH, AT(assets), 0, 0,
+     "Where else to look for a region's textures and materials."},
     {"--no-occlusion", nullptr, YD_DRAWING, FLAG, AT(no_occlusion), 0, 0,
      "Draw hidden quads too. The picture is the same."},
     {"--depth", "FILE.pfm", PICTURING, PATH, AT(depth_path), 0, 0,

@@ -286,6 +286,11 @@ static void fill_in(const parser *state, yd_options *options) {
     options->quality = yd_settings_quality(&settings);
     options->camera.fov = yd_settings_get(&settings, YD_SET_FOV);
     options->texture_pack = options->settings[YD_SET_TEXTURE_PACK];
+    if (options->assets && strstr(options->assets, "://")) {
+        options->race.service_url = options->assets;
+    } else {
+        options->race.folder = options->assets;
+    }
 }
 
 bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd_error *error) {

@@ -7,6 +7,7 @@
 #include "net/address.h"
 #include "play/lookout.h"
 #include "predict/bake.h"
+#include "region/race.h"
 #include "view/camera.h"
 #include "view/quality.h"
 
@@ -50,6 +51,8 @@ typedef struct yd_options {
     const char *store_operands[2];
     const char *password; /* that of a server of our own */
     const char *password_path, *record_path, *game, *texture_pack;
+    yd_race_desc race;
+    const char *assets; /* as it was typed; `race` says what it means */
     yd_horizon_choice horizon;
     bool predict, no_predict;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;

@@ -1,10 +1,9 @@
 #include "region/llsd.h"
 
 #include "base/writer.h"
+#include "region/xml_fields.h"
 
 #include <ctype.h>
-#include <expat.h>
-#include <limits.h>
 
 enum { MAX_DEPTH = 32 };
 
@@ -158,56 +157,22 @@ static bool read_notation(yd_reader *reader, entry *read) {
 
 /* XML: <llsd><map><key>key</key><string>text</string></map></llsd> */
 
-enum { MAP_DEPTH = 2, ENTRY_DEPTH = 3 };
-
-typedef struct xml_state {
-    entry *read;
-    yd_bytes *text; /* null unless within a key or a string of the map */
-    int depth;
-    bool is_map, is_over;
-} xml_state;
-
-static void start_element(void *context, const char *name, const char **) {
-    xml_state *state = context;
-    state->text = nullptr;
-    if (++state->depth == MAP_DEPTH) {
-        state->is_map = strcmp(name, "map") == 0;
-    } else if (state->depth == ENTRY_DEPTH && strcmp(name, "key") == 0) {
-        state->text = &state->read->key;
-    } else if (state->depth == ENTRY_DEPTH) {
-        state->read->is_string = strcmp(name, "string") == 0;
-        state->text = &state->read->value;
+static bool take_element(void *context, const char *name, const char *text, yd_error *) {
+    entry *read = context;
+    if (strcmp(name, "key") == 0) {
+        read->key.count = 0;
+        yd_write_text(&read->key, yd_string_of(text));
+    } else {
+        read->is_string = strcmp(name, "string") == 0;
+        yd_write_text(&read->value, yd_string_of(text));
+        finish_entry(read);
     }
+    return true;
 }
 
-static void end_element(void *context, const char *name) {
-    xml_state *state = context;
-    state->text = nullptr;
-    if (state->depth == ENTRY_DEPTH && strcmp(name, "key") != 0) {
-        finish_entry(state->read);
-    }
-    state->is_over = --state->depth == 0 && strcmp(name, "llsd") == 0;
-}
-
-static void add_text(void *context, const char *text, int length) {
-    const xml_state *state = context;
-    if (state->text) {
-        yd_bytes_append(state->text, text, (size_t)length);
-    }
-}
-
-/* What follows the root, such as a NUL, does not matter. */
-static bool read_xml(const yd_reader *reader, entry *read) {
-    xml_state state = {.read = read};
-    XML_Parser parser = yd_must(XML_ParserCreate("UTF-8"));
-    XML_SetUserData(parser, &state);
-    XML_SetElementHandler(parser, start_element, end_element);
-    XML_SetCharacterDataHandler(parser, add_text);
-    if (reader->left <= INT_MAX) {
-        XML_Parse(parser, (const char *)reader->next, (int)reader->left, true);
-    }
-    XML_ParserFree(parser);
-    return state.is_map && state.is_over;
+static bool read_xml(yd_reader *reader, entry *read) {
+    yd_error ignored;
+    return yd_xml_visit_fields(yd_read_until(reader, '\0'), "llsd", take_element, read, &ignored);
 }
 
 static yd_reader past_the_bom(yd_string file) {

@@ -10,8 +10,8 @@
 /* Whether a file that starts in this way may be a map. No picture does. */
 bool yd_may_be_llsd(yd_string start);
 
-/* The entries of the outermost map that are strings, as an object, to be released. Others are
- * passed over. Null if the file is not a whole map. */
+/* The map's entries that are strings, as an object, to be released. Others are passed over. Null
+ * if the file is damaged. */
 json_t *yd_llsd_read_strings(yd_string file);
 
 #endif

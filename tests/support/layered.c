@@ -41,7 +41,7 @@ static OPJ_BOOL seek(OPJ_OFF_T position, void *context) {
     return true;
 }
 
-static OPJ_OFF_T skip(OPJ_OFF_T count, void *context) {
+static OPJ_OFF_T skip_bytes(OPJ_OFF_T count, void *context) {
     const sink *out = context;
     seek((OPJ_OFF_T)out->position + count, context);
     return count;
@@ -49,7 +49,7 @@ static OPJ_OFF_T skip(OPJ_OFF_T count, void *context) {
 
 static OPJ_SIZE_T write_bytes(void *data, OPJ_SIZE_T size, void *context) {
     sink *out = context;
-    skip((OPJ_OFF_T)size, out);
+    skip_bytes((OPJ_OFF_T)size, out);
     memcpy(out->bytes.items + out->position - size, data, size);
     return size;
 }
@@ -105,7 +105,7 @@ yd_bytes jpeg2000_of(const yd_bitmap *bitmap, jpeg2000_desc desc) {
     opj_stream_t *stream = yd_must(opj_stream_create(4096, OPJ_STREAM_WRITE));
     opj_stream_set_user_data(stream, &out, nullptr);
     opj_stream_set_write_function(stream, write_bytes);
-    opj_stream_set_skip_function(stream, skip);
+    opj_stream_set_skip_function(stream, skip_bytes);
     opj_stream_set_seek_function(stream, seek);
     opj_codec_t *codec = opj_create_compress(desc.is_boxed ? OPJ_CODEC_JP2 : OPJ_CODEC_J2K);
     assert_true(opj_setup_encoder(codec, &parameters, image) &&
