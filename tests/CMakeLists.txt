@@ -22,6 +22,9 @@ target_link_libraries(look-check PRIVATE yonder_core)
 add_executable(predict-check ../tools/predict_check.c)
 target_link_libraries(predict-check PRIVATE yonder_core)
 
+add_executable(layered ../tools/layered.c)
+target_link_libraries(layered PRIVATE test_support)
+
 add_executable(relay ../tools/relay.c)
 add_dependencies(test_support relay)
 
@@ -36,7 +39,7 @@ set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)
 set(environment
     YONDER=$<TARGET_FILE:yonder> DEPTH_CHECK=$<TARGET_FILE:depth-check> WORLD=${world}
     LOOK_CHECK=$<TARGET_FILE:look-check> RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
-    PREDICT_CHECK=$<TARGET_FILE:predict-check>
+    PREDICT_CHECK=$<TARGET_FILE:predict-check> LAYERED=$<TARGET_FILE:layered>
     PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)

@@ -15,7 +15,7 @@ typedef struct stroke {
     float relief; /* hollows are darkened, and edges lit */
 } stroke;
 
-/* From 0 to 1, for a point of a lattice that has `cells` to a side and wraps. */
+/* Random bits for a point of a lattice that has `cells` to a side and wraps. */
 static uint64_t lot_at(int x, int y, int cells, int seed) {
     return yd_scatter((uint64_t)((x + cells) % cells) << 40 | (uint64_t)((y + cells) % cells) << 20 |
                       (uint64_t)seed);
@@ -98,8 +98,8 @@ static stroke paint_dirt(float u, float v) {
     float radius = 0.55F * pebble.lot * pebble.lot * pebble.lot + 0.2F * patches;
     float cover = rise(radius - pebble.distance, 0, 0.2F);
     float grit = clouds(u, v, 40, 3, 30);
-    return (stroke){0.08F * patches + 0.09F * grit + 0.07F * cover, cover - 0.5F * patches,
-                    0.09F * cover + 0.05F * grit};
+    return (stroke){0.07F * patches + 0.14F * grit + 0.08F * cover, cover - 0.2F * patches,
+                    0.13F * cover + 0.06F * grit};
 }
 
 /* Tufts, lush in places and dry in others. */
@@ -116,10 +116,10 @@ static stroke paint_mountain(float u, float v) {
     float stains = clouds(u, v, 5, 3, 70);
     float grain = clouds(u, v, 32, 3, 80);
     stone chip = stone_at(u + 0.008F * grain, v + 0.02F * stains, 27, 90);
-    float broken = rise(stains, -0.4F, 0.5F);
+    float broken = rise(stains, -0.7F, 0.4F);
     float gap = broken * rise(chip.margin, 0.2F, 0);
-    return (stroke){0.08F * grain + 0.14F * broken * (chip.lot - 0.5F) - 0.11F * gap,
-                    stains + chip.lot, 0.07F * grain + 0.25F * broken * chip.tilt - 0.03F * gap};
+    return (stroke){0.13F * grain + 0.17F * broken * (chip.lot - 0.5F) - 0.13F * gap,
+                    0.4F * stains + chip.lot, 0.1F * grain + 0.25F * broken * chip.tilt - 0.03F * gap};
 }
 
 /* Slabs of granite, with cracks that come and go. */
@@ -129,7 +129,7 @@ static stroke paint_rock(float u, float v) {
     stone slab = stone_at(u + 0.025F * stains, v + 0.012F * grain, 9, 120);
     float crack = rise(slab.margin, 0.09F, 0) * rise(stains, -0.5F, 0.4F);
     return (stroke){0.07F * stains + 0.09F * grain + 0.11F * slab.lot - 0.24F * crack,
-                    slab.lot - stains, 0.08F * grain + 0.2F * slab.tilt - 0.04F * crack};
+                    0.6F * slab.lot - 0.4F * stains, 0.08F * grain + 0.2F * slab.tilt - 0.04F * crack};
 }
 
 static const struct ground {
@@ -137,7 +137,7 @@ static const struct ground {
     float mean[3]; /* in sRGB */
     float tint[3]; /* what a tint of 1 adds */
 } GROUNDS[YD_LAYERS] = {
-    {paint_dirt, {163, 136, 116}, {-7, 1, 8}},
+    {paint_dirt, {163, 136, 116}, {-5, 1, 5}},
     {paint_grass, {66, 88, 48}, {14, 5, 1}},
     {paint_mountain, {159, 148, 134}, {4, 0, -5}},
     {paint_rock, {134, 136, 135}, {4, 1, -4}},
