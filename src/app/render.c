@@ -56,7 +56,11 @@ static bool aim_isometric(yd_viewer *viewer, yd_error *error) {
         return true;
     }
     yd_framing framing;
-    if (!yd_frame_world(yd_source_real_terrain(viewer->source), camera, has_eye, &framing, error)) {
+    const yd_estate *estate = yd_source_estate(viewer->source);
+    if (estate) {
+        framing = yd_frame_estate(estate, camera, has_eye);
+    } else if (!yd_frame_world(yd_source_real_terrain(viewer->source), camera, has_eye, &framing,
+                               error)) {
         return false;
     }
     memcpy(camera->pose.eye, framing.eye, sizeof framing.eye);

@@ -103,6 +103,7 @@ yd_quality yd_settings_quality(const yd_settings *settings) {
         .shadows = (yd_shadow_quality)(int)yd_settings_get(settings, YD_SET_SHADOWS),
         .ambient_occlusion = yd_settings_get(settings, YD_SET_AMBIENT_OCCLUSION) != 0,
         .culling = yd_settings_get(settings, YD_SET_CULLING) != 0,
+        .simple_materials = tier.simple_materials,
     };
 }
 

@@ -104,7 +104,8 @@ bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error)
     set_count(stats, "horizon_bytes", viewer->visit.far.bytes_received);
     set_count(stats, "blocks_received", viewer->visit.blocks_received);
     set_number(stats, "visit_s", viewer->visit.lasted_s);
-    set_count(stats, "mesh_bytes", viewer->scene->bytes);
+    set_count(stats, "mesh_bytes",
+              viewer->scene->bytes + (viewer->turf ? yd_turf_bytes(viewer->turf) : 0));
     json_object_set_new(stats, "eye", json_pack("[fff]", pose->eye[0], pose->eye[1], pose->eye[2]));
     set_number(stats, "yaw", pose->yaw);
     set_number(stats, "pitch", pose->pitch);

@@ -3,12 +3,20 @@
 #include "app/live.h"
 #include "app/open.h"
 #include "base/numbers.h"
+#include "region/outlook.h"
 #include "render/daylight.h"
 #include "view/viewpoint.h"
 
 /* What is real comes first: a prediction is everywhere. */
 static bool find_first_view(const yd_source *source, bool keep_yaw, yd_pose *pose,
                             yd_error *error) {
+    if (yd_source_estate(source)) {
+        pose->yaw = keep_yaw ? pose->yaw : YD_OUTLOOK_YAW;
+        yd_vantage outlook = yd_estate_outlook(yd_source_estate(source), pose->yaw);
+        memcpy(pose->eye, outlook.eye, sizeof pose->eye);
+        pose->pitch = outlook.pitch;
+        return true;
+    }
     if (!yd_source_is_all_predicted(source)) {
         return yd_find_viewpoint(yd_source_real_terrain(source), keep_yaw, pose, error);
     }
@@ -74,7 +82,7 @@ bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *erro
     if (!viewer->source) {
         return false;
     }
-    if (!(viewer->holds & YD_HOLDS_MATTER)) {
+    if (!(viewer->holds & YD_HOLDS_MATTER) && !yd_source_estate(viewer->source)) {
         return yd_explain_emptiness(options, viewer->holds, error);
     }
     return place_camera(viewer, error);
@@ -89,6 +97,7 @@ static void close_scene(yd_viewer *viewer) {
     viewer->mapper = nullptr;
     yd_scene_destroy(viewer->scene);
     yd_skins_destroy(viewer->skins);
+    yd_turf_destroy(viewer->turf);
 }
 
 static bool open_scene(yd_viewer *viewer, yd_error *error) {
@@ -96,12 +105,16 @@ static bool open_scene(yd_viewer *viewer, yd_error *error) {
     viewer->skins = yd_source_create_skins(viewer->source, assets_of(viewer), options->plain);
     size_t budget = yd_mesh_budget_bytes(options, viewer->source);
     size_t most = yd_renderer_max_scene_bytes();
+    yd_turf_desc turf = {yd_source_estate(viewer->source), yd_source_race(viewer->source),
+                         options->threads, budget, options->plain};
+    viewer->turf = turf.estate ? yd_turf_create(&turf) : nullptr;
     yd_scene_desc desc = {
         .terrain = yd_source_terrain(viewer->source),
         .skins = viewer->skins,
         .threads = options->threads,
         .budget_bytes = budget < most ? budget : most,
         .unlit = !(viewer->holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(viewer->source),
+        .turf = viewer->turf,
     };
     viewer->scene = yd_scene_create(&desc, error);
     return viewer->scene != nullptr;
@@ -163,8 +176,8 @@ static bool take_up_assets(yd_viewer *viewer, yd_error *error) {
     if (yd_skins_nodes(viewer->skins) || !assets_of(viewer)) {
         return true;
     }
-    close_scene(viewer);
     yd_renderer_forget_scene(viewer->renderer);
+    close_scene(viewer);
     return open_scene(viewer, error);
 }
 
@@ -223,6 +236,7 @@ static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
         .shadows = viewer->quality.shadows,
         .occlusion = viewer->quality.culling && !still,
         .afresh = still,
+        .simple_materials = viewer->quality.simple_materials,
         .boxes = &viewer->boxes,
     };
     double start_s = yd_now_s() - viewer->earlier_ms / 1000;

@@ -18,6 +18,7 @@ typedef struct yd_viewer {
     yd_session *session; /* null unless the source is a server or a recording */
     unsigned holds;      /* what the source does */
     yd_path path;        /* empty unless --path was given */
+    yd_turf *turf;       /* null unless the source is of regions */
     yd_skins *skins;
     yd_scene *scene; /* these two are made again when a server's assets arrive */
     yd_view view;    /* the caller moves its camera */

@@ -27,7 +27,7 @@ static const yd_region *move_onto_land(const yd_estate *estate, int point[2]) {
     return nearest;
 }
 
-yd_outlook yd_estate_outlook(const yd_estate *estate, double yaw) {
+yd_vantage yd_estate_outlook(const yd_estate *estate, double yaw) {
     yd_estate_bounds bounds = yd_estate_measure(estate);
     int target[2] = {bounds.size[0] / 2, bounds.size[1] / 2};
     const yd_region *region = move_onto_land(estate, target);
@@ -35,7 +35,7 @@ yd_outlook yd_estate_outlook(const yd_estate *estate, double yaw) {
     double width = fmin(yd_max(bounds.size[0], bounds.size[1]), WIDEST_VIEW_METRES);
     double distance = DISTANCE_IN_WIDTHS * width;
     double height = fmax(level + RISE_IN_WIDTHS * width, bounds.highest + CLEARANCE_METRES);
-    return (yd_outlook){
+    return (yd_vantage){
         .eye = {target[0] + distance * sin(yd_radians(yaw)), height,
                 target[1] - distance * cos(yd_radians(yaw))},
         .pitch = -yd_degrees(atan2(height - level, distance)),

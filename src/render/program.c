@@ -7,6 +7,8 @@ extern const char yd_terrain_vert[], yd_facet_vert[], yd_pane_vert[], yd_box_ver
 extern const char yd_terrain_frag[], yd_facet_frag[], yd_pane_frag[], yd_farthest_frag[],
     yd_shade_frag[], yd_sky_frag[], yd_skybox_frag[], yd_body_frag[], yd_water_frag[],
     yd_murk_frag[], yd_canvas_frag[];
+extern const char yd_sod_vert[], yd_sod_frag[], yd_holed_sod_frag[], yd_sea_frag[],
+    yd_turf_textures_frag[], yd_turf_materials_frag[];
 extern const char yd_recall_comp[], yd_retest_comp[];
 
 typedef struct stages {
@@ -28,6 +30,12 @@ static const stages stages_of[] = {
     [YD_PANE_PROGRAM] = {"panes", yd_pane_vert, yd_pane_frag, nullptr},
     [YD_WATER_PROGRAM] = {"water", yd_screen_vert, yd_water_frag, nullptr},
     [YD_MURK_PROGRAM] = {"murk", yd_screen_vert, yd_murk_frag, nullptr},
+    [YD_SOD_PROGRAM] = {"sods", yd_sod_vert, yd_sod_frag, nullptr},
+    [YD_HOLED_SOD_PROGRAM] = {"holed sods", yd_sod_vert, yd_holed_sod_frag, nullptr},
+    [YD_SOD_SHADOW_PROGRAM] = {"shadows of sods", yd_sod_vert, nullptr, nullptr},
+    [YD_SEA_PROGRAM] = {"sea", yd_screen_vert, yd_sea_frag, nullptr},
+    [YD_TEXTURES_PROGRAM] = {"textures", yd_screen_vert, yd_turf_textures_frag, nullptr},
+    [YD_MATERIALS_PROGRAM] = {"materials", yd_screen_vert, yd_turf_materials_frag, nullptr},
     [YD_CANVAS_PROGRAM] = {"canvas", yd_canvas_vert, yd_canvas_frag, nullptr},
 };
 

@@ -6,6 +6,7 @@
 #include "render/paint_store.h"
 #include "render/shadow_maps.h"
 #include "render/targets.h"
+#include "render/turf_pass.h"
 
 enum { PANE_VERTICES = 6 };
 
@@ -25,6 +26,7 @@ struct yd_renderer {
     yd_shadow_maps shadow_maps;
     yd_occlusion *occlusion;
     yd_box_pass *boxes;
+    yd_turf_pass *turf; /* null unless the scene has any */
 
     /* Of this frame */
     yd_draw_list lists[YD_STREAMS];
@@ -69,6 +71,8 @@ void yd_renderer_forget_scene(yd_renderer *renderer) {
     yd_paint_store_destroy(&renderer->paints);
     yd_shadows_destroy(&renderer->shadows);
     yd_air_forget_pictures(&renderer->air);
+    yd_turf_pass_destroy(renderer->turf);
+    renderer->turf = nullptr;
 }
 
 void yd_renderer_destroy(yd_renderer *renderer) {
@@ -101,6 +105,9 @@ size_t yd_renderer_max_scene_bytes(void) {
 
 void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene) {
     enum { LOADED_FOR_EACH_LISTED = 8 };
+    if (scene->desc.turf) { /* it has no quads */
+        return;
+    }
     size_t budget = scene->desc.budget_bytes;
     size_t units =
         (budget < YD_USUAL_SCENE_BYTES ? budget : YD_USUAL_SCENE_BYTES) / sizeof(yd_unit);
@@ -119,6 +126,15 @@ static void upload_meshes(yd_renderer *renderer, const yd_scene *scene) {
     }
 }
 
+static void upload_turf(yd_renderer *renderer, yd_turf *turf) {
+    if (turf) {
+        if (!renderer->turf) {
+            renderer->turf = yd_turf_pass_create(turf, &renderer->programs);
+        }
+        yd_turf_pass_update(renderer->turf);
+    }
+}
+
 bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene, yd_error *error) {
     if (!yd_scene_begin_frame(scene, error)) {
         return false;
@@ -126,6 +142,7 @@ bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene, y
     yd_view_update(view, scene);
     yd_scene_end_frame(scene);
     upload_meshes(renderer, scene);
+    upload_turf(renderer, scene->desc.turf);
     return true;
 }
 
@@ -154,7 +171,8 @@ static void describe_frame(yd_renderer *renderer, const yd_view *view, const yd_
     yd_frame_set_clouds(frame, &sky, view->settings.camera.pose.eye, desc->seconds);
     yd_air_prepare(&renderer->air, &sky, view, yd_skins_assets(scene->desc.skins), frame);
     plan_shadows(renderer, view, scene, desc);
-    const yd_skin *liquid = yd_skins_find(scene->desc.skins, view->liquid);
+    yd_skin sea = renderer->turf ? yd_turf_pass_water(renderer->turf) : (yd_skin){};
+    const yd_skin *liquid = renderer->turf ? &sea : yd_skins_find(scene->desc.skins, view->liquid);
     renderer->submerged = view->shelter == YD_IN_LIQUID && liquid;
     if (renderer->submerged) {
         yd_frame_set_liquid(frame, liquid, view->light);
@@ -166,6 +184,11 @@ static void describe_frame(yd_renderer *renderer, const yd_view *view, const yd_
         frame->haze_per_node = 0;
     }
     glNamedBufferData(renderer->uniforms, sizeof *frame, frame, GL_STREAM_DRAW);
+}
+
+/* A plain sea is solid. */
+static bool has_sea(const yd_renderer *renderer, bool clear) {
+    return renderer->turf && yd_turf_pass_water(renderer->turf).clear == clear;
 }
 
 static void list_draws(yd_renderer *renderer, const yd_view *view, bool occlusion) {
@@ -181,8 +204,8 @@ static void list_draws(yd_renderer *renderer, const yd_view *view, bool occlusio
             yd_draw_list_load(list, &draws[stream]);
         }
     }
-    renderer->has_liquid =
-        renderer->submerged || draws[YD_CLEAR_QUADS].count + draws[YD_CLEAR_STREAM].count > 0;
+    renderer->has_liquid = renderer->submerged || has_sea(renderer, true) ||
+                           draws[YD_CLEAR_QUADS].count + draws[YD_CLEAR_STREAM].count > 0;
     renderer->pane_count = (int)view->panes.count;
     if (view->panes.count > 0) {
         yd_table_texture_fill(&renderer->panes, GL_RGBA32UI, view->panes.items,
@@ -201,6 +224,9 @@ bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, const yd_sc
     renderer->seconds = desc.seconds;
     describe_frame(renderer, view, scene, &desc);
     list_draws(renderer, view, desc.occlusion);
+    if (renderer->turf) {
+        yd_turf_pass_prepare(renderer->turf, view, &renderer->frame, desc.simple_materials);
+    }
     yd_box_pass_set(renderer->boxes, desc.boxes, scene->desc.skins);
     return true;
 }
@@ -257,9 +283,19 @@ static void draw_solids(yd_renderer *renderer) {
         draw_phase(renderer, YD_RETEST);
     }
     yd_box_pass_draw(renderer->boxes, &renderer->programs);
+    if (renderer->turf) {
+        yd_turf_pass_draw_ground(renderer->turf);
+    }
+    if (has_sea(renderer, false)) {
+        yd_turf_pass_draw_water(renderer->turf, 0);
+    }
 }
 
-static void draw_liquid_faces(yd_renderer *renderer) {
+/* `hiding` is a texture of depths that the sea need not be drawn behind, or 0. */
+static void draw_liquid_faces(yd_renderer *renderer, GLuint hiding) {
+    if (has_sea(renderer, true)) {
+        yd_turf_pass_draw_water(renderer->turf, hiding);
+    }
     glEnable(GL_DEPTH_CLAMP); /* a swimmer's eye comes nearer than the near plane */
     draw_stream(renderer, YD_CLEAR_QUADS, !renderer->submerged);
     draw_stream(renderer, YD_CLEAR_STREAM, false);
@@ -273,13 +309,14 @@ static void draw_liquid(yd_renderer *renderer) {
         if (renderer->submerged) { /* when every pixel is read */
             glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){});
         }
-        draw_liquid_faces(renderer);
+        draw_liquid_faces(renderer, renderer->targets.solid.depths);
     }
 }
 
 static void draw_shadows(yd_renderer *renderer) {
     glDepthFunc(GL_GREATER);
     yd_shadow_maps_draw(&renderer->shadow_maps, &renderer->shadows, &renderer->pool,
+                        renderer->turf ? yd_turf_pass_sods(renderer->turf) : nullptr,
                         &renderer->programs);
     glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, renderer->uniforms);
 }
@@ -294,7 +331,12 @@ static void shade_solids(yd_renderer *renderer) {
     glBindTextureUnit(YD_UNIT_DEPTHS, targets->solid.depths);
     glBindTextureUnit(YD_UNIT_CLEAR_DEPTHS, renderer->has_liquid ? targets->clear.depths : 0);
     aim_at(renderer, targets->over_solid, GL_LESS);
-    yd_programs_cover(&renderer->programs, YD_SHADE_PROGRAM);
+    if (!has_sea(renderer, true)) {
+        yd_programs_cover(&renderer->programs, YD_SHADE_PROGRAM);
+    }
+    if (renderer->turf) {
+        yd_turf_pass_shade(renderer->turf);
+    }
 }
 
 static void shade_sky(yd_renderer *renderer) {
@@ -379,7 +421,8 @@ bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
 /* Reading back */
 
 yd_draw_counts yd_renderer_counts(const yd_renderer *renderer) {
-    yd_draw_counts counts = {};
+    yd_draw_counts counts =
+        renderer->turf ? yd_turf_pass_counts(renderer->turf) : (yd_draw_counts){};
     if (renderer->culling) {
         counts = yd_occlusion_count(renderer->occlusion, &renderer->lists[YD_SOLID_QUADS]);
     }
@@ -400,7 +443,7 @@ static void finish_depths(yd_renderer *renderer) {
     glEnable(GL_CULL_FACE);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     aim_at(renderer, renderer->targets.solid.framebuffer, GL_GREATER);
-    draw_liquid_faces(renderer);
+    draw_liquid_faces(renderer, 0);
     draw_panes(renderer, EITHER_SIDE);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_CULL_FACE);

@@ -46,8 +46,9 @@ typedef struct yd_frame_desc {
     /* Culling leaves every depth as it was. It changes the order of drawing, though, and so which
      * quad colours a pixel where two are at exactly the same depth. */
     bool occlusion;
-    bool afresh;    /* nothing is taken from earlier frames, which shadows otherwise are */
-    bool clear_air; /* no haze, for measuring surfaces */
+    bool afresh;           /* nothing is taken from earlier frames, which shadows otherwise are */
+    bool simple_materials; /* as in yd_quality */
+    bool clear_air;        /* no haze, for measuring surfaces */
     const yd_drawn_boxes *boxes; /* may be null */
 } yd_frame_desc;
 

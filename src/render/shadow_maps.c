@@ -61,7 +61,7 @@ static void draw_casters(yd_shadow_maps *maps, const yd_draws *draws, const yd_q
 }
 
 void yd_shadow_maps_draw(yd_shadow_maps *maps, const yd_shadows *plan, const yd_quad_buffer *pool,
-                         yd_programs *programs) {
+                         yd_sod_store *sods, yd_programs *programs) {
     static const float farthest = 0;
     if (maps->texels != yd_max(plan->texels, 1)) {
         resize(maps, yd_max(plan->texels, 1));
@@ -76,6 +76,10 @@ void yd_shadow_maps_draw(yd_shadow_maps *maps, const yd_shadows *plan, const yd_
         }
         draw_casters(maps, &step->quads, pool, programs, YD_QUAD_SHADOW_PROGRAM);
         draw_casters(maps, &step->facets, pool, programs, YD_FACET_PROGRAM);
+        if (step->sods.count > 0) {
+            yd_programs_use(programs, YD_SOD_SHADOW_PROGRAM);
+            yd_sod_store_draw(sods, &step->sods, step->cascade.centre);
+        }
         if (step->last && !in_one_go) {
             glCopyImageSubData(maps->maps, GL_TEXTURE_2D_ARRAY, 0, 0, 0, SPARE_LAYER, maps->maps,
                                GL_TEXTURE_2D_ARRAY, 0, 0, 0, step->number, maps->texels,

@@ -14,6 +14,9 @@
 #define YD_UNIT_FRONTIER 8
 #define YD_UNIT_NOISE 9
 #define YD_UNIT_PANES 10
+#define YD_UNIT_SOD_RECORDS 11
+#define YD_UNIT_SODS 12 /* and the two after it */
+#define YD_UNIT_COAT 15 /* likewise */
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -28,11 +31,23 @@
 #define YD_LOCATION_COLOUR 3
 #define YD_LOCATION_DISC 4
 #define YD_LOCATION_SIDE_OF_LIQUID 0
+#define YD_LOCATION_SEA_COLOUR 0
+#define YD_LOCATION_SEA_CORNERS 1
+#define YD_LOCATION_WHOLE_ORIGIN 0
+#define YD_LOCATION_REST_OF_ORIGIN 1
+#define YD_LOCATION_EYE 2
+#define YD_LOCATION_HANGER 3
+#define YD_LOCATION_COAT_POWERS 4
+#define YD_LOCATION_COAT_FITS 5
 
 /* Spare bits in the first word of a surface. The first marks a quad that was hidden when it was
  * last tested, and the second a pixel of a facet. */
 #define YD_QUAD_HIDDEN 0x80000000U
 #define YD_SURFACE_OF_FACET 0x40000000U
+
+/* Sods: see sod_store.c. */
+#define YD_SURFACE_HANGER_SHIFT 20
+#define YD_SLOTS_PER_ROW 64
 
 /* A spare bit in a place in the atlas, so that one of the sky's is never 0. */
 #define YD_SKY_PICTURED 0x40000000U
@@ -47,7 +62,7 @@
 /* Ripples repeat after this long, for the same reason. */
 #define YD_RIPPLE_SECONDS 90
 
-/* These repeat what other layers define. frame.c checks that they agree. */
+/* These repeat what other layers define. frame.c and sod_store.c check that they agree. */
 #define YD_SHADER_CUT 8
 #define YD_SHADER_SLOTS 8
 #define YD_SHADER_CASCADES 5
@@ -56,6 +71,10 @@
 #define YD_SHADER_VERTEX_MARGIN 16
 #define YD_SHADER_UV_STEPS 2048
 #define YD_SHADER_HEIGHT_STEPS 128
+#define YD_SHADER_SOD_CELLS 32
+#define YD_SHADER_SOD_DEPTH 32
+#define YD_SHADER_TEXTURE_METRES 12
+#define YD_SHADER_MATERIAL_METRES 8
 
 #ifdef GL_core_profile
 #define YD_UNIFORM_BLOCK(name) layout(std140, binding = YD_BINDING_FRAME) uniform name

@@ -54,19 +54,37 @@ static bool list_sections(yd_terrain_reader *reader, yd_keys *keys, yd_error *er
     return true;
 }
 
-static void include_cell(outline *around, yd_key key, int at, int top_nodes) {
-    double size[3] = {yd_key_cell_nodes(key), top_nodes, yd_key_cell_nodes(key)};
+static outline empty_outline(const yd_camera *camera) {
+    outline around = {.eye = camera->pose.eye,
+                      .low = {INFINITY, INFINITY, INFINITY},
+                      .high = {-INFINITY, -INFINITY, -INFINITY}};
+    yd_basis basis = yd_pose_basis(&camera->pose);
+    glm_vec3_copy(basis.right, around.axes[0]);
+    glm_vec3_copy(basis.up, around.axes[1]);
+    glm_vec3_copy(basis.ahead, around.axes[2]);
+    return around;
+}
+
+static void include_box(outline *around, const double low[3], const double size[3]) {
     for (int way = 0; way < 3; way++) {
         double middle = 0;
         double reach = 0;
         for (int axis = 0; axis < 3; axis++) {
-            int first = yd_key_first_node(key, axis) + (yd_cell_coordinate(at, axis) << key.level);
-            middle += around->axes[way][axis] * (first - 0.5 + size[axis] / 2 - around->eye[axis]);
+            middle += around->axes[way][axis] * (low[axis] + size[axis] / 2 - around->eye[axis]);
             reach += fabsf(around->axes[way][axis]) * size[axis] / 2;
         }
         around->low[way] = fmin(around->low[way], middle - reach);
         around->high[way] = fmax(around->high[way], middle + reach);
     }
+}
+
+static void include_cell(outline *around, yd_key key, int at, int top_nodes) {
+    double low[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] =
+            yd_key_first_node(key, axis) + (yd_cell_coordinate(at, axis) << key.level) - 0.5;
+    }
+    include_box(around, low, (double[]){yd_key_cell_nodes(key), top_nodes, yd_key_cell_nodes(key)});
 }
 
 static void include_section(outline *around, yd_key key, const yd_section *section, stack *above) {
@@ -126,13 +144,7 @@ static yd_framing fit(const outline *around, const yd_camera *camera, bool keep_
 
 bool yd_frame_world(yd_terrain *terrain, const yd_camera *camera, bool keep_eye,
                     yd_framing *framing, yd_error *error) {
-    outline around = {.eye = camera->pose.eye,
-                      .low = {INFINITY, INFINITY, INFINITY},
-                      .high = {-INFINITY, -INFINITY, -INFINITY}};
-    yd_basis basis = yd_pose_basis(&camera->pose);
-    glm_vec3_copy(basis.right, around.axes[0]);
-    glm_vec3_copy(basis.up, around.axes[1]);
-    glm_vec3_copy(basis.ahead, around.axes[2]);
+    outline around = empty_outline(camera);
     yd_terrain_reader *reader = yd_terrain_reader_create(terrain);
     yd_keys keys = {};
     bool ok = list_sections(reader, &keys, error) && include_surface(&around, reader, &keys, error);
@@ -144,4 +156,21 @@ bool yd_frame_world(yd_terrain *terrain, const yd_camera *camera, bool keep_eye,
     free(keys.items);
     yd_terrain_reader_destroy(reader);
     return ok;
+}
+
+yd_framing yd_frame_estate(const yd_estate *estate, const yd_camera *camera, bool keep_eye) {
+    enum { STEPS = 64 }; /* along each side of a region */
+    outline around = empty_outline(camera);
+    for (size_t i = 0; i < estate->regions.count; i++) {
+        const yd_region *region = &estate->regions.items[i];
+        int step[2] = {region->size[0] / STEPS, region->size[1] / STEPS};
+        for (int point = 0; point < STEPS * STEPS; point++) {
+            int x = region->first[0] + point % STEPS * step[0];
+            int z = region->first[1] + point / STEPS * step[1];
+            double above = fmax(yd_region_height(region, x, z) - region->water_height, 0);
+            include_box(&around, (double[]){x, region->water_height, z},
+                        (double[]){step[0], above, step[1]});
+        }
+    }
+    return fit(&around, camera, keep_eye);
 }

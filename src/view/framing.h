@@ -3,6 +3,7 @@
 #ifndef YD_FRAMING_H
 #define YD_FRAMING_H
 
+#include "region/estate.h"
 #include "terrain/terrain.h"
 #include "view/camera.h"
 
@@ -16,5 +17,8 @@ typedef struct yd_framing {
  * until it holds the world with the camera's eye in its middle. */
 [[nodiscard]] bool yd_frame_world(yd_terrain *terrain, const yd_camera *camera, bool keep_eye,
                                   yd_framing *framing, yd_error *error);
+
+/* The same, for the ground of regions and the water on it. */
+yd_framing yd_frame_estate(const yd_estate *estate, const yd_camera *camera, bool keep_eye);
 
 #endif

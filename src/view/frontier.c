@@ -1,5 +1,7 @@
 #include "view/frontier.h"
 
+#include "view/sods.h"
+
 enum { FINEST_LEVEL = 1 };
 
 constexpr float WIDTHS_AWAY = 2; /* a tile nearer than this is too coarse to measure by */
@@ -71,13 +73,17 @@ void yd_frontier_measure(yd_view *view, const yd_scene *scene) {
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         visit(view, &all, scene->roots[octant]);
     }
+    const double *eye = view->settings.camera.pose.eye;
+    for (size_t i = 0; i < view->sods.count; i++) {
+        cross(view, &all, yd_sod_draw_bounds(&view->sods.items[i], scene->desc.turf, eye));
+    }
 }
 
 /* Where terrain is too shallow to have a horizon, the haze is moved out until it misses it. */
 static float hidden_along(const yd_view *view, int sector) {
     sector = (sector + YD_SECTORS) % YD_SECTORS;
     float end = view->terrain_ends[sector];
-    if (end == 0) {
+    if (end == 0 || view->sods.count > 0) { /* an estate ends in the sea */
         return NEVER_NODES;
     }
     float depth = end - view->terrain_begins[sector];

@@ -15,6 +15,9 @@ typedef struct yd_quality {
     yd_shadow_quality shadows;
     bool ambient_occlusion; /* and with it, smooth light */
     bool culling;           /* of what is hidden, which changes no picture */
+    /* A region's materials are projected only from above, with no normals, occlusion or emission.
+     */
+    bool simple_materials;
 } yd_quality;
 
 typedef enum yd_tier { YD_LOW_TIER, YD_MEDIUM_TIER, YD_HIGH_TIER } yd_tier;

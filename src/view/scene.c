@@ -142,6 +142,9 @@ static void forget_uploads(yd_scene *scene) {
 }
 
 bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
+    if (scene->desc.turf) {
+        yd_turf_begin_frame(scene->desc.turf);
+    }
     scene->frame++;
     forget_uploads(scene);
     yd_delivery delivery;
@@ -194,11 +197,19 @@ static void make_room(yd_scene *scene) {
 }
 
 void yd_scene_end_frame(yd_scene *scene) {
+    if (scene->desc.turf) {
+        yd_turf_end_frame(scene->desc.turf);
+    }
     yd_loader_set_orders(scene->loader, &scene->orders);
     make_room(scene);
 }
 
-void yd_scene_wait(yd_scene *scene) { yd_loader_wait(scene->loader); }
+void yd_scene_wait(yd_scene *scene) {
+    if (scene->desc.turf) {
+        yd_turf_wait(scene->desc.turf);
+    }
+    yd_loader_wait(scene->loader);
+}
 
 /* Changes */
 

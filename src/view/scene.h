@@ -11,6 +11,7 @@
 #include "base/table.h"
 #include "view/loader.h"
 #include "view/pool.h"
+#include "view/turf.h"
 
 typedef struct yd_tile_mesh {
     bool ready;
@@ -75,6 +76,7 @@ typedef struct yd_scene_desc {
     int threads;
     size_t budget_bytes; /* for tiles and their quads */
     bool unlit;          /* the world holds no sunlight, so its light is not to be trusted */
+    yd_turf *turf;       /* borrowed; null unless the source is of regions */
 } yd_scene_desc;
 
 /* Views and the renderer read the fields. Only scene.c changes them. */

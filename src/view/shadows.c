@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "view/draws.h"
+#include "view/sods.h"
 
 constexpr float FIRST_RADIUS = 36;
 constexpr float RADIUS_STEP = 4;
@@ -76,8 +77,7 @@ typedef struct search {
 } search;
 
 /* In the ball, or between it and the sun. */
-static bool may_shade(search *hunt, yd_key key) {
-    yd_bounds bounds = yd_bounds_of_section(key, hunt->cascade->centre);
+static bool may_shade(search *hunt, yd_bounds bounds) {
     float distance = yd_bounds_distance(&bounds);
     glm_aabb_transform(bounds.corners, hunt->matrix, bounds.corners);
     bounds.corners[0][2] = fminf(bounds.corners[0][2], 0);
@@ -86,7 +86,7 @@ static bool may_shade(search *hunt, yd_key key) {
 
 static void find_casters(search *hunt, const yd_tile *tile) {
     if (!tile || !yd_tile_is_ready(tile) || (hunt->for_view_alone && !tile->shades_view) ||
-        !may_shade(hunt, tile->key)) {
+        !may_shade(hunt, yd_bounds_of_section(tile->key, hunt->cascade->centre))) {
         return;
     }
     if (tile->split && (float)yd_key_cell_nodes(tile->key) > hunt->cell_nodes) {
@@ -97,6 +97,23 @@ static void find_casters(search *hunt, const yd_tile *tile) {
         uint64_t version = (uint64_t)tile->best->revision << 8 | tile->best->kind;
         hunt->cascade->contents += yd_scatter(yd_scatter(yd_key_pack(tile->key)) + version);
         YD_PUSH(*hunt->found, tile->key);
+    }
+}
+
+/* Ground that is nowhere as steep as the sun's rays has no face that looks away from it. */
+static void find_sods(search *hunt, const yd_turf *turf, yd_sod_draws *found) {
+    const float *to_sun = hunt->cascade->to_sun;
+    found->count = 0;
+    for (size_t i = 0; i < hunt->view->sods.count; i++) {
+        yd_sod_draw draw = hunt->view->sods.items[i];
+        draw.walls_alone =
+            draw.sod->shape.steepest * hypotf(to_sun[YD_X], to_sun[YD_Z]) < to_sun[YD_Y];
+        if ((draw.walls || !draw.walls_alone) &&
+            may_shade(hunt, yd_sod_draw_bounds(&draw, turf, hunt->cascade->centre))) {
+            hunt->cascade->contents +=
+                yd_scatter((uintptr_t)draw.sod + (unsigned)draw.stride_power);
+            YD_PUSH(*found, draw);
+        }
     }
 }
 
@@ -114,6 +131,7 @@ static void list_casters(yd_shadows *shadows, const yd_view *view, const yd_scen
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         find_casters(&hunt, scene->roots[octant]);
     }
+    find_sods(&hunt, scene->desc.turf, &shadows->sods);
 }
 
 static size_t add_caster(yd_shadow_step *step, const yd_tile *tile) {
@@ -127,6 +145,17 @@ static size_t add_caster(yd_shadow_step *step, const yd_tile *tile) {
         }
     }
     return count;
+}
+
+static void add_sods(yd_shadows *shadows, yd_shadow_step *step, size_t budget) {
+    step->sods.count = 0;
+    for (size_t drawn = 0; drawn < budget && shadows->sods.count > 0;) {
+        const yd_sod_draw *draw = &shadows->sods.items[--shadows->sods.count];
+        if (draw->sod->is_loaded && draw->sod->slot == draw->slot) {
+            YD_PUSH(step->sods, *draw);
+            drawn += yd_sod_draw_quads(draw);
+        }
+    }
 }
 
 /* Scheduling */
@@ -143,7 +172,8 @@ static void draw_some(yd_shadows *shadows, const yd_scene *scene, bool first, si
             yd_scene_find(scene, shadows->casters.items[--shadows->casters.count]);
         drawn += tile && tile->best && tile->best->ready ? add_caster(step, tile) : 0;
     }
-    step->last = shadows->casters.count == 0;
+    add_sods(shadows, step, budget);
+    step->last = shadows->casters.count + shadows->sods.count == 0;
     if (step->last) {
         shadows->cascades[shadows->next_number] = shadows->next;
         shadows->next.radius = 0;
@@ -225,7 +255,9 @@ void yd_shadows_destroy(yd_shadows *shadows) {
     for (int i = 0; i < YD_CASCADES; i++) {
         free(shadows->steps[i].quads.items);
         free(shadows->steps[i].facets.items);
+        free(shadows->steps[i].sods.items);
     }
     free(shadows->casters.items);
+    free(shadows->sods.items);
     *shadows = (yd_shadows){};
 }

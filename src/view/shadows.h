@@ -26,6 +26,7 @@ typedef struct yd_shadow_step {
     int number;
     bool first, last; /* of those that the cascade takes */
     yd_draws quads, facets;
+    yd_sod_draws sods;
 } yd_shadow_step;
 
 /* All zeroes has no shadows yet. */
@@ -38,7 +39,8 @@ typedef struct yd_shadows {
     yd_cascade next; /* the one that is being drawn */
     int next_number;
     float urgency;
-    yd_keys casters; /* that it still needs */
+    yd_keys casters;   /* that it still needs */
+    yd_sod_draws sods; /* likewise */
     unsigned turns;
 } yd_shadows;
 

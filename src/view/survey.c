@@ -1,6 +1,7 @@
 #include "view/survey.h"
 
 #include "base/numbers.h"
+#include "view/sods.h"
 
 enum { COMPASS_POINTS = 8 };
 
@@ -12,12 +13,25 @@ static void count_mesh(yd_level_survey *level, const yd_tile_mesh *drawn) {
     level->build_ms += drawn->build_ms;
 }
 
+static void count_sod(yd_level_survey *level, const yd_sod_draw *drawn) {
+    level->sections++;
+    level->faces += (uint64_t)YD_SOD_CELLS * YD_SOD_CELLS;
+    level->quads += yd_sod_draw_quads(drawn);
+    level->build_ms += drawn->sod->build_ms;
+}
+
 yd_survey yd_view_survey(const yd_view *view) {
     yd_survey survey = {};
     for (size_t i = 0; i < view->choices.count; i++) {
         const yd_tile *tile = view->choices.items[i].tile;
         if (view->choices.items[i].in_view) {
             count_mesh(&survey.levels[tile->key.level], tile->best);
+        }
+    }
+    for (size_t i = 0; i < view->sods.count; i++) {
+        const yd_sod_draw *draw = &view->sods.items[i];
+        if (draw->in_view) {
+            count_sod(&survey.levels[draw->sod->place.level], draw);
         }
     }
     double reach[COMPASS_POINTS];

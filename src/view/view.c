@@ -5,6 +5,7 @@
 
 #include "view/draws.h"
 #include "view/frontier.h"
+#include "view/sods.h"
 
 static const float interior_nodes_in[] = {
     [YD_OUTSIDE_WORLD] = 0, [YD_IN_THE_OPEN] = 48, [YD_UNDER_COVER] = 256, [YD_IN_LIQUID] = 96};
@@ -303,6 +304,9 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
         view->waiting_around++;
     }
     yd_view_list_draws(view, scene, walk.frustum);
+    if (scene->desc.turf) {
+        yd_view_choose_sods(view, scene->desc.turf, walk.frustum);
+    }
     yd_frontier_measure(view, scene);
 }
 
@@ -312,6 +316,7 @@ void yd_view_destroy(yd_view *view) {
     }
     free(view->choices.items);
     free(view->panes.items);
+    free(view->sods.items);
     free(view->ranking.items);
     *view = (yd_view){};
 }

@@ -56,6 +56,20 @@ typedef struct yd_drawn_pane {
     uint32_t facet;
 } yd_drawn_pane;
 
+typedef struct yd_sod_draw {
+    const yd_sod *sod;
+    const yd_lawn *lawn;
+    uint32_t slot;
+    int stride_power; /* of two: how many cells apart the points that are drawn are */
+    /* For each edge, four bits for each block along it: likewise, but in metres. */
+    uint32_t seams[YD_SOD_EDGES];
+    uint32_t walls; /* a bit for each edge that is the estate's */
+    bool walls_alone, in_view;
+    float distance;
+} yd_sod_draw;
+
+typedef YD_ARRAY(yd_sod_draw) yd_sod_draws;
+
 enum { YD_SECTORS = 64 };
 
 typedef struct yd_view {
@@ -65,6 +79,7 @@ typedef struct yd_view {
     yd_draws draws[YD_STREAMS];              /* likewise */
     YD_ARRAY(yd_drawn_pane) panes;           /* back to front */
     YD_ARRAY(struct yd_ranked_pane) ranking; /* scratch */
+    yd_sod_draws sods;                       /* front to back, whether or not in view */
     size_t quad_count;                       /* of all those, facets too */
     size_t waiting_in_view;                  /* orders without which this picture is not final */
     size_t waiting_around; /* those, its shadows', and what turning on the spot would need */
@@ -77,6 +92,7 @@ typedef struct yd_view {
     float split_nodes;    /* within this a node is large enough for its shape and smooth light */
     float interior_nodes; /* how far out meshes include caves */
     yd_material liquid;   /* that the eye is in */
+    float water_height;   /* of turf, at the eye */
     uint8_t light;        /* at the eye */
     int memory_pressure;  /* steps by which detail has given way to the scene's budget */
     double pressure_place[3]; /* where the eye was when that last changed */

@@ -12,8 +12,11 @@ studio open_studio_on(yd_source *source, size_t budget) {
     yd_terrain *terrain = yd_source_terrain(set.source);
     assert_ok(yd_terrain_holds(terrain, &holds, &error), error);
     set.skins = yd_source_create_skins(set.source, nullptr, false);
-    yd_scene_desc scene = {terrain, set.skins, 2, budget,
-                           !(holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(source)};
+    yd_turf_desc turf = {yd_source_estate(source), yd_source_race(source), 2, budget, false};
+    set.turf = turf.estate ? yd_turf_create(&turf) : nullptr;
+    yd_scene_desc scene = {
+        terrain, set.skins, 2, budget, !(holds & YD_HOLDS_SUNLIGHT) && !yd_source_is_store(source),
+        set.turf};
     set.scene = yd_scene_create(&scene, &error);
     assert_ok(set.scene, error);
     set.renderer = yd_renderer_create(YD_FOR_PICTURES);
@@ -41,6 +44,7 @@ void close_studio(studio *set) {
     yd_view_destroy(&set->view);
     yd_scene_destroy(set->scene);
     yd_skins_destroy(set->skins);
+    yd_turf_destroy(set->turf);
     yd_source_close(set->source);
     sqlite3_close(set->map.db);
 }

@@ -12,6 +12,7 @@ typedef struct studio {
     test_map map;
     yd_source *source;
     yd_skins *skins;
+    yd_turf *turf;
     yd_scene *scene;
     yd_renderer *renderer;
     yd_view view;

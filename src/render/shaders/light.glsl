@@ -41,9 +41,8 @@ float openness(surface lit, float distance) {
     return 1.0 - SHADE_PER_NODE * lit.shade * nearness(distance);
 }
 
-vec3 light_on(surface lit, float sun, float distance) {
+vec3 light_through(surface lit, float sun, float open) {
     vec3 normal = lit.normal;
-    float open = openness(lit, distance);
     float day = brightness(lit.day);
     float direct = sun * max(dot(normal, to_sun.xyz), 0.0) * (0.5 + 0.5 * open);
     float dome = day * (0.76 + 0.24 * normal.y + 0.07 * abs(normal.z));
@@ -53,6 +52,30 @@ vec3 light_on(surface lit, float sun, float distance) {
     float least = LEAST_LIGHT * (1.0 - 0.8 * day) * (1.0 + 0.35 * normal.y + 0.15 * abs(normal.z));
     vec3 natural = direct * sun_colour.rgb + open * dome * sky_light.rgb;
     return exposure * (max(natural, open * lamp * LAMP_COLOUR) + open * least);
+}
+
+vec3 light_on(surface lit, float sun, float distance) {
+    return light_through(lit, sun, openness(lit, distance));
+}
+
+// What a surface of glTF's metallic-roughness kind sends toward the eye. It mirrors the sky, and the
+// sun by the GGX lobe (Walter and others, 2007). The rougher it is, the more it is lit as a node is.
+vec3 glossy(surface lit, float roughness, float metalness, vec3 way, float sun, float open) {
+    vec3 light = light_through(lit, sun, open);
+    float facing = saturate(-dot(way, lit.normal));
+    vec3 bounced = reflect(way, lit.normal);
+    vec3 mirrored = open * brightness(lit.day) * sky(bounced) * mix(0.3, 1.0, saturate(1.0 + 4.0 * bounced.y));
+
+    float width = square(square(max(roughness, 0.12)));
+    float lobe = width / square(mix(1.0, width, square(saturate(dot(lit.normal, normalize(to_sun.xyz - way))))));
+    float lighted = saturate(dot(lit.normal, to_sun.xyz));
+    float unmasked = 0.5 * lighted / (mix(2.0 * lighted * facing, lighted + facing, square(roughness)) + 1e-4);
+    vec3 sharp = mirrored + exposure * sun * lobe * unmasked * sun_colour.rgb;
+
+    vec3 head_on = mix(vec3(0.04), lit.albedo, metalness);
+    float flatness = square(square(1.0 - facing)) * (1.0 - facing);
+    vec3 mirror = mix(head_on, max(vec3(square(1.0 - roughness)), head_on), flatness);
+    return (1.0 - metalness) * (1.0 - mirror) * lit.albedo * light + mirror * mix(sharp, light, square(roughness));
 }
 
 vec3 squeezed(vec3 colour) {
