@@ -88,7 +88,7 @@ static void refine_next(yd_race *race) {
     TAILQ_REMOVE(&race->to_refine, lookup, queued);
     race->refining++;
     pthread_mutex_unlock(&race->lock);
-    yd_bitmap *bitmap = yd_texture_decode(yd_string_of_bytes(&lookup->file), race->max_side);
+    yd_bitmap *bitmap = yd_texture_asset_decode(yd_string_of_bytes(&lookup->file), race->max_side);
     if (bitmap) {
         yd_race_show(race, lookup, bitmap);
     }

@@ -14,7 +14,7 @@ typedef struct search {
 } search;
 
 static bool try_texture(search *self, yd_string file) {
-    yd_bitmap *coarse = yd_texture_decode_coarse(file, self->race->max_side, &self->has_more);
+    yd_bitmap *coarse = yd_texture_asset_decode_coarse(file, self->race->max_side, &self->has_more);
     if (coarse) {
         yd_race_show(self->race, self->lookup, coarse);
     }

@@ -89,11 +89,11 @@ static yd_bitmap *decode(yd_string file, int side, int max_side, bool *has_more)
     return shrink(decode_levels(&picture, side), max_side);
 }
 
-yd_bitmap *yd_texture_decode_coarse(yd_string file, int max_side, bool *has_more) {
+yd_bitmap *yd_texture_asset_decode_coarse(yd_string file, int max_side, bool *has_more) {
     return decode(file, yd_min(max_side, YD_TEXTURE_READY_SIDE), max_side, has_more);
 }
 
-yd_bitmap *yd_texture_decode(yd_string file, int max_side) {
+yd_bitmap *yd_texture_asset_decode(yd_string file, int max_side) {
     bool has_more;
     return decode(file, max_side, max_side, &has_more);
 }

@@ -10,7 +10,7 @@ enum { YD_TEXTURE_READY_SIDE = 128 };
 
 /* Both give a picture with no side above `max_side`, or null if the file cannot make it ready.
  * The first does as little as that takes, and says whether the second would give more. */
-yd_bitmap *yd_texture_decode_coarse(yd_string file, int max_side, bool *has_more);
-yd_bitmap *yd_texture_decode(yd_string file, int max_side);
+yd_bitmap *yd_texture_asset_decode_coarse(yd_string file, int max_side, bool *has_more);
+yd_bitmap *yd_texture_asset_decode(yd_string file, int max_side);
 
 #endif
