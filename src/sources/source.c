@@ -179,6 +179,11 @@ static void destroy_terrain(yd_source *source) {
 }
 
 static bool open_any(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    if (desc->path && yd_is_estate(desc->path)) {
+        source->estate = yd_estate_open(desc->path, error);
+        source->race = source->estate ? yd_race_start(source->estate, &desc->race, error) : nullptr;
+        return source->race != nullptr;
+    }
     if (yd_is_only_predicted(desc->path)) {
         return open_pack(source, desc, error) && yd_source_open_predicted(source, desc, error);
     }
@@ -201,6 +206,8 @@ yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
 void yd_source_close(yd_source *source) {
     if (source) {
         destroy_terrain(source);
+        yd_race_stop(source->race);
+        yd_estate_close(source->estate);
         yd_prediction_close(source->prediction);
         yd_horizon_close(source->own_horizon);
         yd_names_destroy(source->names);
