@@ -84,6 +84,7 @@ end
 ---@field cover "soil"|"riverbed"|"gravel"|"rock"
 ---@field heat integer
 ---@field humidity integer
+---@field layer integer from 1; a bake of regions has it in place of the last three
 
 ---@param along_x Place
 ---@param along_z Place
@@ -114,6 +115,7 @@ function column.at(along_x, along_z)
         ground = min(max(floor(ground + 0.5), -HEIGHT_LIMIT), HEIGHT_LIMIT),
         water = water,
         cover = cover,
+        layer = tile[at].bare % tiles.LAYERS + 1,
         heat = floor(blend(tile, at, u, v, "heat") / CLIMATE_UNITS + middle + fine),
         humidity = floor(blend(tile, at, u, v, "humidity") / CLIMATE_UNITS + broad * 4 - fine * 3),
     }

@@ -1,14 +1,33 @@
 -- Gives a column its biome and its nodes, as src/predict/bake_land.c does.
 local import = ...
 local game = import("game")
-local sea_y = import("tiles").manifest.sea_y
+local manifest = import("tiles").manifest
+local sea_y = manifest.sea_y
 
 local min, max = math.min, math.max
 
 local strata = {}
 
 local GRAVEL_DEPTH, BIOME_STONE_DEPTH, DEEPEST = 2, 96, 32
+local SUBSOIL_DEPTH = 3
 local GLACIER_HEAT = 25
+
+---@param top integer
+---@return integer subsoil
+local function subsoil_of(top)
+    for _, biome in ipairs(game.biomes) do
+        if biome.top == top then
+            return biome.filler
+        end
+    end
+    return top
+end
+
+local tops, subsoils = {}, {}
+for layer, name in ipairs(manifest.layers or {}) do
+    tops[layer] = minetest.get_content_id(name)
+    subsoils[layer] = subsoil_of(tops[layer])
+end
 
 ---The nearest in heat and humidity of those that reach it, or else the engine's own.
 ---@param column Column
@@ -18,6 +37,9 @@ local GLACIER_HEAT = 25
 function strata.biome_of(column, x, z)
     local biomes, y = game.biomes, column.ground
     local nearest, least = biomes[1], math.huge
+    if manifest.layers then
+        return nearest
+    end
     for i = 2, #biomes do
         local biome = biomes[i]
         local low, high = biome.low, biome.high
@@ -47,7 +69,10 @@ function strata.lay(column, lay)
         lay(y, biome.water, y - ground)
     end
     local y = ground
-    if column.cover == "soil" then
+    if manifest.layers then
+        y = lay(y, tops[column.layer], 1)
+        y = lay(y, subsoils[column.layer], SUBSOIL_DEPTH)
+    elseif column.cover == "soil" then
         y = lay(y, biome.top, min(biome.depth_top, DEEPEST))
         y = lay(y, biome.filler, min(biome.depth_filler, DEEPEST))
     elseif column.cover == "riverbed" then
@@ -55,7 +80,7 @@ function strata.lay(column, lay)
     elseif column.cover == "gravel" and game.gravel then
         y = lay(y, game.gravel, GRAVEL_DEPTH)
     end
-    if column.cover == "soil" or column.heat >= GLACIER_HEAT then
+    if not manifest.layers and (column.cover == "soil" or column.heat >= GLACIER_HEAT) then
         y = lay(y, biome.stone, BIOME_STONE_DEPTH)
     end
     lay(y, game.stone, math.huge)

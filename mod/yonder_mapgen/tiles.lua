@@ -7,12 +7,13 @@
 ---@field origin number[] the pixel at node 0
 ---@field pixel_nodes number[]
 ---@field spawn integer[]
+---@field layers string[]? the nodes of a bake of regions
 
 ---@class Tiles
 ---@field manifest Manifest
 local tiles = {}
 
-local FORMAT = 1
+local PLAIN_FORMAT, LAYERED_FORMAT = 1, 2
 local CELLS = 128
 local WIDTH = CELLS + 3
 local PIXELS = WIDTH * WIDTH
@@ -21,6 +22,7 @@ local PLANES = 6 + #BYTE_FIELDS
 local MOST_KEPT = 16
 
 tiles.WIDTH = WIDTH
+tiles.LAYERS = 4
 
 local folder
 local kept, kept_count = {}, 0
@@ -40,13 +42,27 @@ local function read(name)
     return content
 end
 
+---@param names string[]
+local function check_layers(names)
+    for layer = 1, tiles.LAYERS do
+        if not minetest.registered_nodes[names[layer] or ""] then
+            refuse("manifest.json", ("has %s for layer %d, and the game has no such node")
+                   :format(tostring(names[layer]), layer))
+        end
+    end
+end
+
 ---@param bake_folder string
 function tiles.open(bake_folder)
     folder = bake_folder
     local manifest = minetest.parse_json((read("manifest.json"):gsub("^\239\187\191", "")))
     if type(manifest) ~= "table" or not manifest.format then
         refuse("manifest.json", "is damaged; restore it, or bake the map again")
-    elseif manifest.format ~= FORMAT then
+    elseif manifest.format == LAYERED_FORMAT then
+        minetest.register_on_mods_loaded(function() check_layers(manifest.layers or {}) end)
+    elseif manifest.format == PLAIN_FORMAT then
+        manifest.layers = nil
+    else
         refuse("manifest.json", "is of a format that needs the mod of a newer Yonder")
     end
     tiles.manifest = manifest

@@ -132,7 +132,7 @@ static bool open_any(yd_bake *bake, const char *path, const yd_bake_desc *desc, 
                adopt_survey(bake, path, error);
     default:
         return yd_fail(error,
-                       "%s: %s; give a heightmap (.png, .tif, .hgt or .r32), or the folder "
+                       "%s: %s; give a heightmap (.png, .tif, .hgt or .r32), a region, or the folder "
                        "of a Terrain Diffusion bake",
                        path, yd_path_exists(path) ? "this is no bake" : strerror(errno));
     }
@@ -142,8 +142,9 @@ static bool open_any(yd_bake *bake, const char *path, const yd_bake_desc *desc, 
 static void measure(yd_bake *bake) {
     const yd_bake_layout *layout = &bake->layout;
     for (int axis = 0; axis < 2; axis++) {
-        double origin = bake->folder ? layout->origin[axis] : bake->survey.origin[axis];
-        int last = bake->folder ? layout->tiles[axis] * YD_TILE_CELLS : bake->survey.size[axis] - 1;
+        const yd_survey *survey = bake->survey.context ? &bake->survey : nullptr;
+        double origin = survey ? survey->origin[axis] : layout->origin[axis];
+        int last = survey ? survey->size[axis] - 1 : layout->tiles[axis] * YD_TILE_CELLS;
         double near = -origin * layout->pixel_nodes[axis];
         double far = (last - origin) * layout->pixel_nodes[axis];
         bake->facts.low[axis] = (int)yd_within(near, -YD_WORLD_RADIUS, YD_WORLD_RADIUS);
@@ -151,13 +152,8 @@ static void measure(yd_bake *bake) {
     }
 }
 
-yd_bake *yd_bake_open(const char *path, const yd_bake_desc *desc, yd_error *error) {
-    yd_bake *bake = YD_NEW(yd_bake, 1);
+static yd_bake *finish(yd_bake *bake) {
     bake->tiles = yd_memo_create(TILE_BUDGET_MIB * YD_MIB);
-    if (!open_any(bake, path, desc, error)) {
-        yd_bake_close(bake);
-        return nullptr;
-    }
     yd_grain_fill(&bake->grain);
     bake->facts.node_metres = bake->layout.node_metres;
     bake->facts.sea_y = bake->layout.sea_y;
@@ -167,6 +163,24 @@ yd_bake *yd_bake_open(const char *path, const yd_bake_desc *desc, yd_error *erro
     }
     yd_bake_choose_view(bake, &bake->facts);
     return bake;
+}
+
+yd_bake *yd_bake_open(const char *path, const yd_bake_desc *desc, yd_error *error) {
+    yd_bake *bake = YD_NEW(yd_bake, 1);
+    if (!open_any(bake, path, desc, error)) {
+        yd_bake_close(bake);
+        return nullptr;
+    }
+    return finish(bake);
+}
+
+yd_bake *yd_bake_of_estate(const yd_estate *estate, const yd_layer_nodes *nodes) {
+    yd_bake *bake = YD_NEW(yd_bake, 1);
+    bake->estate = estate;
+    bake->is_layered = true;
+    bake->layers = *nodes;
+    bake->layout = yd_estate_layout(estate);
+    return finish(bake);
 }
 
 void yd_bake_close(yd_bake *bake) {

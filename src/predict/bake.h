@@ -1,4 +1,4 @@
-/* bake.h: land that comes from rasters: a heightmap, a Terrain Diffusion bake, or the bake in a
+/* bake.h: land that comes from rasters: a heightmap, a Terrain Diffusion bake, regions, or the bake in a
  * world that `yonder bake` made. See docs/bakes.md.
  * Threads: any number may share a bake. */
 #ifndef YD_BAKE_H
@@ -7,6 +7,7 @@
 #include "base/jobs.h"
 #include "predict/heightmap.h"
 #include "predict/land.h"
+#include "region/estate.h"
 
 typedef struct yd_bake yd_bake;
 
@@ -33,8 +34,20 @@ yd_bake_kind yd_bake_kind_of(const char *path);
 [[nodiscard]] yd_bake *yd_bake_open(const char *path, const yd_bake_desc *desc, yd_error *error);
 void yd_bake_close(yd_bake *bake);
 
-/* Borrows both. */
-yd_land yd_bake_land(const yd_bake *bake, const yd_recipe *recipe);
+/* The node at the surface for each of a region's layers. */
+enum { YD_LAYER_NODE_BYTES = 128 };
+typedef struct yd_layer_nodes {
+    char names[YD_LAYERS][YD_LAYER_NODE_BYTES];
+} yd_layer_nodes;
+
+/* Copies the name, unless it is too long or has what no node's name has. */
+[[nodiscard]] bool yd_layer_node_take(yd_string name, char taken[YD_LAYER_NODE_BYTES]);
+
+/* Borrows the estate. */
+yd_bake *yd_bake_of_estate(const yd_estate *estate, const yd_layer_nodes *nodes);
+
+/* Borrows both. The recipe is given any node that the layers need, so it must not be shared yet. */
+yd_land yd_bake_land(const yd_bake *bake, yd_recipe *recipe);
 
 typedef struct yd_bake_facts {
     double node_metres;

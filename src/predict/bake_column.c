@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "region/estate.h"
 
 constexpr double GRAVEL_SLOPE = 0.58;
 constexpr double ROCK_SLOPE = 0.84;
@@ -89,6 +90,7 @@ yd_bake_column yd_bake_column_at(yd_bake_cell cell, const yd_grain *grain, int s
     double slope = BLEND(cell, spot, bare) / YD_BARE_UNITS;
     yd_bake_column column = {
         .water = sea_y,
+        .layer = cell.corner->layer % YD_LAYERS,
         .cover = cover_of(slope * (1 + middle * 0.16 + fine * 0.12)),
         .heat = round_down(BLEND(cell, spot, heat) / YD_CLIMATE_UNITS + middle + fine),
         .humidity =

@@ -27,6 +27,7 @@ typedef struct yd_bake_column {
     int water;  /* no more than `ground` where it is dry */
     yd_cover cover;
     int heat, humidity;
+    int layer; /* which a bake of regions has in place of the last three */
 } yd_bake_column;
 
 typedef struct yd_bake_spot {

@@ -13,6 +13,14 @@ static void read_or_flood(const yd_bake_cursor *at, yd_pixel pixels[YD_TILE_PIXE
     }
 }
 
+void yd_bake_settle(const yd_bake *bake, int tile_x, int tile_z, yd_pixel pixels[YD_TILE_PIXELS]) {
+    if (bake->estate) {
+        yd_estate_settle(bake->estate, bake->layout.sea_y, tile_x, tile_z, pixels);
+    } else {
+        yd_survey_settle(&bake->survey, &bake->layout, tile_x, tile_z, pixels);
+    }
+}
+
 static bool make_tile(void *context, yd_memento *made) {
     const yd_bake_cursor *at = context;
     const yd_bake *bake = at->bake;
@@ -20,7 +28,7 @@ static bool make_tile(void *context, yd_memento *made) {
     if (bake->folder) {
         read_or_flood(at, tile->pixels);
     } else {
-        yd_survey_settle(&bake->survey, &bake->layout, at->tile_x, at->tile_z, tile->pixels);
+        yd_bake_settle(bake, at->tile_x, at->tile_z, tile->pixels);
     }
     tile->heights =
         yd_bake_tile_heights(tile, (int[]){0, 0}, (int[]){YD_TILE_CELLS - 1, YD_TILE_CELLS - 1});

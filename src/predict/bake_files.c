@@ -6,9 +6,10 @@
 #include "predict/bake_manifest.h"
 #include "predict/bake_parts.h"
 
+#include <ctype.h>
 #include <errno.h>
 
-enum { FORMAT = 1 };
+enum { PLAIN_FORMAT = 1, LAYERED_FORMAT = 2 };
 enum { PLANES = sizeof(yd_pixel), TILE_BYTES = PLANES * YD_TILE_PIXELS };
 
 static char *tile_path(const char *folder, int tile_x, int tile_z) {
@@ -96,6 +97,29 @@ static void read_fields(yd_manifest *manifest, yd_bake *bake) {
     }
 }
 
+bool yd_layer_node_take(yd_string name, char taken[YD_LAYER_NODE_BYTES]) {
+    bool is_name = name.length > 0 && name.length < YD_LAYER_NODE_BYTES;
+    for (size_t i = 0; is_name && i < name.length; i++) {
+        is_name = isalnum((unsigned char)name.text[i]) || name.text[i] == '_' || name.text[i] == ':';
+    }
+    if (is_name) {
+        snprintf(taken, YD_LAYER_NODE_BYTES, "%.*s", YD_SHOWN(name));
+    }
+    return is_name;
+}
+
+static void read_layers(yd_manifest *manifest, yd_layer_nodes *layers) {
+    const json_t *list = json_object_get(manifest->root, "layers");
+    for (size_t i = 0; !manifest->failed && i < YD_LAYERS; i++) {
+        const char *name = json_string_value(json_array_get(list, i));
+        if (!name || !yd_layer_node_take(yd_string_of(name), layers->names[i])) {
+            manifest->failed = true;
+            yd_error_set(manifest->error, "%s: \"layers\" must list the names of %d nodes",
+                         manifest->path, YD_LAYERS);
+        }
+    }
+}
+
 static bool find_tiles(yd_manifest *manifest, const yd_bake *bake) {
     const int *tiles = bake->layout.tiles;
     bool ok = true;
@@ -114,12 +138,16 @@ static bool find_tiles(yd_manifest *manifest, const yd_bake *bake) {
 bool yd_bake_read_manifest(yd_bake *bake, yd_error *error) {
     yd_manifest manifest = yd_manifest_open(bake->folder, error);
     double format = yd_manifest_number(&manifest, (yd_manifest_field){"format", 1, 1e6, true, 0});
-    if (!manifest.failed && format > FORMAT) {
+    if (!manifest.failed && format > LAYERED_FORMAT) {
         manifest.failed = true;
         yd_error_set(error, "%s: this bake is of format %.0f, which needs a newer Yonder",
                      manifest.path, format);
     }
     read_fields(&manifest, bake);
+    bake->is_layered = format == LAYERED_FORMAT;
+    if (bake->is_layered) {
+        read_layers(&manifest, &bake->layers);
+    }
     bool ok = !manifest.failed && find_tiles(&manifest, bake);
     bake->digest = manifest.digest;
     return yd_manifest_close(&manifest) && ok;
@@ -160,7 +188,7 @@ static bool save_tile(void *context, int, size_t job, yd_error *error) {
     if (bake->folder) {
         ok = yd_bake_read_tile(bake, tile_x, tile_z, pixels, error);
     } else {
-        yd_survey_settle(&bake->survey, &bake->layout, tile_x, tile_z, pixels);
+        yd_bake_settle(bake, tile_x, tile_z, pixels);
     }
     ok = ok && write_pixels(pixels, path, error);
     free(path);
@@ -173,10 +201,15 @@ static bool write_manifest(FILE *file, const void *content) {
     const yd_bake_layout *layout = &bake->layout;
     const int *spawn = bake->facts.spawn;
     json_t *root = yd_must(json_pack(
-        "{si sf si s[ii] s[ff] s[ff] s[iii]}", "format", FORMAT, "node_metres", layout->node_metres,
+        "{si sf si s[ii] s[ff] s[ff] s[iii]}", "format", bake->is_layered ? LAYERED_FORMAT : PLAIN_FORMAT, "node_metres", layout->node_metres,
         "sea_y", layout->sea_y, "tiles", layout->tiles[0], layout->tiles[1], "origin",
         layout->origin[0], layout->origin[1], "pixel_nodes", layout->pixel_nodes[0],
         layout->pixel_nodes[1], "spawn", spawn[0], spawn[1], spawn[2]));
+    if (bake->is_layered) {
+        auto names = bake->layers.names;
+        json_object_set_new(root, "layers",
+                            yd_must(json_pack("[ssss]", names[0], names[1], names[2], names[3])));
+    }
     bool ok = json_dumpf(root, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
     json_decref(root);
     return ok;

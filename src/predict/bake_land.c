@@ -3,16 +3,18 @@
 #include "predict/bake_parts.h"
 #include "predict/biome_choice.h"
 #include "predict/chunks.h"
+#include "predict/recipe_making.h"
 #include "predict/strata.h"
 
 enum { ALGORITHM = 1 };
-enum { GRAVEL_DEPTH = 2, BIOME_STONE_DEPTH = 96 };
+enum { GRAVEL_DEPTH = 2, SUBSOIL_DEPTH = 3, BIOME_STONE_DEPTH = 96 };
 enum { GLACIER_HEAT = 25 }; /* below it a biome's stone may be ice, which would turn crags blue */
 
 typedef struct baked_land {
     const yd_bake *bake;
     yd_recipe recipe; /* shares all but its biomes, in which none blends upward */
     yd_biomes *biomes;
+    yd_node_id tops[YD_LAYERS], subsoils[YD_LAYERS]; /* if it is layered */
 } baked_land;
 
 /* Strata */
@@ -56,6 +58,16 @@ static void lay_column(const baked_land *land, yd_bake_column column, yd_biome_i
     if (column.cover == YD_SOIL || column.heat >= GLACIER_HEAT) {
         lay(&down, biome->stone, BIOME_STONE_DEPTH);
     }
+    lay(&down, land->recipe.stone, 1);
+    yd_strata_end_column(patch);
+}
+
+/* A region has no climate, so all of it is in the engine's own biome. */
+static void lay_layered_column(const baked_land *land, yd_bake_column column, yd_patch *patch) {
+    descent down = {patch, 0, yd_max(column.water, column.ground)};
+    lay_water(&down, &land->recipe.biomes.items[0], column, land->bake->layout.sea_y);
+    lay(&down, land->tops[column.layer], 1);
+    lay(&down, land->subsoils[column.layer], SUBSOIL_DEPTH);
     lay(&down, land->recipe.stone, 1);
     yd_strata_end_column(patch);
 }
@@ -117,22 +129,14 @@ static void find_columns(yd_bake_cursor *cursor, yd_columns columns, yd_bake_col
     }
 }
 
-static void sample(const void *context, yd_columns columns, yd_patch *patch) {
-    const baked_land *land = context;
+static void lay_by_climate(const baked_land *land, yd_columns columns, const yd_bake_column *found,
+                           yd_patch *patch) {
     int count = yd_columns_count(columns);
-    yd_bake_column *found = YD_NEW(yd_bake_column, (size_t)count);
-    yd_bake_cursor cursor = {.bake = land->bake,
-                             .glances = yd_bake_is_for_glancing(land->bake, columns.step)};
-    find_columns(&cursor, columns, found);
-    set_bounds(&cursor, columns, patch);
-    yd_bake_cursor_end(&cursor);
-
     yd_climate climate = {YD_NEW(float, (size_t)count), YD_NEW(float, (size_t)count), nullptr};
     for (int i = 0; i < count; i++) {
         climate.heat[i] = (float)found[i].heat;
         climate.humidity[i] = (float)found[i].humidity;
     }
-    yd_strata_begin(patch);
     yd_chooser chooser;
     for (int i = 0; i < count; i++) {
         if (i % YD_LANES == 0) {
@@ -144,6 +148,26 @@ static void sample(const void *context, yd_columns columns, yd_patch *patch) {
     }
     free(climate.heat);
     free(climate.humidity);
+}
+
+static void sample(const void *context, yd_columns columns, yd_patch *patch) {
+    const baked_land *land = context;
+    int count = yd_columns_count(columns);
+    yd_bake_column *found = YD_NEW(yd_bake_column, (size_t)count);
+    yd_bake_cursor cursor = {.bake = land->bake,
+                             .glances = yd_bake_is_for_glancing(land->bake, columns.step)};
+    find_columns(&cursor, columns, found);
+    set_bounds(&cursor, columns, patch);
+    yd_bake_cursor_end(&cursor);
+
+    yd_strata_begin(patch);
+    if (land->bake->is_layered) {
+        for (int i = 0; i < count; i++) {
+            lay_layered_column(land, found[i], patch);
+        }
+    } else {
+        lay_by_climate(land, columns, found, patch);
+    }
     free(found);
 }
 
@@ -154,8 +178,32 @@ static void destroy(void *context) {
     free(land);
 }
 
-yd_land yd_bake_land(const yd_bake *bake, const yd_recipe *recipe) {
+static yd_node_id find_or_add_cube(yd_recipe *recipe, const char *name) {
+    for (size_t id = 0; id < recipe->nodes.count; id++) {
+        if (strcmp(recipe->nodes.items[id].name, name) == 0) {
+            return (yd_node_id)id;
+        }
+    }
+    return yd_recipe_add_node(recipe,
+                              (yd_recipe_node){yd_format("%s", name), YD_DRAW_NORMAL, .walkable = true});
+}
+
+/* What the first biome with that top has under it, as dirt is under grass. */
+static yd_node_id subsoil_of(const yd_recipe *recipe, yd_node_id top) {
+    for (size_t i = 0; i < recipe->biomes.count; i++) {
+        if (recipe->biomes.items[i].top == top) {
+            return recipe->biomes.items[i].filler;
+        }
+    }
+    return top;
+}
+
+yd_land yd_bake_land(const yd_bake *bake, yd_recipe *recipe) {
     baked_land *land = YD_NEW(baked_land, 1);
+    for (int layer = 0; bake->is_layered && layer < YD_LAYERS; layer++) {
+        land->tops[layer] = find_or_add_cube(recipe, bake->layers.names[layer]);
+        land->subsoils[layer] = subsoil_of(recipe, land->tops[layer]);
+    }
     land->bake = bake;
     land->recipe = *recipe;
     land->recipe.biomes = (typeof(recipe->biomes)){};

@@ -82,10 +82,13 @@ static void find_valley(const yd_bake *bake, double node[2]) {
 /* Along a sunflower's spiral, which thins as it widens, until nowhere farther could be better. */
 void yd_bake_choose_spawn(const yd_bake *bake, int spawn[3]) {
     constexpr double GOLDEN_ANGLE = 2.399963;
-    yd_bake_cursor cursor = {.bake = bake, .glances = !bake->folder};
+    yd_bake_cursor cursor = {.bake = bake, .glances = bake->survey.context != nullptr};
     double middle[2] = {};
     if (bake->survey.is_heightmap) {
         find_valley(bake, middle);
+    } else if (bake->estate) {
+        middle[0] = (bake->facts.low[0] + bake->facts.high[0]) / 2.0;
+        middle[1] = (bake->facts.low[1] + bake->facts.high[1]) / 2.0;
     }
     double room = YD_WORLD_RADIUS - 100 - fmax(fabs(middle[0]), fabs(middle[1]));
     double best = INFINITY;
@@ -147,7 +150,7 @@ void yd_bake_choose_view(const yd_bake *bake, yd_bake_facts *facts) {
     double pixel_nodes = fmin(layout->pixel_nodes[0], layout->pixel_nodes[1]);
     double half_width = yd_min(layout->tiles[0], layout->tiles[1]) * YD_TILE_CELLS / 2.0;
     double reach = fmin(fmin(half_width, 512) * pixel_nodes, 6000);
-    yd_bake_cursor cursor = {.bake = bake, .glances = !bake->folder};
+    yd_bake_cursor cursor = {.bake = bake, .glances = bake->survey.context != nullptr};
     facts->eye[0] = facts->spawn[0];
     facts->eye[1] = eye_height(&cursor, facts->spawn, reach);
     facts->eye[2] = facts->spawn[2];

@@ -11,7 +11,10 @@ enum { YD_MAX_BAKE_TILES = 512 };              /* along each side */
 
 struct yd_bake {
     yd_survey survey; /* its tiles are settled from this, */
+    const yd_estate *estate; /* or from this, */
     char *folder;     /* or else read from here */
+    bool is_layered; /* it is of regions */
+    yd_layer_nodes layers;
     yd_bake_layout layout;
     yd_grain grain;
     yd_memo *tiles;
@@ -33,6 +36,14 @@ bool yd_bake_is_for_glancing(const yd_bake *bake, int step);
 const yd_bake_tile *yd_bake_cursor_tile(yd_bake_cursor *cursor, int tile_x, int tile_z);
 yd_bake_column yd_bake_cursor_column(yd_bake_cursor *cursor, const yd_bake_spot *spot);
 void yd_bake_cursor_end(yd_bake_cursor *cursor);
+
+/* For a bake that is not read from a folder. */
+void yd_bake_settle(const yd_bake *bake, int tile_x, int tile_z, yd_pixel pixels[YD_TILE_PIXELS]);
+
+/* bake_estate.c */
+yd_bake_layout yd_estate_layout(const yd_estate *estate);
+void yd_estate_settle(const yd_estate *estate, int sea_y, int tile_x, int tile_z,
+                      yd_pixel pixels[YD_TILE_PIXELS]);
 
 /* bake_files.c. The first fills in the layout, the spawn and the digest, from the bake's folder. */
 [[nodiscard]] bool yd_bake_read_manifest(yd_bake *bake, yd_error *error);

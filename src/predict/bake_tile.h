@@ -21,7 +21,10 @@ typedef struct yd_pixel {
     int32_t ground;
     int16_t water; /* the y of the nearest lake or river */
     uint8_t rough; /* how far noise may move the ground */
-    uint8_t bare;  /* the slope, or more or less where soil holds worse or better */
+    union {
+        uint8_t bare;  /* the slope, or more or less where soil holds worse or better */
+        uint8_t layer; /* in a bake of regions */
+    };
     uint8_t shore; /* the distance from that water's edge; lower within it */
     uint8_t depth; /* of its bed, if that is to be cut */
     uint8_t heat, humidity;

@@ -1,0 +1,152 @@
+#include "sources/layer_nodes.h"
+
+#include "base/colour.h"
+#include "looks/skins.h"
+#include "region/swatch.h"
+#include "region/uuid.h"
+#include "sources/colours.h"
+
+/* Naming */
+
+static bool take_name(yd_string name, const yd_game_facts *facts, char *taken, yd_error *error) {
+    const yd_node_def *def = facts ? yd_assets_node(facts->assets, name) : nullptr;
+    if (facts && !def) {
+        return yd_fail(error, "--layer-nodes: the game has no node \"%.*s\"", YD_SHOWN(name));
+    }
+    if (def && def->drawtype != YD_DRAW_NORMAL) {
+        return yd_fail(error, "--layer-nodes: %.*s is not a plain cube", YD_SHOWN(name));
+    }
+    return yd_layer_node_take(def ? def->name : name, taken) ||
+           yd_fail(error, "--layer-nodes: \"%.*s\" is no name of a node", YD_SHOWN(name));
+}
+
+bool yd_layer_nodes_parse(const char *text, const yd_game_facts *facts, yd_layer_nodes *nodes,
+                          yd_error *error) {
+    int count = 0;
+    for (text += strspn(text, ", "); *text; text += strspn(text, ", "), count++) {
+        yd_string name = {text, strcspn(text, ", ")};
+        if (count < YD_LAYERS && !take_name(name, facts, nodes->names[count], error)) {
+            return false;
+        }
+        text += name.length;
+    }
+    return count == YD_LAYERS ||
+           yd_fail(error, "--layer-nodes takes %d names, the lowest layer's first", YD_LAYERS);
+}
+
+/* Choosing */
+
+typedef struct candidate {
+    const char *name;
+    float colour[3];
+} candidate;
+
+typedef YD_ARRAY(candidate) candidates;
+
+static yd_look guess_look(const void *, yd_string name) { return yd_colours_look(nullptr, name); }
+
+static bool is_ground(const yd_recipe *recipe, yd_node_id id) {
+    bool is_used = id == recipe->stone || id == recipe->gravel;
+    for (size_t i = 0; i < recipe->biomes.count; i++) {
+        const yd_biome *biome = &recipe->biomes.items[i];
+        bool is_on_earth = biome->low[1] < 1000 && biome->high[1] >= -16; /* and no other realm */
+        is_used |= is_on_earth && (id == biome->top || id == biome->filler || id == biome->stone);
+    }
+    const yd_recipe_node *node = &recipe->nodes.items[id];
+    return is_used && node->walkable && node->drawtype == YD_DRAW_NORMAL;
+}
+
+static candidates list_candidates(const yd_game_facts *facts) {
+    yd_names *names = yd_names_create();
+    yd_skins *skins = yd_skins_create(&(yd_skins_desc){names, facts->assets, .look_of = guess_look});
+    candidates list = {};
+    for (size_t id = 0; id < facts->recipe->nodes.count; id++) {
+        if (is_ground(facts->recipe, (yd_node_id)id)) {
+            candidate next = {.name = facts->recipe->nodes.items[id].name};
+            yd_material material = yd_material_of(yd_names_intern(names, yd_string_of(next.name)), 0);
+            memcpy(next.colour, yd_skins_get(skins, material)->colour, sizeof next.colour);
+            YD_PUSH(list, next);
+        }
+    }
+    yd_skins_destroy(skins);
+    yd_names_destroy(names);
+    return list;
+}
+
+/* In sRGB. Hue tells grass from rock better than lightness does, so it counts for more. */
+static int unlikeness(const float a[3], const float b[3]) {
+    int red = yd_srgb_of(a[0]) - yd_srgb_of(b[0]);
+    int green = yd_srgb_of(a[1]) - yd_srgb_of(b[1]);
+    int blue = yd_srgb_of(a[2]) - yd_srgb_of(b[2]);
+    int lightness = (red + green + blue) / 3;
+    int warmth = (red + green) / 2 - blue;
+    return lightness * lightness + 3 * (red - green) * (red - green) + warmth * warmth;
+}
+
+typedef struct matching {
+    const yd_region *region;
+    yd_tint wanted[YD_LAYERS];
+    const candidate *chosen[YD_LAYERS];
+} matching;
+
+static int cost_of(const matching *match, int layer, const candidate *node) {
+    enum { SHARING = 1 << 22 }; /* more than any unlikeness */
+    bool is_taken = false;
+    for (int other = 0; other < YD_LAYERS; other++) {
+        is_taken |= match->chosen[other] == node &&
+                    !yd_uuids_equal(match->region->layers[other], match->region->layers[layer]);
+    }
+    return unlikeness(match->wanted[layer].parts, node->colour) + (is_taken ? SHARING : 0);
+}
+
+static void choose_best_pair(matching *match, const candidates *list) {
+    int least = INT32_MAX;
+    int best_layer = 0;
+    const candidate *best = nullptr;
+    for (int layer = 0; layer < YD_LAYERS; layer++) {
+        for (size_t i = 0; !match->chosen[layer] && i < list->count; i++) {
+            int cost = cost_of(match, layer, &list->items[i]);
+            if (cost < least) {
+                least = cost;
+                best_layer = layer;
+                best = &list->items[i];
+            }
+        }
+    }
+    match->chosen[best_layer] = best;
+}
+
+static matching begin_matching(const yd_estate *estate, yd_race *race) {
+    const yd_region *regions = estate->regions.items;
+    size_t largest = 0;
+    for (size_t i = 0; i < estate->regions.count; i++) {
+        int area = regions[i].size[0] * regions[i].size[1];
+        largest = area > regions[largest].size[0] * regions[largest].size[1] ? i : largest;
+    }
+    yd_race_wait(race);
+    const yd_layers *layers = yd_race_layers(race, largest);
+    matching match = {.region = &regions[largest]};
+    for (int layer = 0; layer < YD_LAYERS; layer++) {
+        yd_swatch swatch;
+        yd_swatch_make(match.region, layers, layer, &swatch);
+        match.wanted[layer] = swatch.mean;
+    }
+    yd_layers_release(layers);
+    return match;
+}
+
+bool yd_layer_nodes_choose(const yd_estate *estate, yd_race *race, const yd_game_facts *facts,
+                           yd_layer_nodes *nodes, yd_error *error) {
+    matching match = begin_matching(estate, race);
+    candidates list = list_candidates(facts);
+    for (int round = 0; round < YD_LAYERS; round++) {
+        choose_best_pair(&match, &list);
+    }
+    bool ok = true;
+    for (int layer = 0; ok && layer < YD_LAYERS; layer++) {
+        ok = match.chosen[layer] &&
+             yd_layer_node_take(yd_string_of(match.chosen[layer]->name), nodes->names[layer]);
+    }
+    free(list.items);
+    return ok || yd_fail(error, "the game's biomes have no ground to choose from; give --layer-nodes");
+}
