@@ -68,7 +68,9 @@ void yd_swatch_make(const yd_region *region, const yd_layers *layers, int layer,
     double scale = fmaxf(fabsf(look->scale[0]), fabsf(look->scale[1]));
     swatch->side = (int)yd_within(2 * repeat / fmax(scale, 1e-3), 1, YD_SWATCH_MAX_SIDE);
     swatch->mean = (yd_tint){};
-    project(look, layers->uses_materials ? region->first : (int[2]){}, repeat, swatch);
+    /* Where a material's v is 0: at the top of its first repeat. */
+    int corner[2] = {region->first[0], region->first[1] + YD_MATERIAL_REPEAT_METRES};
+    project(look, layers->uses_materials ? corner : (int[2]){}, repeat, swatch);
     int count = swatch->side * swatch->side;
     for (int i = 0; i < count; i++) {
         swatch->texels[i] = average_texel(look, swatch->side, i % swatch->side, i / swatch->side);
