@@ -2,6 +2,8 @@
 #include "app/progress_bar.h"
 #include "luanti/install.h"
 #include "predict/bake_world.h"
+#include "sources/layer_nodes.h"
+#include "sources/regions.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -55,15 +57,49 @@ static bool make_world(const yd_bake *bake, const yd_options *options, const cha
     return ok;
 }
 
+static yd_bake *open_regions(const yd_options *options, const char *game, yd_estate **estate,
+                             yd_error *error) {
+    yd_layer_nodes_desc desc = {
+        .named = options->layer_nodes,
+        .game = options->game ? options->game : game,
+        .game_may_be_missing = !options->game,
+        .cache_folder = options->cache_folder,
+        .race = options->race,
+    };
+    yd_layer_nodes nodes;
+    *estate = yd_open_regions(options->source, &options->bake, error);
+    if (!*estate || !yd_layer_nodes_find(*estate, &desc, &nodes, error)) {
+        return nullptr;
+    }
+    yd_print_line("The layers are %s,%s,%s,%s.", nodes.names[0], nodes.names[1], nodes.names[2],
+                  nodes.names[3]);
+    return yd_bake_of_estate(*estate, &nodes);
+}
+
+/* Sets `estate` if the bake borrows one. */
+static yd_bake *open_input(const yd_options *options, const char *game, yd_estate **estate,
+                           yd_error *error) {
+    if (yd_names_regions(options->source, &options->bake, false)) {
+        return open_regions(options, game, estate, error);
+    }
+    if (options->layer_nodes) {
+        yd_error_set(error, "%s: --layer-nodes is only for regions", options->source);
+        return nullptr;
+    }
+    return yd_bake_open(options->source, &options->bake, error);
+}
+
 bool yd_run_bake(const yd_options *options, yd_error *error) {
     const char *world = options->picture_path;
     char *game = yd_bake_check_place(world, error) ? find_game_id(options->game, error) : nullptr;
-    yd_bake *bake = game ? yd_bake_open(options->source, &options->bake, error) : nullptr;
+    yd_estate *estate = nullptr;
+    yd_bake *bake = game ? open_input(options, game, &estate, error) : nullptr;
     bool ok = bake && make_world(bake, options, game, error);
     if (ok) {
         say_how_to_play(bake, world, game);
     }
     yd_bake_close(bake);
+    yd_estate_close(estate);
     free(game);
     return ok;
 }

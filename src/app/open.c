@@ -75,6 +75,10 @@ static yd_source *open_named(const yd_options *options, yd_error *error) {
 /* A world that was saved with no light stays so, however sunny the prediction around it. */
 static bool find_holds(const yd_source *source, unsigned *holds, yd_error *error) {
     unsigned real = 0;
+    if (yd_source_estate(source)) {
+        *holds = YD_HOLDS_MATTER | YD_HOLDS_SUNLIGHT;
+        return true;
+    }
     if (!yd_terrain_holds(yd_source_terrain(source), holds, error) ||
         !yd_terrain_holds(yd_source_real_terrain(source), &real, error)) {
         return false;

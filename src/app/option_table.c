@@ -125,6 +125,8 @@ static const yd_option entries[] = {
      "The elevation that a bake's sea reaches (0)."},
     {"--seed", "NUMBER", YD_BAKING, SEED, AT(bake.seed), 0, 0,
      "Decides where a bake's trees stand (0)."},
+    {"--layer-nodes", "A,B,C,D", YD_BAKE, PATH, AT(layer_nodes), 0, 0,
+     "The nodes for a region's layers, the lowest first (the nearest in colour)."},
     {"--once", nullptr, YD_SERVE, FLAG, AT(once), 0, 0,
      "Prepare the world as it is now, and stop."},
     {"--cache", "DIR", YD_ALL, PATH, AT(cache_folder), 0, 0,

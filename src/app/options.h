@@ -71,6 +71,7 @@ typedef struct yd_options {
     int frames;  /* 0 if not given */
     int threads; /* at least 1 */
     yd_bake_desc bake;
+    const char *layer_nodes;
     bool plain, no_occlusion, no_wait, may_register, once, help, version;
     double started_s; /* when the program did */
 } yd_options;

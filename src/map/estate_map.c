@@ -12,7 +12,7 @@ enum { PALETTES_MIB = 16 };
 enum { SOMETHING = 1 }; /* for the top of a spot, since a region has no nodes */
 
 constexpr float WAITING_GREY = 0.216F; /* 128 in sRGB */
-constexpr float WATER[] = {0.03F, 0.16F, 0.36F};
+constexpr float WATER[] = {0.016F, 0.125F, 0.24F};
 
 /* Palettes */
 

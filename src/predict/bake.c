@@ -49,8 +49,12 @@ static bool says_of_pixels(const yd_heightmap_desc *desc) {
     return desc->pixel_metres != 0 || desc->range_metres[0] != 0 || desc->range_metres[1] != 0;
 }
 
+bool yd_bake_desc_has_scale(const yd_bake_desc *desc) {
+    return says_of_pixels(&desc->heightmap) || desc->node_metres != 0 || desc->sea_level_metres != 0;
+}
+
 static bool open_world(yd_bake *bake, const char *path, const yd_bake_desc *desc, yd_error *error) {
-    if (says_of_pixels(&desc->heightmap) || desc->node_metres != 0 || desc->sea_level_metres != 0) {
+    if (yd_bake_desc_has_scale(desc)) {
         return yd_fail(error,
                        "%s: this world's scale and sea level were settled when it was "
                        "baked; leave those options out, or bake another",

@@ -20,6 +20,9 @@ typedef struct yd_bake_desc {
     uint64_t seed;           /* for the recipe: the bare land is the same with any */
 } yd_bake_desc;
 
+/* True if it says anything but the seed. */
+bool yd_bake_desc_has_scale(const yd_bake_desc *desc);
+
 typedef enum yd_bake_kind {
     YD_NO_BAKE,
     YD_BAKE_HEIGHTMAP,

@@ -19,7 +19,7 @@ bool yd_bake_check_place(const char *folder, yd_error *error) {
 }
 
 /* Mineclonia takes singlenode to mean a mapgen of its own, unless it is told otherwise. */
-char *yd_bake_map_settings(const yd_bake *bake, uint64_t seed) {
+char *yd_bake_map_settings(int sea_y, uint64_t seed) {
     return yd_format("mg_name = singlenode\n"
                      "seed = %" PRIu64 "\n"
                      "water_level = %d\n"
@@ -27,7 +27,7 @@ char *yd_bake_map_settings(const yd_bake *bake, uint64_t seed) {
                      "mapgen_limit = 31007\n"
                      "mcl_singlenode_mapgen = false\n"
                      "[end_of_params]\n",
-                     seed, yd_bake_facts_of(bake).sea_y);
+                     seed, sea_y);
 }
 
 static bool write_settings(const char *folder, const yd_bake *bake, const yd_bake_world_desc *desc,
@@ -38,7 +38,7 @@ static bool write_settings(const char *folder, const yd_bake *bake, const yd_bak
                             "auth_backend = sqlite3\n"
                             "mod_storage_backend = sqlite3\n",
                             desc->game);
-    char *map = yd_bake_map_settings(bake, desc->seed);
+    char *map = yd_bake_map_settings(yd_bake_facts_of(bake).sea_y, desc->seed);
     bool ok = yd_write_text_into(folder, "world.mt", world, error) &&
               yd_write_text_into(folder, "map_meta.txt", map, error);
     free(map);

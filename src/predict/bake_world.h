@@ -13,7 +13,7 @@ typedef struct yd_bake_world_desc {
 } yd_bake_world_desc;
 
 /* The text of such a world's map_meta.txt, to be freed. A game may define other things under it. */
-char *yd_bake_map_settings(const yd_bake *bake, uint64_t seed);
+char *yd_bake_map_settings(int sea_y, uint64_t seed);
 
 /* For refusing early, before a large map has been read. */
 [[nodiscard]] bool yd_bake_check_place(const char *folder, yd_error *error);

@@ -2,9 +2,11 @@
 
 #include "base/colour.h"
 #include "looks/skins.h"
+#include "predict/bake_world.h"
 #include "region/swatch.h"
 #include "region/uuid.h"
 #include "sources/colours.h"
+#include "sources/game_facts.h"
 
 /* Naming */
 
@@ -20,7 +22,8 @@ static bool take_name(yd_string name, const yd_game_facts *facts, char *taken, y
            yd_fail(error, "--layer-nodes: \"%.*s\" is no name of a node", YD_SHOWN(name));
 }
 
-bool yd_layer_nodes_parse(const char *text, const yd_game_facts *facts, yd_layer_nodes *nodes,
+/* Without facts, any names will do. */
+static bool parse_names(const char *text, const yd_game_facts *facts, yd_layer_nodes *nodes,
                           yd_error *error) {
     int count = 0;
     for (text += strspn(text, ", "); *text; text += strspn(text, ", "), count++) {
@@ -135,9 +138,14 @@ static matching begin_matching(const yd_estate *estate, yd_race *race) {
     return match;
 }
 
-bool yd_layer_nodes_choose(const yd_estate *estate, yd_race *race, const yd_game_facts *facts,
-                           yd_layer_nodes *nodes, yd_error *error) {
+static bool choose(const yd_estate *estate, const yd_race_desc *desc, const yd_game_facts *facts,
+                   yd_layer_nodes *nodes, yd_error *error) {
+    yd_race *race = yd_race_start(estate, desc, error);
+    if (!race) {
+        return false;
+    }
     matching match = begin_matching(estate, race);
+    yd_race_stop(race);
     candidates list = list_candidates(facts);
     for (int round = 0; round < YD_LAYERS; round++) {
         choose_best_pair(&match, &list);
@@ -149,4 +157,41 @@ bool yd_layer_nodes_choose(const yd_estate *estate, yd_race *race, const yd_game
     }
     free(list.items);
     return ok || yd_fail(error, "the game's biomes have no ground to choose from; give --layer-nodes");
+}
+
+/* Asking the game */
+
+static bool ask_game(const yd_layer_nodes_desc *desc, yd_game_facts *facts, yd_error *error) {
+    char *map_settings = yd_bake_map_settings(1, 0);
+    yd_game_facts_desc wanted = {
+        .subject = desc->game,
+        .world = &(yd_world){},
+        .map_settings = map_settings,
+        .game = desc->game,
+        .cache_folder = desc->cache_folder,
+        .wants_assets = true,
+        .wants_recipe = true,
+    };
+    bool ok = yd_game_facts_find(&wanted, facts, error);
+    free(map_settings);
+    return ok;
+}
+
+bool yd_layer_nodes_find(const yd_estate *estate, const yd_layer_nodes_desc *desc,
+                         yd_layer_nodes *nodes, yd_error *error) {
+    static const char usual[] = "default:dirt,default:dirt_with_grass,default:gravel,default:stone";
+    yd_game_facts facts;
+    yd_error cause;
+    if (ask_game(desc, &facts, &cause)) {
+        bool ok = desc->named ? parse_names(desc->named, &facts, nodes, error)
+                              : choose(estate, &desc->race, &facts, nodes, error);
+        yd_assets_destroy(facts.assets);
+        yd_recipe_destroy(facts.recipe);
+        return ok;
+    }
+    if (!desc->named && !desc->game_may_be_missing) {
+        return yd_fail(error, "%s; or else name its nodes with --layer-nodes", cause.message);
+    }
+    yd_log("%s; going on without a look at its nodes", cause.message);
+    return parse_names(desc->named ? desc->named : usual, nullptr, nodes, error);
 }

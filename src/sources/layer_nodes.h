@@ -4,18 +4,19 @@
 
 #include "predict/bake.h"
 #include "region/race.h"
-#include "sources/game_facts.h"
 
-/* The next two take the facts of the game, which have both assets and a recipe. */
+typedef struct yd_layer_nodes_desc {
+    const char *named;        /* the user's own choice, as "A,B,C,D", or null */
+    const char *game;         /* an id or a folder */
+    bool game_may_be_missing; /* it is Minetest Game, whose nodes we know without asking */
+    const char *cache_folder; /* as in yd_source_desc */
+    yd_race_desc race;
+} yd_layer_nodes_desc;
 
-/* From "A,B,C,D". `facts` may be null, and then any names will do. */
-[[nodiscard]] bool yd_layer_nodes_parse(const char *text, const yd_game_facts *facts,
-                                        yd_layer_nodes *nodes, yd_error *error);
-
-/* Those of its biomes' ground that are nearest in colour, and no two alike unless the layers are.
- * An estate goes by its largest region. This waits for the race. */
-[[nodiscard]] bool yd_layer_nodes_choose(const yd_estate *estate, yd_race *race,
-                                         const yd_game_facts *facts, yd_layer_nodes *nodes,
-                                         yd_error *error);
+/* Unless they are named, they are those of the game's ground that are nearest in colour, with no two
+ * alike unless the layers are. An estate goes by its largest region. This may start Luanti, and
+ * waits for the layers to load. */
+[[nodiscard]] bool yd_layer_nodes_find(const yd_estate *estate, const yd_layer_nodes_desc *desc,
+                                       yd_layer_nodes *nodes, yd_error *error);
 
 #endif

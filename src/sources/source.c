@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "luanti/map_file.h"
+#include "sources/regions.h"
 #include "sources/source_parts.h"
 #include "sources/store_feed.h"
 #include "sources/world_feed.h"
@@ -178,11 +179,15 @@ static void destroy_terrain(yd_source *source) {
     source->layer = nullptr;
 }
 
+static bool open_estate(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    source->estate = yd_open_regions(desc->path, &desc->bake, error);
+    source->race = source->estate ? yd_race_start(source->estate, &desc->race, error) : nullptr;
+    return source->race != nullptr;
+}
+
 static bool open_any(yd_source *source, const yd_source_desc *desc, yd_error *error) {
-    if (desc->path && yd_is_estate(desc->path)) {
-        source->estate = yd_estate_open(desc->path, error);
-        source->race = source->estate ? yd_race_start(source->estate, &desc->race, error) : nullptr;
-        return source->race != nullptr;
+    if (yd_names_regions(desc->path, &desc->bake, desc->predicts)) {
+        return open_estate(source, desc, error);
     }
     if (yd_is_only_predicted(desc->path)) {
         return open_pack(source, desc, error) && yd_source_open_predicted(source, desc, error);

@@ -71,7 +71,7 @@ static bool predict_bake(yd_source *source, const yd_source_desc *desc, const ch
     }
     yd_recipe *recipe = nullptr;
     yd_error cause;
-    char *map_settings = yd_bake_map_settings(bake, 0);
+    char *map_settings = yd_bake_map_settings(yd_bake_facts_of(bake).sea_y, 0);
     bool has_game = ask_game(source, desc, map_settings, &recipe, &cause);
     free(map_settings);
     if (!has_game) {

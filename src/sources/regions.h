@@ -1,0 +1,14 @@
+/* regions.h: tells regions from other sources. */
+#ifndef YD_REGIONS_H
+#define YD_REGIONS_H
+
+#include "predict/bake.h"
+
+/* A square of floats is also a heightmap, and is taken for one by whoever speaks of it so. */
+bool yd_names_regions(const char *path, const yd_bake_desc *bake, bool predicts);
+
+/* As yd_estate_open, but it refuses what is only for heightmaps. */
+[[nodiscard]] yd_estate *yd_open_regions(const char *path, const yd_bake_desc *bake,
+                                         yd_error *error);
+
+#endif
