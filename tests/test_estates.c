@@ -1,5 +1,6 @@
 /* Opening regions: real archives, made-up ones, bare terrains, and damage of every kind. */
 #include "base/files.h"
+#include "base/writer.h"
 #include "region/uuid.h"
 #include "support/archives.h"
 

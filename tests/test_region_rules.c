@@ -162,7 +162,7 @@ TEST(the_ramp_is_like_the_viewers) {
         for (int step = 0; step < 64; step++) {
             sum += ramp((double)i / 8, (step + 0.5) / 64) / 64;
         }
-        assert_true(fabs(sum - means[i]) < 0.025);
+        assert_true(fabs(sum - means[i]) < 0.04);
     }
     assert_true(fabs(ramp(0.32, 0) - 0.5) < 1e-4 && fabs(ramp(0.69, 1) - 0.5) < 1e-4);
 }

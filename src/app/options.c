@@ -28,7 +28,7 @@ static const command_entry commands[] = {
     {YD_SERVE, "serve", "WORLD",
      "Run beside a Luanti server, and keep what the mod sends in WORLD/yonder."},
     {YD_BAKE, "bake", "INPUT -o WORLD",
-     "Make a Luanti world, in the new folder that -o names, from a heightmap or a bake."},
+     "Make a Luanti world, in the new folder that -o names, from a heightmap, a bake or a region."},
     {YD_STORE, "store", "[list | size NAME | rename NAME NEW | remove NAME | export NAME DIR]",
      "Look after what servers have sent. export makes a Luanti world of it."},
     {YD_MATERIAL_FIELD, "material-field", "WORLD",
@@ -248,7 +248,7 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
         options->source = state->operands[0];
         return (options->source && options->picture_path) ||
                yd_fail(error,
-                       "bake takes a heightmap or a bake, and -o with the new world's folder");
+                       "bake takes a heightmap, a bake or a region, and -o with the new world's folder");
     }
     if (takes_source(options) && !understand_source(state, options, error)) {
         return false;
@@ -357,6 +357,7 @@ void yd_options_print_help(yd_command command, FILE *file) {
             "\nWORLD is a world's folder or its map.sqlite. Only play and serve write to it.\n"
             "SOURCE is that, or what a server has sent: store:NAME or luanti://HOST[:PORT].\n"
             "It may also be seed:NUMBER, a heightmap or a bake, whose land is predicted.\n"
+            "Or it is a region: an OAR, packed or not, or a .r32 or .raw terrain.\n"
             "Given luanti://NAME@HOST[:PORT], render logs in and draws what the player sees.\n");
     }
     yd_option_print_all(listed, file);

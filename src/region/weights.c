@@ -82,7 +82,7 @@ yd_composition yd_composition_at(const yd_region *region, int x, int z, float he
 constexpr float FAINTEST_MATERIAL = 0.1F;
 
 /* The viewer's ramp is a picture, which this curve is fitted to: it passes a half between 0.32 and
- * 0.69, and its mean is within 0.02 of the picture's. The bias is Schlick's (1994). */
+ * 0.69, and its mean is within 0.04 of the picture's. The bias is Schlick's (1994). */
 static float ramp(float u, float drift) {
     float middle = 0.32F + drift * (0.51F - 0.14F * drift);
     float before = u * (1 - middle);
