@@ -67,6 +67,9 @@ static void scramble(yd_decoration *decoration, const yd_recipe *recipe) {
     free(shape->nodes);
     free(shape->slice_chances);
     *shape = (yd_schematic){.size = {1 + chance(9), 1 + chance(9), 1 + chance(9)}};
+    if (chance(4) == 0) { /* to reach past its mapchunk's margin */
+        shape->size[0] += 40;
+    }
     size_t count = (size_t)shape->size[0] * (size_t)shape->size[1] * (size_t)shape->size[2];
     shape->slice_chances = memset(YD_NEW(uint8_t, 9), YD_ALWAYS, 9);
     shape->nodes = YD_NEW(yd_schematic_node, count);
@@ -89,8 +92,12 @@ static void put_slowly(model *world, int x, int y, int z, yd_schematic_node from
     *there = from.forced || *there == YD_NODE_AIR ? from.node : *there;
 }
 
+static bool is_within_margin(int node, int chunk_start) {
+    return node >= chunk_start - 16 && node < chunk_start + 80 + 16;
+}
+
 /* As lua_api.md has it: turned a quarter at a time from +Z toward +X, and then centred. */
-static void stamp_slowly(model *world, const yd_decoration *decoration,
+static void stamp_slowly(model *world, const yd_plot *plot, const yd_decoration *decoration,
                          const yd_planting *planting) {
     const int *size = decoration->schematic.size;
     int shift_x = decoration->flags & YD_PLACE_CENTER_X ? (size[0] - 1) / 2 : 0;
@@ -104,10 +111,12 @@ static void stamp_slowly(model *world, const yd_decoration *decoration,
             x = z;
             z = size[quarter % 2 ? 2 : 0] - 1 - old_x;
         }
-        put_slowly(world, planting->x + x - (is_across ? shift_z : shift_x),
-                   planting->y + i / size[0] % size[1],
-                   planting->z + z - (is_across ? shift_x : shift_z),
-                   decoration->schematic.nodes[i]);
+        x += planting->x - (is_across ? shift_z : shift_x);
+        z += planting->z - (is_across ? shift_x : shift_z);
+        if (is_within_margin(x, plot->columns.x) && is_within_margin(z, plot->columns.z)) {
+            put_slowly(world, x, planting->y + i / size[0] % size[1], z,
+                       decoration->schematic.nodes[i]);
+        }
     }
 }
 
@@ -137,7 +146,8 @@ static size_t build_slowly(model *world, const forecast *made) {
     for (int i = 0; i < 4; i++) {
         for (size_t n = 0; n < plots[i]->plantings.count; n++, placed++) {
             const yd_planting *planting = &plots[i]->plantings.items[n];
-            stamp_slowly(world, flora->species.items[planting->species].decoration, planting);
+            stamp_slowly(world, plots[i], flora->species.items[planting->species].decoration,
+                         planting);
         }
         yd_plot_destroy(plots[i]);
     }
@@ -238,6 +248,32 @@ TEST(no_surface_is_lost_between_coarse_samples) {
     close_forecast(&made);
 }
 
+/* The mesher closes a seam only in front of the coarser cells that have light. */
+TEST(a_coarse_cell_has_light_wherever_finer_ones_see_the_sun) {
+    forecast made;
+    open_forecast(rugged_recipe(5), &made);
+    int buried = 0;
+    for (int i = 0; i < 16; i++) {
+        yd_key key = {{i, 0, -i}, 4 + i % 2};
+        const yd_section *coarse = yd_predictor_section(made.predictor, key);
+        const yd_section *fine = yd_predictor_section(made.predictor, yd_key_child(key, 0));
+        for (int at = 0; at < YD_SECTION_CELLS; at++) {
+            int around =
+                yd_cell_at(yd_cell_coordinate(at, YD_X) / 2, yd_cell_coordinate(at, YD_Y) / 2,
+                           yd_cell_coordinate(at, YD_Z) / 2);
+            if (!yd_cell_has_matter(yd_section_cell(fine, at)) &&
+                *yd_section_lights(fine, at) == YD_SUNLIGHT) {
+                assert_true(*yd_section_lights(coarse, around) > 0);
+                buried += yd_section_cell(coarse, around)->ground_top == yd_key_cell_nodes(key);
+            }
+        }
+        yd_section_release(coarse);
+        yd_section_release(fine);
+    }
+    assert_true(buried > 0);
+    close_forecast(&made);
+}
+
 typedef struct woodland {
     double covered; /* the share of columns that are under leaves */
     double height;  /* the mean of the highest leaves in those */
@@ -291,6 +327,36 @@ TEST(far_crowns_cover_what_the_trees_do) {
     close_forecast(&made);
 }
 
+TEST(a_tree_that_has_no_room_in_a_mapchunk_has_no_crown) {
+    yd_recipe *recipe = yd_recipe_of_demo();
+    for (size_t i = 0; i < recipe->decorations.count; i++) {
+        recipe->decorations.items[i].place_offset_y = 100;
+    }
+    forecast made;
+    open_forecast(recipe, &made);
+    assert_true(glimpsed_in(made.predictor, 384).covered == 0);
+    close_forecast(&made);
+}
+
+TEST(the_densest_decorations_take_bounded_effort) {
+    yd_recipe *recipe = yd_recipe_of_demo();
+    for (size_t i = 0; i < recipe->decorations.count; i++) {
+        yd_decoration *decoration = &recipe->decorations.items[i];
+        decoration->flags = 0;
+        decoration->fill_ratio = 9.9F;
+        decoration->place_offset_y = 2; /* so that none spoils the ground for the next */
+        decoration->biomes.count = 0;
+    }
+    forecast made;
+    open_forecast(recipe, &made);
+    yd_flora *flora = yd_flora_create(recipe, made.names, made.classes);
+    yd_plot *plot = yd_plot_create(flora, &made.land, 0, 0);
+    assert_in_range(plot->plantings.count, 10'000, 200'000);
+    yd_plot_destroy(plot);
+    yd_flora_destroy(flora);
+    close_forecast(&made);
+}
+
 typedef struct race {
     yd_predictor *calm, *starved;
 } race;
@@ -324,7 +390,10 @@ int main(void) {
         cmocka_unit_test(trees_are_whole_and_rightly_turned_across_every_border),
         cmocka_unit_test(a_node_turns_with_its_schematic),
         cmocka_unit_test(no_surface_is_lost_between_coarse_samples),
+        cmocka_unit_test(a_coarse_cell_has_light_wherever_finer_ones_see_the_sun),
         cmocka_unit_test(far_crowns_cover_what_the_trees_do),
+        cmocka_unit_test(a_tree_that_has_no_room_in_a_mapchunk_has_no_crown),
+        cmocka_unit_test(the_densest_decorations_take_bounded_effort),
         cmocka_unit_test(answers_depend_on_neither_memory_nor_threads),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

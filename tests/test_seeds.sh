@@ -38,7 +38,8 @@ test_one_run_of_luanti_serves_every_seed() {
     begin
     mkdir -p home/.minetest/games
     cp -r game home/.minetest/games/thicket
-    echo 'default_game = thicket' >home/.minetest/minetest.conf
+    printf '%s\n' 'default_game = thicket' 'thicket.has_elms = false' 'creative_mode = true' \
+        >home/.minetest/minetest.conf
     run index seed:1
     said 'asking Luanti'
     said 'only the game is cached'
@@ -46,6 +47,7 @@ test_one_run_of_luanti_serves_every_seed() {
     for seed in -1 5; do
         run map "seed:$seed" "${NEAR[@]}" -o "seed$seed"
         ! grep -q 'asking Luanti' message || fail "$(<message)"
+        grep -q 'may change biomes or trees: thicket.has_elms$' message || fail "$(<message)"
     done
     ! cmp -s seed-1 seed5 || fail "two seeds gave one picture"
 

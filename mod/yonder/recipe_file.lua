@@ -8,11 +8,13 @@ local recipe_file = {}
 local NAME = "recipe.json"
 
 ---@param obstacle string? why the mapgen's terrain is not what the world gets
+---@param sought table<string, true>? see YD_SETTINGS_SOUGHT
 ---@return string json the same bytes for the same recipe, since the engine sorts the keys
-local function text_of(obstacle)
+local function text_of(obstacle, sought)
     local is_gathered, text = pcall(function()
         local gathered = recipe.gather()
         gathered.obstacle = obstacle
+        gathered.settings.flags.settings_sought = sought
         return assert(minetest.write_json(gathered))
     end)
     return is_gathered and text or minetest.write_json({failure = tostring(text)})
@@ -37,8 +39,9 @@ end
 
 ---For when the server has started. Leaves the file alone if it would not change.
 ---@param obstacle string?
-function recipe_file.write(obstacle)
-    latest = text_of(obstacle)
+---@param sought table<string, true>?
+function recipe_file.write(obstacle, sought)
+    latest = text_of(obstacle, sought)
     if latest ~= files.read(NAME) then
         put_latest()
     end

@@ -6,7 +6,9 @@
 #include "predict/biomes.h"
 
 /* From this release the engine, going down a column, chooses again wherever any biome begins or
- * ends. Before it, it did so at each surface and under the chosen biome, and never in tunnels. */
+ * ends. Before it, it did so at each surface and under the chosen biome, and never in tunnels.
+ * 5.8 to 5.10 choose one node too low at a biome's top, unless another begins just over it. That is
+ * not followed. */
 enum { YD_ALL_LIMITS_SINCE = 50800 };
 
 /* Heights at which the same biomes compete. */

@@ -115,7 +115,8 @@ static void count_species(const yd_flora *flora, size_t number, yd_columns colum
     int side = yd_planting_side(flora->recipe, decoration);
     for (int column = 0; column < yd_columns_count(columns); column++) {
         stand *here = &stands[column];
-        if (!grows_at(species, here->ground) || !is_countable(species, here->ground)) {
+        if (!grows_at(species, here->ground) || !is_countable(species, here->ground) ||
+            !yd_species_fits(flora, species, here->ground->top)) {
             continue;
         }
         if (by_noise && !has_noise) {

@@ -72,9 +72,6 @@ static void add_simple(builder *build, yd_species *species) {
     const yd_decoration *decoration = species->decoration;
     size_t choices = (size_t)yd_param2_choices(decoration);
     size_t count = decoration->simple.nodes.count * choices;
-    species->lift = decoration->place_offset_y + 1;
-    int height = yd_max(decoration->simple.height, decoration->simple.height_max);
-    build->flora->tallest = yd_max(build->flora->tallest, species->lift + height);
     species->stuffs = YD_NEW(uint16_t, count);
     for (size_t i = 0; i < count; i++) {
         species->stuffs[i] = stuff_of(build, decoration->simple.nodes.items[i / choices],
@@ -113,7 +110,7 @@ static void add_dab(builder *build, yd_stencil *stencil, yd_dab dab, yd_schemati
     for (int i = 0; i < 2; i++) {
         stencil->low[i] = yd_min(stencil->low[i], at[i]);
         stencil->high[i] = yd_max(stencil->high[i], at[i]);
-        build->flora->reach = yd_clamp(abs(at[i]), build->flora->reach, YD_CHUNK_MARGIN);
+        build->flora->reach = yd_max(abs(at[i]), build->flora->reach);
     }
 }
 
@@ -136,9 +133,6 @@ static yd_stencil cut_stencil(builder *build, const yd_decoration *decoration, i
 
 static void add_schematic(builder *build, yd_species *species) {
     const yd_decoration *decoration = species->decoration;
-    int height = decoration->schematic.size[YD_Y];
-    bool is_centred = decoration->flags & YD_PLACE_CENTER_Y;
-    species->lift = is_centred ? -((height - 1) / 2) : decoration->place_offset_y;
     bool is_random = decoration->rotation == YD_RANDOM_ROTATION;
     for (int rotation = 0; rotation < YD_ROTATIONS; rotation++) {
         if (is_random || rotation == decoration->rotation) {
@@ -147,7 +141,20 @@ static void add_schematic(builder *build, yd_species *species) {
     }
     const yd_stencil *any = &species->stencils[is_random ? 0 : decoration->rotation];
     species->crown = yd_crown_of(build->flora, species, any);
-    build->flora->tallest = yd_max(build->flora->tallest, species->lift + height);
+}
+
+static int lift_of(const yd_decoration *decoration) {
+    if (decoration->kind == YD_DECORATION_SIMPLE) {
+        return decoration->place_offset_y + 1;
+    }
+    bool is_centred = decoration->flags & YD_PLACE_CENTER_Y;
+    return is_centred ? -((decoration->schematic.size[YD_Y] - 1) / 2) : decoration->place_offset_y;
+}
+
+static int height_of(const yd_decoration *decoration) {
+    return decoration->kind == YD_DECORATION_SIMPLE
+               ? yd_max(decoration->simple.height, decoration->simple.height_max)
+               : decoration->schematic.size[YD_Y];
 }
 
 static void add_species(builder *build, const yd_decoration *decoration) {
@@ -155,6 +162,8 @@ static void add_species(builder *build, const yd_decoration *decoration) {
     size_t nodes = recipe->nodes.count;
     yd_species species = {
         .decoration = decoration,
+        .lift = lift_of(decoration),
+        .height = height_of(decoration),
         .grows_on = set_of(decoration->place_on.items, decoration->place_on.count, nodes),
         .grows_by = set_of(decoration->spawn_by.items, decoration->spawn_by.count, nodes),
         .grows_in =
@@ -168,6 +177,8 @@ static void add_species(builder *build, const yd_decoration *decoration) {
     } else {
         add_schematic(build, &species);
     }
+    int top = yd_min(species.lift + species.height, recipe->chunk_nodes + YD_CHUNK_MARGIN);
+    build->flora->tallest = yd_max(build->flora->tallest, top);
     YD_PUSH(build->flora->species, species);
 }
 

@@ -3,6 +3,7 @@
 #ifndef YD_FLORA_H
 #define YD_FLORA_H
 
+#include "predict/chunks.h"
 #include "predict/recipe.h"
 #include "predict/sunshine.h"
 #include "terrain/names.h"
@@ -45,6 +46,7 @@ typedef struct yd_species {
     bool *grows_on, *grows_by; /* for each node */
     bool *grows_in;            /* for each biome */
     int lift;                  /* from the ground to its lowest node */
+    int height;                /* at its tallest */
     uint16_t *stuffs;          /* if it is simple: for each of its nodes, one for each param2 */
     yd_stencil stencils[YD_ROTATIONS];
     yd_crown crown;
@@ -59,12 +61,20 @@ typedef struct yd_flora {
     int tallest;                  /* and above its ground */
 } yd_flora;
 
-/* A mapchunk is generated with this much of its neighbours around it. */
+/* A mapchunk is generated with this much of its neighbours around it. A decoration that would pass
+ * that is cut off at the sides, and above or below is not placed at all. */
 enum { YD_CHUNK_MARGIN = 16 };
 
 /* Borrows the recipe. */
 yd_flora *yd_flora_create(const yd_recipe *recipe, yd_names *names, const yd_class *classes);
 void yd_flora_destroy(yd_flora *flora);
+
+/* Whether there is room for it on ground at this height. */
+static inline bool yd_species_fits(const yd_flora *flora, const yd_species *species, int ground) {
+    int y = ground + species->lift - yd_chunk_start(flora->recipe, ground);
+    return y >= -YD_CHUNK_MARGIN &&
+           y + species->height <= flora->recipe->chunk_nodes + YD_CHUNK_MARGIN;
+}
 
 static inline bool yd_dust_settles(const yd_stuff *under, yd_node_id dust) {
     return dust != YD_NODE_IGNORE && under->takes_dust && under->node != dust;

@@ -13,6 +13,9 @@ enum { FINE_ODDS_SINCE = 51200, NO_IDLE_DRAW_SINCE = 51300 };
 constexpr float COVERS_ALL = 10; /* a density from which each column is tried once, in order */
 enum { DECORATION_SALT = 53 };
 
+/* No recipe may take endless time or memory. A square, a try and a node are each one of effort. */
+enum { EFFORT_PER_COLUMN = 1024, EFFORT_OF_PLANTING = 16 };
+
 typedef struct sowing {
     yd_terrace *terrace;
     const yd_plot *plot;
@@ -21,7 +24,14 @@ typedef struct sowing {
     const yd_decoration *decoration;
     int engine_version;
     yd_random random;
+    int effort_left; /* in this mapchunk */
 } sowing;
+
+/* False from when it has run out. */
+static bool spend(sowing *sow, int effort) {
+    sow->effort_left = yd_max(sow->effort_left - effort, -1);
+    return sow->effort_left >= 0;
+}
 
 static int draw_between(sowing *sow, int low, int high) {
     if (high <= low && sow->engine_version >= NO_IDLE_DRAW_SINCE) {
@@ -73,23 +83,28 @@ static void choose_schematic(sowing *sow, yd_planting *planting) {
     planting->height = (uint16_t)sow->decoration->schematic.size[1];
 }
 
+static int effort_of(const yd_species *species) {
+    size_t nodes = (size_t)species->height;
+    for (int rotation = 0; rotation < YD_ROTATIONS; rotation++) {
+        size_t dabs = species->stencils[rotation].dabs.count;
+        nodes = dabs > nodes ? dabs : nodes;
+    }
+    return EFFORT_OF_PLANTING + (int)nodes;
+}
+
 static void try_on(sowing *sow, int x, int ground, int z) {
-    const yd_decoration *decoration = sow->decoration;
-    bool is_simple = decoration->kind == YD_DECORATION_SIMPLE;
-    int tallest = is_simple ? yd_max(decoration->simple.height, decoration->simple.height_max)
-                            : decoration->schematic.size[1];
-    int y = ground + sow->species->lift;
-    if (!can_grow(sow, x, ground, z) || y < sow->terrace->bottom - YD_CHUNK_MARGIN ||
-        y + tallest - 1 > sow->terrace->top + YD_CHUNK_MARGIN) {
+    if (!can_grow(sow, x, ground, z) ||
+        !yd_species_fits(sow->terrace->flora, sow->species, ground) ||
+        !spend(sow, effort_of(sow->species))) {
         return;
     }
     yd_planting planting = {
         .x = (int16_t)(sow->plot->columns.x + x),
-        .y = (int16_t)y,
+        .y = (int16_t)(ground + sow->species->lift),
         .z = (int16_t)(sow->plot->columns.z + z),
         .species = (uint16_t)(sow->species - sow->terrace->flora->species.items),
     };
-    if (is_simple) {
+    if (sow->decoration->kind == YD_DECORATION_SIMPLE) {
         choose_simple(sow, &planting);
     } else {
         choose_schematic(sow, &planting);
@@ -121,7 +136,7 @@ static void try_surfaces(sowing *sow, int x, int z) {
 
 static void try_column(sowing *sow, int x, int z) {
     int column = z * sow->plot->columns.width + x;
-    if (!sow->species->grows_in[sow->terrace->biomes[column]]) {
+    if (!spend(sow, 1) || !sow->species->grows_in[sow->terrace->biomes[column]]) {
         return;
     }
     if (sow->decoration->flags & (YD_PLACE_ON_FLOORS | YD_PLACE_ON_LIQUID)) {
@@ -197,19 +212,21 @@ static void sow_chunk(yd_terrace *terrace, bool only_schematics, yd_plantings *p
     const yd_plot *plot = terrace->plot;
     const yd_flora *flora = terrace->flora;
     uint32_t seed = seed_of_chunk(terrace) + DECORATION_SALT;
-    for (size_t i = 0; i < flora->species.count; i++) {
+    sowing sow = {terrace, plot, plantings, .engine_version = flora->recipe->engine_version,
+                  .effort_left = EFFORT_PER_COLUMN * yd_columns_count(plot->columns)};
+    for (size_t i = 0; i < flora->species.count && spend(&sow, 1); i++) {
         const yd_species *species = &flora->species.items[i];
         const yd_decoration *decoration = species->decoration;
         if (!may_grow_here(terrace, decoration) ||
             (only_schematics && decoration->kind != YD_DECORATION_SCHEMATIC)) {
             continue;
         }
-        yd_random random = yd_random_from(seed + (uint32_t)decoration->number);
-        sowing sow = {terrace, plot, plantings, species, decoration, flora->recipe->engine_version,
-                      random};
+        sow.species = species;
+        sow.decoration = decoration;
+        sow.random = yd_random_from(seed + (uint32_t)decoration->number);
         int side = yd_planting_side(flora->recipe, decoration);
         for (int z = 0; z < plot->columns.width; z += side) {
-            for (int x = 0; x < plot->columns.width; x += side) {
+            for (int x = 0; x < plot->columns.width && spend(&sow, 1); x += side) {
                 sow_square(&sow, x, z, side);
             }
         }

@@ -7,7 +7,7 @@
 #include <xxhash.h>
 
 enum {
-    ALGORITHM_VERSION = 1, /* raise this with any change to what is predicted */
+    ALGORITHM_VERSION = 2, /* raise this with any change to what is predicted */
     COARSEST_PLANTED_LEVEL = 2,
 };
 

@@ -48,6 +48,18 @@ static yd_summary summary_of(const yd_land *land, yd_key key, heights within) {
     return summary;
 }
 
+/* A cell that is buried at its middle may be open elsewhere, if the land comes that low. So it has
+ * light, as a reduced one would, or the seam with a finer neighbour would be black or open. */
+static void light_what_may_be_open(yd_key key, int lowest, yd_draft *draft) {
+    int first = yd_max((lowest - yd_key_first_node(key, YD_Y)) >> key.level, 0);
+    for (int at = first * YD_SECTION_ROWS; at < YD_SECTION_CELLS; at++) {
+        if (draft->lights[at] == 0 &&
+            draft->palette[draft->indices[at]].ground_top == yd_key_cell_nodes(key)) {
+            draft->lights[at] = YD_SUNLIGHT;
+        }
+    }
+}
+
 yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_bench *bench, yd_key key) {
     int size = yd_key_cell_nodes(key);
     yd_columns middles = {yd_key_first_node(key, YD_X) + size / 2,
@@ -60,6 +72,7 @@ yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_bench *bench, yd_key k
     for (int i = 0; i < pillar->count; i++) {
         key.at[YD_Y] = first + i;
         yd_overview_draw(key, bench->glimpses, bench->draft);
+        light_what_may_be_open(key, within.lowest, bench->draft);
         pillar->sections[i] =
             yd_draft_finish(bench->draft, summary_of(predictor->land, key, within));
     }

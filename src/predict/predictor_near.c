@@ -87,12 +87,13 @@ static void add_plot(const yd_predictor *predictor, int x, int z, yd_plots *plot
 
 yd_storeys yd_plant_stack(yd_predictor *predictor, yd_stack *stack, yd_key key) {
     const yd_flora *flora = predictor->flora;
+    int reach = yd_min(flora->reach, YD_CHUNK_MARGIN);
     int first[3];
     int last[3];
     for (int axis = 0; axis < 3; axis++) {
         int node = yd_key_first_node(key, axis);
-        first[axis] = yd_chunk_of_node(flora->recipe, node - flora->reach);
-        last[axis] = yd_chunk_of_node(flora->recipe, node + YD_SECTION_WIDTH - 1 + flora->reach);
+        first[axis] = yd_chunk_of_node(flora->recipe, node - reach);
+        last[axis] = yd_chunk_of_node(flora->recipe, node + YD_SECTION_WIDTH - 1 + reach);
     }
     yd_plots plots = {};
     const yd_memento *loans[2 * YD_COUNT(plots.items)];

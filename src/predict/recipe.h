@@ -127,6 +127,10 @@ void yd_recipe_set_seed(yd_recipe *recipe, uint64_t seed);
 float yd_recipe_number(const yd_recipe *recipe, const char *name, float otherwise);
 yd_noise yd_recipe_noise(const yd_recipe *recipe, const char *name, yd_noise otherwise);
 
+/* As if a setting, whose flags are the settings of minetest.conf that mods with biomes or
+ * decorations looked for, and did not find. Only a scratch server's recipe has it. */
+#define YD_SETTINGS_SOUGHT "settings_sought"
+
 /* One flag of a setting such as mg_flags. */
 bool yd_recipe_flag(const yd_recipe *recipe, const char *name, const char *flag, bool otherwise);
 

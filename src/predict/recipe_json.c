@@ -10,7 +10,9 @@
 enum {
     FORMAT = 1,
     MAX_MIB = 64,
-    MAX_LISTED = UINT16_MAX, /* of nodes, of biomes and of decorations */
+    MAX_LISTED = UINT16_MAX, /* of nodes, and of a decoration's biomes */
+    MAX_BIOMES = 4096,       /* their bands take memory by the square of this */
+    MAX_DECORATIONS = 8192,  /* each has a table of all the nodes and biomes */
     MAX_NUMBER = 1 << 18,    /* of a decoration, in the engine */
     DIGITS_PER_NODE = 8,
     FORCED = 128,
@@ -212,12 +214,12 @@ static yd_decoration decoration_of(yd_fields *fields, const json_t *json, size_t
 }
 
 static void read_lists(yd_fields *fields, const json_t *root, yd_recipe *recipe) {
-    const json_t *biomes = yd_field_list(fields, root, "biomes", MAX_LISTED);
+    const json_t *biomes = yd_field_list(fields, root, "biomes", MAX_BIOMES);
     yd_field_check(fields, "biomes", json_array_size(biomes) > 0);
     for (size_t i = 0; !fields->bad && i < json_array_size(biomes); i++) {
         YD_PUSH(recipe->biomes, biome_of(fields, json_array_get(biomes, i)));
     }
-    const json_t *decorations = yd_field_list(fields, root, "decorations", MAX_LISTED);
+    const json_t *decorations = yd_field_list(fields, root, "decorations", MAX_DECORATIONS);
     for (size_t i = 0; !fields->bad && i < json_array_size(decorations); i++) {
         YD_PUSH(recipe->decorations,
                 decoration_of(fields, json_array_get(decorations, i), recipe->biomes.count));

@@ -199,6 +199,20 @@ static inline bool by_chance(yd_random *random, int chance) {
     return chance == YD_ALWAYS || chance > 1 + (int)yd_random_below(random, YD_ALWAYS);
 }
 
+/* The columns of the stack, along x or z, that the mapchunk of a decoration can write to. */
+typedef struct scope {
+    int first;
+    unsigned count;
+} scope;
+
+static scope scope_of(const yd_stack *stack, int node, int corner) {
+    const yd_recipe *recipe = stack->flora->recipe;
+    return (scope){yd_chunk_start(recipe, node) - YD_CHUNK_MARGIN - corner,
+                   (unsigned)recipe->chunk_nodes + 2 * YD_CHUNK_MARGIN};
+}
+
+static inline bool is_in(scope along, int at) { return (unsigned)(at - along.first) < along.count; }
+
 /* The engine's chances come from the clock. These come from the place, so that a tree is the same
  * in each stack that it reaches. A slice is placed whenever the odds so far add up to another whole
  * one, which keeps each tree within a node of its mean height, and so nearer to the real one. */
@@ -213,6 +227,8 @@ static void put_schematic(yd_stack *stack, const yd_species *species, const yd_p
     uint64_t place = (uint64_t)(uint16_t)planting->x << 32 | (uint64_t)(uint16_t)planting->y << 16 |
                      (uint16_t)planting->z;
     yd_random random = yd_random_from(yd_scatter(place));
+    scope along_x = scope_of(stack, planting->x, stack->x);
+    scope along_z = scope_of(stack, planting->z, stack->z);
     int layer = planting->y - stack->bottom;
     float owed = (float)yd_random_below(&random, 256) / 256;
     for (int slice = 0; slice < planting->height; slice++) {
@@ -223,7 +239,8 @@ static void put_schematic(yd_stack *stack, const yd_species *species, const yd_p
         owed--;
         const yd_dab *end = &stencil->dabs.items[stencil->slices[slice + 1]];
         for (const yd_dab *dab = &stencil->dabs.items[stencil->slices[slice]]; dab < end; dab++) {
-            if (by_chance(&random, dab->chance)) {
+            if (by_chance(&random, dab->chance) && is_in(along_x, x + dab->x) &&
+                is_in(along_z, z + dab->z)) {
                 put(stack, x + dab->x, layer, z + dab->z, dab->stuff, dab->forced);
             }
         }

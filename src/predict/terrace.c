@@ -62,12 +62,29 @@ void yd_terrace_enter(yd_terrace *terrace, int bottom) {
     }
 }
 
+/* 0 if the node has none. It never has two. */
+static uint32_t mark_at(const yd_terrace *terrace, int column, int y) {
+    uint32_t mark = terrace->latest[column];
+    while (mark && terrace->marks.items[mark].y != y) {
+        mark = terrace->marks.items[mark].earlier;
+    }
+    return mark;
+}
+
+static void set_mark(yd_terrace *terrace, int column, int y, yd_node_id node) {
+    uint32_t mark = mark_at(terrace, column, y);
+    if (mark) {
+        terrace->marks.items[mark].node = node;
+        return;
+    }
+    YD_PUSH(terrace->marks, (yd_mark){terrace->latest[column], (int16_t)y, node});
+    terrace->latest[column] = (uint32_t)terrace->marks.count - 1;
+}
+
 static yd_node_id node_in(const yd_terrace *terrace, int column, int y) {
-    const yd_mark *marks = terrace->marks.items;
-    for (uint32_t mark = terrace->latest[column]; mark; mark = marks[mark].earlier) {
-        if (marks[mark].y == y) {
-            return marks[mark].node;
-        }
+    uint32_t mark = mark_at(terrace, column, y);
+    if (mark) {
+        return terrace->marks.items[mark].node;
     }
     const yd_patch *patch = &terrace->plot->patch;
     yd_node_id node = YD_NODE_AIR;
@@ -101,8 +118,7 @@ static void mark_node(yd_terrace *terrace, int x, int y, int z, uint16_t stuff, 
     }
     int above_ground = y - terrace->heights[column];
     if (abs(above_ground) <= 1 && (forced || node_in(terrace, column, y) == YD_NODE_AIR)) {
-        YD_PUSH(terrace->marks, (yd_mark){terrace->latest[column], (int16_t)y, node});
-        terrace->latest[column] = (uint32_t)terrace->marks.count - 1;
+        set_mark(terrace, column, y, node);
     }
 }
 

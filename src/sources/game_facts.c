@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "base/writer.h"
+#include "luanti/conf.h"
 #include "luanti/scratch.h"
 #include "play/keepsake.h"
 
@@ -259,6 +260,30 @@ static void complete_recipe(const search *state, yd_recipe *recipe) {
     }
 }
 
+static void tell_of_settings(const search *state, const yd_recipe *recipe) {
+    char *home = yd_find_user_home(state->desc->world->folder);
+    yd_conf conf = {};
+    yd_error ignored;
+    yd_bytes names = {};
+    if (home && yd_conf_load(home, "minetest.conf", &conf, &ignored)) {
+        for (size_t i = 0; i < conf.entries.count; i++) {
+            const char *name = conf.entries.items[i].key;
+            if (yd_recipe_flag(recipe, YD_SETTINGS_SOUGHT, name, false)) {
+                yd_write_format(&names, "%s%s", names.count ? ", " : "", name);
+            }
+        }
+    }
+    if (names.count > 0) {
+        yd_string listed = yd_string_of_bytes(&names);
+        yd_log("%s: predicting without these settings of %s/minetest.conf, which may change biomes "
+               "or trees: %.*s",
+               state->desc->subject, home, YD_SHOWN(listed));
+    }
+    free(names.items);
+    yd_conf_destroy(&conf);
+    free(home);
+}
+
 bool yd_game_facts_find(const yd_game_facts_desc *desc, yd_game_facts *facts, yd_error *error) {
     search state = {.desc = desc};
     bool ok = prepare(&state, error);
@@ -271,6 +296,7 @@ bool yd_game_facts_find(const yd_game_facts_desc *desc, yd_game_facts *facts, yd
     }
     if (state.found.recipe) {
         complete_recipe(&state, state.found.recipe);
+        tell_of_settings(&state, state.found.recipe);
     }
     *facts = state.found;
     yd_program_destroy(&state.program);

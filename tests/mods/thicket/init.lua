@@ -1,6 +1,8 @@
 -- Biomes and decorations for mapgen v7, registered in every awkward way. The setting
 -- `thicket_variant` of map_meta.txt changes one thing.
 local variant = minetest.get_mapgen_setting("thicket_variant")
+minetest.settings:get_bool("thicket.has_elms") -- as many a mod has a switch for each biome
+minetest.settings:get_bool("creative_mode")
 
 local function node(name, def)
     minetest.register_node("thicket:" .. name, def)

@@ -16,11 +16,14 @@ local steps = {}
 
 if minetest.settings:get_bool("yonder_wants_recipe") then
     local recipe_file, try_mapgen = import("recipe_file"), import("trial")
+    local settings_sought = import("sought")
     local has_begun = false
     steps[1] = function()
         if not has_begun then
             has_begun = true
-            try_mapgen(generators, recipe_file.write)
+            try_mapgen(generators, function(obstacle)
+                recipe_file.write(obstacle, settings_sought())
+            end)
         end
     end
     minetest.register_globalstep(steps[1]) -- so that the engine knows whose it is
