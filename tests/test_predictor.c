@@ -274,6 +274,42 @@ TEST(a_coarse_cell_has_light_wherever_finer_ones_see_the_sun) {
     close_forecast(&made);
 }
 
+/* Whether the column is air all through these heights. */
+static bool is_open(const yd_patch *patch, int column, int bottom, int top) {
+    const yd_stratum *stratum = &patch->strata.items[patch->starts.items[column]];
+    const yd_stratum *last = &patch->strata.items[patch->starts.items[column + 1] - 1];
+    while (stratum < last && stratum[1].top >= top) {
+        stratum++;
+    }
+    return stratum->node == YD_NODE_AIR && stratum->top >= top && stratum[1].top < bottom;
+}
+
+TEST(floatlands_are_not_joined_into_pillars) {
+    enum { LEVEL = 5, SIZE = 1 << LEVEL };
+    yd_recipe *recipe = rugged_recipe(5);
+    yd_recipe_set_flag(recipe, "mgv7_spflags", "floatlands", true);
+    forecast made;
+    open_forecast(recipe, &made);
+    yd_patch patch = {};
+    made.land.sample(made.land.context, (yd_columns){SIZE / 2, SIZE / 2, SIZE, YD_SECTION_WIDTH},
+                     &patch);
+    int between = 0;
+    for (yd_key key = {{0, 0, 0}, LEVEL}; key.at[YD_Y] < 4; key.at[YD_Y]++) {
+        const yd_section *section = yd_predictor_section(made.predictor, key);
+        for (int at = 0; at < YD_SECTION_CELLS; at++) {
+            int y = yd_key_first_node(key, YD_Y) + SIZE * yd_cell_coordinate(at, YD_Y);
+            if (is_open(&patch, at % YD_SECTION_ROWS, y, y + SIZE - 1)) {
+                assert_int_equal(yd_section_cell(section, at)->ground_top, 0);
+                between++;
+            }
+        }
+        yd_section_release(section);
+    }
+    assert_true(between > 1000);
+    yd_patch_destroy(&patch);
+    close_forecast(&made);
+}
+
 typedef struct woodland {
     double covered; /* the share of columns that are under leaves */
     double height;  /* the mean of the highest leaves in those */
@@ -391,6 +427,7 @@ int main(void) {
         cmocka_unit_test(a_node_turns_with_its_schematic),
         cmocka_unit_test(no_surface_is_lost_between_coarse_samples),
         cmocka_unit_test(a_coarse_cell_has_light_wherever_finer_ones_see_the_sun),
+        cmocka_unit_test(floatlands_are_not_joined_into_pillars),
         cmocka_unit_test(far_crowns_cover_what_the_trees_do),
         cmocka_unit_test(a_tree_that_has_no_room_in_a_mapchunk_has_no_crown),
         cmocka_unit_test(the_densest_decorations_take_bounded_effort),

@@ -20,7 +20,10 @@ static yd_recipe *ask_luanti(const char *variant) {
     free(settings);
     yd_world world;
     assert_ok(yd_world_find_playable(scratch_path("world"), &world, &error), error);
-    yd_game_facts_desc desc = {variant, &world, YD_PROJECT "/tests/game", scratch_path("cache"),
+    yd_game_facts_desc desc = {.subject = variant,
+                               .world = &world,
+                               .game = YD_PROJECT "/tests/game",
+                               .cache_folder = scratch_path("cache"),
                                .wants_recipe = true};
     yd_game_facts facts;
     assert_ok(yd_game_facts_find(&desc, &facts, &error), error);

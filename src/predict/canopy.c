@@ -38,23 +38,36 @@ static const yd_stratum *liquid_among(const yd_flora *flora, const yd_stratum *f
     return from < end ? from : nullptr;
 }
 
-static void find_gap(const yd_flora *flora, const yd_stratum *ground, const yd_stratum *last,
-                     yd_glimpse *seen) {
-    int tallest = 0;
-    for (const yd_stratum *open = ground; open < last; open++) {
-        if (kind_of(flora, open) != YD_EMPTY) {
-            continue;
+/* The first air from `from` down with at least this many nodes above its floor, or null. */
+static const yd_stratum *next_gap(const yd_flora *flora, const yd_stratum *from,
+                                  const yd_stratum *last, int least) {
+    for (const yd_stratum *open = from; open < last; open++) {
+        if (kind_of(flora, open) == YD_EMPTY &&
+            open->top - next_solid(flora, open, last)->top >= least) {
+            return open;
         }
-        const yd_stratum *floor = next_solid(flora, open, last);
-        const yd_stratum *liquid = liquid_among(flora, open, floor);
-        if (open->top - floor->top > tallest) {
-            tallest = open->top - floor->top;
-            seen->gap.floor = material_of(flora, floor->node);
-            seen->gap.floor_y = floor->top;
-            seen->gap.ceiling_y = open->top + 1;
-            seen->gap.water = liquid ? material_of(flora, liquid->node) : 0;
-            seen->gap.water_y = liquid ? liquid->top : 0;
-        }
+    }
+    return nullptr;
+}
+
+/* Returns its floor. */
+static const yd_stratum *glimpse_gap(const yd_flora *flora, const yd_stratum *open,
+                                     const yd_stratum *last, yd_glimpse *seen) {
+    const yd_stratum *floor = next_solid(flora, open, last);
+    const yd_stratum *liquid = liquid_among(flora, open, floor);
+    seen->gap.floor = material_of(flora, floor->node);
+    seen->gap.floor_y = floor->top;
+    seen->gap.ceiling_y = open->top + 1;
+    seen->gap.water = liquid ? material_of(flora, liquid->node) : 0;
+    seen->gap.water_y = liquid ? liquid->top : 0;
+    return floor;
+}
+
+static void find_tallest_gap(const yd_flora *flora, const yd_stratum *ground,
+                             const yd_stratum *last, yd_glimpse *seen) {
+    for (const yd_stratum *open = next_gap(flora, ground, last, 1); open;) {
+        const yd_stratum *floor = glimpse_gap(flora, open, last, seen);
+        open = next_gap(flora, floor, last, open->top - floor->top + 1);
     }
 }
 
@@ -78,7 +91,7 @@ static const yd_stratum *glimpse_land(const yd_flora *flora, const yd_stratum *f
         .ground_y = ground->top,
         .water_y = liquid ? liquid->top : 0,
     };
-    find_gap(flora, ground, last, seen);
+    find_tallest_gap(flora, ground, last, seen);
     return ground;
 }
 
@@ -194,4 +207,31 @@ void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch 
     }
     free(stands);
     free(noise);
+}
+
+static void add_ledges(const yd_flora *flora, const yd_stratum *first, const yd_stratum *last,
+                       int least, yd_ledge ledge, yd_ledges *ledges) {
+    const yd_stratum *open = next_gap(flora, next_solid(flora, first, last), last, least);
+    size_t before = ledges->count;
+    while (open) {
+        const yd_stratum *floor = glimpse_gap(flora, open, last, &ledge.seen);
+        YD_PUSH(*ledges, ledge);
+        glimpse_land(flora, open, last, &ledge.seen);
+        ledge.seen.dust = 0; /* which settles only on the highest */
+        open = next_gap(flora, floor, last, least);
+    }
+    if (ledges->count == before + 1) {
+        ledges->count--; /* the column's own glimpse has that gap */
+    }
+}
+
+void yd_find_ledges(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
+                    const yd_glimpse *glimpses, yd_ledges *ledges) {
+    for (int column = 0; column < yd_columns_count(columns); column++) {
+        const uint32_t *start = &patch->starts.items[column];
+        if (glimpses[column].gap.floor) {
+            add_ledges(flora, &patch->strata.items[start[0]], &patch->strata.items[start[1] - 1],
+                       columns.step, (yd_ledge){column, glimpses[column]}, ledges);
+        }
+    }
 }

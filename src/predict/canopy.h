@@ -11,4 +11,16 @@
 void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
                       yd_glimpse *glimpses);
 
+/* A glimpse has room for one gap. Where a column has several, each has a ledge over it. */
+typedef struct yd_ledge {
+    int column;
+    yd_glimpse seen;
+} yd_ledge;
+
+typedef YD_ARRAY(yd_ledge) yd_ledges;
+
+/* Appends those of each column, from the top down, whose gaps are at least a step tall. */
+void yd_find_ledges(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
+                    const yd_glimpse *glimpses, yd_ledges *ledges);
+
 #endif

@@ -190,3 +190,12 @@ void yd_overview_draw(yd_key key, const yd_glimpse glimpses[YD_SECTION_ROWS], yd
         }
     }
 }
+
+void yd_overview_redraw(yd_key key, int column, const yd_glimpse *seen, yd_draft *draft) {
+    stretch layers = stretch_of(key, seen);
+    for (int y = 0; y < YD_SECTION_WIDTH; y++) {
+        if (y >= layers.lowest && y <= layers.highest) {
+            draw_cell(key, seen, y, column, draft);
+        }
+    }
+}

@@ -9,7 +9,9 @@ typedef struct heights {
     int lowest, highest;
 } heights;
 
-static heights glimpse(const yd_predictor *predictor, yd_columns columns, yd_glimpse *glimpses) {
+/* `ledges` may be null. */
+static heights glimpse(const yd_predictor *predictor, yd_columns columns, yd_glimpse *glimpses,
+                       yd_ledges *ledges) {
     const yd_land *land = predictor->land;
     yd_patch patch = {};
     land->sample(land->context, columns, &patch);
@@ -18,6 +20,9 @@ static heights glimpse(const yd_predictor *predictor, yd_columns columns, yd_gli
         if (!yd_land_reaches(land, yd_column_x(columns, column), yd_column_z(columns, column), 1)) {
             glimpses[column] = (yd_glimpse){};
         }
+    }
+    if (ledges) {
+        yd_find_ledges(predictor->flora, columns, &patch, glimpses, ledges);
     }
     heights found = {patch.lowest, patch.highest + predictor->flora->tallest + 1};
     for (int column = 0; column < yd_columns_count(columns); column++) {
@@ -30,7 +35,7 @@ static heights glimpse(const yd_predictor *predictor, yd_columns columns, yd_gli
 }
 
 void yd_predictor_glimpse(yd_predictor *predictor, yd_columns columns, yd_glimpse *glimpses) {
-    glimpse(predictor, columns, glimpses);
+    glimpse(predictor, columns, glimpses, nullptr);
 }
 
 /* What lies between the glimpses is not known, so this errs toward more. */
@@ -64,7 +69,8 @@ yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_bench *bench, yd_key k
     int size = yd_key_cell_nodes(key);
     yd_columns middles = {yd_key_first_node(key, YD_X) + size / 2,
                           yd_key_first_node(key, YD_Z) + size / 2, size, YD_SECTION_WIDTH};
-    heights within = glimpse(predictor, middles, bench->glimpses);
+    yd_ledges ledges = {};
+    heights within = glimpse(predictor, middles, bench->glimpses, &ledges);
     int first = within.lowest >> (YD_SECTION_SHIFT + key.level);
     int last = within.highest >> (YD_SECTION_SHIFT + key.level);
     yd_pillar *pillar =
@@ -72,9 +78,13 @@ yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_bench *bench, yd_key k
     for (int i = 0; i < pillar->count; i++) {
         key.at[YD_Y] = first + i;
         yd_overview_draw(key, bench->glimpses, bench->draft);
+        for (size_t j = 0; j < ledges.count; j++) {
+            yd_overview_redraw(key, ledges.items[j].column, &ledges.items[j].seen, bench->draft);
+        }
         light_what_may_be_open(key, within.lowest, bench->draft);
         pillar->sections[i] =
             yd_draft_finish(bench->draft, summary_of(predictor->land, key, within));
     }
+    free(ledges.items);
     return pillar;
 }
