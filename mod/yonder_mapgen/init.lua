@@ -1,6 +1,8 @@
 -- Generates the bake that is in the world's folder, if there is one. See docs/bakes.md.
-local bake_folder = minetest.get_worldpath() .. "/yonder_bake"
-if #minetest.get_dir_list(bake_folder) == 0 then
+local world = minetest.get_worldpath()
+local bake_folder = world .. "/yonder_bake"
+local was_baked = Settings(world .. "/world.mt"):get_bool("yonder_baked") -- luacheck: ignore 113
+if not was_baked and #minetest.get_dir_list(bake_folder) == 0 then
     return
 end
 assert(minetest.get_mapgen_setting("mg_name") == "singlenode",
@@ -15,7 +17,7 @@ local function put_first(callbacks)
     table.insert(callbacks, 1, table.remove(callbacks))
 end
 
-minetest.register_on_generated(import("chunk"))
+minetest.register_on_generated(import("whole")(import("chunk")))
 put_first(minetest.registered_on_generateds)
 
 local spawn = import("spawn")

@@ -20,6 +20,7 @@ local PIXELS = WIDTH * WIDTH
 local BYTE_FIELDS = {"rough", "bare", "shore", "depth", "heat", "humidity"}
 local PLANES = 6 + #BYTE_FIELDS
 local MOST_KEPT = 16
+local DAMAGED = "is damaged; restore it, or bake the map again"
 
 tiles.WIDTH = WIDTH
 tiles.LAYERS = 4
@@ -52,18 +53,36 @@ local function check_layers(names)
     end
 end
 
+local function has_numbers(list, count)
+    for i = 1, count do
+        if type(list) ~= "table" or type(list[i]) ~= "number" then
+            return false
+        end
+    end
+    return true
+end
+
+local function is_whole(manifest)
+    return type(manifest.sea_y) == "number" and has_numbers(manifest.tiles, 2)
+        and has_numbers(manifest.origin, 2) and has_numbers(manifest.pixel_nodes, 2)
+        and has_numbers(manifest.spawn, 3)
+end
+
 ---@param bake_folder string
 function tiles.open(bake_folder)
     folder = bake_folder
     local manifest = minetest.parse_json((read("manifest.json"):gsub("^\239\187\191", "")))
     if type(manifest) ~= "table" or not manifest.format then
-        refuse("manifest.json", "is damaged; restore it, or bake the map again")
+        refuse("manifest.json", DAMAGED)
     elseif manifest.format == LAYERED_FORMAT then
         minetest.register_on_mods_loaded(function() check_layers(manifest.layers or {}) end)
     elseif manifest.format == PLAIN_FORMAT then
         manifest.layers = nil
     else
         refuse("manifest.json", "is of a format that needs the mod of a newer Yonder")
+    end
+    if not is_whole(manifest) then
+        refuse("manifest.json", DAMAGED)
     end
     tiles.manifest = manifest
 end
@@ -91,7 +110,7 @@ end
 local function load_tile(name)
     local unpacked, planes = pcall(minetest.decompress, read(name), "deflate")
     if not unpacked or #planes ~= PLANES * PIXELS then
-        refuse(name, "is damaged; restore it, or bake the map again")
+        refuse(name, DAMAGED)
     end
     return setmetatable({}, {__index = function(tile, index)
         tile[index] = pixel_of(planes, index)

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/progress_bar.h"
+#include "base/writer.h"
 #include "luanti/install.h"
 #include "predict/bake_world.h"
 #include "sources/layer_nodes.h"
@@ -20,23 +21,53 @@ static bool report_or_stop(void *bar, size_t done, size_t total) {
     return yd_progress_bar_report(bar, done, total) && !stop_wanted;
 }
 
-/* To be freed. The usual game need not be installed, since the world may be for another machine. */
+/* To be freed. Unless one is chosen, it is the game that a view of the input shows. None need be
+ * installed, since the world may be for another machine. */
 static char *find_game_id(const char *chosen, yd_error *error) {
-    if (!chosen) {
+    char *folder = chosen ? yd_find_game(chosen, nullptr, error) : yd_find_default_game(error);
+    if (!folder && !chosen) {
+        yd_log("no game is installed, so the world is for %s", USUAL_GAME);
         return yd_format("%s", USUAL_GAME);
     }
-    char *folder = yd_find_game(chosen, nullptr, error);
     const char *slash = folder ? strrchr(folder, '/') : nullptr;
     char *id = folder ? yd_format("%s", slash ? slash + 1 : folder) : nullptr;
     free(folder);
     return id;
 }
 
+/* To be freed. As one word of a shell's command. */
+static char *quoted(const char *text) {
+    bool is_plain = !strpbrk(text, " \t\n\"'\\$`&|;<>()[]{}*?!#~");
+    yd_bytes word = {};
+    for (const char *at = text; *at; at++) {
+        if (*at == '\'') {
+            yd_write_text(&word, yd_string_of("'\\'"));
+        }
+        yd_write_u8(&word, (uint8_t)*at);
+    }
+    char *result = yd_format(is_plain ? "%.*s" : "'%.*s'", YD_SHOWN(yd_string_of_bytes(&word)));
+    free(word.items);
+    return result;
+}
+
+static bool is_installed(const char *game, const char *world) {
+    yd_error ignored;
+    char *folder = yd_find_game(game, world, &ignored);
+    bool found = folder != nullptr;
+    free(folder);
+    return found;
+}
+
 static void say_how_to_play(const yd_bake *bake, const char *world, const char *game) {
     yd_bake_facts facts = yd_bake_facts_of(bake);
     yd_print_line("Baked %s for %s. A node is %g m, and players begin at %d,%d,%d.", world, game,
                   facts.node_metres, facts.spawn[0], facts.spawn[1], facts.spawn[2]);
-    yd_print_line("To play it: yonder play %s", world);
+    char *word = quoted(world);
+    if (!is_installed(game, world)) {
+        yd_print_line("Luanti will not find %s until it is in Luanti's folder of games.", game);
+    }
+    yd_print_line("To play it: yonder play %s", word);
+    free(word);
     yd_print_line("To play it in Luanti itself, move it into Luanti's folder of worlds.");
 }
 
@@ -44,6 +75,9 @@ static bool make_world(const yd_bake *bake, const yd_options *options, const cha
                        yd_error *error) {
     signal(SIGINT, want_stop);
     signal(SIGTERM, want_stop);
+    if (signal(SIGHUP, want_stop) == SIG_IGN) {
+        signal(SIGHUP, SIG_IGN); /* as nohup asks */
+    }
     yd_progress_bar bar = yd_progress_bar_start("Baking");
     yd_bake_world_desc desc = {
         .folder = options->picture_path,

@@ -120,6 +120,11 @@ bool yd_survey_heightmap(const char *path, const yd_bake_desc *desc, yd_survey *
     size_t count = (size_t)map->width * (size_t)map->height;
     double sea = desc->sea_level_metres;
     find_range(map, survey->range_metres);
+    if (survey->range_metres[1] <= sea) {
+        yd_log("%s: all of it is sea, since its highest point is at %g m; try --sea-level or "
+               "--height-range",
+               path, survey->range_metres[1]);
+    }
     double tallest = fmax(survey->range_metres[1] - sea, sea - survey->range_metres[0]);
     double node = desc->node_metres > 0 ? desc->node_metres : fitting_node_metres(map, tallest);
     double finest = fmin(map->pixel_metres[0], map->pixel_metres[1]);

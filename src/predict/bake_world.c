@@ -36,13 +36,29 @@ static bool write_settings(const char *folder, const yd_bake *bake, const yd_bak
                             "backend = sqlite3\n"
                             "player_backend = sqlite3\n"
                             "auth_backend = sqlite3\n"
-                            "mod_storage_backend = sqlite3\n",
+                            "mod_storage_backend = sqlite3\n"
+                            "yonder_baked = true\n",
                             desc->game);
     char *map = yd_bake_map_settings(yd_bake_facts_of(bake).sea_y, desc->seed);
     bool ok = yd_write_text_into(folder, "world.mt", world, error) &&
               yd_write_text_into(folder, "map_meta.txt", map, error);
     free(map);
     free(world);
+    return ok;
+}
+
+/* Without the modpack the engine would generate air, and keep it. This mod stays behind if that is
+ * taken away. */
+static bool write_guard(const char *folder, yd_error *error) {
+    static const char script[] =
+        "assert(minetest.get_modpath('yonder_mapgen'), 'without yonder_mapgen this world would ' "
+        "..\n"
+        "       'generate only air; copy the folder mod/ of Yonder to worldmods/yonder')\n";
+    char *mod = yd_format("%s/worldmods/yonder_guard", folder);
+    bool ok = yd_make_shared_folders(mod, error) &&
+              yd_write_text_into(mod, "mod.conf", "name = yonder_guard\n", error) &&
+              yd_write_text_into(mod, "init.lua", script, error);
+    free(mod);
     return ok;
 }
 
@@ -72,7 +88,7 @@ bool yd_bake_make_world(const yd_bake *bake, const yd_bake_world_desc *desc, yd_
         made || yd_fail(error, "%s: cannot make this folder: %s", desc->folder, strerror(errno));
     ok = ok && yd_bake_save(bake, partial, desc->threads, desc->progress, error) &&
          yd_guests_unpack(yd_modpack_files, partial, "worldmods/yonder", error) &&
-         write_settings(partial, bake, desc, error) &&
+         write_guard(partial, error) && write_settings(partial, bake, desc, error) &&
          move_into_place(partial, desc->folder, error);
     if (made && !ok) {
         yd_remove_tree(partial);
