@@ -34,6 +34,7 @@ bench: all
 	@tools/install-packages test bench
 	bench/compare
 	bench/replay
+	bench/minimap
 	bench/horizon
 	bench/foresight
 	bench/predict

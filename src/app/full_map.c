@@ -7,13 +7,13 @@ constexpr float SCALE_WIDTH = 200;
 constexpr float POSITION_WIDTH = 170;
 constexpr float FARTHEST_POINTS = 1 << 22; /* in place of infinity */
 
-static yd_sheet sheet_for(const yd_map_facts *facts) {
+yd_sheet yd_full_map_aim(const yd_map_facts *facts) {
     yd_map_controls *controls = &facts->controls->map;
     yd_sheet sheet = yd_sheet_around(facts->viewer, false);
     if (controls->zoom == 0) {
         controls->zoom = FIRST_SCALE;
     }
-    if (controls->panned) {
+    if (controls->open && controls->panned) {
         memcpy(sheet.lens.middle, controls->lens.middle, sizeof sheet.lens.middle);
     }
     sheet.lens.place = facts->window;
@@ -54,19 +54,18 @@ static void paint_bar(const yd_map_facts *facts, double scale) {
                    (yd_rect){bar.width - scale_width, bar.y, scale_width, BAR_HEIGHT}, scale);
 }
 
-void yd_full_map_paint(yd_maps *maps, const yd_map_facts *facts) {
+void yd_full_map_paint(yd_maps *maps, const yd_map_facts *facts, const yd_sheet *sheet) {
     yd_painter *painter = facts->painter;
-    yd_sheet sheet = sheet_for(facts);
     double eye[2];
-    yd_lens_point(&sheet.lens, sheet.eye, eye);
-    double reach = fmin(sheet.reach_nodes / sheet.lens.scale, FARTHEST_POINTS);
+    yd_lens_point(&sheet->lens, sheet->eye, eye);
+    double reach = fmin(sheet->reach_nodes / sheet->lens.scale, FARTHEST_POINTS);
 
     yd_paint_rect(painter, facts->window, YD_UNMAPPED_COLOUR);
-    yd_quilt_want(&maps->quilt, &sheet, yd_painter_density(painter));
+    yd_quilt_want(&maps->quilt, sheet, yd_painter_density(painter));
     yd_painter_clip_disc(painter, (yd_disc){(float)eye[0], (float)eye[1], (float)reach});
-    yd_quilt_paint(&maps->quilt, painter, &sheet);
+    yd_quilt_paint(&maps->quilt, painter, sheet);
     yd_painter_unclip(painter);
     yd_paint_marker(&maps->marker, painter, eye, facts->viewer->view.settings.camera.pose.yaw);
     yd_paint_north(painter, facts->window.width - 2 * MARGIN, 2 * MARGIN);
-    paint_bar(facts, sheet.lens.scale);
+    paint_bar(facts, sheet->lens.scale);
 }

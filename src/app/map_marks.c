@@ -12,7 +12,8 @@ constexpr float ARROW_HALF_WIDTH = 6;
 constexpr float OUTLINE = 1.5F;
 
 constexpr float FAN_SPREAD = 0.8F; /* to each side, for each point ahead */
-constexpr float FAN_OPACITY = 0.5F;
+constexpr float FAN_OPACITY = 0.7F;
+constexpr yd_pixel AMBER = {255, 200, 60, 255}; /* white would be taken for the pointer */
 constexpr float NORTH_RADIUS = 10;
 constexpr float SCALE_WORDS_WIDTH = 52;
 
@@ -37,7 +38,7 @@ static float coverage_of(float depth_points, float density) {
     return fminf(fmaxf(depth_points * density + 0.5F, 0), 1);
 }
 
-/* White, outlined in black, over the fan. */
+/* Outlined in black, over the fan. */
 static yd_pixel marker_pixel(float aside, float ahead, float density) {
     float depth = depth_in_arrow(aside, ahead);
     float arrow = coverage_of(depth, density);
@@ -45,9 +46,9 @@ static yd_pixel marker_pixel(float aside, float ahead, float density) {
     float fading = fmaxf(1 - sqrtf(aside * aside + ahead * ahead) / FAN_RADIUS, 0);
     float fan = FAN_OPACITY * fading * coverage_of(FAN_SPREAD * ahead - aside, density);
     float opacity = outlined + (1 - outlined) * fan;
-    float white = opacity > 0 ? (arrow + (1 - outlined) * fan) / opacity : 0;
-    uint8_t grey = (uint8_t)(UINT8_MAX * white);
-    return (yd_pixel){grey, grey, grey, (uint8_t)(UINT8_MAX * opacity)};
+    float lit = opacity > 0 ? (arrow + (1 - outlined) * fan) / opacity : 0;
+    return (yd_pixel){(uint8_t)(lit * AMBER.r), (uint8_t)(lit * AMBER.g), (uint8_t)(lit * AMBER.b),
+                      (uint8_t)(UINT8_MAX * opacity)};
 }
 
 static yd_sprite draw_marker(int side, int yaw, float density) {

@@ -43,7 +43,7 @@ static void follow_grant(yd_maps *maps, const yd_grant *grant) {
     maps->had_grant = has_grant;
 }
 
-bool yd_maps_begin_frame(yd_maps *maps, yd_viewer *viewer, const yd_changes *changes,
+static bool follow(yd_maps *maps, yd_viewer *viewer, const yd_changes *changes,
                          yd_error *error) {
     bool all_changed = !viewer->mapper;
     if (!viewer->mapper) {
@@ -57,15 +57,13 @@ bool yd_maps_begin_frame(yd_maps *maps, yd_viewer *viewer, const yd_changes *cha
     follow_grant(maps, &viewer->visit.far.grant);
     yd_mapper_forget(viewer->mapper, changes);
     yd_quilt_note_changes(&maps->quilt, all_changed ? &(yd_changes){.unlisted = true} : changes);
-    yd_quilt_begin_frame(&maps->quilt, viewer->mapper);
     return true;
 }
 
-void yd_maps_end_frame(yd_maps *maps, const yd_viewer *viewer) {
-    yd_quilt_end_frame(&maps->quilt, viewer->mapper);
-}
-
-bool yd_maps_travel(yd_map_controls *controls, yd_viewer *viewer) {
+/* A click takes a frame or more, since the height there is read on another thread. */
+static void travel(const yd_map_facts *facts) {
+    yd_map_controls *controls = &facts->controls->map;
+    yd_viewer *viewer = facts->viewer;
     if (controls->clicked && !viewer->session) {
         yd_mapper_ask_summit(viewer->mapper, (int)lround(controls->target[0]),
                              (int)lround(controls->target[1]));
@@ -73,15 +71,49 @@ bool yd_maps_travel(yd_map_controls *controls, yd_viewer *viewer) {
     controls->clicked = false;
     yd_summit summit;
     if (!yd_mapper_take_summit(viewer->mapper, &summit)) {
-        return true;
+        return;
     }
     if (isinf(summit.height)) {
-        return false;
+        yd_overlay_notify(facts->overlay, "there is no terrain there");
+        return;
     }
     double *eye = viewer->view.settings.camera.pose.eye;
     eye[YD_X] = summit.at[0];
     eye[YD_Y] = summit.height + ARRIVAL_HEIGHT_NODES;
     eye[YD_Z] = summit.at[1];
     controls->open = false;
+}
+
+static void close_if_forbidden(const yd_map_facts *facts) {
+    yd_map_controls *controls = &facts->controls->map;
+    bool is_allowed = facts->viewer->map_reach.surface_nodes > 0;
+    if (controls->open && !is_allowed && !facts->viewer->awaiting_server) {
+        yd_overlay_notify(facts->overlay, "the server forbids the map");
+    }
+    controls->open &= is_allowed && !facts->in_form;
+}
+
+static bool shows_minimap(const yd_map_facts *facts) {
+    yd_map_reach reach = facts->viewer->map_reach;
+    return yd_settings_get(&facts->controls->settings, YD_SET_MINIMAP) != 0 && !facts->in_form &&
+           (reach.surface_nodes > 0 || reach.radar_nodes > 0);
+}
+
+bool yd_maps_paint(yd_maps *maps, const yd_map_facts *facts, const yd_changes *changes,
+                   yd_error *error) {
+    if (!follow(maps, facts->viewer, changes, error)) {
+        return false;
+    }
+    travel(facts);
+    close_if_forbidden(facts);
+    yd_quilt_begin_frame(&maps->quilt, facts->viewer->mapper);
+    yd_sheet full = yd_full_map_aim(facts);
+    facts->controls->map.minimap = (yd_lens){};
+    if (facts->controls->map.open) {
+        yd_full_map_paint(maps, facts, &full);
+    } else if (shows_minimap(facts)) {
+        yd_minimap_paint(maps, facts);
+    }
+    yd_quilt_end_frame(&maps->quilt, facts->viewer->mapper);
     return true;
 }

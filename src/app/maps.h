@@ -4,6 +4,7 @@
 
 #include "app/controls.h"
 #include "app/map_marks.h"
+#include "app/overlay.h"
 #include "app/quilt.h"
 #include "app/viewer.h"
 
@@ -19,31 +20,34 @@ typedef struct yd_maps {
     int ceiling;      /* of the cave's slice */
 } yd_maps;
 
-/* What both maps are painted from, in one frame. */
+/* What they are painted from, in one frame. */
 typedef struct yd_map_facts {
-    const yd_viewer *viewer;
+    yd_viewer *viewer;
     yd_controls *controls;
+    yd_overlay *overlay; /* for notices */
     yd_painter *painter;
     yd_rect window;
     bool position_hidden; /* by a server */
+    bool in_form;
 } yd_map_facts;
 
 /* While the window's GL context is current. */
 void yd_maps_destroy(yd_maps *maps);
 
-/* A frame is: yd_maps_begin_frame, one of the next two or neither, and yd_maps_end_frame. */
-[[nodiscard]] bool yd_maps_begin_frame(yd_maps *maps, yd_viewer *viewer, const yd_changes *changes,
-                                       yd_error *error);
-void yd_minimap_paint(yd_maps *maps, const yd_map_facts *facts);
-void yd_full_map_paint(yd_maps *maps, const yd_map_facts *facts);
-void yd_maps_end_frame(yd_maps *maps, const yd_viewer *viewer);
+/* Once a frame, with what has changed in the terrain since the last. It paints whichever map is
+ * wanted and allowed, and moves a free camera to where one was clicked. */
+[[nodiscard]] bool yd_maps_paint(yd_maps *maps, const yd_map_facts *facts,
+                                 const yd_changes *changes, yd_error *error);
 
-/* Moves a free camera to where a map was clicked, once the height there is known. False if that
- * turns out to have no terrain. */
-bool yd_maps_travel(yd_map_controls *controls, yd_viewer *viewer);
+/* The rest are its parts. */
 
-/* Around the eye, and out to what the server allows. Its lens has yet to get a place and a scale.
- */
+/* Around the eye, and out to what a server allows. Its lens has no place or scale yet. */
 yd_sheet yd_sheet_around(const yd_viewer *viewer, bool is_cave);
+
+void yd_minimap_paint(yd_maps *maps, const yd_map_facts *facts);
+
+/* The first is also for while it is closed: a click may come in the frame that opens it. */
+yd_sheet yd_full_map_aim(const yd_map_facts *facts);
+void yd_full_map_paint(yd_maps *maps, const yd_map_facts *facts, const yd_sheet *sheet);
 
 #endif

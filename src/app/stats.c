@@ -42,6 +42,14 @@ static json_t *describe_levels(const yd_survey *survey) {
     return levels;
 }
 
+static double mean_of(const yd_timings *timings) {
+    double mean = 0;
+    for (size_t i = 0; i < timings->count; i++) {
+        mean += timings->items[i] / (double)timings->count;
+    }
+    return mean;
+}
+
 static double quantile_of(yd_timings *timings, double fraction) {
     return yd_quantile(timings->items, timings->count, fraction);
 }
@@ -94,6 +102,8 @@ bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error)
     set_number(stats, "frame_ms_p99", quantile_of(&viewer->frame_ms, 0.99));
     set_number(stats, "main_ms_median", quantile_of(&viewer->main_ms, 0.5));
     set_number(stats, "main_ms_p99", quantile_of(&viewer->main_ms, 0.99));
+    set_number(stats, "window_ms_median", quantile_of(&viewer->window_ms, 0.5));
+    set_number(stats, "window_ms_mean", mean_of(&viewer->window_ms));
     set_count(stats, "quads_drawn", viewer->counts.quads);
     set_count(stats, "draw_calls", viewer->counts.draws);
     set_count(stats, "sections_occluded", viewer->counts.sections_occluded);

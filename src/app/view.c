@@ -238,26 +238,17 @@ static void steer(flight *state, double elapsed_s) {
         state->options.has_clock ? state->options.clock_s : viewer->seconds + elapsed_s;
 }
 
-static void paint_maps(flight *state) {
-    yd_controls *controls = &state->controls;
-    yd_map_reach reach = state->viewer.map_reach;
-    yd_map_facts facts = {&state->viewer, controls, yd_window_painter(state->window),
-                          yd_window_area(state->window), state->playing.position_hidden};
-    if (!yd_maps_travel(&controls->map, &state->viewer)) {
-        yd_overlay_notify(&state->overlay, "there is no terrain there");
-    }
-    if (controls->map.open && reach.surface_nodes == 0 && !state->viewer.awaiting_server) {
-        yd_overlay_notify(&state->overlay, "the server forbids the map");
-    }
-    controls->map.open &= reach.surface_nodes > 0 && !state->playing.in_form;
-    controls->map.minimap = (yd_lens){};
-    if (controls->map.open) {
-        yd_full_map_paint(&state->maps, &facts);
-    } else if (yd_settings_get(&controls->settings, YD_SET_MINIMAP) != 0 &&
-               fmax(reach.surface_nodes, reach.radar_nodes) > 0 && !state->playing.in_form) {
-        yd_minimap_paint(&state->maps, &facts);
-    }
-    yd_maps_end_frame(&state->maps, &state->viewer);
+static bool paint_maps(flight *state, const yd_changes *changes, yd_error *error) {
+    yd_map_facts facts = {
+        .viewer = &state->viewer,
+        .controls = &state->controls,
+        .overlay = &state->overlay,
+        .painter = yd_window_painter(state->window),
+        .window = yd_window_area(state->window),
+        .position_hidden = state->playing.position_hidden,
+        .in_form = state->playing.in_form,
+    };
+    return yd_maps_paint(&state->maps, &facts, changes, error);
 }
 
 static void paint(flight *state) {
@@ -272,7 +263,6 @@ static void paint(flight *state) {
         .changed = controls->pressed,
     };
     controls->pressed = false;
-    paint_maps(state);
     if (!state->playing.in_form) {
         yd_overlay_paint(&state->overlay, painter, &facts);
     }
@@ -303,11 +293,11 @@ static bool run_frame(flight *state, double elapsed_s, yd_error *error) {
     } else if (!yd_viewer_draw(viewer, error)) {
         return false;
     }
-    if (!yd_maps_begin_frame(&state->maps, viewer, changes, error)) {
-        return false;
-    }
     state->frames_counted += counted && viewer->options->frames > 0;
     obey_keys(state);
+    if (!paint_maps(state, changes, error)) {
+        return false;
+    }
     paint(state);
     yd_window_present(state->window);
     return apply_settings(state, error);
@@ -321,6 +311,9 @@ static bool fly(flight *state, yd_error *error) {
         double now_s = yd_now_s();
         ok = run_frame(state, now_s - last_s, error);
         last_s = now_s;
+        if (state->viewer.keep_timings) {
+            YD_PUSH(state->viewer.window_ms, 1000 * (yd_now_s() - now_s));
+        }
     }
     stop_recording(state);
     return ok;

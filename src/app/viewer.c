@@ -169,6 +169,7 @@ void yd_viewer_close(yd_viewer *viewer) {
     free(viewer->path.items);
     free(viewer->frame_ms.items);
     free(viewer->main_ms.items);
+    free(viewer->window_ms.items);
     *viewer = (yd_viewer){};
 }
 

@@ -39,6 +39,7 @@ typedef struct yd_viewer {
     double last_frame_ms;
     bool keep_timings;
     yd_timings frame_ms, main_ms;
+    yd_timings window_ms;  /* with all that a window adds, which the caller times */
     yd_draw_counts counts; /* of the last frame that was timed */
 } yd_viewer;
 
