@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "base/numbers.h"
 #include "base/table.h"
+#include "map/estate_map.h"
 
 enum { MAX_THREADS = 4, MAX_DELIVERIES = 16 };
 enum { CAVE_DEPTH_NODES = 64, SUMMIT_REACH_NODES = 8 };
@@ -117,12 +118,18 @@ static void *work(void *argument) {
 
 /* The main thread */
 
+static yd_spotter *create_spotter(const yd_source *source, yd_skins *skins) {
+    const yd_estate *estate = yd_source_estate(source);
+    return estate ? yd_estate_spotter_create(estate, yd_source_race(source), EVERY_HEIGHT)
+                  : yd_spotter_create(skins, EVERY_HEIGHT, SPOTTER_BYTES);
+}
+
 yd_mapper *yd_mapper_create(const yd_source *source, yd_skins *skins, int threads,
                             yd_error *error) {
     yd_mapper *mapper = YD_NEW(yd_mapper, 1);
     mapper->terrain = yd_source_terrain(source);
     mapper->skins = skins;
-    mapper->surface = yd_spotter_create(skins, EVERY_HEIGHT, SPOTTER_BYTES);
+    mapper->surface = create_spotter(source, skins);
     pthread_mutex_init(&mapper->mutex, nullptr);
     pthread_cond_init(&mapper->work_arrived, nullptr);
     for (int i = 0; i < yd_clamp(threads / 2, 1, MAX_THREADS); i++) {

@@ -1,5 +1,7 @@
 #include "app/maps.h"
 
+#include "map/estate_map.h"
+
 constexpr double COVER_DELAY_S = 0.5; /* or the minimap would flash under every tree */
 constexpr double ARRIVAL_HEIGHT_NODES = 24;
 
@@ -34,6 +36,14 @@ static void follow_cover(yd_maps *maps, const yd_viewer *viewer) {
     }
 }
 
+/* True if its layers have changed, which no list of sections tells of. */
+static bool follow_estate(yd_maps *maps, const yd_source *source) {
+    const yd_estate *estate = yd_source_estate(source);
+    uint64_t before = maps->estate_revision;
+    maps->estate_revision = estate ? yd_estate_map_revision(estate, yd_source_race(source)) : 0;
+    return maps->estate_revision != before;
+}
+
 /* What a server takes back must go now, and not when each patch has been drawn again. */
 static void follow_grant(yd_maps *maps, const yd_grant *grant) {
     bool has_grant = grant->far_nodes > 0;
@@ -45,7 +55,7 @@ static void follow_grant(yd_maps *maps, const yd_grant *grant) {
 
 static bool follow(yd_maps *maps, yd_viewer *viewer, const yd_changes *changes,
                          yd_error *error) {
-    bool all_changed = !viewer->mapper;
+    bool all_changed = follow_estate(maps, viewer->source) || !viewer->mapper;
     if (!viewer->mapper) {
         viewer->mapper =
             yd_mapper_create(viewer->source, viewer->skins, viewer->options->threads, error);

@@ -8,6 +8,7 @@
 #include "app/recorder.h"
 #include "app/settings_file.h"
 #include "app/stats.h"
+#include "app/terrain_panel.h"
 #include "base/numbers.h"
 #include "luanti/texture_pack.h"
 #include "luanti/world.h"
@@ -26,6 +27,7 @@ typedef struct flight {
     yd_playing playing; /* with one */
     yd_overlay overlay;
     yd_maps maps;
+    yd_terrain_panel terrain_panel;
     yd_recorder recorder;
     int frames_counted;  /* since the view was first complete */
     double path_seconds; /* likewise */
@@ -156,6 +158,16 @@ static void step_minimap(flight *state, yd_setting setting, int way) {
     }
 }
 
+static void toggle_terrain_panel(flight *state) {
+    if (!yd_source_estate(state->viewer.source)) {
+        yd_overlay_notify(&state->overlay, "only a region has a terrain panel");
+    } else if (state->terrain_panel.open) {
+        yd_terrain_panel_close(&state->terrain_panel);
+    } else {
+        state->terrain_panel.open = true;
+    }
+}
+
 static void obey(flight *state, yd_action action) {
     switch (action) {
     case YD_DO_HELP:
@@ -184,6 +196,7 @@ static void obey(flight *state, yd_action action) {
         step_minimap(state, YD_SET_MINIMAP_SCALE, action == YD_DO_ZOOM_IN ? -1 : 1);
         break;
     case YD_DO_TERRAIN_PANEL:
+        toggle_terrain_panel(state);
         break;
     default:
         if (action == YD_DO_RECORD && state->recorder.file) {
@@ -265,6 +278,11 @@ static void paint(flight *state) {
     controls->pressed = false;
     if (!state->playing.in_form) {
         yd_overlay_paint(&state->overlay, painter, &facts);
+    }
+    if (state->terrain_panel.open && !controls->map.open) {
+        yd_terrain_panel_paint(&state->terrain_panel, painter, &state->viewer,
+                               yd_settings_get(&controls->settings, YD_SET_PBR) != 0,
+                               yd_window_area(state->window));
     }
     if (controls->panel.open) {
         yd_settings_panel_paint(&controls->panel, painter, &controls->settings,
@@ -352,6 +370,7 @@ bool yd_run_view(const yd_options *options, yd_error *error) {
     yd_follower_destroy(state.follower);
     ok = ok && yd_stats_write_viewer(&state.viewer, options->stats_path, error);
     yd_maps_destroy(&state.maps);
+    yd_terrain_panel_close(&state.terrain_panel);
     yd_viewer_close(&state.viewer);
     yd_window_destroy(state.window);
     yd_playing_destroy(&state.playing);

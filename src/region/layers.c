@@ -44,6 +44,22 @@ static bool is_known(const yd_lookup *lookup) {
 
 static bool is_over(const yd_lookup *lookup) { return !lookup || lookup->is_over; }
 
+static yd_layer_state state_of(const yd_lookup *lookup) {
+    if (!lookup->has_arrived && !lookup->picture) {
+        return lookup->is_over ? YD_LAYER_MISSING : YD_LAYER_AWAITED;
+    }
+    bool is_whole = lookup->is_over;
+    bool lacks_maps = false;
+    for (int map = 0; map < YD_LAYER_MAPS; map++) {
+        is_whole &= is_over(lookup->maps[map]);
+        lacks_maps |= lookup->maps[map] && !lookup->maps[map]->picture;
+    }
+    if (!is_whole) {
+        return YD_LAYER_PARTLY_LOADED;
+    }
+    return lacks_maps ? YD_LAYER_LACKS_MAPS : YD_LAYER_LOADED;
+}
+
 static void use_map(snapshot *made, int layer, int map, const yd_lookup *texture) {
     if (texture && texture->picture) {
         made->held[layer][map] = texture->picture;
@@ -55,6 +71,7 @@ static void use_texture(snapshot *made, int layer, const yd_lookup *texture) {
     yd_layer *item = &made->layers.items[layer];
     *item = yd_default_layer_material().layer;
     item->metalness = 0;
+    item->state = state_of(texture);
     use_map(made, layer, YD_BASE_COLOUR_MAP, texture);
     if (!texture->picture) {
         int named = yd_default_layer_of(texture->id);
@@ -67,6 +84,7 @@ static void use_texture(snapshot *made, int layer, const yd_lookup *texture) {
 static void use_material(snapshot *made, int layer, const yd_lookup *material) {
     made->layers.items[layer] =
         material->has_arrived ? material->material : yd_default_layer_material().layer;
+    made->layers.items[layer].state = state_of(material);
     for (int map = 0; map < YD_LAYER_MAPS; map++) {
         use_map(made, layer, map, material->maps[map]);
         made->layers.is_settled &= is_over(material->maps[map]);
@@ -123,7 +141,7 @@ static bool look_alike(const yd_layer *a, const yd_layer *b) {
            a->metalness == b->metalness && a->roughness == b->roughness &&
            a->alpha_mode == b->alpha_mode && a->alpha_cutoff == b->alpha_cutoff &&
            are_equal(a->scale, b->scale, 2) && a->rotation == b->rotation &&
-           are_equal(a->offset, b->offset, 2);
+           are_equal(a->offset, b->offset, 2) && a->state == b->state;
 }
 
 static bool are_alike(const yd_layers *a, const yd_layers *b) {

@@ -14,6 +14,15 @@ typedef enum yd_layer_map {
     YD_LAYER_MAPS,
 } yd_layer_map;
 
+/* For telling the user. */
+typedef enum yd_layer_state {
+    YD_LAYER_AWAITED,
+    YD_LAYER_PARTLY_LOADED,
+    YD_LAYER_LOADED,
+    YD_LAYER_LACKS_MAPS, /* a material has loaded, but not every map that it names */
+    YD_LAYER_MISSING,
+} yd_layer_state;
+
 /* A texture is a layer with one map, and factors that change nothing and make it matt. */
 typedef struct yd_layer {
     const yd_bitmap *maps[YD_LAYER_MAPS]; /* null is white, or a flat normal; any may be coarse */
@@ -23,6 +32,7 @@ typedef struct yd_layer {
     float alpha_cutoff;
     float scale[2], rotation, offset[2]; /* as in KHR_texture_transform */
     bool is_stand_in;
+    yd_layer_state state;
 } yd_layer;
 
 typedef struct yd_layers {
