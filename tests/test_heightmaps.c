@@ -95,6 +95,12 @@ TEST(every_kind_of_grey_png_gives_the_same_heights) {
     }
 }
 
+TEST(another_kind_of_heightmap_is_refused_as_one) {
+    const char *path = scratch_file("terrain.r16", "....");
+    assert_true(yd_is_heightmap(path));
+    assert_refused(path, "neither a PNG nor a TIFF");
+}
+
 TEST(a_plain_tiff_is_a_picture) {
     static const struct {
         test_tiff kind;
@@ -380,6 +386,7 @@ TEST(the_alps_have_their_heights) {
 int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_grey_png_gives_the_same_heights),
+        cmocka_unit_test(another_kind_of_heightmap_is_refused_as_one),
         cmocka_unit_test(a_plain_tiff_is_a_picture),
         cmocka_unit_test(every_kind_of_geotiff_gives_the_same_heights),
         cmocka_unit_test(a_geotiff_has_a_place_and_units),
