@@ -78,8 +78,7 @@ static const char *const PICTURES[] = {"png", "tif", "tiff", "geotiff", nullptr}
 static const char *const TILES[] = {"hgt", nullptr};
 static const char *const FLOATS[] = {"r32", "f32", nullptr};
 /* Known by name only so that they are refused as heightmaps, and not as damaged worlds. */
-static const char *const OTHERS[] = {"jpg", "jpeg", "bmp", "webp", "exr",
-                                     "r16", "raw",  "asc", nullptr};
+static const char *const OTHERS[] = {"jpg", "jpeg", "bmp", "webp", "exr", "r16", "asc", nullptr};
 
 bool yd_is_heightmap(const char *path) {
     return is_named(path, PICTURES) || is_named(path, TILES) || is_named(path, FLOATS) ||
