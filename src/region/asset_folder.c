@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/writer.h"
-#include "region/llsd.h"
+#include "region/material.h"
 #include "region/uuid.h"
 
 #include <dirent.h>
@@ -93,29 +93,24 @@ static size_t first_file_of(const yd_asset_folder *folder, yd_uuid id) {
 }
 
 /* A pipe could keep us waiting for ever. */
-static bool read_plain_file(const char *path, yd_bytes *bytes) {
+static bool read_plain_file(const char *path, int limit_mib, yd_bytes *bytes) {
     struct stat status;
     yd_error ignored;
     bytes->count = 0;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           yd_read_file(path, YD_ASSET_MAX_MIB, bytes, &ignored);
+           yd_read_file(path, limit_mib, bytes, &ignored);
 }
 
 /* Whether a file is a texture is for its decoder to say. A material counts even if it cannot be
- * parsed, so its name must say that it is one, or else its start and not its name's denial. */
+ * parsed, but only if its name says that it is one. */
 static bool read_as(const asset_file *file, yd_asset_kind kind, yd_bytes *bytes) {
-    static const char *const WRAPPERS[] = {"asset", "bin", "dat", "llsd", "xml", nullptr};
-    bool is_named_material = strncasecmp(file->ending, "_prmat", 6) == 0;
     if (kind == YD_TEXTURE_ASSET) {
-        return !is_named_material && read_plain_file(file->path, bytes);
+        return read_plain_file(file->path, YD_TEXTURE_MAX_MIB, bytes);
     }
-    if (is_named_material) {
-        return read_plain_file(file->path, bytes);
-    }
-    bool is_older_kind = strcasecmp(file->ending, "_material.xml") == 0;
-    bool may_be_one = !file->ending[0] || yd_has_suffix(yd_string_of(file->path), WRAPPERS);
-    return may_be_one && !is_older_kind && read_plain_file(file->path, bytes) &&
-           yd_may_be_llsd(yd_string_of_bytes(bytes));
+    yd_layer_material unused;
+    return read_plain_file(file->path, YD_MATERIAL_MAX_MIB, bytes) &&
+           (strncasecmp(file->ending, "_prmat", 6) == 0 ||
+            yd_layer_material_parse(yd_string_of_bytes(bytes), &unused));
 }
 
 bool yd_asset_folder_read(const yd_asset_folder *folder, yd_uuid id, yd_asset_kind kind,

@@ -5,8 +5,6 @@
 
 #include "region/estate.h"
 
-enum { YD_ASSET_MAX_MIB = 32 };
-
 typedef struct yd_asset_folder yd_asset_folder;
 
 /* Lists it, and the folder `assets` in it. */

@@ -10,6 +10,7 @@ enum { YD_JPEG2000_MAX_SIDE = 4096 };
 typedef struct yd_jpeg2000 {
     yd_string codestream; /* borrowed from the file */
     int width, height, components;
+    bool is_tiled;
     int levels; /* how many times it can be halved */
 } yd_jpeg2000;
 

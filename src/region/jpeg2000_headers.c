@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 
 enum { SOC = 0xFF4F, SIZ = 0xFF51, COD = 0xFF52, COC = 0xFF53, SOT = 0xFF90, SOD = 0xFF93 };
-enum { MAX_COMPONENTS = 8, MAX_TILES = 1024, MAX_QUALITY_LAYERS = 100, MAX_LEVELS = 12 };
+enum { MAX_COMPONENTS = 5, MAX_TILES = 1024, MAX_QUALITY_LAYERS = 100, MAX_LEVELS = 12 };
 
 /* As powers of two: a code-block's area, and the side of what a precinct covers at full size. */
 enum { MIN_BLOCK_AREA_BITS = 8, MIN_PRECINCT_BITS = 5 };
@@ -58,6 +58,7 @@ static bool read_size(yd_reader *segment, yd_jpeg2000 *picture) {
     }
     picture->width = sides[0];
     picture->height = sides[1];
+    picture->is_tiled = tiles > 1;
     picture->components = yd_read_u16(segment);
     return tiles <= MAX_TILES && picture->components >= 1 && picture->components <= MAX_COMPONENTS;
 }

@@ -5,9 +5,7 @@
 
 #include <strings.h>
 
-/* A texture of 2,048² pixels takes under 17 MiB even as a TGA, and a material a few hundred bytes.
- */
-enum { TEXTURE_MIB = 32, MATERIAL_MIB = 1, ALL_MIB = 1024, MOST_MAPS = 64 };
+enum { ALL_MIB = 1024, MOST_MAPS = 64 };
 
 struct yd_estate_assets {
     yd_table wanted; /* to its yd_bytes, or to null until it is found */
@@ -32,12 +30,6 @@ void yd_estate_assets_destroy(yd_estate_assets *assets) {
     free(assets);
 }
 
-static uint64_t key_of(yd_uuid id, yd_asset_kind kind) {
-    char both[sizeof id.bytes + 1] = {(char)kind};
-    memcpy(both + 1, id.bytes, sizeof id.bytes);
-    return yd_key_of_text((yd_string){both, sizeof both});
-}
-
 static void want(yd_estate_assets *assets, uint64_t key) {
     if (!yd_table_has(&assets->wanted, key)) {
         yd_table_put(&assets->wanted, key, nullptr);
@@ -46,8 +38,8 @@ static void want(yd_estate_assets *assets, uint64_t key) {
 }
 
 void yd_estate_assets_want(yd_estate_assets *assets, yd_uuid layer) {
-    want(assets, key_of(layer, YD_TEXTURE_ASSET));
-    want(assets, key_of(layer, YD_MATERIAL_ASSET));
+    want(assets, yd_asset_key(layer, YD_TEXTURE_ASSET));
+    want(assets, yd_asset_key(layer, YD_MATERIAL_ASSET));
 }
 
 /* However a material is wrapped, its maps are named in plain text, so it need not be parsed yet. */
@@ -56,7 +48,7 @@ static void want_maps(yd_estate_assets *assets, const yd_bytes *material) {
     for (size_t at = 0; at + YD_UUID_CHARS <= material->count && count < MOST_MAPS; at++) {
         yd_uuid id;
         if (yd_uuid_parse((yd_string){(const char *)&material->items[at], YD_UUID_CHARS}, &id)) {
-            want(assets, key_of(id, YD_TEXTURE_ASSET));
+            want(assets, yd_asset_key(id, YD_TEXTURE_ASSET));
             count++;
         }
     }
@@ -79,7 +71,7 @@ static bool parse_name(const char *name, yd_uuid *id, yd_asset_kind *kind) {
 
 static bool keep(yd_estate_assets *assets, uint64_t key, yd_asset_kind kind,
                  const yd_member *member, yd_error *error) {
-    int most_mib = kind == YD_MATERIAL_ASSET ? MATERIAL_MIB : TEXTURE_MIB;
+    int most_mib = kind == YD_MATERIAL_ASSET ? YD_MATERIAL_MAX_MIB : YD_TEXTURE_MAX_MIB;
     if (member->size > (size_t)most_mib * YD_MIB) {
         return yd_fail(error, "%s is larger than %d MiB, which none of its kind is", member->name,
                        most_mib);
@@ -106,7 +98,7 @@ bool yd_estate_assets_offer(yd_estate_assets *assets, const char *file_name,
     if (!parse_name(file_name, &id, &kind)) {
         return true;
     }
-    uint64_t key = key_of(id, kind);
+    uint64_t key = yd_asset_key(id, kind);
     if (!yd_table_has(&assets->wanted, key)) {
         yd_table_put(&assets->passed, key, nullptr);
         return true;
@@ -123,7 +115,7 @@ bool yd_estate_assets_need_another_round(yd_estate_assets *assets) {
 
 bool yd_estate_asset(const yd_estate *estate, yd_uuid id, yd_asset_kind kind, yd_bytes *bytes) {
     const yd_bytes *kept =
-        estate->assets ? yd_table_get(&estate->assets->wanted, key_of(id, kind)) : nullptr;
+        estate->assets ? yd_table_get(&estate->assets->wanted, yd_asset_key(id, kind)) : nullptr;
     if (kept) {
         yd_bytes_append(bytes, kept->items, kept->count);
     }

@@ -10,14 +10,13 @@
 /* Over the 8 m of a material, 1,024 pixels are 8 mm each. */
 enum { MAX_SIDE = 1024, MIN_SIDE = 16, PICTURES_MIB = 128 };
 
-/* A full decode takes several times its picture's memory, and a core. */
-enum { MAX_REFINING = 2, TO_REFINE_MIB = 64 };
+/* A decode takes a core, and several times its picture's memory. Even a first one may be large,
+ * since not every file has levels. */
+enum { MAX_COARSE_DECODES = 2, MAX_REFINING = 2, TO_REFINE_MIB = 64 };
 
 /* The lookup of that id as that kind, which is started if it is new. */
 static yd_lookup *enter(yd_race *race, yd_uuid id, yd_asset_kind kind) {
-    char name[sizeof id.bytes + 1] = {(char)kind};
-    memcpy(name + 1, id.bytes, sizeof id.bytes);
-    uint64_t key = yd_key_of_text((yd_string){name, sizeof name});
+    uint64_t key = yd_asset_key(id, kind);
     yd_lookup *lookup = yd_table_get(&race->lookups, key);
     if (!lookup) {
         lookup = YD_NEW(yd_lookup, 1);
@@ -161,6 +160,7 @@ yd_race *yd_race_start(const yd_estate *estate, const yd_race_desc *desc, yd_err
     race->estate = estate;
     pthread_mutex_init(&race->lock, nullptr);
     pthread_cond_init(&race->changed, nullptr);
+    sem_init(&race->coarse_turns, 0, MAX_COARSE_DECODES);
     TAILQ_INIT(&race->to_find);
     TAILQ_INIT(&race->to_refine);
     enter_regions(race);
@@ -209,6 +209,7 @@ void yd_race_stop(yd_race *race) {
     yd_table_free_values(&race->lookups);
     yd_service_close(race->service);
     yd_asset_folder_close(race->folder);
+    sem_destroy(&race->coarse_turns);
     pthread_cond_destroy(&race->changed);
     pthread_mutex_destroy(&race->lock);
     free(race->entrants);

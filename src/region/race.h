@@ -16,7 +16,7 @@ typedef struct yd_race_desc {
 /* Borrows the estate. */
 [[nodiscard]] yd_race *yd_race_start(const yd_estate *estate, const yd_race_desc *desc,
                                      yd_error *error);
-void yd_race_stop(yd_race *race); /* at once, whatever is under way; accepts null */
+void yd_race_stop(yd_race *race); /* waits for no request, only for a decode; accepts null */
 
 /* Gives the caller a reference to the layers of one of the estate's regions, as they are now. */
 const yd_layers *yd_race_layers(yd_race *race, size_t region);

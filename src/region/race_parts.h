@@ -9,6 +9,7 @@
 #include "region/service.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
 
@@ -53,6 +54,9 @@ struct yd_race {
     pthread_t runners[YD_RACE_RUNNERS];
     int runner_count;
 
+    sem_t coarse_turns;
+    atomic_bool is_stopping;
+
     pthread_mutex_t lock; /* for the rest; never held while reading, decoding or waiting */
     pthread_cond_t changed;
     yd_entrant *entrants; /* one for each region */
@@ -62,7 +66,6 @@ struct yd_race {
     size_t bytes_to_refine;
     int refining;
     uint64_t revision;
-    bool is_stopping;
 };
 
 /* race.c: runners tell of what they find, without the lock. The first takes the bitmap. */

@@ -5,6 +5,9 @@
 #include "region/race_parts.h"
 #include "region/texture.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 typedef struct search {
     yd_race *race;
     yd_lookup *lookup;
@@ -14,9 +17,15 @@ typedef struct search {
 } search;
 
 static bool try_texture(search *self, yd_string file) {
-    yd_bitmap *coarse = yd_texture_asset_decode_coarse(file, self->race->max_side, &self->has_more);
+    yd_race *race = self->race;
+    yd_bitmap *coarse = nullptr;
+    TEMP_FAILURE_RETRY(sem_wait(&race->coarse_turns));
+    if (!race->is_stopping) {
+        coarse = yd_texture_asset_decode_coarse(file, race->max_side, &self->has_more);
+    }
+    sem_post(&race->coarse_turns);
     if (coarse) {
-        yd_race_show(self->race, self->lookup, coarse);
+        yd_race_show(race, self->lookup, coarse);
     }
     return coarse != nullptr;
 }

@@ -6,7 +6,7 @@
 
 #include "base/numbers.h"
 #include "base/writer.h"
-#include "region/asset_folder.h"
+#include "region/jpeg2000.h"
 #include "region/llsd.h"
 #include "region/service_libcurl.h"
 #include "region/uuid.h"
@@ -14,7 +14,7 @@
 #include <strings.h>
 
 enum { USUAL_PATIENCE_S = 15, PATIENCES_A_REQUEST = 4, PATIENCES_IN_ALL = 12 };
-enum { MAX_TOTAL_MIB = 1024, MAX_MATERIAL_MIB = 1, MAX_SILENCES_IN_A_ROW = 8 };
+enum { MAX_TOTAL_MIB = 1024, MAX_SILENCES_IN_A_ROW = 8 };
 enum { HTTP_OK = 200, HTTP_UNAUTHORISED = 401, HTTP_SERVER_ERROR = 500 };
 
 typedef enum form { CAPABILITY, OPENSIMULATOR, EITHER } form;
@@ -94,8 +94,13 @@ static char *url_of(const yd_service *service, form as, const yd_service_request
     return yd_format("%s/?%s%s%s_id=%s", service->base, query, *query ? "&" : "", kind, id.text);
 }
 
+/* A careless service calls everything HTML, so the bytes must agree. */
+static bool is_web_page(const yd_http_result *result, yd_string body) {
+    return result->says_html && !yd_is_jpeg2000(body) && !memmem(body.text, body.length, "GLTF", 4);
+}
+
 /* Some services refuse with 403 or 400 what they do not have, so those are no trouble. */
-static const char *trouble_of(const yd_http_result *result) {
+static const char *trouble_of(const yd_http_result *result, yd_string body) {
     if (result->failure) {
         return result->failure;
     }
@@ -108,7 +113,7 @@ static const char *trouble_of(const yd_http_result *result) {
     if (result->status / 100 == 3) {
         return "it redirects, and Yonder does not follow";
     }
-    return result->status == HTTP_OK && result->is_web_page ? "it sent a web page" : nullptr;
+    return result->status == HTTP_OK && is_web_page(result, body) ? "it sent a web page" : nullptr;
 }
 
 typedef struct download {
@@ -117,9 +122,10 @@ typedef struct download {
     yd_bytes *bytes;
 } download;
 
-/* Where the address does not name the kind, the first bytes must. */
+/* Unless we know that the service goes by the kind, the first bytes must tell it. A bare host may
+ * have a front page, which it gives whatever the query. */
 static bool is_of_wrong_kind(const download *self) {
-    return self->form == OPENSIMULATOR && self->request->kind == YD_MATERIAL_ASSET &&
+    return self->form != CAPABILITY && self->request->kind == YD_MATERIAL_ASSET &&
            !yd_may_be_llsd(yd_string_of_bytes(self->bytes));
 }
 
@@ -145,10 +151,11 @@ static bool is_worth_asking(yd_service *service) {
 }
 
 static bool ask(yd_service *service, form as, const yd_service_request *request, yd_bytes *bytes) {
+    bytes->count = 0;
     if (!is_worth_asking(service)) {
         return false;
     }
-    download self = {request, as, bytes};
+    download self = {request, service->form, bytes};
     char *url = url_of(service, as, request);
     bool is_texture = request->kind == YD_TEXTURE_ASSET;
     double deadline_s = yd_now_s() + PATIENCES_A_REQUEST * service->patience_s;
@@ -156,7 +163,7 @@ static bool ask(yd_service *service, form as, const yd_service_request *request,
         .url = url,
         .patience_s = service->patience_s,
         .deadline_s = fmin(deadline_s, service->deadline_s),
-        .max_bytes = (is_texture ? (size_t)YD_ASSET_MAX_MIB : (size_t)MAX_MATERIAL_MIB) * YD_MIB,
+        .max_bytes = (is_texture ? YD_TEXTURE_MAX_MIB : YD_MATERIAL_MAX_MIB) * YD_MIB,
         .cancelled = &service->cancelled,
         .hear = hear,
         .context = &self,
@@ -173,21 +180,15 @@ static bool ask(yd_service *service, form as, const yd_service_request *request,
         bytes->count = 0;
         return false;
     }
-    const char *trouble = trouble_of(&result);
+    const char *trouble = trouble_of(&result, yd_string_of_bytes(bytes));
     note_trouble(service, trouble);
     return result.status == HTTP_OK && !trouble && !is_of_wrong_kind(&self);
 }
 
 bool yd_service_get(yd_service *service, const yd_service_request *request, yd_bytes *bytes) {
-    bytes->count = 0;
-    form known = service->form;
-    if (known != EITHER) {
-        return ask(service, known, request, bytes);
+    if (service->form != EITHER) {
+        return ask(service, service->form, request, bytes);
     }
-    for (form as = CAPABILITY; as < EITHER && bytes->count == 0; as++) {
-        if (ask(service, as, request, bytes) && bytes->count > 0) {
-            return true;
-        }
-    }
-    return false;
+    return ask(service, OPENSIMULATOR, request, bytes) ||
+           (bytes->count == 0 && ask(service, CAPABILITY, request, bytes));
 }

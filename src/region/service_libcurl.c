@@ -74,13 +74,13 @@ static void note_headers(transfer *self) {
     const char *type = nullptr;
     curl.easy_getinfo(self->handle, CURLINFO_RESPONSE_CODE, &self->result.status);
     curl.easy_getinfo(self->handle, CURLINFO_CONTENT_TYPE, &type);
-    self->result.is_web_page = type && strncasecmp(type, "text/html", 9) == 0;
+    self->result.says_html = type && strncasecmp(type, "text/html", 9) == 0;
 }
 
 static size_t receive(char *data, size_t, size_t size, void *context) {
     transfer *self = context;
     note_headers(self);
-    if (self->result.status != HTTP_OK || self->result.is_web_page) {
+    if (self->result.status != HTTP_OK) {
         self->is_unwanted = true;
         return 0;
     }

@@ -27,7 +27,7 @@ typedef struct yd_http_get {
 typedef struct yd_http_result {
     long status;         /* 0 if there was no answer */
     const char *failure; /* null if all that the server meant to send has come, or was unwanted */
-    bool is_web_page;
+    bool says_html;
 } yd_http_result;
 
 /* It follows no redirect, and uses no proxy. */

@@ -66,7 +66,7 @@ static bool seems_to_hold(const yd_jpeg2000 *picture, int discarded) {
 static yd_bitmap *decode_levels(const yd_jpeg2000 *picture, int side) {
     int discarded = levels_to_spare(picture, side);
     yd_bitmap *whole = yd_jpeg2000_decode(picture, discarded, false);
-    if (whole) {
+    if (whole || picture->is_tiled) { /* missing tiles would be holes */
         return whole;
     }
     int coarsest = levels_to_spare(picture, yd_min(side, YD_TEXTURE_READY_SIDE));

@@ -1,5 +1,7 @@
 #include "region/uuid.h"
 
+#include "base/table.h"
+
 #include <ctype.h>
 
 static const char DIGITS[] = "0123456789abcdef";
@@ -48,4 +50,10 @@ yd_uuid yd_default_layer_id(int layer) {
     yd_uuid id = {};
     yd_uuid_parse(yd_string_of(texts[layer]), &id);
     return id;
+}
+
+uint64_t yd_asset_key(yd_uuid id, yd_asset_kind kind) {
+    char both[sizeof id.bytes + 1] = {(char)kind};
+    memcpy(both + 1, id.bytes, sizeof id.bytes);
+    return yd_key_of_text((yd_string){both, sizeof both});
 }

@@ -22,6 +22,9 @@ static inline bool yd_uuids_equal(yd_uuid a, yd_uuid b) {
 
 static inline bool yd_uuid_is_null(yd_uuid id) { return yd_uuids_equal(id, (yd_uuid){}); }
 
+/* For a yd_table. */
+uint64_t yd_asset_key(yd_uuid id, yd_asset_kind kind);
+
 /* Of dirt, grass, mountain and rock, which every viewer has and archives leave out. */
 yd_uuid yd_default_layer_id(int layer);
 

@@ -25,6 +25,17 @@ yd_bitmap *plain_bitmap(int width, int height, yd_pixel colour) {
     return bitmap;
 }
 
+yd_bitmap *speckled_bitmap(int width, int height) {
+    yd_bitmap *bitmap = yd_must(yd_bitmap_create(width, height));
+    for (int i = 0; i < width * height; i++) {
+        uint64_t lot = yd_scatter((uint64_t)i + 1);
+        uint8_t east = (uint8_t)(i % width * 192 / width + (int)(lot & 63));
+        uint8_t south = (uint8_t)(i / width * 192 / height + (int)(lot >> 8 & 63));
+        bitmap->pixels[i] = (yd_pixel){east, south, (uint8_t)(lot >> 16), (uint8_t)(lot >> 24)};
+    }
+    return bitmap;
+}
+
 /* JPEG 2000 */
 
 typedef struct sink {

@@ -10,6 +10,9 @@ yd_uuid asset_id(int number);
 
 yd_bitmap *plain_bitmap(int width, int height, yd_pixel colour);
 
+/* Noise, which grows redder to the right and greener toward the bottom. */
+yd_bitmap *speckled_bitmap(int width, int height);
+
 /* All zeroes is a bare, lossless codestream of 8-bit colour, with as many levels as fit. */
 typedef struct jpeg2000_desc {
     int components, bits, tile_side;
