@@ -2,13 +2,13 @@
 #include "region/uuid.h"
 #include "support/races.h"
 
-static int side_of(const trial *self, int layer, yd_layer_map map) {
+static int side_of(const race_trial *self, int layer, yd_layer_map map) {
     const yd_layer *item = &self->now->items[layer];
     return item->maps[map] && !item->is_stand_in ? item->maps[map]->width : 0;
 }
 
 /* Half of it is enough for 128 pixels, and not for all 256. */
-static void put_large_texture(const trial *self, int number) {
+static void put_large_texture(const race_trial *self, int number) {
     static yd_bytes file;
     if (file.count == 0) {
         yd_bitmap *bitmap = speckled_bitmap(256, 256);
@@ -20,7 +20,7 @@ static void put_large_texture(const trial *self, int number) {
     put_asset(self->folder, number, YD_TEXTURE_ASSET, copy);
 }
 
-static void order_layers(const trial *self, const char *kind, unsigned which, const char *manner) {
+static void order_layers(const race_trial *self, const char *kind, unsigned which, const char *manner) {
     for (int layer = 0; layer < YD_LAYERS; layer++) {
         char name[32];
         snprintf(name, sizeof name, "%s-%d", kind, layer + 1);
@@ -29,8 +29,8 @@ static void order_layers(const trial *self, const char *kind, unsigned which, co
 }
 
 /* Only the layers with those bits are to be had as each kind. */
-static void race_with(trial *self, unsigned textures, unsigned materials) {
-    prepare_trial(self);
+static void race_with(race_trial *self, unsigned textures, unsigned materials) {
+    prepare_race(self);
     put_four_textures(self->folder);
     put_four_materials(self->folder);
     order_layers(self, "texture", textures, "serve");
@@ -41,10 +41,10 @@ static void race_with(trial *self, unsigned textures, unsigned materials) {
 /* The decision table */
 
 TEST(no_texture_and_no_material_is_textures_and_blank) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     order_replies(self.server, "all", "hold");
-    start_trial(&self, "/cap");
+    start_race(&self, "/cap");
     await_requests(self.server, "all", 8);
     look_at_layers(&self);
     assert_true(self.now->is_blank);
@@ -54,7 +54,7 @@ TEST(no_texture_and_no_material_is_textures_and_blank) {
     finish_race(&self);
     assert_false(self.now->uses_materials);
     assert_layers(self.now, "ssss");
-    end_trial(&self);
+    end_race(&self);
 }
 
 TEST(one_to_four_textures_win_over_any_number_of_materials) {
@@ -64,11 +64,11 @@ TEST(one_to_four_textures_win_over_any_number_of_materials) {
     } cases[] = {{0b0100, 0b0000, "ssBs"}, {0b0001, 0b1110, "Rsss"}, {0b1000, 0b1111, "sssY"},
                  {0b0011, 0b1100, "RGss"}, {0b1110, 0b0001, "sGBY"}, {0b1111, 0b1111, "RGBY"}};
     for (size_t i = 0; i < YD_COUNT(cases); i++) {
-        trial self;
+        race_trial self;
         race_with(&self, cases[i].textures, cases[i].materials);
         assert_false(self.now->uses_materials);
         assert_layers(self.now, cases[i].shown);
-        end_trial(&self);
+        end_race(&self);
     }
 }
 
@@ -78,7 +78,7 @@ TEST(no_texture_and_one_to_four_materials_is_materials_with_white_for_the_absent
         const char *shown;
     } cases[] = {{0b0010, "-G--"}, {0b0101, "R-B-"}, {0b1110, "-GBY"}, {0b1111, "RGBY"}};
     for (size_t i = 0; i < YD_COUNT(cases); i++) {
-        trial self;
+        race_trial self;
         race_with(&self, 0, cases[i].materials);
         assert_true(self.now->uses_materials);
         assert_layers(self.now, cases[i].shown);
@@ -87,17 +87,17 @@ TEST(no_texture_and_one_to_four_materials_is_materials_with_white_for_the_absent
             assert_true(item->base_colour[0] == 1 && item->base_colour[3] == 1);
             assert_true(item->metalness == (cases[i].shown[layer] == '-' ? 1 : 0));
         }
-        end_trial(&self);
+        end_race(&self);
     }
 }
 
 TEST(the_decision_changes_when_a_texture_comes_after_the_materials) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_textures(self.folder);
     put_four_materials(self.folder);
     order_layers(&self, "texture", 0b0010, "hold");
-    start_trial(&self, "/cap");
+    start_race(&self, "/cap");
     await_layers(&self, self.now->suits_a_map);
     assert_true(self.now->uses_materials && !self.now->is_settled);
     const yd_layers *before = yd_race_layers(self.race, 0);
@@ -106,40 +106,40 @@ TEST(the_decision_changes_when_a_texture_comes_after_the_materials) {
     finish_race(&self);
     assert_false(self.now->uses_materials);
     assert_layers(self.now, "sGss");
-    end_trial(&self);
+    end_race(&self);
     assert_layers(before, "RGBY"); /* which outlast the race */
     yd_layers_release(before);
 }
 
 TEST(one_null_among_three_materials_forces_textures) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_materials(self.folder);
     self.region.layers[2] = asset_id(0);
     assert_mentions(what_race_says(&self, "/cap"), "mixes textures with materials");
     assert_false(self.now->uses_materials);
     assert_layers(self.now, "ssss");
     assert_int_equal(count_requests(self.server, "texture-0"), 0);
-    end_trial(&self);
+    end_race(&self);
 }
 
 TEST(a_material_that_downloads_but_cannot_be_parsed_is_loaded) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     order_replies(self.server, "material-3", "garbage");
     what_race_says(&self, "/cap");
     assert_true(self.now->uses_materials);
     assert_layers(self.now, "----");
-    end_trial(&self);
+    end_race(&self);
 }
 
 /* Loading */
 
 TEST(eight_requests_overlap) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     order_replies(self.server, "all", "hold");
-    start_trial(&self, "/cap");
+    start_race(&self, "/cap");
     await_requests(self.server, "all", 8); /* though none has been answered */
     for (int number = 1; number <= YD_LAYERS; number++) {
         for (int kind = 0; kind < 2; kind++) {
@@ -148,23 +148,23 @@ TEST(eight_requests_overlap) {
             assert_int_equal(count_requests(self.server, name), 1);
         }
     }
-    end_trial(&self); /* which waits for none of them */
+    end_race(&self); /* which waits for none of them */
 }
 
 TEST(texture_terrain_loads_and_half_the_lookups_fail_quietly) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_textures(self.folder);
     assert_string_equal(what_race_says(&self, "/cap"), "");
     assert_false(self.now->uses_materials);
     assert_layers(self.now, "RGBY");
     assert_true(self.now->items[0].metalness == 0 && self.now->items[0].roughness == 1);
-    end_trial(&self);
+    end_race(&self);
 }
 
 TEST(pbr_terrain_loads_and_half_the_lookups_fail_quietly) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_materials(self.folder);
     assert_string_equal(what_race_says(&self, "/cap"), "");
     assert_true(self.now->uses_materials);
@@ -173,15 +173,15 @@ TEST(pbr_terrain_loads_and_half_the_lookups_fail_quietly) {
     assert_int_equal(self.now->items[3].maps[YD_ORM_MAP]->pixels[0].r, 255);
     assert_int_equal(self.now->items[3].maps[YD_EMISSIVE_MAP]->pixels[0].r, 0);
     assert_int_equal(count_requests(self.server, "all"), 8 + YD_LAYERS * YD_LAYER_MAPS);
-    end_trial(&self);
+    end_race(&self);
 }
 
 TEST(terrain_shows_before_the_minimap_in_whatever_order_replies_come) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_textures(self.folder);
     order_replies(self.server, "all", "hold"); /* the materials are never answered */
-    start_trial(&self, "/cap");
+    start_race(&self, "/cap");
     static const struct {
         const char *name, *shown;
         int layer;
@@ -195,16 +195,16 @@ TEST(terrain_shows_before_the_minimap_in_whatever_order_replies_come) {
     order_replies(self.server, "texture-3", "serve");
     finish_race(&self);
     assert_layers(self.now, "RGBY");
-    end_trial(&self);
+    end_race(&self);
 }
 
 TEST(the_minimap_waits_for_textures_to_partly_load) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_textures(self.folder);
     put_large_texture(&self, 2);
     order_replies(self.server, "texture-2", "hold");
-    start_trial(&self, "/cap");
+    start_race(&self, "/cap");
     await_layers(&self, !self.now->is_blank);
     assert_false(self.now->suits_a_map);
 
@@ -216,7 +216,7 @@ TEST(the_minimap_waits_for_textures_to_partly_load) {
     order_replies(self.server, "texture-2", "serve");
     finish_race(&self);
     assert_int_equal(side_of(&self, 1, YD_BASE_COLOUR_MAP), 256);
-    end_trial(&self);
+    end_race(&self);
 }
 
 TEST(the_minimap_waits_for_base_colour_and_emissive_maps_to_partly_load_if_present) {
@@ -225,8 +225,8 @@ TEST(the_minimap_waits_for_base_colour_and_emissive_maps_to_partly_load_if_prese
         yd_layer_map map;
     } awaited[] = {{"texture-10", YD_BASE_COLOUR_MAP}, {"texture-13", YD_EMISSIVE_MAP}};
     for (size_t i = 0; i < YD_COUNT(awaited); i++) {
-        trial self;
-        prepare_trial(&self);
+        race_trial self;
+        prepare_race(&self);
         put_material(self.folder, 1, (material_desc){.maps = {0x10, 0x11, 0x12, 0x13}});
         put_material(self.folder, 2, (material_desc){});
         put_large_texture(&self, 0x10);
@@ -235,7 +235,7 @@ TEST(the_minimap_waits_for_base_colour_and_emissive_maps_to_partly_load_if_prese
         order_replies(self.server, "texture-11", "hold");
         order_replies(self.server, "texture-12", "hold");
         order_replies(self.server, awaited[i].name, "hold");
-        start_trial(&self, "/cap");
+        start_race(&self, "/cap");
         await_layers(&self, side_of(&self, 0, awaited[1 - i].map) == 256);
         assert_true(self.now->uses_materials && !self.now->suits_a_map);
 
@@ -243,13 +243,13 @@ TEST(the_minimap_waits_for_base_colour_and_emissive_maps_to_partly_load_if_prese
         await_layers(&self, self.now->suits_a_map);
         assert_int_equal(side_of(&self, 0, awaited[i].map), 128);
         assert_false(self.now->is_settled);
-        end_trial(&self);
+        end_race(&self);
     }
 }
 
 TEST(the_minimap_makes_a_best_effort_when_maps_fail) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_materials(self.folder);
     order_replies(self.server, "texture-20", "refuse");
     order_replies(self.server, "texture-33", "cut");
@@ -258,18 +258,18 @@ TEST(the_minimap_makes_a_best_effort_when_maps_fail) {
     assert_mentions(said, yd_uuid_format(asset_id(0x20)).text);
     assert_ptr_equal(strchr(said, '\n'), said + strlen(said) - 1);
     assert_layers(self.now, "R-BY");
-    end_trial(&self);
+    end_race(&self);
 }
 
 TEST(a_texture_that_is_cut_short_stays_coarse) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_textures(self.folder);
     put_large_texture(&self, 1);
     order_replies(self.server, "texture-1", "cut");
     what_race_says(&self, "/cap");
     assert_int_equal(side_of(&self, 0, YD_BASE_COLOUR_MAP), 128);
-    end_trial(&self);
+    end_race(&self);
 }
 
 int main(void) {

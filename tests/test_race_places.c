@@ -25,8 +25,8 @@ static const yd_layers *settle(const char *path, yd_race_desc desc) {
 static yd_bitmap *colour_bitmap(int colour) { return plain_bitmap(8, 8, LAYER_COLOURS[colour]); }
 
 TEST(the_archive_is_asked_first_then_the_folder_and_then_the_service) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     const char *places[] = {scratch_path("first/assets"), scratch_path("second"), self.folder};
     for (int place = 0; place < 3; place++) {
         for (int number = 1; number <= place + 1; number++) {
@@ -41,7 +41,7 @@ TEST(the_archive_is_asked_first_then_the_folder_and_then_the_service) {
     assert_layers(self.now, "RGBY");
     assert_int_equal(count_requests(self.server, "texture"), 1);
     free(url);
-    end_trial(&self);
+    end_race(&self);
 }
 
 static void put_named(const char *name, yd_bytes bytes) {
@@ -129,26 +129,26 @@ TEST(a_wrong_place_is_refused_with_its_cause) {
 TEST(opensimulator_gives_either_kind_at_one_address) {
     static const char *const paths[] = {"/assets", "/assets/", ""};
     for (size_t i = 0; i < 2 * YD_COUNT(paths); i++) {
-        trial self;
-        prepare_trial(&self);
+        race_trial self;
+        prepare_race(&self);
         bool has_materials = i % 2;
         (has_materials ? put_four_materials : put_four_textures)(self.folder);
         assert_string_equal(what_race_says(&self, paths[i / 2]), "");
         assert_int_equal(self.now->uses_materials, has_materials);
         assert_layers(self.now, "RGBY");
-        end_trial(&self);
+        end_race(&self);
     }
 }
 
 TEST(an_answer_of_any_kind_is_not_taken_for_a_material) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     yd_bytes damaged = {};
     yd_write_format(&damaged, "\xFF\x4F\xFF\x51 and then nothing of use");
     put_asset(self.folder, 1, YD_TEXTURE_ASSET, damaged);
     what_race_says(&self, "/assets");
     assert_false(self.now->uses_materials);
-    end_trial(&self);
+    end_race(&self);
 }
 
 TEST(a_service_that_misbehaves_is_left_and_the_cause_is_named) {
@@ -162,8 +162,8 @@ TEST(a_service_that_misbehaves_is_left_and_the_cause_is_named) {
         {"redirect", "redirects", 1000}, {"refuse", "check --assets", 1000},
     };
     for (size_t i = 0; i < YD_COUNT(cases); i++) {
-        trial self;
-        prepare_trial(&self);
+        race_trial self;
+        prepare_race(&self);
         put_material(self.folder, 1, (material_desc){});
         self.patience_s = cases[i].patience_s;
         order_replies(self.server, "material-1", cases[i].manner);
@@ -172,27 +172,27 @@ TEST(a_service_that_misbehaves_is_left_and_the_cause_is_named) {
         assert_mentions(said, cases[i].cause);
         assert_layers(self.now, "ssss");
         assert_int_equal(count_requests(self.server, "stray"), 0);
-        end_trial(&self);
+        end_race(&self);
     }
 }
 
 TEST(no_one_waits_for_a_service_that_never_ends) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     order_replies(self.server, "texture", "drip");
     order_replies(self.server, "material", "hold");
-    start_trial(&self, "/cap");
+    start_race(&self, "/cap");
     await_requests(self.server, "all", 8);
     look_at_layers(&self);
     assert_true(self.now->is_blank);
-    end_trial(&self);
+    end_race(&self);
 }
 
 /* Estates */
 
 enum { MANY = 200 };
 
-static yd_region *give_many_regions(trial *self) {
+static yd_region *give_many_regions(race_trial *self) {
     yd_region *regions = YD_NEW(yd_region, MANY);
     for (int i = 0; i < MANY; i++) {
         regions[i] = self->region;
@@ -203,8 +203,8 @@ static yd_region *give_many_regions(trial *self) {
 }
 
 TEST(regions_that_share_ids_share_the_work) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     put_four_materials(self.folder);
     yd_region *regions = give_many_regions(&self);
     regions[MANY - 1].layers[0] = asset_id(4);
@@ -214,13 +214,13 @@ TEST(regions_that_share_ids_share_the_work) {
     assert_layers(last, "YGBY");
     assert_ptr_equal(last->items[0].maps[YD_ORM_MAP], self.now->items[3].maps[YD_ORM_MAP]);
     yd_layers_release(last);
-    end_trial(&self);
+    end_race(&self);
     free(regions);
 }
 
 TEST(many_ids_get_smaller_pictures_and_a_silent_service_is_given_up) {
-    trial self;
-    prepare_trial(&self);
+    race_trial self;
+    prepare_race(&self);
     yd_region *regions = give_many_regions(&self);
     for (int i = 0; i < MANY * YD_LAYERS; i++) {
         regions[i / YD_LAYERS].layers[i % YD_LAYERS] = asset_id(i + 1);
@@ -235,7 +235,7 @@ TEST(many_ids_get_smaller_pictures_and_a_silent_service_is_given_up) {
     assert_layers(self.now, "Rsss");
     assert_int_equal(self.now->items[0].maps[YD_BASE_COLOUR_MAP]->width, 64);
     assert_in_range(count_requests(self.server, "all"), 0, 16);
-    end_trial(&self);
+    end_race(&self);
     free(url);
     free(regions);
 }

@@ -6,11 +6,11 @@
 
 enum { MOST_GLANCES = 120'000 };
 
-void prepare_trial(trial *self) {
+void prepare_race(race_trial *self) {
     static int count;
     char name[32];
     snprintf(name, sizeof name, "served-%d", count++);
-    *self = (trial){.folder = scratch_path(name), .patience_s = 1000};
+    *self = (race_trial){.folder = scratch_path(name), .patience_s = 1000};
     self->server = start_asset_server(self->folder);
     for (int layer = 0; layer < YD_LAYERS; layer++) {
         self->region.layers[layer] = asset_id(layer + 1);
@@ -19,7 +19,7 @@ void prepare_trial(trial *self) {
     self->estate.regions.count = 1;
 }
 
-void start_trial(trial *self, const char *path) {
+void start_race(race_trial *self, const char *path) {
     yd_error error;
     char *url = yd_format("%s%s", asset_server_url(self->server), path);
     yd_race_desc desc = {.service_url = url, .patience_s = self->patience_s};
@@ -28,26 +28,26 @@ void start_trial(trial *self, const char *path) {
     assert_ok(self->race, error);
 }
 
-void end_trial(trial *self) {
+void end_race(race_trial *self) {
     yd_race_stop(self->race);
     stop_asset_server(self->server);
     yd_layers_release(self->now);
 }
 
-void look_at_layers(trial *self) {
+void look_at_layers(race_trial *self) {
     const yd_layers *before = self->now;
     self->now = yd_race_layers(self->race, 0);
     assert_true(!before || self->now == before || self->now->revision > before->revision);
     yd_layers_release(before);
 }
 
-void finish_race(trial *self) {
+void finish_race(race_trial *self) {
     yd_race_wait(self->race);
     look_at_layers(self);
     assert_true(self->now->is_settled && self->now->suits_a_map && !self->now->is_blank);
 }
 
-void look_again(trial *self, int glances) {
+void look_again(race_trial *self, int glances) {
     assert_true(glances < MOST_GLANCES);
     poll(nullptr, 0, 1);
     look_at_layers(self);
@@ -74,7 +74,7 @@ void assert_layers(const yd_layers *layers, const char *expected) {
     assert_string_equal(letters, expected);
 }
 
-const char *what_race_says(trial *self, const char *path) {
+const char *what_race_says(race_trial *self, const char *path) {
     static char said[1024];
     int terminal = dup(STDERR_FILENO);
     int file = open(scratch_path("said"), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
@@ -82,7 +82,7 @@ const char *what_race_says(trial *self, const char *path) {
         fail_with("cannot keep what is said");
     }
     dup2(file, STDERR_FILENO);
-    start_trial(self, path);
+    start_race(self, path);
     yd_race_wait(self->race);
     dup2(terminal, STDERR_FILENO);
     memset(said, 0, sizeof said);
