@@ -11,18 +11,26 @@
 
 /* Each holds GLTF, and the later ones also have entries that are not ours. */
 static const yd_string WRAPPERS[] = {
-    BYTES("<? LLSD/Binary ?>\n{\0\0\0\3k\0\0\0\7versions\0\0\0\0031.1k\0\0\0\4types\0\0\0\10GLTF 2.0"
-          "k\0\0\0\4datas\0\0\0\44" GLTF "}"),
+    BYTES(
+        "<? LLSD/Binary ?>\n{\0\0\0\3k\0\0\0\7versions\0\0\0\0031.1k\0\0\0\4types\0\0\0\10GLTF 2.0"
+        "k\0\0\0\4datas\0\0\0\44" GLTF "}"),
     BYTES("<? llsd/notation ?>\n{'version':'1.0','type':'GLTF 2.0','data':'" GLTF "'}"),
-    BYTES("<llsd><map><key>version</key><string>1.1</string><key>type</key><string>GLTF 2.0</string>"
-          "<key>data</key><string>" GLTF "</string></map></llsd>"),
-    BYTES("<?llsd/binary?>\r\n{\0\0\0\4k\0\0\0\1x[\0\0\0\4i1234!r12345678{\0\0\0\1k\0\0\0\1yb\0\0\0\1}}]"
-          "k\0\0\0\7versions\0\0\0\0031.1k\0\0\0\4types\0\0\0\10GLTF 2.0k\0\0\0\4datas\0\0\0\44" GLTF "}\0"),
-    BYTES("{ 'x' : [i1, {'y':'}'}, b(1)\"]\"], \"version\" : \"1\\x2e1\",\r\n s(4)\"type\":'GLTF 2.0',"
+    BYTES(
+        "<llsd><map><key>version</key><string>1.1</string><key>type</key><string>GLTF 2.0</string>"
+        "<key>data</key><string>" GLTF "</string></map></llsd>"),
+    BYTES(
+        "<?llsd/"
+        "binary?>\r\n{\0\0\0\4k\0\0\0\1x[\0\0\0\4i1234!r12345678{\0\0\0\1k\0\0\0\1yb\0\0\0\1}}]"
+        "k\0\0\0\7versions\0\0\0\0031.1k\0\0\0\4types\0\0\0\10GLTF 2.0k\0\0\0\4datas\0\0\0\44" GLTF
+        "}\0"),
+    BYTES("{ 'x' : [i1, {'y':'}'}, b(1)\"]\"], \"version\" : \"1\\x2e1\",\r\n s(4)\"type\":'GLTF "
+          "2.0',"
           " 'z':r0.5, 'data':\"{\\\"materials\\\":\\n[{\\\"alphaCutoff\\\":0.25}]}\" }"),
-    BYTES("\xEF\xBB\xBF<? LLSD/XML ?>\r\n<?xml version=\"1.0\"?>\r\n<llsd>\r\n<map><key>x</key><integer>1</integer>"
+    BYTES("\xEF\xBB\xBF<? LLSD/XML ?>\r\n<?xml "
+          "version=\"1.0\"?>\r\n<llsd>\r\n<map><key>x</key><integer>1</integer>"
           "<key>data</key><string>{&quot;materials&quot;:[{\"alphaCutoff\":0.25}]}</string>\r\n"
-          "<key>version</key><string>1.1</string><key>type</key><string>GLTF 2.0</string></map></llsd>\r\n\0"),
+          "<key>version</key><string>1.1</string><key>type</key><string>GLTF "
+          "2.0</string></map></llsd>\r\n\0"),
 };
 
 static yd_layer_material parse(const char *gltf) {
@@ -35,12 +43,13 @@ static yd_layer_material parse(const char *gltf) {
 
 static void assert_factors(const yd_layer *layer, const char *expected) {
     const float *base = layer->base_colour;
-    char *text = yd_format("base %g %g %g %g, glow %g %g %g, metal %g, rough %g, alpha %d %g, "
-                           "scale %g %g, turn %g, offset %g %g",
-                           base[0], base[1], base[2], base[3], layer->emissive[0], layer->emissive[1],
-                           layer->emissive[2], layer->metalness, layer->roughness, (int)layer->alpha_mode,
-                           layer->alpha_cutoff, layer->scale[0], layer->scale[1], layer->rotation,
-                           layer->offset[0], layer->offset[1]);
+    char *text =
+        yd_format("base %g %g %g %g, glow %g %g %g, metal %g, rough %g, alpha %d %g, "
+                  "scale %g %g, turn %g, offset %g %g",
+                  base[0], base[1], base[2], base[3], layer->emissive[0], layer->emissive[1],
+                  layer->emissive[2], layer->metalness, layer->roughness, (int)layer->alpha_mode,
+                  layer->alpha_cutoff, layer->scale[0], layer->scale[1], layer->rotation,
+                  layer->offset[0], layer->offset[1]);
     assert_string_equal(text, expected);
     free(text);
 }
@@ -66,28 +75,37 @@ TEST(the_wrapper_is_binary_notation_or_xml) {
 }
 
 TEST(every_field_of_the_first_material_is_read) {
-    yd_layer_material material = parse(
-        "{\"images\":[{\"uri\":" ID("A") "},{\"uri\":" ID("b") "},{\"uri\":" ID("c") "},{\"uri\":" ID("d") "}],"
-        "\"textures\":[{\"source\":3},{\"source\":2},{\"source\":1},{\"source\":0,\"sampler\":9}],"
-        "\"materials\":[{\"pbrMetallicRoughness\":{\"baseColorFactor\":[0.1,0.2,0.3,0.4],"
-        "\"metallicFactor\":0,\"roughnessFactor\":0.7,\"metallicRoughnessTexture\":{\"index\":1},"
-        "\"baseColorTexture\":{\"index\":3,\"extensions\":{\"KHR_texture_transform\":"
-        "{\"scale\":[2,-3],\"rotation\":1.5,\"offset\":[0.25,0.75]}}}},"
-        "\"normalTexture\":{\"index\":2,\"extensions\":{\"KHR_texture_transform\":{\"scale\":[9,9]}}},"
-        "\"emissiveTexture\":{\"index\":0},\"emissiveFactor\":[0.5,0.6,1],\"alphaMode\":\"BLEND\","
-        "\"alphaCutoff\":0.9},{\"alphaMode\":\"MASK\"}]}");
+    yd_layer_material material =
+        parse("{\"images\":[{\"uri\":" ID("A") "},{\"uri\":" ID("b") "},{\"uri\":" ID(
+            "c") "},{\"uri\":" ID("d") "}],"
+                                       "\"textures\":[{\"source\":3},{\"source\":2},{\"source\":1},"
+                                       "{\"source\":0,\"sampler\":9}],"
+                                       "\"materials\":[{\"pbrMetallicRoughness\":{"
+                                       "\"baseColorFactor\":[0.1,0.2,0.3,0.4],"
+                                       "\"metallicFactor\":0,\"roughnessFactor\":0.7,"
+                                       "\"metallicRoughnessTexture\":{\"index\":1},"
+                                       "\"baseColorTexture\":{\"index\":3,\"extensions\":{\"KHR_"
+                                       "texture_transform\":"
+                                       "{\"scale\":[2,-3],\"rotation\":1.5,\"offset\":[0.25,0.75]}}"
+                                       "}},"
+                                       "\"normalTexture\":{\"index\":2,\"extensions\":{\"KHR_"
+                                       "texture_transform\":{\"scale\":[9,9]}}},"
+                                       "\"emissiveTexture\":{\"index\":0},\"emissiveFactor\":[0.5,"
+                                       "0.6,1],\"alphaMode\":\"BLEND\","
+                                       "\"alphaCutoff\":0.9},{\"alphaMode\":\"MASK\"}]}");
     assert_factors(&material.layer, "base 0.1 0.2 0.3 0.4, glow 0.5 0.6 1, metal 0, rough 0.7, "
                                     "alpha 2 0.9, scale 2 -3, turn 1.5, offset 0.25 0.75");
     assert_maps(&material, (int[]){0xA, 0xB, 0xC, 0xD});
 }
 
 TEST(what_is_wrong_takes_its_default_or_the_nearest_value) {
-    yd_layer_material material = parse(
-        "{\"images\":[{\"uri\":\"grass.png\"}],\"textures\":[{\"source\":0},{\"source\":5}],"
-        "\"materials\":[{\"pbrMetallicRoughness\":{\"baseColorFactor\":[-1,\"x\",7],"
-        "\"metallicFactor\":null,\"baseColorTexture\":{\"index\":0},"
-        "\"metallicRoughnessTexture\":{\"index\":-1}},\"normalTexture\":{\"index\":1,"
-        "\"extensions\":{\"KHR_texture_transform\":{\"scale\":[1e300,1]}}},\"emissiveTexture\":4}]}");
+    yd_layer_material material =
+        parse("{\"images\":[{\"uri\":\"grass.png\"}],\"textures\":[{\"source\":0},{\"source\":5}],"
+              "\"materials\":[{\"pbrMetallicRoughness\":{\"baseColorFactor\":[-1,\"x\",7],"
+              "\"metallicFactor\":null,\"baseColorTexture\":{\"index\":0},"
+              "\"metallicRoughnessTexture\":{\"index\":-1}},\"normalTexture\":{\"index\":1,"
+              "\"extensions\":{\"KHR_texture_transform\":{\"scale\":[1e300,1]}}},"
+              "\"emissiveTexture\":4}]}");
     assert_factors(&material.layer, "base 0 1 1 1, glow 0 0 0, metal 1, rough 1, alpha 0 0.5, "
                                     "scale 10000 1, turn 0, offset 0 0");
     assert_maps(&material, (int[YD_LAYER_MAPS]){});

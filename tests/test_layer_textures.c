@@ -61,12 +61,16 @@ TEST(coarse_is_the_full_size_or_128_pixels_on_both_sides) {
     static const struct {
         int size[2], coarse[2];
         bool has_one_level;
-    } cases[] = {{{512, 256}, {256, 128}, false}, {{255, 255}, {128, 128}, false}, {{254, 300}, {254, 300}, false},
-                 {{512, 32}, {512, 32}, false}, {{256, 256}, {256, 256}, true}};
+    } cases[] = {{{512, 256}, {256, 128}, false},
+                 {{255, 255}, {128, 128}, false},
+                 {{254, 300}, {254, 300}, false},
+                 {{512, 32}, {512, 32}, false},
+                 {{256, 256}, {256, 256}, true}};
     for (size_t i = 0; i < YD_COUNT(cases); i++) {
         const int *size = cases[i].size;
         yd_bitmap *bitmap = plain_bitmap(size[0], size[1], LAYER_COLOURS[0]);
-        yd_bytes file = jpeg2000_of(bitmap, (jpeg2000_desc){.components = 1, .has_one_level = cases[i].has_one_level});
+        yd_bytes file = jpeg2000_of(
+            bitmap, (jpeg2000_desc){.components = 1, .has_one_level = cases[i].has_one_level});
         bool has_more;
         assert_size(yd_texture_asset_decode_coarse(string_of_bytes(file), ANY_SIDE, &has_more),
                     cases[i].coarse[0], cases[i].coarse[1]);
@@ -82,13 +86,15 @@ TEST(a_picture_without_levels_is_shrunk_by_its_means) {
     const uint8_t greys[] = {0, 10, 100, 200, 20, 30, 100, 240};
     yd_bytes file = {};
     stbi_write_tga_to_func(collect_bytes, &file, 4, 2, 1, greys);
-    assert_pixels(yd_texture_asset_decode(string_of_bytes(file), 2), "050505ff 969696ff / 191919ff aaaaaaff");
+    assert_pixels(yd_texture_asset_decode(string_of_bytes(file), 2),
+                  "050505ff 969696ff / 191919ff aaaaaaff");
     free(file.items);
 }
 
 TEST(a_file_cut_short_gives_the_level_that_its_bytes_hold) {
     yd_bytes file = speckled_file(256, 256, (jpeg2000_desc){.ratio = 6});
-    static const int SIDES[][2] = {{0, 0}, {200, 0}, {6143, 0}, {6144, 128}, {24575, 128}, {24576, 256}};
+    static const int SIDES[][2] = {{0, 0},      {200, 0},     {6143, 0},
+                                   {6144, 128}, {24575, 128}, {24576, 256}};
     for (size_t i = 0; i < YD_COUNT(SIDES); i++) {
         yd_string start = {(const char *)file.items, (size_t)SIDES[i][0]};
         assert_true(start.length < file.count);
@@ -157,7 +163,8 @@ TEST(every_truncation_and_altered_bytes_do_no_harm) {
 }
 
 static void assert_mean(const yd_bitmap *bitmap, int layer, double tolerance) {
-    static const double MEANS[YD_LAYERS][3] = {{163, 136, 116}, {66, 88, 48}, {159, 148, 134}, {134, 136, 135}};
+    static const double MEANS[YD_LAYERS][3] = {
+        {163, 136, 116}, {66, 88, 48}, {159, 148, 134}, {134, 136, 135}};
     double sums[3] = {};
     for (size_t i = 0; i < yd_bitmap_area(bitmap); i++) {
         sums[0] += bitmap->pixels[i].r;
@@ -172,7 +179,8 @@ static void assert_mean(const yd_bitmap *bitmap, int layer, double tolerance) {
 TEST(the_real_defaults_have_their_known_colours) {
     for (int layer = 0; layer < YD_LAYERS; layer++) {
         char name[96];
-        snprintf(name, sizeof name, "regions/assets/%s_texture.jp2", yd_uuid_format(yd_default_layer_id(layer)).text);
+        snprintf(name, sizeof name, "regions/assets/%s_texture.jp2",
+                 yd_uuid_format(yd_default_layer_id(layer)).text);
         yd_bytes file = load_file(public_path(name));
         yd_bitmap *bitmap = yd_must(yd_texture_asset_decode(string_of_bytes(file), ANY_SIDE));
         assert_mean(bitmap, layer, 1);

@@ -20,7 +20,8 @@ static void put_large_texture(const race_trial *self, int number) {
     put_asset(self->folder, number, YD_TEXTURE_ASSET, copy);
 }
 
-static void order_layers(const race_trial *self, const char *kind, unsigned which, const char *manner) {
+static void order_layers(const race_trial *self, const char *kind, unsigned which,
+                         const char *manner) {
     for (int layer = 0; layer < YD_LAYERS; layer++) {
         char name[32];
         snprintf(name, sizeof name, "%s-%d", kind, layer + 1);
@@ -276,7 +277,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_texture_and_no_material_is_textures_and_blank),
         cmocka_unit_test(one_to_four_textures_win_over_any_number_of_materials),
-        cmocka_unit_test(no_texture_and_one_to_four_materials_is_materials_with_white_for_the_absent),
+        cmocka_unit_test(
+            no_texture_and_one_to_four_materials_is_materials_with_white_for_the_absent),
         cmocka_unit_test(the_decision_changes_when_a_texture_comes_after_the_materials),
         cmocka_unit_test(one_null_among_three_materials_forces_textures),
         cmocka_unit_test(a_material_that_downloads_but_cannot_be_parsed_is_loaded),
@@ -285,7 +287,8 @@ int main(void) {
         cmocka_unit_test(pbr_terrain_loads_and_half_the_lookups_fail_quietly),
         cmocka_unit_test(terrain_shows_before_the_minimap_in_whatever_order_replies_come),
         cmocka_unit_test(the_minimap_waits_for_textures_to_partly_load),
-        cmocka_unit_test(the_minimap_waits_for_base_colour_and_emissive_maps_to_partly_load_if_present),
+        cmocka_unit_test(
+            the_minimap_waits_for_base_colour_and_emissive_maps_to_partly_load_if_present),
         cmocka_unit_test(the_minimap_makes_a_best_effort_when_maps_fail),
         cmocka_unit_test(a_texture_that_is_cut_short_stays_coarse),
     };

@@ -37,7 +37,8 @@ TEST(the_archive_is_asked_first_then_the_folder_and_then_the_service) {
     put_texture(places[1], 4, colour_bitmap(3));
     put_region(scratch_path("first"), (int[]){1, 2, 3, 4});
     char *url = yd_format("%s/cap/", asset_server_url(self.server));
-    self.now = settle(scratch_path("first"), (yd_race_desc){.folder = places[1], .service_url = url});
+    self.now =
+        settle(scratch_path("first"), (yd_race_desc){.folder = places[1], .service_url = url});
     assert_layers(self.now, "RGBY");
     assert_int_equal(count_requests(self.server, "texture"), 1);
     free(url);
@@ -72,7 +73,8 @@ TEST(files_may_be_named_as_people_have_them) {
     put_named("mine/Assets/00000000-0000-4000-8000-00000000000d_image.tga", files[3]);
     scratch_file("mine/00000000-0000-4000-8000-00000000000c.meta", "not a picture");
     assert_int_equal(mkfifo(scratch_path("mine/00000000-0000-4000-8000-00000000000d"), 0600), 0);
-    const yd_layers *layers = settle(scratch_path("bare"), (yd_race_desc){.folder = scratch_path("mine")});
+    const yd_layers *layers =
+        settle(scratch_path("bare"), (yd_race_desc){.folder = scratch_path("mine")});
     assert_layers(layers, "RGBY");
     yd_layers_release(layers);
 }
@@ -83,7 +85,8 @@ TEST(a_file_is_a_material_by_its_name_or_by_its_content) {
     scratch_file("stock/00000000-0000-4000-8000-000000000001.xml", "<Notes/>");
     put_named("stock/00000000-0000-4000-8000-000000000002.llsd",
               material_asset_of("{\"materials\":[{\"alphaMode\":\"MASK\"}]}"));
-    const yd_layers *layers = settle(scratch_path("paved"), (yd_race_desc){.folder = scratch_path("stock")});
+    const yd_layers *layers =
+        settle(scratch_path("paved"), (yd_race_desc){.folder = scratch_path("stock")});
     assert_true(layers->uses_materials && layers->items[0].roughness == 0.25F);
     assert_int_equal(layers->items[1].alpha_mode, YD_LAYER_MASKED);
     yd_layers_release(layers);
@@ -156,10 +159,14 @@ TEST(a_service_that_misbehaves_is_left_and_the_cause_is_named) {
         const char *manner, *cause;
         double patience_s;
     } cases[] = {
-        {"hold", "the service failed", 0.05},        {"drip", "the service failed", 0.05},
-        {"cut", "partial", 1000},        {"fail", "error of its own", 1000},
-        {"endless", "too much", 1000},   {"page", "web page", 1000},
-        {"redirect", "redirects", 1000}, {"refuse", "check --assets", 1000},
+        {"hold", "the service failed", 0.05},
+        {"drip", "the service failed", 0.05},
+        {"cut", "partial", 1000},
+        {"fail", "error of its own", 1000},
+        {"endless", "too much", 1000},
+        {"page", "web page", 1000},
+        {"redirect", "redirects", 1000},
+        {"refuse", "check --assets", 1000},
     };
     for (size_t i = 0; i < YD_COUNT(cases); i++) {
         race_trial self;
@@ -229,7 +236,8 @@ TEST(many_ids_get_smaller_pictures_and_a_silent_service_is_given_up) {
     order_replies(self.server, "all", "hold");
     yd_error error;
     char *url = yd_format("%s/cap", asset_server_url(self.server));
-    self.race = yd_race_start(&self.estate, &(yd_race_desc){scratch_path("large"), url, 0.05}, &error);
+    self.race =
+        yd_race_start(&self.estate, &(yd_race_desc){scratch_path("large"), url, 0.05}, &error);
     assert_ok(self.race, error);
     finish_race(&self);
     assert_layers(self.now, "Rsss");

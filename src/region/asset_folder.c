@@ -38,7 +38,8 @@ static bool list(yd_asset_folder *folder, const char *path, bool goes_deeper) {
         yd_uuid id;
         char *inner = yd_format("%s/%s", path, entry->d_name);
         if (yd_uuid_parse((yd_string){entry->d_name, strnlen(entry->d_name, YD_UUID_CHARS)}, &id)) {
-            YD_PUSH(folder->files, (asset_file){id, inner, inner + strlen(path) + 1 + YD_UUID_CHARS});
+            YD_PUSH(folder->files,
+                    (asset_file){id, inner, inner + strlen(path) + 1 + YD_UUID_CHARS});
             continue;
         }
         if (goes_deeper && strcasecmp(entry->d_name, "assets") == 0) {

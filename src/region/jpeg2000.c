@@ -53,7 +53,8 @@ static uint8_t sample(const opj_image_comp_t *component, const yd_bitmap *size, 
     return (uint8_t)yd_within(255.0 * (double)value / (double)most + 0.5, 0, 255);
 }
 
-/* One or two components are grey, and the second or fourth is alpha. A fifth is an avatar's mask. */
+/* One or two components are grey, and the second or fourth is alpha. A fifth is an avatar's mask.
+ */
 static yd_bitmap *bitmap_of(const opj_image_t *image) {
     const opj_image_comp_t *parts = image->comps;
     for (uint32_t i = 0; i < image->numcomps; i++) {

@@ -26,7 +26,8 @@ static yd_string unbox(yd_string file) {
     while (yd_reader_has_more(&reader)) {
         uint32_t short_length = yd_read_u32(&reader);
         yd_string type = yd_read_text(&reader, 4);
-        uint64_t length = short_length == 1 ? yd_read_u64(&reader) - 16 : short_length - UINT64_C(8);
+        uint64_t length =
+            short_length == 1 ? yd_read_u64(&reader) - 16 : short_length - UINT64_C(8);
         if (yd_string_is(type, "jp2c")) {
             return yd_read_text(&reader, length < reader.left ? length : reader.left);
         }
@@ -94,7 +95,8 @@ static bool read_segment(int marker, yd_reader *segment, yd_jpeg2000 *picture) {
         yd_read_u8(segment); /* the colour transform */
         return quality_layers <= MAX_QUALITY_LAYERS && read_style(segment, has_precincts, picture);
     }
-    /* Past a marker that it does not know, OpenJPEG looks inside the segment for one that it does. */
+    /* Past a marker that it does not know, OpenJPEG looks inside the segment for one that it does.
+     */
     return marker >> 8 == 0xFF && marker != 0xFF00 &&
            strchr("\x50\x55\x57\x58\x59\x5C\x5D\x5E\x5F\x60\x61\x63\x64\x90", marker & 0xFF);
 }

@@ -38,9 +38,9 @@ typedef struct yd_layer {
 typedef struct yd_layers {
     uint64_t revision;   /* goes up whenever any of this changes */
     bool uses_materials; /* the one decision, for the ground and for maps alike */
-    bool is_blank;    /* nothing has loaded, but something still may; do not show the items */
-    bool suits_a_map; /* what a map waits for is partly loaded, or has failed */
-    bool is_settled;  /* nothing more will come */
+    bool is_blank;       /* nothing has loaded, but something still may; do not show the items */
+    bool suits_a_map;    /* what a map waits for is partly loaded, or has failed */
+    bool is_settled;     /* nothing more will come */
     yd_layer items[YD_LAYERS];
 } yd_layers;
 

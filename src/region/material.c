@@ -30,7 +30,8 @@ static void read_number(const json_t *value, double low, double high, float *num
     }
 }
 
-static void read_numbers(const json_t *list, size_t count, double low, double high, float *numbers) {
+static void read_numbers(const json_t *list, size_t count, double low, double high,
+                         float *numbers) {
     for (size_t i = 0; i < count; i++) {
         read_number(json_array_get(list, i), low, high, &numbers[i]);
     }

@@ -14,8 +14,8 @@ bool yd_http_accepts(const char *url);
 
 typedef struct yd_http_get {
     const char *url;
-    double patience_s;            /* with no more of the body */
-    double deadline_s;            /* on the clock of yd_now_s */
+    double patience_s; /* with no more of the body */
+    double deadline_s; /* on the clock of yd_now_s */
     size_t max_bytes;
     const atomic_bool *cancelled;
     /* Hears that `body` has grown. Returning false ends the request. */

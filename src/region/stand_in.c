@@ -17,11 +17,13 @@ typedef struct stroke {
 
 /* Random bits for a point of a lattice that has `cells` to a side and wraps. */
 static uint64_t lot_at(int x, int y, int cells, int seed) {
-    return yd_scatter((uint64_t)((x + cells) % cells) << 40 | (uint64_t)((y + cells) % cells) << 20 |
-                      (uint64_t)seed);
+    return yd_scatter((uint64_t)((x + cells) % cells) << 40 |
+                      (uint64_t)((y + cells) % cells) << 20 | (uint64_t)seed);
 }
 
-static float share_of(uint64_t lot, int part) { return (float)(lot >> 16 * part & 0xFFFF) / 0xFFFF; }
+static float share_of(uint64_t lot, int part) {
+    return (float)(lot >> 16 * part & 0xFFFF) / 0xFFFF;
+}
 
 static float mix(float a, float b, float t) { return a + (b - a) * t; }
 
@@ -40,8 +42,8 @@ static float noise(float u, float v, int cells, int seed) {
     int y = (int)floorf(down);
     float dx = along - (float)x;
     float dy = down - (float)y;
-    float top = mix(slope_at(x, y, dx, dy, cells, seed), slope_at(x + 1, y, dx - 1, dy, cells, seed),
-                    fade(dx));
+    float top = mix(slope_at(x, y, dx, dy, cells, seed),
+                    slope_at(x + 1, y, dx - 1, dy, cells, seed), fade(dx));
     float bottom = mix(slope_at(x, y + 1, dx, dy - 1, cells, seed),
                        slope_at(x + 1, y + 1, dx - 1, dy - 1, cells, seed), fade(dx));
     return mix(top, bottom, fade(dy));
@@ -119,7 +121,8 @@ static stroke paint_mountain(float u, float v) {
     float broken = rise(stains, -0.7F, 0.4F);
     float gap = broken * rise(chip.margin, 0.2F, 0);
     return (stroke){0.13F * grain + 0.17F * broken * (chip.lot - 0.5F) - 0.13F * gap,
-                    0.4F * stains + chip.lot, 0.1F * grain + 0.25F * broken * chip.tilt - 0.03F * gap};
+                    0.4F * stains + chip.lot,
+                    0.1F * grain + 0.25F * broken * chip.tilt - 0.03F * gap};
 }
 
 /* Slabs of granite, with cracks that come and go. */
@@ -129,7 +132,8 @@ static stroke paint_rock(float u, float v) {
     stone slab = stone_at(u + 0.025F * stains, v + 0.012F * grain, 9, 120);
     float crack = rise(slab.margin, 0.09F, 0) * rise(stains, -0.5F, 0.4F);
     return (stroke){0.07F * stains + 0.09F * grain + 0.11F * slab.lot - 0.24F * crack,
-                    0.6F * slab.lot - 0.4F * stains, 0.08F * grain + 0.2F * slab.tilt - 0.04F * crack};
+                    0.6F * slab.lot - 0.4F * stains,
+                    0.08F * grain + 0.2F * slab.tilt - 0.04F * crack};
 }
 
 static const struct ground {

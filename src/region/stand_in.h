@@ -5,8 +5,8 @@
 
 #include "base/bitmap.h"
 
-/* It tiles, has the mean colour of that layer's default, and lasts as long as the program. The first
- * call draws all four. */
+/* It tiles, has the mean colour of that layer's default, and lasts as long as the program. The
+ * first call draws all four. */
 const yd_bitmap *yd_stand_in(int layer);
 
 #endif

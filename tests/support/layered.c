@@ -75,8 +75,9 @@ static opj_image_t *image_of(const yd_bitmap *bitmap, jpeg2000_desc desc) {
                                           .prec = (OPJ_UINT32)desc.bits,
                                           .sgnd = desc.is_signed};
     }
-    opj_image_t *image = yd_must(opj_image_create(
-        (OPJ_UINT32)desc.components, parts, desc.components < 3 ? OPJ_CLRSPC_GRAY : OPJ_CLRSPC_SRGB));
+    opj_image_t *image =
+        yd_must(opj_image_create((OPJ_UINT32)desc.components, parts,
+                                 desc.components < 3 ? OPJ_CLRSPC_GRAY : OPJ_CLRSPC_SRGB));
     image->x1 = (OPJ_UINT32)bitmap->width;
     image->y1 = (OPJ_UINT32)bitmap->height;
     int most = (1 << desc.bits) - 1;
@@ -154,7 +155,8 @@ static void write_members(yd_bytes *gltf, const char *members) {
 
 static void write_use(yd_bytes *gltf, const char *name, const material_desc *desc, int map) {
     if (desc->maps[map]) {
-        yd_write_format(gltf, "\"%s\":{\"index\":%d,\"extensions\":{\"KHR_texture_transform\":{%s}}},",
+        yd_write_format(gltf,
+                        "\"%s\":{\"index\":%d,\"extensions\":{\"KHR_texture_transform\":{%s}}},",
                         name, map, desc->transform ? desc->transform : "");
     }
 }
@@ -219,7 +221,8 @@ void put_four_materials(const char *folder) {
     for (int layer = 0; layer < YD_LAYERS; layer++) {
         const yd_pixel colours[YD_LAYER_MAPS] = {
             LAYER_COLOURS[layer], {128, 128, 255, 255}, {255, 255, 255, 255}, {0, 0, 0, 255}};
-        material_desc desc = {.pbr = "\"metallicFactor\":0", .material = "\"emissiveFactor\":[1,1,1]"};
+        material_desc desc = {.pbr = "\"metallicFactor\":0",
+                              .material = "\"emissiveFactor\":[1,1,1]"};
         for (int map = 0; map < YD_LAYER_MAPS; map++) {
             desc.maps[map] = 16 * (layer + 1) + map;
             put_texture(folder, desc.maps[map], plain_bitmap(16, 16, colours[map]));
@@ -240,7 +243,8 @@ void put_region(const char *folder, const int layers[YD_LAYERS]) {
         yd_write_format(&settings, "<Texture%d>%s</Texture%d>", i + 1,
                         yd_uuid_format(asset_id(layers[i])).text, i + 1);
         yd_write_format(&settings, "<ElevationLow%s>32</ElevationLow%s>", CORNERS[i], CORNERS[i]);
-        yd_write_format(&settings, "<ElevationHigh%s>256</ElevationHigh%s>", CORNERS[i], CORNERS[i]);
+        yd_write_format(&settings, "<ElevationHigh%s>256</ElevationHigh%s>", CORNERS[i],
+                        CORNERS[i]);
     }
     yd_write_format(&settings, "</GroundTextures><Terrain><WaterHeight>-1</WaterHeight></Terrain>"
                                "</RegionSettings>");
