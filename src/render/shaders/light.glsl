@@ -7,6 +7,7 @@ layout(binding = YD_UNIT_SHADOWS) uniform sampler2DArrayShadow shadow_maps;
 const float LEAST_LIGHT = 0.025; // enough to make out the walls of a cave
 const float KNEE = 0.6;      // above this, light is squeezed so that snow and sand keep their detail
 const float SHADE_PER_NODE = 0.24; // of the sky, that each closed node at a corner hides
+const float MIRRORED_CLOUD = 0.3; // of the sky; a pure blue would turn gold green
 
 struct surface {
     vec3 albedo, normal;
@@ -64,7 +65,8 @@ vec3 glossy(surface lit, float roughness, float metalness, vec3 way, float sun, 
     vec3 light = light_through(lit, sun, open);
     float facing = saturate(-dot(way, lit.normal));
     vec3 bounced = reflect(way, lit.normal);
-    vec3 mirrored = open * brightness(lit.day) * sky(bounced) * mix(0.3, 1.0, saturate(1.0 + 4.0 * bounced.y));
+    vec3 clouded = mix(sky(bounced), sky_light.rgb + 0.6 * sun_colour.rgb, MIRRORED_CLOUD);
+    vec3 mirrored = open * brightness(lit.day) * clouded * mix(0.3, 1.0, saturate(1.0 + 4.0 * bounced.y));
 
     float width = square(square(max(roughness, 0.12)));
     float lobe = width / square(mix(1.0, width, square(saturate(dot(lit.normal, normalize(to_sun.xyz - way))))));
