@@ -69,9 +69,14 @@ yd_image picture_at(studio *set, yd_pose pose, double hours) {
 }
 
 int run_with_gl(const struct CMUnitTest *tests, size_t count) {
+    return run_in_one_studio(tests, count, nullptr, nullptr);
+}
+
+int run_in_one_studio(const struct CMUnitTest *tests, size_t count, CMFixtureFunction open,
+                      CMFixtureFunction close) {
     yd_headless *context = yd_headless_create(&error);
     assert_ok(context, error);
-    int failures = _cmocka_run_group_tests("tests", tests, count, nullptr, nullptr);
+    int failures = _cmocka_run_group_tests("tests", tests, count, open, close);
     yd_headless_destroy(context);
     return failures;
 }

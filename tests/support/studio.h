@@ -34,4 +34,8 @@ yd_image picture_at(studio *set, yd_pose pose, double hours);
 /* Runs the tests with a GL context. Returns how many failed. */
 int run_with_gl(const struct CMUnitTest *tests, size_t count);
 
+/* The same, with a step before the first and one after the last. */
+int run_in_one_studio(const struct CMUnitTest *tests, size_t count, CMFixtureFunction open,
+                      CMFixtureFunction close);
+
 #endif
