@@ -15,7 +15,7 @@ bool yd_frontier_looks_into(const yd_view *view, const yd_tile *tile) {
     yd_bounds bounds = yd_bounds_of_section(tile->key, view->settings.camera.pose.eye);
     float reach = fminf(WIDTHS_AWAY * (float)yd_key_width_nodes(tile->key),
                         yd_view_split_distance(view, tile->key));
-    return tile->key.level > FINEST_LEVEL && yd_view_distance(view, &bounds) < reach;
+    return tile->key.level > FINEST_LEVEL && yd_bounds_distance(&bounds) < reach;
 }
 
 static rays make_rays(void) {
