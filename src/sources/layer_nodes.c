@@ -76,14 +76,32 @@ static candidates list_candidates(const yd_game_facts *facts) {
     return list;
 }
 
-/* In sRGB. Hue tells grass from rock better than lightness does, so it counts for more. */
+/* Lightness, and two axes of hue, in steps of sRGB. How strong a hue is counts for little, since a
+ * game is far more vivid than a photograph: its grass would lose to its rock. */
+static void find_appearance(const float colour[3], double appearance[3]) {
+    constexpr double FAINT = 16;
+    constexpr double VIVID = 90;
+    double red = yd_srgb_of(colour[0]);
+    double green = yd_srgb_of(colour[1]);
+    double blue = yd_srgb_of(colour[2]);
+    double redness = 1.5 * (red - green);
+    double yellowness = (red + green) / 2 - blue;
+    double stretch = VIVID / (hypot(redness, yellowness) + FAINT);
+    appearance[0] = (red + green + blue) / 3;
+    appearance[1] = stretch * redness;
+    appearance[2] = stretch * yellowness;
+}
+
 static int unlikeness(const float a[3], const float b[3]) {
-    int red = yd_srgb_of(a[0]) - yd_srgb_of(b[0]);
-    int green = yd_srgb_of(a[1]) - yd_srgb_of(b[1]);
-    int blue = yd_srgb_of(a[2]) - yd_srgb_of(b[2]);
-    int lightness = (red + green + blue) / 3;
-    int warmth = (red + green) / 2 - blue;
-    return lightness * lightness + 3 * (red - green) * (red - green) + warmth * warmth;
+    double first[3];
+    double second[3];
+    find_appearance(a, first);
+    find_appearance(b, second);
+    double sum = 0;
+    for (int i = 0; i < 3; i++) {
+        sum += (first[i] - second[i]) * (first[i] - second[i]);
+    }
+    return (int)sum;
 }
 
 typedef struct matching {
