@@ -24,9 +24,9 @@ test_default_layers_are_baked_as_dirt_grass_and_rock() {
     rm -r ramp/settings
     tar -czf ramp.oar -C ramp .
     "$YONDER" bake ramp.oar -o world >/dev/null
-    [[ $(layers_of world) =~ ^default:[a-z_]*(dirt|sand)[a-z_]*,default:dirt_with_grass, ]] ||
+    [[ $(layers_of world) =~ dirt,default:dirt_with_grass,default:gravel,default:stone$ ]] ||
         fail "the layers are $(layers_of world)"
-    expect_json world/yonder_bake/manifest.json '(.layers | unique | length) == 4 and .sea_y == 20'
+    expect_json world/yonder_bake/manifest.json '.format == 2 and .sea_y == 20'
 }
 
 test_the_user_may_name_the_nodes() {

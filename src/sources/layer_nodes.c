@@ -79,7 +79,7 @@ static candidates list_candidates(const yd_game_facts *facts) {
 /* Lightness, and two axes of hue, in steps of sRGB. How strong a hue is counts for little, since a
  * game is far more vivid than a photograph: its grass would lose to its rock. */
 static void find_appearance(const float colour[3], double appearance[3]) {
-    constexpr double FAINT = 16;
+    constexpr double FAINT = 30;
     constexpr double VIVID = 90;
     double red = yd_srgb_of(colour[0]);
     double green = yd_srgb_of(colour[1]);
@@ -134,7 +134,25 @@ static void choose_best_pair(matching *match, const candidates *list) {
             }
         }
     }
-    match->chosen[best_layer] = best;
+    if (best) {
+        match->chosen[best_layer] = best;
+    }
+}
+
+/* The default mountain and rock are two greys that sand would match as well. */
+static void choose_by_meaning(matching *match, const yd_recipe *recipe, const candidates *list) {
+    enum { MOUNTAIN = 2, ROCK = 3 };
+    for (int layer = 0; layer < YD_LAYERS; layer++) {
+        yd_uuid id = match->region->layers[layer];
+        yd_node_id meant = yd_uuids_equal(id, yd_default_layer_id(MOUNTAIN)) ? recipe->gravel
+                           : yd_uuids_equal(id, yd_default_layer_id(ROCK)) ? recipe->stone
+                                                                           : YD_NODE_AIR;
+        for (size_t i = 0; i < list->count; i++) {
+            if (list->items[i].name == recipe->nodes.items[meant].name) {
+                match->chosen[layer] = &list->items[i];
+            }
+        }
+    }
 }
 
 static matching begin_matching(const yd_estate *estate, yd_race *race) {
@@ -165,6 +183,7 @@ static bool choose(const yd_estate *estate, const yd_race_desc *desc, const yd_g
     matching match = begin_matching(estate, race);
     yd_race_stop(race);
     candidates list = list_candidates(facts);
+    choose_by_meaning(&match, facts->recipe, &list);
     for (int round = 0; round < YD_LAYERS; round++) {
         choose_best_pair(&match, &list);
     }
