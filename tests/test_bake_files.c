@@ -66,7 +66,7 @@ TEST(damage_to_a_world_s_bake_is_named) {
 
     assert_int_equal(unlink(path_within(world, "yonder_bake/tiles/0_0.bin")), 0);
     assert_bake_refused(world, "0_0.bin");
-    put_text_in(world, "yonder_bake/manifest.json", "{\"format\": 2}");
+    put_text_in(world, "yonder_bake/manifest.json", "{\"format\": 3}");
     assert_bake_refused(world, "needs a newer Yonder");
 }
 

@@ -63,15 +63,15 @@ static yd_estate *open_and_compare(const char *name, const char *member, int sid
 }
 
 TEST(public_archives_give_the_heights_that_they_hold) {
-    yd_estate *old =
-        open_and_compare("regions/mgm-default.oar", "terrains/test sim 59m.r32", 256);
+    yd_estate *old = open_and_compare("regions/mgm-default.oar", "terrains/test sim 59m.r32", 256);
     yd_estate *large = open_and_compare("regions/fullnet-v1.0.oar",
                                         "regions/1_1_Fullnet/terrains/Fullnet.r32", 1024);
     assert_string_equal(old->regions.items[0].name, "test sim 59m");
     assert_true(fminf(yd_estate_measure(old).lowest, yd_estate_measure(large).lowest) < 0);
     for (int layer = 0; layer < YD_LAYERS; layer++) {
         yd_bytes bytes = {};
-        assert_true(yd_uuids_equal(old->regions.items[0].layers[layer], yd_default_layer_id(layer)));
+        assert_true(
+            yd_uuids_equal(old->regions.items[0].layers[layer], yd_default_layer_id(layer)));
         assert_true(yd_estate_asset(large, large->regions.items[0].layers[layer], YD_TEXTURE_ASSET,
                                     &bytes));
         assert_memory_equal(bytes.items, "\xFF\x4F\xFF\x51", 4);
@@ -94,7 +94,8 @@ static void assert_place(const yd_estate *estate, int x, int z, const char *name
 static const char *save_pair(const char *west, const char *east, int side) {
     yd_bytes tar = {};
     char *list = yd_format("<archive major_version='1'><regions><row><region><dir>%s</dir></region>"
-                           "<region><dir>%s</dir></region></row></regions></archive>", west, east);
+                           "<region><dir>%s</dir></region></row></regions></archive>",
+                           west, east);
     tar_add_text(&tar, "archive.xml", list);
     for (int i = 0; i < 2; i++) {
         char *name = yd_format("regions/%s/terrains/%s.r32", i ? east : west, i ? "B" : "A");
@@ -167,9 +168,9 @@ TEST(names_that_leave_the_archive_are_no_part_of_it) {
     yd_bytes tar = {};
     tar_add_text(&tar, "./Wrapped/archive.xml", ONE_REGION);
     tar_add_terrain(&tar, "./Wrapped/Terrains/Slope.R32", 256, 256, slope);
-    static const char *const strays[] = {"../terrains/a.r32", "/terrains/b.r32",
-                                         "terrains/../../terrains/c.r32", "terrains/._Slope.R32",
-                                         "..\\terrains\\d.r32", "terrains/Thumbs.db"};
+    static const char *const strays[] = {
+        "../terrains/a.r32",    "/terrains/b.r32",     "terrains/../../terrains/c.r32",
+        "terrains/._Slope.R32", "..\\terrains\\d.r32", "terrains/Thumbs.db"};
     for (size_t i = 0; i < YD_COUNT(strays); i++) {
         tar_add_text(&tar, strays[i], "stray");
     }

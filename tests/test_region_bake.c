@@ -37,11 +37,13 @@ static void check_against_region(const yd_region *region, const test_node_pair *
     int layer = chief_layer(region, pair->at[0], pair->at[2]);
     const char *water = region->first[0] == 0 ? "orchard:water" : "orchard:river";
     const char *above = y <= region->water_height ? water : "air";
-    bool is_plant = yd_string_is(pair->real, "orchard:reed") || yd_string_is(pair->real, "orchard:lily");
+    bool is_plant =
+        yd_string_is(pair->real, "orchard:reed") || yd_string_is(pair->real, "orchard:lily");
     if (y == ground || (y > ground && !is_plant)) {
         bool is_right = yd_string_is(pair->real, y == ground ? NODES.names[layer] : above);
         if (!is_right && found.misplaced++ < 10) {
-            print_message("at %d,%d,%d is %.*s\n", pair->at[0], y, pair->at[2], YD_SHOWN(pair->real));
+            print_message("at %d,%d,%d is %.*s\n", pair->at[0], y, pair->at[2],
+                          YD_SHOWN(pair->real));
         }
     }
     found.tops[layer] += y == ground;

@@ -120,8 +120,8 @@ TEST(a_map_is_grey_until_its_layers_come) {
     order_replies(server, "texture-4", "hold");
     char *url = yd_format("%s/cap", asset_server_url(server));
     yd_error error;
-    yd_source *source = yd_source_open(
-        &(yd_source_desc){scratch_path("served"), .race.service_url = url}, &error);
+    yd_source *source =
+        yd_source_open(&(yd_source_desc){scratch_path("served"), .race.service_url = url}, &error);
     assert_ok(source, error);
     await_requests(server, "all", 2 * YD_LAYERS);
     uint64_t revision = yd_estate_map_revision(yd_source_estate(source), yd_source_race(source));
@@ -133,7 +133,8 @@ TEST(a_map_is_grey_until_its_layers_come) {
     yd_race_wait(yd_source_race(source));
     yd_pixel after = pixel_of_second_layer(source);
     assert_int_equal(chief_channel((uint8_t[]){after.r, after.g, after.b}), 1);
-    assert_true(yd_estate_map_revision(yd_source_estate(source), yd_source_race(source)) != revision);
+    assert_true(yd_estate_map_revision(yd_source_estate(source), yd_source_race(source)) !=
+                revision);
     assert_true(yd_estate_map_hash(yd_source_estate(source), yd_source_race(source)) != hash);
     yd_source_close(source);
     stop_asset_server(server);
@@ -161,7 +162,8 @@ TEST(parts_join_and_gaps_are_clear_at_any_scale) {
         int reach = HALF * scale;
         yd_map_frame frame = {{{256 - reach, 256 - reach}, {255 + reach, 255 + reach}}, scale};
         yd_pixel *whole = map_of(source, frame, ALL_HEIGHTS);
-        yd_pixel *part = map_of(source, yd_map_frame_part(&frame, HALF, 0, HALF, HALF), ALL_HEIGHTS);
+        yd_pixel *part =
+            map_of(source, yd_map_frame_part(&frame, HALF, 0, HALF, HALF), ALL_HEIGHTS);
         for (int y = 0; y < HALF; y++) {
             assert_memory_equal(&part[y * HALF], &whole[y * SIDE + HALF], sizeof(yd_pixel[HALF]));
         }

@@ -10,9 +10,10 @@
 #define ID(number) "00000000-0000-0000-0000-0000000000" #number
 #define DECLARATION "<?xml version=\"1.0\" encoding=\"utf-16\"?>"
 #define CLEAN                                                                                      \
-    "<RegionSettings><GroundTextures><Texture2>" ID(0a) "</Texture2>"                              \
-    "<ElevationLowNW>-1.5</ElevationLowNW><ElevationHighSE>-40</ElevationHighSE>"                  \
-    "</GroundTextures><Terrain><WaterHeight>7.25</WaterHeight></Terrain></RegionSettings>"
+    "<RegionSettings><GroundTextures><Texture2>" ID(                                               \
+        0a) "</Texture2>"                                                                          \
+            "<ElevationLowNW>-1.5</ElevationLowNW><ElevationHighSE>-40</ElevationHighSE>"          \
+            "</GroundTextures><Terrain><WaterHeight>7.25</WaterHeight></Terrain></RegionSettings>"
 
 static yd_region parsed(yd_string xml) {
     yd_error error;
@@ -36,9 +37,10 @@ TEST(settings_are_the_same_however_they_were_saved) {
         DECLARATION CLEAN,
         "\xEF\xBB\xBF" DECLARATION "\r\n" CLEAN "\r\n\r\n",
         "\r\n\r\n" DECLARATION "<!-- edited -->" CLEAN,
-        "<regionsettings><TEXTURE2>\r\n  " ID(0A) "\r\n</TEXTURE2><Texture1 /><PBR3>" ID(00) "</PBR3>"
-        "<elevationlownw> -1,5 </elevationlownw><ElevationHighSE>-4E+01</ElevationHighSE>"
-        "<WaterHeight><![CDATA[7.25]]></WaterHeight></regionsettings>",
+        "<regionsettings><TEXTURE2>\r\n  " ID(0A) "\r\n</TEXTURE2><Texture1 /><PBR3>" ID(
+            00) "</PBR3>"
+                "<elevationlownw> -1,5 </elevationlownw><ElevationHighSE>-4E+01</ElevationHighSE>"
+                "<WaterHeight><![CDATA[7.25]]></WaterHeight></regionsettings>",
     };
     for (size_t i = 0; i < YD_COUNT(variants); i++) {
         assert_as_clean(yd_string_of(variants[i]));
@@ -48,9 +50,9 @@ TEST(settings_are_the_same_however_they_were_saved) {
 }
 
 TEST(materials_come_before_textures_and_a_null_is_the_default) {
-    yd_region region =
-        parsed(yd_string_of("<RegionSettings><PBR1>" ID(05) "</PBR1><Texture1>" ID(01) "</Texture1>"
-                            "<Texture2>" ID(02) "</Texture2></RegionSettings>"));
+    yd_region region = parsed(yd_string_of("<RegionSettings><PBR1>" ID(05) "</PBR1><Texture1>" ID(
+        01) "</Texture1>"
+            "<Texture2>" ID(02) "</Texture2></RegionSettings>"));
     assert_true(yd_uuids_equal(region.layers[0], numbered_id(5)));
     assert_true(yd_uuids_equal(region.layers[1], yd_default_layer_id(1)));
 }
@@ -102,8 +104,10 @@ static double slow_value(const yd_region *region, int x, int z, double height) {
     double n = 13 * noise(x, z, 2 * q / 9) + 4.5 * noise(x, z, q) + 2.25 * noise(x, z, 2 * q);
     double east = (double)(x - region->first[0]) / region->size[0];
     double north = (double)(z - region->first[1]) / region->size[1];
-    double shares[] = {[YD_SW] = (1 - east) * (1 - north), [YD_NW] = (1 - east) * north,
-                       [YD_SE] = east * (1 - north), [YD_NE] = east * north};
+    double shares[] = {[YD_SW] = (1 - east) * (1 - north),
+                       [YD_NW] = (1 - east) * north,
+                       [YD_SE] = east * (1 - north),
+                       [YD_NE] = east * north};
     double start = 0;
     double range = 0;
     for (int corner = 0; corner < YD_REGION_CORNERS; corner++) {

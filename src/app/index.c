@@ -11,7 +11,8 @@ bool yd_run_index(const yd_options *options, yd_error *error) {
         return false;
     }
     if (yd_source_estate(source)) {
-        yd_log("%s: ready; regions are read afresh each time, so nothing is cached", options->source);
+        yd_log("%s: ready; regions are read afresh each time, so nothing is cached",
+               options->source);
     } else if (yd_source_prediction(source) && yd_source_cache_bytes(source) == 0) {
         yd_log("%s: ready; its land is predicted as it is drawn, so only the game is cached",
                options->source);

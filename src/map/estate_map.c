@@ -144,7 +144,8 @@ static bool find_shared_cells(const yd_region *region, const yd_spots *spots, yd
     for (int axis = 0; axis < 2; axis++) {
         int last = region->first[axis] + region->size[axis] - 1;
         cells->low[axis] = yd_max(region->first[axis] >> spots->level, spots->first[axis]);
-        cells->high[axis] = yd_min(last >> spots->level, spots->first[axis] + spots->size[axis] - 1);
+        cells->high[axis] =
+            yd_min(last >> spots->level, spots->first[axis] + spots->size[axis] - 1);
     }
     return cells->low[0] <= cells->high[0] && cells->low[1] <= cells->high[1];
 }

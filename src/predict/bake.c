@@ -50,7 +50,8 @@ static bool says_of_pixels(const yd_heightmap_desc *desc) {
 }
 
 bool yd_bake_desc_has_scale(const yd_bake_desc *desc) {
-    return says_of_pixels(&desc->heightmap) || desc->node_metres != 0 || desc->sea_level_metres != 0;
+    return says_of_pixels(&desc->heightmap) || desc->node_metres != 0 ||
+           desc->sea_level_metres != 0;
 }
 
 static bool open_world(yd_bake *bake, const char *path, const yd_bake_desc *desc, yd_error *error) {
@@ -135,10 +136,11 @@ static bool open_any(yd_bake *bake, const char *path, const yd_bake_desc *desc, 
         return yd_survey_heightmap(path, desc, &bake->survey, error) &&
                adopt_survey(bake, path, error);
     default:
-        return yd_fail(error,
-                       "%s: %s; give a heightmap (.png, .tif, .hgt or .r32), a region, or the folder "
-                       "of a Terrain Diffusion bake",
-                       path, yd_path_exists(path) ? "this is no bake" : strerror(errno));
+        return yd_fail(
+            error,
+            "%s: %s; give a heightmap (.png, .tif, .hgt or .r32), a region, or the folder "
+            "of a Terrain Diffusion bake",
+            path, yd_path_exists(path) ? "this is no bake" : strerror(errno));
     }
 }
 

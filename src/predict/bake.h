@@ -1,6 +1,5 @@
-/* bake.h: land that comes from rasters: a heightmap, a Terrain Diffusion bake, regions, or the bake in a
- * world that `yonder bake` made. See docs/bakes.md.
- * Threads: any number may share a bake. */
+/* bake.h: land that comes from rasters: a heightmap, a Terrain Diffusion bake, regions, or the bake
+ * in a world that `yonder bake` made. See docs/bakes.md. Threads: any number may share a bake. */
 #ifndef YD_BAKE_H
 #define YD_BAKE_H
 

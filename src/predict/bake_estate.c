@@ -44,12 +44,11 @@ static uint8_t chief_layer(const yd_region *region, int x, int z, float height) 
 
 static yd_pixel sea_floor(int sea_y) {
     return (yd_pixel){(sea_y - SEA_DEPTH_METRES) * YD_GROUND_UNITS, (int16_t)sea_y,
-                           .shore = UINT8_MAX};
+                      .shore = UINT8_MAX};
 }
 
 /* Higher water than the sea's is a lake with no bank, whose bed is not cut. */
-static yd_pixel settle_near(const yd_region *region, int x, int z, double distance,
-                                 int sea_y) {
+static yd_pixel settle_near(const yd_region *region, int x, int z, double distance, int sea_y) {
     double height = yd_mix(yd_region_height(region, x, z), sea_y - SEA_DEPTH_METRES,
                            yd_smoothstep(0, MARGIN_METRES, distance));
     yd_pixel pixel = sea_floor(sea_y);

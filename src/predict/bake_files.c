@@ -100,7 +100,8 @@ static void read_fields(yd_manifest *manifest, yd_bake *bake) {
 bool yd_layer_node_take(yd_string name, char taken[YD_LAYER_NODE_BYTES]) {
     bool is_name = name.length > 0 && name.length < YD_LAYER_NODE_BYTES;
     for (size_t i = 0; is_name && i < name.length; i++) {
-        is_name = isalnum((unsigned char)name.text[i]) || name.text[i] == '_' || name.text[i] == ':';
+        is_name =
+            isalnum((unsigned char)name.text[i]) || name.text[i] == '_' || name.text[i] == ':';
     }
     if (is_name) {
         snprintf(taken, YD_LAYER_NODE_BYTES, "%.*s", YD_SHOWN(name));
@@ -201,7 +202,8 @@ static bool write_manifest(FILE *file, const void *content) {
     const yd_bake_layout *layout = &bake->layout;
     const int *spawn = bake->facts.spawn;
     json_t *root = yd_must(json_pack(
-        "{si sf si s[ii] s[ff] s[ff] s[iii]}", "format", bake->is_layered ? LAYERED_FORMAT : PLAIN_FORMAT, "node_metres", layout->node_metres,
+        "{si sf si s[ii] s[ff] s[ff] s[iii]}", "format",
+        bake->is_layered ? LAYERED_FORMAT : PLAIN_FORMAT, "node_metres", layout->node_metres,
         "sea_y", layout->sea_y, "tiles", layout->tiles[0], layout->tiles[1], "origin",
         layout->origin[0], layout->origin[1], "pixel_nodes", layout->pixel_nodes[0],
         layout->pixel_nodes[1], "spawn", spawn[0], spawn[1], spawn[2]));

@@ -184,8 +184,8 @@ static yd_node_id find_or_add_cube(yd_recipe *recipe, const char *name) {
             return (yd_node_id)id;
         }
     }
-    return yd_recipe_add_node(recipe,
-                              (yd_recipe_node){yd_format("%s", name), YD_DRAW_NORMAL, .walkable = true});
+    return yd_recipe_add_node(
+        recipe, (yd_recipe_node){yd_format("%s", name), YD_DRAW_NORMAL, .walkable = true});
 }
 
 /* What the first biome with that top has under it, as dirt is under grass. */

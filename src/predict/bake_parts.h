@@ -10,10 +10,10 @@ constexpr char YD_BAKE_NAME[] = "yonder_bake"; /* of its folder, within a world'
 enum { YD_MAX_BAKE_TILES = 512 };              /* along each side */
 
 struct yd_bake {
-    yd_survey survey; /* its tiles are settled from this, */
+    yd_survey survey;        /* its tiles are settled from this, */
     const yd_estate *estate; /* or from this, */
-    char *folder;     /* or else read from here */
-    bool is_layered; /* it is of regions */
+    char *folder;            /* or else read from here */
+    bool is_layered;         /* it is of regions */
     yd_layer_nodes layers;
     yd_bake_layout layout;
     yd_grain grain;

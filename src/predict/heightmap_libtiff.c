@@ -1,7 +1,8 @@
 /* libtiff brings seven libraries of codecs with it, which would slow every start. */
 #include "predict/heightmap_libtiff.h"
 
-#include <dlfcn.h>
+#include "base/library.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -9,23 +10,16 @@ static yd_libtiff libtiff;
 static yd_error load_failure;
 
 static void load_library() {
-    void *library = dlopen(YD_TIFF_SONAME, RTLD_NOW | RTLD_LOCAL);
-    const struct {
-        const char *name;
-        void *function;
-    } calls[] = {
+    const yd_library_call calls[] = {
 #define LIST(name) {"TIFF" #name, (void *)&libtiff.name},
         YD_TIFF_CALLS(LIST)
 #undef LIST
     };
-    for (size_t i = 0; i < YD_COUNT(calls); i++) {
-        void *found = library ? dlsym(library, calls[i].name) : nullptr;
-        if (!found) {
-            yd_error_set(&load_failure, "a TIFF needs libtiff 4.5 or later, so install it (%s)",
-                         dlerror());
-            return;
-        }
-        memcpy(calls[i].function, (void *)&found, sizeof found);
+    yd_error cause;
+    if (!yd_library_load(YD_TIFF_SONAME, calls, YD_COUNT(calls), &cause)) {
+        yd_error_set(&load_failure, "a TIFF needs libtiff 4.5 or later, so install it (%s)",
+                     cause.message);
+        return;
     }
     /* What has no file to speak of would go to the terminal. */
     libtiff.SetErrorHandler(nullptr);

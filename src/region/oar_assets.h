@@ -1,6 +1,6 @@
 /* oar_assets.h: the few of an archive's assets that its terrain may need. Most of a large archive
- * is others, and members come in any order, so one may have gone by before it is known to be wanted.
- * Threads: one at a time while they are gathered. */
+ * is others, and members come in any order, so one may have gone by before it is known to be
+ * wanted. Threads: one at a time while they are gathered. */
 #ifndef YD_OAR_ASSETS_H
 #define YD_OAR_ASSETS_H
 

@@ -1,5 +1,5 @@
-/* swatch.h: the colour of a layer from far above, as an open, level metre of it looks in full light.
- * Threads: it never changes once made. */
+/* swatch.h: the colour of a layer from far above, as an open, level metre of it looks in full
+ * light. Threads: it never changes once made. */
 #ifndef YD_SWATCH_H
 #define YD_SWATCH_H
 

@@ -24,7 +24,7 @@ static bool take_name(yd_string name, const yd_game_facts *facts, char *taken, y
 
 /* Without facts, any names will do. */
 static bool parse_names(const char *text, const yd_game_facts *facts, yd_layer_nodes *nodes,
-                          yd_error *error) {
+                        yd_error *error) {
     int count = 0;
     for (text += strspn(text, ", "); *text; text += strspn(text, ", "), count++) {
         yd_string name = {text, strcspn(text, ", ")};
@@ -61,12 +61,14 @@ static bool is_ground(const yd_recipe *recipe, yd_node_id id) {
 
 static candidates list_candidates(const yd_game_facts *facts) {
     yd_names *names = yd_names_create();
-    yd_skins *skins = yd_skins_create(&(yd_skins_desc){names, facts->assets, .look_of = guess_look});
+    yd_skins *skins =
+        yd_skins_create(&(yd_skins_desc){names, facts->assets, .look_of = guess_look});
     candidates list = {};
     for (size_t id = 0; id < facts->recipe->nodes.count; id++) {
         if (is_ground(facts->recipe, (yd_node_id)id)) {
             candidate next = {.name = facts->recipe->nodes.items[id].name};
-            yd_material material = yd_material_of(yd_names_intern(names, yd_string_of(next.name)), 0);
+            yd_material material =
+                yd_material_of(yd_names_intern(names, yd_string_of(next.name)), 0);
             memcpy(next.colour, yd_skins_get(skins, material)->colour, sizeof next.colour);
             YD_PUSH(list, next);
         }
@@ -145,8 +147,8 @@ static void choose_by_meaning(matching *match, const yd_recipe *recipe, const ca
     for (int layer = 0; layer < YD_LAYERS; layer++) {
         yd_uuid id = match->region->layers[layer];
         yd_node_id meant = yd_uuids_equal(id, yd_default_layer_id(MOUNTAIN)) ? recipe->gravel
-                           : yd_uuids_equal(id, yd_default_layer_id(ROCK)) ? recipe->stone
-                                                                           : YD_NODE_AIR;
+                           : yd_uuids_equal(id, yd_default_layer_id(ROCK))   ? recipe->stone
+                                                                             : YD_NODE_AIR;
         for (size_t i = 0; i < list->count; i++) {
             if (list->items[i].name == recipe->nodes.items[meant].name) {
                 match->chosen[layer] = &list->items[i];
@@ -193,7 +195,8 @@ static bool choose(const yd_estate *estate, const yd_race_desc *desc, const yd_g
              yd_layer_node_take(yd_string_of(match.chosen[layer]->name), nodes->names[layer]);
     }
     free(list.items);
-    return ok || yd_fail(error, "the game's biomes have no ground to choose from; give --layer-nodes");
+    return ok ||
+           yd_fail(error, "the game's biomes have no ground to choose from; give --layer-nodes");
 }
 
 /* Asking the game */

@@ -20,8 +20,9 @@ static void append_padded(yd_bytes *tar, const void *data, size_t size) {
 static void append_header(yd_bytes *tar, const char *name, char kind, uint64_t size) {
     char header[BLOCK] = {};
     memcpy(header, name, strnlen(name, NAME_BYTES));
-    snprintf(header + NAME_BYTES, BLOCK - NAME_BYTES, "0000777 0000764 0000764 %011" PRIo64
-             " 11017037332         %c%s", size, kind, kind == '0' ? "" : "archive.xml");
+    snprintf(header + NAME_BYTES, BLOCK - NAME_BYTES,
+             "0000777 0000764 0000764 %011" PRIo64 " 11017037332         %c%s", size, kind,
+             kind == '0' ? "" : "archive.xml");
     unsigned sum = 0;
     for (int i = 0; i < BLOCK; i++) {
         sum += (uint8_t)header[i];
@@ -84,8 +85,10 @@ void tar_add_settings(yd_bytes *tar, const char *name, int first_id, double wate
         yd_write_format(&xml, "<Texture%d>%s</Texture%d>", layer,
                         yd_uuid_format(numbered_id(first_id + layer - 1)).text, layer);
     }
-    yd_write_format(&xml, "</GroundTextures><Terrain><WaterHeight>%g</WaterHeight></Terrain>"
-                    "</RegionSettings>", water_height);
+    yd_write_format(&xml,
+                    "</GroundTextures><Terrain><WaterHeight>%g</WaterHeight></Terrain>"
+                    "</RegionSettings>",
+                    water_height);
     tar_add(tar, name, xml.items, xml.count);
     free(xml.items);
 }
