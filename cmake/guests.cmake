@@ -36,6 +36,7 @@ endfunction()
 embed_folder(yd_modpack_files ${PROJECT_SOURCE_DIR}/mod)
 embed_folder(yd_play_mod_files ${PROJECT_SOURCE_DIR}/src/luanti/guests/yonder_play)
 embed_folder(yd_scratch_mod_files ${PROJECT_SOURCE_DIR}/src/luanti/guests/yonder_scratch)
+embed_folder(yd_page_files ${PROJECT_SOURCE_DIR}/src/map/page)
 file(GLOB recipe_files CONFIGURE_DEPENDS mod/yonder/recipe*.lua mod/yonder/files.lua)
 embed_files(yd_recipe_mod_files ${PROJECT_SOURCE_DIR}/mod/yonder ${recipe_files})
 

@@ -25,6 +25,9 @@ target_link_libraries(predict-check PRIVATE yonder_core)
 add_executable(layered ../tools/layered.c)
 target_link_libraries(layered PRIVATE test_support)
 
+add_executable(top-check ../tools/top_check.c)
+target_link_libraries(top-check PRIVATE yonder_core)
+
 add_executable(relay ../tools/relay.c)
 add_dependencies(test_support relay)
 
@@ -39,7 +42,7 @@ set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)
 set(environment
     YONDER=$<TARGET_FILE:yonder> DEPTH_CHECK=$<TARGET_FILE:depth-check> WORLD=${world}
     LOOK_CHECK=$<TARGET_FILE:look-check> RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
-    PREDICT_CHECK=$<TARGET_FILE:predict-check> LAYERED=$<TARGET_FILE:layered>
+    PREDICT_CHECK=$<TARGET_FILE:predict-check> TOP_CHECK=$<TARGET_FILE:top-check> LAYERED=$<TARGET_FILE:layered>
     PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)

@@ -148,7 +148,9 @@ static yd_spot slow_spot(yd_terrain_reader *reader, int level, int x, int z, yd_
                                      y * (1 << level), slice, hills.skins);
         yd_section_release(section);
     }
-    return yd_sounding_finish(&sounding, hills.skins);
+    yd_spot spot;
+    yd_sounding_finish(&sounding, hills.skins, &spot);
+    return spot;
 }
 
 TEST(coarse_spots_match_their_slow_twin) {
@@ -184,7 +186,8 @@ TEST(a_crown_shows_by_its_coverage_and_a_cap_hides_what_it_is_on) {
         yd_sounding sounding = {};
         cell.coverage = (uint8_t)(51 * fifths);
         assert_true(yd_sounding_pass(&sounding, &cell, 0, everything, hills.skins));
-        yd_spot spot = yd_sounding_finish(&sounding, hills.skins);
+        yd_spot spot;
+        yd_sounding_finish(&sounding, hills.skins, &spot);
         assert_float_equal(spot.colour[0], white[0] + (green[0] - white[0]) * (float)fifths / 5,
                            1e-4F);
         assert_float_equal(spot.surface, (float)(2 + 2 * fifths), 1e-4F);

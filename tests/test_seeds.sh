@@ -45,15 +45,16 @@ test_one_run_of_luanti_serves_every_seed() {
     said 'only the game is cached'
     local seed
     for seed in -1 5; do
-        run map "seed:$seed" "${NEAR[@]}" -o "seed$seed"
+        run map "seed:$seed" "${NEAR[@]}" -o "seed$seed.png"
         ! grep -q 'asking Luanti' message || fail "$(<message)"
         grep -q 'may change biomes or trees: thicket.has_elms$' message || fail "$(<message)"
     done
-    ! cmp -s seed-1 seed5 || fail "two seeds gave one picture"
+    ! cmp -s seed-1.png seed5.png || fail "two seeds gave one picture"
 
     new_world world
-    run map world --predict "${NEAR[@]}" -o of_world
-    cmp seed5 of_world
+    run map world --predict "${NEAR[@]}" -o of_world.png
+    cmp seed5.png of_world.png
+    rm ./*.png
     [[ ! -e world/map.sqlite ]]
     expect_failure 1 --predict render world -o out.png
 }
@@ -99,10 +100,10 @@ test_what_cannot_be_predicted_is_named() {
 
     new_world valleys 'mg_name = valleys'
     generate valleys 1
-    run map valleys --plain --predict --area 0,0,99,99 -o asked
+    run map valleys --plain --predict --area 0,0,99,99 -o asked.png
     said 'mapgen valleys'
-    run map valleys --plain --area 0,0,99,99 -o unasked
-    cmp asked unasked
+    run map valleys --plain --area 0,0,99,99 -o unasked.png
+    cmp asked.png unasked.png
 }
 
 test_a_game_that_replaces_the_terrain_is_found_out() {

@@ -25,11 +25,14 @@ size_t yd_mesh_budget_bytes(const yd_options *options, const yd_source *source) 
            (yd_source_prediction(source) ? prediction_budget_bytes(options) : 0);
 }
 
-static bool refresh(yd_source *source, const yd_options *options, yd_error *error) {
+/* Only skims it, if `skim` is not null. */
+static bool refresh(yd_source *source, const yd_options *options, const yd_skim **skim,
+                    yd_error *error) {
     yd_progress_bar bar = yd_progress_bar_start("Indexing");
     yd_pyramid_desc desc = {.threads = options->threads,
                             .progress = {yd_progress_bar_report, &bar}};
-    bool ok = yd_source_refresh(source, &desc, error);
+    bool ok =
+        skim ? yd_source_skim(source, &desc, skim, error) : yd_source_refresh(source, &desc, error);
     yd_progress_bar_end(&bar);
     yd_block_counts counts = yd_source_block_counts(source);
     if (ok && counts.damaged > 0) {
@@ -61,7 +64,7 @@ static yd_source *open_path(const yd_options *options, const char *path, const y
     return yd_source_open(&desc, error);
 }
 
-static yd_source *open_named(const yd_options *options, yd_error *error) {
+yd_source *yd_open_named_source(const yd_options *options, yd_error *error) {
     if (!options->store_name && !options->address.port) {
         return open_path(options, options->source, nullptr, error);
     }
@@ -89,12 +92,22 @@ static bool find_holds(const yd_source *source, unsigned *holds, yd_error *error
     return true;
 }
 
+bool yd_index_source(yd_source *source, const yd_options *options, unsigned *holds,
+                     yd_error *error) {
+    return refresh(source, options, nullptr, error) && find_holds(source, holds, error);
+}
+
+bool yd_skim_source(yd_source *source, const yd_options *options, const yd_skim **skim,
+                    yd_error *error) {
+    return refresh(source, options, skim, error);
+}
+
 yd_source *yd_open_source(const yd_options *options, const yd_session *session, unsigned *holds,
                           yd_error *error) {
     yd_source *source = session
                             ? open_path(options, yd_session_store_folder(session), session, error)
-                            : open_named(options, error);
-    if (source && refresh(source, options, error) && find_holds(source, holds, error)) {
+                            : yd_open_named_source(options, error);
+    if (source && yd_index_source(source, options, holds, error)) {
         return source;
     }
     yd_source_close(source);

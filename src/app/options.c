@@ -20,7 +20,8 @@ static const command_entry commands[] = {
     {YD_DEMO, "demo", "", "Show the built-in scene in a window, or with -o as a picture."},
     {YD_VIEW, "view", "SOURCE", "Fly through a world in a window. F1 there lists the keys."},
     {YD_RENDER, "render", "SOURCE -o FILE.png", "Draw one complete view, with no display."},
-    {YD_MAP, "map", "SOURCE -o FILE.png", "Draw it from above, with +Z at the top."},
+    {YD_MAP, "map", "SOURCE -o FILE.png",
+     "Draw it from above. With -o DIR/, as a page that zooms."},
     {YD_INDEX, "index", "WORLD", "Prepare or refresh the cache. The others do so when needed."},
     {YD_JOIN, "join", "luanti://NAME@HOST[:PORT]",
      "Play on a Luanti server, and remember what it sends."},
@@ -257,7 +258,7 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
         return false;
     }
     if (options->command == YD_MAP && !options->picture_path) {
-        return yd_fail(error, "say where the map goes, with -o FILE.png");
+        return yd_fail(error, "say where the map goes, with -o FILE.png or -o DIR/");
     }
     bool has_output = options->picture_path || options->depth_path || options->stats_path;
     return has_output || options->command != YD_RENDER ||

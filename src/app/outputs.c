@@ -48,6 +48,17 @@ static bool check_folder(const char *path, yd_error *error) {
     return ok;
 }
 
+bool yd_map_goes_to_folder(const yd_options *options) {
+    static const char *const png[] = {"png", nullptr};
+    const char *path = options->picture_path;
+    if (options->command != YD_MAP || strcmp(path, "-") == 0) {
+        return false;
+    }
+    bool is_stream =
+        yd_path_exists(path) && (!is_plain_file(path) || strncmp(path, "/dev/", 5) == 0);
+    return yd_path_is_folder(path) || !(is_stream || yd_has_suffix(yd_string_of(path), png));
+}
+
 bool yd_check_outputs(const yd_options *options, yd_error *error) {
     enum { OUTPUTS = 4 };
     if (options->command == YD_BAKE) {
@@ -71,7 +82,8 @@ bool yd_check_outputs(const yd_options *options, yd_error *error) {
                            "%s: is a database, which Yonder will not replace; choose another name",
                            paths[i]);
         }
-        if (!check_folder(paths[i], error)) {
+        bool makes_folders = i == 0 && yd_map_goes_to_folder(options);
+        if (!makes_folders && !check_folder(paths[i], error)) {
             return false;
         }
     }

@@ -74,8 +74,8 @@ bool yd_stats_write_counts(yd_block_counts counts, uint64_t cache_bytes, const c
     return !path || write_and_release(describe_counts(counts, cache_bytes), path, error);
 }
 
-bool yd_stats_write_map(const yd_source *source, const yd_map_frame *frame, double complete_s,
-                        const char *path, yd_error *error) {
+bool yd_stats_write_map(const yd_source *source, const yd_map_frame *frame, const yd_tileset *tiles,
+                        double complete_s, const char *path, yd_error *error) {
     if (!path) {
         return true;
     }
@@ -86,6 +86,12 @@ bool yd_stats_write_map(const yd_source *source, const yd_map_frame *frame, doub
         stats, "area",
         json_pack("[iiii]", area->low[0], area->low[1], area->high[0], area->high[1]));
     set_count(stats, "scale", (uint64_t)frame->scale);
+    if (tiles) {
+        set_count(stats, "tiles", tiles->tiles.count);
+        set_count(stats, "tiles_drawn", tiles->drawn);
+        set_count(stats, "tiles_written", tiles->written);
+        set_count(stats, "tiles_removed", tiles->removed);
+    }
     return write_and_release(stats, path, error);
 }
 

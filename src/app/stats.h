@@ -3,7 +3,7 @@
 #define YD_STATS_H
 
 #include "app/viewer.h"
-#include "map/tile.h"
+#include "map/tileset.h"
 
 [[nodiscard]] bool yd_stats_write_source(const yd_source *source, const char *path,
                                          yd_error *error);
@@ -12,9 +12,10 @@
 [[nodiscard]] bool yd_stats_write_counts(yd_block_counts counts, uint64_t cache_bytes,
                                          const char *path, yd_error *error);
 
-/* Those of the source, and what a map covers. */
+/* Those of the source, and what a map covers. `tiles` is null for one picture. */
 [[nodiscard]] bool yd_stats_write_map(const yd_source *source, const yd_map_frame *frame,
-                                      double complete_s, const char *path, yd_error *error);
+                                      const yd_tileset *tiles, double complete_s, const char *path,
+                                      yd_error *error);
 
 /* Those of the source, and those of the last frame. Sorts the viewer's timings. */
 [[nodiscard]] bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error);

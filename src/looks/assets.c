@@ -167,6 +167,13 @@ void yd_assets_destroy(yd_assets *assets) {
 
 uint64_t yd_assets_stamp(const yd_assets *assets) { return assets->stamp; }
 
+uint64_t yd_assets_digest(const yd_assets *assets) {
+    uint64_t parts[] = {0, yd_texture_pack_digest(assets->pack),
+                        yd_texture_pack_digest(assets->base_pack)};
+    memcpy(parts, assets->file.text + assets->file.length - sizeof *parts, sizeof *parts);
+    return XXH3_64bits(parts, sizeof parts);
+}
+
 const yd_nodes *yd_assets_nodes(const yd_assets *assets) { return assets->nodes; }
 
 const yd_node_def *yd_assets_node(const yd_assets *assets, yd_string name) {

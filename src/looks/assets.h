@@ -26,6 +26,7 @@ yd_assets *yd_assets_open(const char *path, const yd_texture_pack *pack);
 void yd_assets_destroy(yd_assets *assets);
 
 uint64_t yd_assets_stamp(const yd_assets *assets);
+uint64_t yd_assets_digest(const yd_assets *assets); /* of the file, and of any packs */
 const yd_nodes *yd_assets_nodes(const yd_assets *assets);
 
 /* Follows an alias. Null if the game has no such node. */

@@ -8,6 +8,7 @@
 #include "luanti/install.h"
 
 #include <strings.h>
+#include <xxhash.h>
 
 enum { MAX_PICTURE_MIB = 64 };
 enum { SIDES = 0x3C, ALL_FACES = 0x3F };
@@ -22,6 +23,7 @@ typedef struct picture {
 struct yd_texture_pack {
     yd_table pictures; /* by a hash of the name without its suffix */
     size_t folder_count;
+    uint64_t digest;
     YD_ARRAY(char *) texts; /* which the overrides point into */
     YD_ARRAY(yd_override) overrides;
 };
@@ -143,6 +145,10 @@ static bool add_entry(void *context, const yd_tree_entry *entry, yd_error *error
     if (put_aside && strchr(put_aside + 1, '/')) {
         return true;
     }
+    const int64_t facts[] = {entry->status.st_size, entry->status.st_mtim.tv_sec,
+                             entry->status.st_mtim.tv_nsec};
+    pack->digest +=
+        XXH3_64bits_withSeed(facts, sizeof facts, yd_key_of_text(yd_string_of(entry->relative)));
     if (S_ISDIR(entry->status.st_mode)) {
         pack->folder_count++;
     } else if (yd_has_suffix(yd_string_of(name), suffixes)) {
@@ -189,6 +195,8 @@ void yd_texture_pack_close(yd_texture_pack *pack) {
     yd_table_free_values(&pack->pictures);
     free(pack);
 }
+
+uint64_t yd_texture_pack_digest(const yd_texture_pack *pack) { return pack ? pack->digest : 0; }
 
 bool yd_texture_pack_load(const yd_texture_pack *pack, yd_string name, yd_bytes *content) {
     const picture *found = pack ? yd_table_get(&pack->pictures, key_of(name)) : nullptr;

@@ -21,6 +21,9 @@ void yd_texture_pack_close(yd_texture_pack *pack);
  * says. False if there is none, or if `pack` is null. */
 bool yd_texture_pack_load(const yd_texture_pack *pack, yd_string name, yd_bytes *content);
 
+/* Changes with the name, size or time of any of its files. 0 if `pack` is null. */
+uint64_t yd_texture_pack_digest(const yd_texture_pack *pack);
+
 /* One line of an override.txt: "default:stone top,sides new.png". */
 typedef struct yd_override {
     yd_string node, texture; /* these live as long as the pack */

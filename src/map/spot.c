@@ -114,24 +114,58 @@ static yd_spot wet_spot(const yd_sounding *sounding, yd_skins *skins) {
     return spot;
 }
 
-yd_spot yd_sounding_finish(const yd_sounding *sounding, yd_skins *skins) {
-    yd_spot spot = {};
-    if (sounding->liquid || sounding->bed) {
-        spot = sounding->liquid ? wet_spot(sounding, skins) : dry_spot(sounding, skins);
+void yd_sounding_finish(const yd_sounding *sounding, yd_skins *skins, yd_spot *spot) {
+    if (sounding->liquid) {
+        *spot = wet_spot(sounding, skins);
+    } else if (sounding->bed) {
+        *spot = dry_spot(sounding, skins);
+    } else {
+        *spot = (yd_spot){};
     }
     if (sounding->hidden == 0) {
-        return spot;
+        return;
     }
     /* With nothing under it, what floats stands for the whole column. */
-    float under = spot.top ? 1 - sounding->hidden : 0;
-    float over = spot.top ? 1 : 1 / sounding->hidden;
+    float under = spot->top ? 1 - sounding->hidden : 0;
+    float over = spot->top ? 1 : 1 / sounding->hidden;
     float lit = 1 - sounding->leafy; /* crowns shade about as much ground as they hide */
     for (int i = 0; i < 3; i++) {
-        spot.colour[i] = lit * under * spot.colour[i] + over * sounding->colour[i];
+        spot->colour[i] = lit * under * spot->colour[i] + over * sounding->colour[i];
     }
-    spot.surface = under * spot.surface + over * sounding->height;
-    spot.floor = under * spot.floor + over * sounding->height;
-    spot.clarity = under * spot.clarity + (1 - under);
-    spot.top = under > 0.5F ? spot.top : sounding->top;
-    return spot;
+    spot->surface = under * spot->surface + over * sounding->height;
+    spot->floor = under * spot->floor + over * sounding->height;
+    spot->clarity = under * spot->clarity + (1 - under);
+    spot->top = under > 0.5F ? spot->top : sounding->top;
+}
+
+static void sound_column(const yd_tops *tops, int at, yd_slice slice, yd_skins *skins,
+                         yd_spot *spot) {
+    yd_sounding sounding = {};
+    bool is_closed = false;
+    for (int plane = 0; plane < YD_TOPS_PLANES && !is_closed; plane++) {
+        uint16_t index = tops->planes[plane].indices[at];
+        is_closed = !index || yd_sounding_pass(&sounding, &tops->palette[index],
+                                               tops->planes[plane].heights[at], slice, skins);
+    }
+    yd_sounding_finish(&sounding, skins, spot);
+}
+
+/* Few of a square's columns differ, so each spot is remembered by all that its column holds. */
+void yd_spots_of_tops(const yd_tops *tops, yd_slice slice, yd_skins *skins, yd_spot *spots) {
+    enum { MEMOS = 256 };
+    uint64_t columns[MEMOS] = {};
+    yd_spot made[MEMOS] = {};
+    for (int at = 0; at < YD_SECTION_ROWS; at++) {
+        uint64_t column = 0;
+        for (int plane = 0; plane < YD_TOPS_PLANES; plane++) {
+            column = column << 16 | tops->planes[plane].indices[at];
+            column = column << 16 | (uint16_t)tops->planes[plane].heights[at];
+        }
+        size_t memo = yd_scatter(column) % MEMOS;
+        if (columns[memo] != column) {
+            columns[memo] = column;
+            sound_column(tops, at, slice, skins, &made[memo]);
+        }
+        spots[at] = made[memo];
+    }
 }

@@ -3,7 +3,7 @@
 #define YD_SPOT_H
 
 #include "looks/skins.h"
-#include "terrain/section.h"
+#include "terrain/tops.h"
 
 /* The heights of the nodes that a map shows, inclusive. */
 typedef struct yd_slice {
@@ -37,6 +37,9 @@ typedef struct yd_sounding {
 bool yd_sounding_pass(yd_sounding *sounding, const yd_cell *cell, int bottom, yd_slice slice,
                       yd_skins *skins);
 
-yd_spot yd_sounding_finish(const yd_sounding *sounding, yd_skins *skins);
+void yd_sounding_finish(const yd_sounding *sounding, yd_skins *skins, yd_spot *spot);
+
+/* Writes one for each column. The slice must hold them whole. */
+void yd_spots_of_tops(const yd_tops *tops, yd_slice slice, yd_skins *skins, yd_spot *spots);
 
 #endif

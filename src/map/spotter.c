@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "base/simd.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 enum { WIDTH = YD_SECTION_WIDTH };
@@ -141,10 +142,10 @@ static void sound_section(const search *job, yd_key key, const yd_section *secti
 }
 
 static yd_memento finish_square(const descent *look, yd_skins *skins) {
-    yd_spot *spots = YD_NEW(yd_spot, WIDTH * WIDTH);
+    yd_spot *spots = yd_must(malloc(sizeof *spots * WIDTH * WIDTH));
     yd_material any = 0;
     for (int i = 0; i < WIDTH * WIDTH; i++) {
-        spots[i] = yd_sounding_finish(&look->soundings[i / WIDTH][i % WIDTH], skins);
+        yd_sounding_finish(&look->soundings[i / WIDTH][i % WIDTH], skins, &spots[i]);
         any |= spots[i].top;
     }
     if (!any) {
@@ -199,11 +200,10 @@ static uint64_t name_square(const yd_spotter *spotter, const shaft *column) {
     return yd_key_pack(name);
 }
 
-static bool take_square(search *job, const shaft *column) {
+static bool take_square(search *job, const shaft *column, yd_maker *sound) {
     yd_memo *squares = job->spotter->squares;
     job->current = column;
-    const yd_memento *seen =
-        yd_memo_borrow(squares, name_square(job->spotter, column), sound_shaft, job);
+    const yd_memento *seen = yd_memo_borrow(squares, name_square(job->spotter, column), sound, job);
     if (!seen) {
         return false;
     }
@@ -212,6 +212,36 @@ static bool take_square(search *job, const shaft *column) {
     }
     yd_memo_give_back(squares, seen);
     return true;
+}
+
+/* Looking at a skim, which has no shafts */
+
+static bool sound_tops(void *context, yd_memento *made) {
+    const search *job = context;
+    const yd_tops *tops = nullptr;
+    if (!yd_terrain_read_tops(job->reader, job->current->square, &tops, job->error)) {
+        return false;
+    }
+    *made = (yd_memento){.destroy = free};
+    if (tops) {
+        made->bytes = sizeof(yd_spot) * WIDTH * WIDTH;
+        made->value = yd_must(malloc(made->bytes));
+        yd_spots_of_tops(tops, job->spotter->slice, job->spotter->skins, made->value);
+    }
+    return true;
+}
+
+static bool search_skim(search *job, const yd_skim *skim) {
+    const int *first = job->spots->first;
+    const int *size = job->spots->size;
+    bool ok = true;
+    for (int z = first[1] >> YD_SECTION_SHIFT; z * WIDTH < first[1] + size[1]; z++) {
+        for (int x = first[0] >> YD_SECTION_SHIFT; ok && x * WIDTH < first[0] + size[0]; x++) {
+            shaft column = {.square = {{x, 0, z}, 0}};
+            ok = !yd_skim_may_have(skim, column.square) || take_square(job, &column, sound_tops);
+        }
+    }
+    return ok;
 }
 
 /* Finding the shafts */
@@ -265,7 +295,7 @@ static bool search_shaft(search *job, const shaft *column) {
         return true;
     }
     if (column->square.level == job->spots->level) {
-        return take_square(job, column);
+        return take_square(job, column, sound_shaft);
     }
     shaft quarters[4] = {};
     bool ok = true;
@@ -288,6 +318,10 @@ bool yd_spotter_read(yd_spotter *spotter, yd_terrain_reader *reader, yd_spots *s
     if (spotter->feed.read) {
         spotter->feed.read(spotter->feed.context, spots);
         return true;
+    }
+    if (yd_terrain_skim(reader)) {
+        assert(spots->level == 0);
+        return search_skim(&job, yd_terrain_skim(reader));
     }
     for (int quarter = 0; ok && quarter < 4; quarter++) {
         shaft column = {.square = yd_key_root(octant_of(quarter, 1))};

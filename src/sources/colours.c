@@ -7,6 +7,7 @@
 #include "terrain/names.h"
 
 #include <ctype.h>
+#include <xxhash.h>
 
 struct yd_colours {
     yd_table by_name; /* of three bytes each */
@@ -68,4 +69,13 @@ yd_look yd_colours_look(const yd_colours *colours, yd_string name) {
         memcpy(look.rgb, rgb, sizeof look.rgb);
     }
     return look;
+}
+
+uint64_t yd_colours_digest(const yd_colours *colours) {
+    uint64_t sum = 0;
+    for (size_t i = 0; colours && i < colours->by_name.capacity; i++) {
+        const yd_table_entry *entry = &colours->by_name.entries[i];
+        sum += entry->key ? XXH3_64bits_withSeed(entry->value, 3, entry->key) : 0;
+    }
+    return sum;
 }

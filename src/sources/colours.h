@@ -15,4 +15,7 @@ void yd_colours_destroy(yd_colours *colours);
 /* The guess for a name that is not listed, or if `colours` is null. */
 yd_look yd_colours_look(const yd_colours *colours, yd_string name);
 
+/* Changes with any colour. 0 if `colours` is null. */
+uint64_t yd_colours_digest(const yd_colours *colours);
+
 #endif

@@ -160,7 +160,8 @@ static void create_terrain(yd_source *source) {
                             .layers = {source->layer},
                             .horizon = source->horizon,
                             .provider = yd_forecast_provider(source->forecast),
-                            .budget_bytes = source->budget_bytes};
+                            .budget_bytes = source->budget_bytes,
+                            .skim = source->shows_skim ? &source->skim : nullptr};
     if (source->prediction) {
         yd_terrain_desc real = desc;
         real.budget_bytes = YD_MIB;
@@ -213,6 +214,7 @@ void yd_source_close(yd_source *source) {
         destroy_terrain(source);
         yd_race_stop(source->race);
         yd_estate_close(source->estate);
+        yd_table_clear(&source->skim.piles);
         yd_prediction_close(source->prediction);
         yd_horizon_close(source->own_horizon);
         yd_names_destroy(source->names);
@@ -227,10 +229,13 @@ void yd_source_close(yd_source *source) {
     }
 }
 
-static bool refresh_world(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
+/* `skim` is as in yd_world_feed_update. */
+static bool refresh_world(yd_source *source, const yd_pyramid_desc *desc, yd_skim *skim,
+                          yd_error *error) {
     yd_converter_desc target = {
         .names = source->names, .layer = source->layer, .assets = source->assets};
-    return yd_world_feed_update(source->world.map_path, &target, desc, &source->counts, error);
+    return yd_world_feed_update(source->world.map_path, &target, desc, skim, &source->counts,
+                                error);
 }
 
 /* Another Yonder, with other classes, may have written to the cache since we chose it. */
@@ -245,7 +250,7 @@ static bool reconsider_cache(yd_source *source, const yd_pyramid_desc *desc, yd_
         return false;
     }
     create_terrain(source);
-    return refresh_world(source, desc, error);
+    return refresh_world(source, desc, nullptr, error);
 }
 
 static bool refresh_store(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
@@ -258,6 +263,30 @@ static bool refresh_store(yd_source *source, const yd_pyramid_desc *desc, yd_err
             yd_horizon_take_changes(source->horizon, desc->changes, error));
 }
 
+static void show_skim(yd_source *source, bool shows) {
+    source->shows_skim = shows;
+    yd_terrain_destroy(source->terrain);
+    create_terrain(source);
+}
+
+bool yd_source_skim(yd_source *source, const yd_pyramid_desc *desc, const yd_skim **skim,
+                    yd_error *error) {
+    bool is_built = false;
+    bool agrees = false;
+    *skim = nullptr;
+    if (!source->layer || source->store || source->prediction) {
+        return true;
+    }
+    bool ok = yd_pyramid_is_built(source->layer, &is_built, error) &&
+              (is_built || (refresh_world(source, desc, &source->skim, error) &&
+                            yd_compare_classes(source->layer, source->assets, &agrees, error)));
+    if (ok && agrees && source->skim.low[0] <= source->skim.high[0]) {
+        show_skim(source, true);
+        *skim = &source->skim;
+    }
+    return ok;
+}
+
 bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
     if (source->store) {
         return refresh_store(source, desc, error);
@@ -267,7 +296,10 @@ bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc, yd_error 
     }
     bool is_first = !source->refreshed;
     source->refreshed = true;
-    return refresh_world(source, desc, error) &&
+    if (source->shows_skim) {
+        show_skim(source, false);
+    }
+    return refresh_world(source, desc, nullptr, error) &&
            (!is_first || reconsider_cache(source, desc, error));
 }
 

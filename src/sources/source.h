@@ -47,6 +47,16 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder);
 [[nodiscard]] bool yd_source_refresh(yd_source *source, const yd_pyramid_desc *desc,
                                      yd_error *error);
 
+/* A quicker way than the first refresh, for a map of whole columns at level 0. It replaces the
+ * terrain with one that has only a skim, until the next refresh. If that would gain nothing, or
+ * the source is not just a world with land, it sets `*skim` to null. */
+[[nodiscard]] bool yd_source_skim(yd_source *source, const yd_pyramid_desc *desc,
+                                  const yd_skim **skim, yd_error *error);
+
+/* Changes with all that is drawn but for the terrain's layers: the look, any horizon, and any
+ * prediction. It is the same in another run. */
+[[nodiscard]] bool yd_source_digest(const yd_source *source, uint64_t *digest, yd_error *error);
+
 /* These live as long as the source. */
 yd_terrain *yd_source_terrain(const yd_source *source);
 const yd_names *yd_source_names(const yd_source *source);

@@ -18,6 +18,8 @@ struct yd_source {
     size_t budget_bytes;
     bool refreshed;
     yd_cache *layer;
+    yd_skim skim;
+    bool shows_skim;
     yd_horizon *horizon, *own_horizon;
     yd_forecast *forecast;
     yd_prediction *prediction;

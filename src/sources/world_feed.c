@@ -51,14 +51,16 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
 }
 
 bool yd_world_feed_update(const char *map_path, const yd_converter_desc *target,
-                          const yd_pyramid_desc *desc, yd_block_counts *counts, yd_error *error) {
+                          const yd_pyramid_desc *desc, yd_skim *skim, yd_block_counts *counts,
+                          yd_error *error) {
     yd_map_file file;
     if (!yd_map_file_inspect(map_path, &file, error)) {
         return false;
     }
     world_feed world = {&file, target, YD_NEW(worker_state, (size_t)desc->threads)};
     yd_feed feed = {&world, file.stamp, list, survey, fill, nullptr, nullptr};
-    bool ok = yd_pyramid_update(target->layer, target->names, &feed, desc, error);
+    bool ok = skim ? yd_skim_update(target->layer, target->names, &feed, desc, skim, error)
+                   : yd_pyramid_update(target->layer, target->names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
         yd_map_reader_close(world.workers[i].reader);
         yd_cluster_destroy(world.workers[i].cluster, counts);

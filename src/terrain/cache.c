@@ -23,13 +23,14 @@ struct yd_batch_record {
     size_t end; /* in the batch's values */
 };
 
-enum { GET, PUT, REMOVE, LIST, STATEMENT_COUNT };
+enum { GET, PUT, REMOVE, LIST, CHECKSUMS, STATEMENT_COUNT };
 
 static const char *const statement_texts[STATEMENT_COUNT] = {
     [GET] = "SELECT checksum, value FROM records WHERE key = ?",
     [PUT] = "REPLACE INTO records (key, checksum, value) VALUES (?, ?, ?)",
     [REMOVE] = "DELETE FROM records WHERE key = ?",
     [LIST] = "SELECT key FROM records WHERE key BETWEEN ? AND ?",
+    [CHECKSUMS] = "SELECT checksum FROM records WHERE key BETWEEN ? AND ?",
 };
 
 /* The key is not the rowid, so that records are appended and fill their pages, in whatever order
@@ -276,19 +277,35 @@ bool yd_cache_get_fixed(yd_cache *cache, uint64_t key, void *value, size_t size,
     return ok;
 }
 
-bool yd_cache_list(yd_cache *cache, uint64_t first, uint64_t last, yd_record_keys *keys,
-                   yd_error *error) {
+static bool list_numbers(yd_cache *cache, int statement, uint64_t first, uint64_t last,
+                         yd_record_keys *numbers, yd_error *error) {
     pthread_mutex_lock(&cache->mutex);
-    sqlite3_stmt *list = cache->statements[LIST];
+    sqlite3_stmt *list = cache->statements[statement];
     sqlite3_bind_int64(list, 1, (sqlite3_int64)first);
     sqlite3_bind_int64(list, 2, (sqlite3_int64)last);
     int status;
     while ((status = sqlite3_step(list)) == SQLITE_ROW) {
-        YD_PUSH(*keys, (uint64_t)sqlite3_column_int64(list, 0));
+        YD_PUSH(*numbers, (uint64_t)sqlite3_column_int64(list, 0));
     }
     sqlite3_reset(list);
     pthread_mutex_unlock(&cache->mutex);
     return check(cache, status, error);
+}
+
+bool yd_cache_list(yd_cache *cache, uint64_t first, uint64_t last, yd_record_keys *keys,
+                   yd_error *error) {
+    return list_numbers(cache, LIST, first, last, keys, error);
+}
+
+bool yd_cache_digest(yd_cache *cache, uint64_t first, uint64_t last, uint64_t *sum,
+                     yd_error *error) {
+    yd_record_keys checksums = {};
+    bool ok = list_numbers(cache, CHECKSUMS, first, last, &checksums, error);
+    for (size_t i = 0; i < checksums.count; i++) {
+        *sum += checksums.items[i];
+    }
+    free(checksums.items);
+    return ok;
 }
 
 void yd_batch_add(yd_batch *batch, uint64_t key) {

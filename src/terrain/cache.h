@@ -39,6 +39,10 @@ typedef YD_ARRAY(uint64_t) yd_record_keys;
 [[nodiscard]] bool yd_cache_list(yd_cache *cache, uint64_t first, uint64_t last,
                                  yd_record_keys *keys, yd_error *error);
 
+/* Adds to `*sum` a number that changes with any of those records, and is 0 if there are none. */
+[[nodiscard]] bool yd_cache_digest(yd_cache *cache, uint64_t first, uint64_t last, uint64_t *sum,
+                                   yd_error *error);
+
 /* For a caller that finds nonsense in a record: discards the file and fails, as on a bad checksum.
  */
 [[nodiscard]] bool yd_cache_condemn(yd_cache *cache, yd_error *error);

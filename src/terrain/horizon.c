@@ -55,6 +55,10 @@ void yd_horizon_close(yd_horizon *horizon) {
 
 /* Reading */
 
+bool yd_horizon_digest(yd_horizon *horizon, uint64_t *sum, yd_error *error) {
+    return yd_cache_digest(horizon->file, 1, INT64_MAX, sum, error);
+}
+
 bool yd_horizon_has(yd_horizon *horizon, yd_key key) {
     pthread_mutex_lock(&horizon->mutex);
     bool has = yd_table_has(&horizon->stored, yd_key_pack(key));

@@ -29,6 +29,9 @@ void yd_horizon_close(yd_horizon *horizon);
 bool yd_horizon_has(yd_horizon *horizon, yd_key key);
 bool yd_horizon_has_any_child(yd_horizon *horizon, yd_key key);
 
+/* Adds to `*sum` a number that changes with any of them. */
+[[nodiscard]] bool yd_horizon_digest(yd_horizon *horizon, uint64_t *sum, yd_error *error);
+
 yd_precedence yd_horizon_precedence(yd_horizon *horizon);
 void yd_horizon_set_precedence(yd_horizon *horizon, yd_precedence precedence);
 

@@ -274,3 +274,10 @@ bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
     }
     return ok;
 }
+
+bool yd_pyramid_is_built(yd_cache *layer, bool *is_built, yd_error *error) {
+    uint64_t stored = 0;
+    bool ok = yd_cache_get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error);
+    *is_built = stored != 0;
+    return ok;
+}

@@ -1,6 +1,7 @@
 #include "terrain/terrain.h"
 
 #include "base/memo.h"
+#include "base/writer.h"
 
 struct yd_terrain {
     yd_terrain_desc desc;
@@ -11,6 +12,8 @@ struct yd_terrain_reader {
     yd_terrain *terrain;
     yd_layer_access access;
     yd_draft *draft;
+    yd_packer packer;
+    yd_tops tops;
 };
 
 yd_terrain *yd_terrain_create(const yd_terrain_desc *desc) {
@@ -48,6 +51,7 @@ void yd_terrain_reader_destroy(yd_terrain_reader *reader) {
     if (reader) {
         yd_layer_access_destroy(&reader->access);
         yd_draft_destroy(reader->draft);
+        yd_packer_destroy(&reader->packer);
         free(reader);
     }
 }
@@ -147,4 +151,36 @@ bool yd_terrain_holds(yd_terrain *terrain, unsigned *holds, yd_error *error) {
     }
     yd_terrain_reader_destroy(reader);
     return ok;
+}
+
+bool yd_terrain_digest(yd_terrain *terrain, yd_key low, yd_key high, uint64_t *sum,
+                       yd_error *error) {
+    yd_cache *const *layers = terrain->desc.layers;
+    bool ok = true;
+    for (int i = 0; i < YD_MAX_LAYERS && layers[i]; i++) {
+        for (int z = low.at[YD_Z]; ok && z <= high.at[YD_Z]; z++) {
+            yd_key first = {{low.at[YD_X], INT16_MIN, z}, low.level};
+            yd_key last = {{high.at[YD_X], INT16_MAX, z}, low.level};
+            ok = yd_cache_digest(layers[i], yd_key_pack(first), yd_key_pack(last), sum, error);
+        }
+    }
+    return ok;
+}
+
+const yd_skim *yd_terrain_skim(const yd_terrain_reader *reader) {
+    return reader->terrain->desc.skim;
+}
+
+bool yd_terrain_read_tops(yd_terrain_reader *reader, yd_key square, const yd_tops **tops,
+                          yd_error *error) {
+    const yd_terrain_desc *desc = &reader->terrain->desc;
+    yd_bytes *record = &reader->access.record;
+    if (!yd_cache_get(desc->layers[0], yd_skim_record(square), record, error)) {
+        return false;
+    }
+    *tops = record->count > 0 ? &reader->tops : nullptr;
+    return !*tops ||
+           yd_tops_decode(&reader->tops, desc->names, &reader->packer,
+                          yd_string_of_bytes(record)) ||
+           yd_cache_condemn(desc->layers[0], error);
 }

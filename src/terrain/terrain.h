@@ -5,6 +5,7 @@
 #define YD_TERRAIN_H
 
 #include "terrain/horizon.h"
+#include "terrain/skim.h"
 
 enum { YD_MAX_LAYERS = 4 };
 
@@ -17,6 +18,7 @@ typedef struct yd_terrain_desc {
     yd_horizon *horizon;             /* may be null */
     yd_provider provider;            /* of what is predicted */
     size_t budget_bytes;             /* for sections in memory */
+    const yd_skim *skim;             /* if not null, the first layer has that and no pyramid */
 } yd_terrain_desc;
 
 /* Borrows all that the description names, for as long as the terrain lives. */
@@ -35,5 +37,18 @@ void yd_terrain_reader_destroy(yd_terrain_reader *reader);
 
 /* What the whole world holds, as YD_HOLDS_ bits. */
 [[nodiscard]] bool yd_terrain_holds(yd_terrain *terrain, unsigned *holds, yd_error *error);
+
+/* Adds to `*sum` a number that changes with any section of the layers between two keys of one
+ * level, at any height, and is 0 if there are none. It is the same in another run. */
+[[nodiscard]] bool yd_terrain_digest(yd_terrain *terrain, yd_key low, yd_key high, uint64_t *sum,
+                                     yd_error *error);
+
+/* That of its description. */
+const yd_skim *yd_terrain_skim(const yd_terrain_reader *reader);
+
+/* Of a terrain with a skim. Sets `*tops` to null if the square has none. They are good until the
+ * reader's next use. */
+[[nodiscard]] bool yd_terrain_read_tops(yd_terrain_reader *reader, yd_key square,
+                                        const yd_tops **tops, yd_error *error);
 
 #endif
