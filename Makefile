@@ -33,6 +33,7 @@ format:
 bench: all
 	@tools/install-packages test bench
 	bench/compare
+	bench/maps
 	bench/replay
 	bench/minimap
 	bench/horizon

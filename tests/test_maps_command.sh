@@ -18,6 +18,22 @@ test_a_world_is_covered_whole_or_as_asked() {
     grep -q 'the picture is transparent' message
 }
 
+test_a_first_map_reads_less_than_an_index_and_is_the_same() {
+    "$YONDER" map "$WORLD" -o first.png --plain --stats first.json
+    "$YONDER" index "$WORLD" --plain --stats index.json
+    expect_json first.json ".blocks_read > 0 and .blocks_read < $(jq .blocks_read index.json) / 2"
+    "$YONDER" map "$WORLD" -o indexed.png --plain
+    cmp first.png indexed.png
+}
+
+test_the_top_node_is_the_one_that_minetestmapper_names() {
+    "$TOP_CHECK" "$WORLD" >colors.txt
+    /usr/games/minetestmapper -i "$WORLD" -o theirs.png --colors colors.txt --noshading \
+        --geometry -256:-256+512+512 >/dev/null 2>&1
+    "$TOP_CHECK" "$WORLD" theirs.png -256 -256 >agreement.json
+    expect_json agreement.json '.columns == 512 * 512 and .same > 0.99 * .columns'
+}
+
 test_a_heightmap_is_covered_to_its_edges_and_never_replaced() {
     write_plateau land.r32
     "$YONDER" map land.r32 -o land.png --plain --pixel-metres 10 --height-range 5,20 --stats a.json

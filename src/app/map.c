@@ -6,6 +6,7 @@
 #include "app/stats.h"
 #include "base/numbers.h"
 #include "map/coverage.h"
+#include "map/estate_map.h"
 
 /* The sides of the largest square pictures that are drawn unasked. Few programs open more than the
  * first, and predicted land takes far longer than real land to draw. */
@@ -24,10 +25,15 @@ static bool has_no_end(const yd_source *source) {
     return prediction && !yd_prediction_bake(prediction);
 }
 
-/* All of a bake, or else all that is real, and around that some of what is predicted. */
+/* All of a bake or of regions, or else all that is real, and around that some of what is predicted.
+ */
 static bool choose_area(const yd_options *options, yd_source *source, yd_map_area *area,
                         yd_error *error) {
     const yd_prediction *prediction = yd_source_prediction(source);
+    if (yd_source_estate(source)) {
+        *area = yd_estate_map_area(yd_source_estate(source));
+        return true;
+    }
     if (prediction && yd_prediction_bake(prediction)) {
         yd_bake_facts bake = yd_bake_facts_of(yd_prediction_bake(prediction));
         *area = (yd_map_area){{bake.low[0], bake.low[1]}, {bake.high[0], bake.high[1]}};
@@ -121,6 +127,15 @@ static void tell_result(const yd_options *options, const yd_map_frame *frame,
     }
 }
 
+/* Null unless the source is of regions. */
+static yd_spotter *spot_regions(const yd_source *source, yd_slice slice) {
+    if (!yd_source_estate(source)) {
+        return nullptr;
+    }
+    yd_race_wait(yd_source_race(source));
+    return yd_estate_spotter_create(yd_source_estate(source), yd_source_race(source), slice);
+}
+
 /* `folder` is null for one picture. */
 static bool draw(const yd_options *options, yd_source *source, yd_map_frame frame,
                  yd_map_folder *folder, yd_error *error) {
@@ -134,10 +149,12 @@ static bool draw(const yd_options *options, yd_source *source, yd_map_frame fram
         .threads = options->threads,
         .progress = {yd_progress_bar_report, &bar},
     };
+    desc.spotter = spot_regions(source, desc.slice);
     bool is_blank = false;
     bool ok = folder ? yd_map_folder_write(folder, options, source, &desc, error)
                      : yd_poster_write(&desc, options->picture_path, &is_blank, error);
     yd_progress_bar_end(&bar);
+    yd_spotter_destroy(desc.spotter);
     yd_skins_destroy(desc.skins);
     const yd_tileset *tiles = folder ? &folder->tileset : nullptr;
     if (ok) {

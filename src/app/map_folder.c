@@ -1,5 +1,7 @@
 #include "app/map_folder.h"
 
+#include "map/estate_map.h"
+
 #include <inttypes.h>
 
 /* Raise this with any change to how a map looks, so that old tiles are drawn again. */
@@ -37,6 +39,9 @@ static char *title_of(const yd_options *options) {
 static bool find_digest(const yd_options *options, const yd_source *source, uint64_t *digest,
                         yd_error *error) {
     bool ok = yd_source_digest(source, digest, error);
+    if (yd_source_estate(source)) {
+        *digest += yd_estate_map_hash(yd_source_estate(source), yd_source_race(source));
+    }
     char *all = yd_format("%s %d %" PRIu64 " %d %d %d", YD_VERSION, DRAWING_VERSION, *digest,
                           options->plain, options->map_slice[0], options->map_slice[1]);
     *digest = yd_key_of_text(yd_string_of(all));
@@ -48,11 +53,13 @@ bool yd_map_folder_write(yd_map_folder *folder, const yd_options *options, const
                          const yd_poster_desc *map, yd_error *error) {
     size_t quarter = map->budget_bytes / 4;
     size_t spot_bytes = quarter < MOST_SPOT_BYTES ? quarter : MOST_SPOT_BYTES;
+    yd_spotter *own = yd_spotter_create(map->skins, map->slice, spot_bytes);
     yd_tileset_desc desc = {
         .terrain = map->terrain,
-        .spotter = yd_spotter_create(map->skins, map->slice, spot_bytes),
+        .spotter = map->spotter ? map->spotter : own,
         .frame = map->frame,
-        .is_all_layers = !yd_source_prediction(source) && !yd_source_is_store(source),
+        .is_all_layers =
+            !map->spotter && !yd_source_prediction(source) && !yd_source_is_store(source),
         .budget_bytes = map->budget_bytes - spot_bytes,
         .threads = map->threads,
         .progress = map->progress,
@@ -64,6 +71,6 @@ bool yd_map_folder_write(yd_map_folder *folder, const yd_options *options, const
               yd_page_write(&page, folder->ledger, error) &&
               yd_ledger_finish(folder->ledger, &folder->tileset.removed, error);
     free(title);
-    yd_spotter_destroy(desc.spotter);
+    yd_spotter_destroy(own);
     return ok;
 }

@@ -120,9 +120,11 @@ bool yd_poster_write(const yd_poster_desc *desc, const char *path, bool *is_blan
     /* A quarter is for a band, one for its strips, one for workers and one for what they saw. */
     size_t quarter = desc->budget_bytes / 4;
     size_t affordable = quarter / WORKER_BYTES;
+    yd_spotter *own =
+        yd_spotter_create(desc->skins, desc->slice, spot_bytes(&desc->frame, quarter));
     poster work = {
         .desc = desc,
-        .spotter = yd_spotter_create(desc->skins, desc->slice, spot_bytes(&desc->frame, quarter)),
+        .spotter = desc->spotter ? desc->spotter : own,
         .threads = (int)yd_within((double)affordable, 1, desc->threads),
         .width = yd_map_frame_pixels(&desc->frame, 0),
         .height = yd_map_frame_pixels(&desc->frame, 1),
@@ -147,6 +149,6 @@ bool yd_poster_write(const yd_poster_desc *desc, const char *path, bool *is_blan
     }
     free(work.blank.packed.items);
     free((void *)work.tiles);
-    yd_spotter_destroy(work.spotter);
+    yd_spotter_destroy(own);
     return ok;
 }

@@ -13,6 +13,7 @@ typedef struct yd_poster_desc {
     size_t budget_bytes;
     int threads; /* the most to use; the file is the same with any number */
     yd_progress progress;
+    yd_spotter *spotter; /* borrowed; if null, one looks down on the terrain */
 } yd_poster_desc;
 
 /* Sets `is_blank` if the picture shows nothing. */
