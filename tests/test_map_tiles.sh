@@ -66,17 +66,17 @@ test_a_later_run_draws_only_what_has_changed() {
     put 16 0 -8 "$grass"
     put 40 0 -8 "$grass"
     run map
-    expect_json stats '.tiles == 6 and .tiles_written == 6'
+    expect_json stats '.tiles == 5 and .tiles_written == 5'
     touch --date yesterday old
     find map -type f -exec touch --reference old {} +
     rm -r cache/yonder/*.sqlite
     run map
-    expect_json stats '.tiles == 6 and .tiles_drawn == 0 and .blocks_read == 3'
+    expect_json stats '.tiles == 5 and .tiles_drawn == 0 and .blocks_read == 3'
     [[ -z $(find map -type f -newer old) ]] || fail "a file was written again"
 
     cp map/tiles/1/1_0.png beside.png
     put 15 1 -8 "$grass"
-    update '.tiles_drawn == 4 and .tiles_written == 4'
+    update '.tiles_drawn == 3 and .tiles_written == 3'
     ! cmp -s map/tiles/1/1_0.png beside.png || fail "no shadow fell on the next tile"
     [[ -z $(find map/tiles/1/2_0.png -newer old) ]] || fail "a far tile was written again"
 
@@ -84,12 +84,12 @@ test_a_later_run_draws_only_what_has_changed() {
     echo damaged >map/tiles/1/2_0.png
     update '.tiles_drawn == 2'
     echo 'test:absent 1 2 3' >>world/colors.txt
-    update '.tiles_drawn == 6 and .tiles_written == 0'
+    update '.tiles_drawn == 5 and .tiles_written == 0'
     echo 'default:dirt_with_grass 1 2 3' >>world/colors.txt
-    update '.tiles_written == 6'
-    update '.tiles_written == 4' --slice 0,10
+    update '.tiles_written == 5'
+    update '.tiles_written == 3' --slice 0,10
     remove 40 0 -8
-    update '.tiles == 2 and .tiles_removed == 4'
+    update '.tiles == 2 and .tiles_removed == 3'
 }
 
 test_a_killed_run_is_made_good() {

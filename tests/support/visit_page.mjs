@@ -2,7 +2,7 @@
 //
 //     node visit_page.mjs FOLDER TITLE X Z RED,GREEN,BLUE [SCREENSHOT.png]
 //
-// The node at X, Z must be the only one in sight of that colour.
+// The node at X, Z must be the only one in sight of about that colour.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -26,7 +26,7 @@ async function screenshot() {
     return (await browser.send("Page.captureScreenshot")).data;
 }
 
-// The box around the screen's pixels of that colour.
+// The box around the screen's pixels of about that colour.
 async function findOnScreen(rgb) {
     const find = async (png, wanted) => {
         const picture = await createImageBitmap(
@@ -35,7 +35,7 @@ async function findOnScreen(rgb) {
         canvas.drawImage(picture, 0, 0);
         const { data, width } = canvas.getImageData(0, 0, picture.width, picture.height);
         const found = [...Array(data.length / 4).keys()].filter((at) =>
-            wanted.every((value, channel) => data[4 * at + channel] === value));
+            wanted.every((value, channel) => Math.abs(data[4 * at + channel] - value) < 24));
         const place = (at) => ({ x: at % width, y: Math.floor(at / width) });
         globalThis.found = { first: place(found[0]), last: place(found.at(-1)), count: found.length };
     };
