@@ -92,6 +92,21 @@ test_a_later_run_draws_only_what_has_changed() {
     update '.tiles == 2 and .tiles_removed == 3'
 }
 
+test_a_picture_follows_changes_with_or_without_an_index() {
+    new_world world
+    put 0 0 0 "$grass"
+    put 3 -20 0 "$grass"
+    local change
+    for change in "put 3 9 0 $grass" "remove 3 9 0" "put 3 -40 1 $grass" "remove 0 0 0"; do
+        run before.png
+        $change
+        [[ $change == remove* ]] && "$YONDER" index world --plain
+        run after.png
+        run sliced.png --slice -9000,9000 --cache other
+        cmp after.png sliced.png
+    done
+}
+
 test_a_killed_run_is_made_good() {
     new_world world
     put 0 0 0 "$grass"

@@ -22,8 +22,10 @@ test_a_first_map_reads_less_than_an_index_and_is_the_same() {
     "$YONDER" map "$WORLD" -o first.png --plain --stats first.json
     "$YONDER" index "$WORLD" --plain --stats index.json
     expect_json first.json ".blocks_read > 0 and .blocks_read < $(jq .blocks_read index.json) / 2"
-    "$YONDER" map "$WORLD" -o indexed.png --plain
-    cmp first.png indexed.png
+    # A slice of any kind is drawn from the pyramid.
+    "$YONDER" map "$WORLD" -o sliced.png --plain --slice -9000,9000 --stats sliced.json
+    expect_json sliced.json ".area == $(jq .area first.json)"
+    cmp first.png sliced.png
 }
 
 test_the_top_node_is_the_one_that_minetestmapper_names() {

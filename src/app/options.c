@@ -248,8 +248,8 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
     if (options->command == YD_BAKE) {
         options->source = state->operands[0];
         return (options->source && options->picture_path) ||
-               yd_fail(error,
-                       "bake takes a heightmap, a bake or a region, and -o with the new world's folder");
+               yd_fail(error, "bake takes a heightmap, a bake or a region, and -o with the new "
+                              "world's folder");
     }
     if (takes_source(options) && !understand_source(state, options, error)) {
         return false;

@@ -271,15 +271,13 @@ static void show_skim(yd_source *source, bool shows) {
 
 bool yd_source_skim(yd_source *source, const yd_pyramid_desc *desc, const yd_skim **skim,
                     yd_error *error) {
-    bool is_built = false;
     bool agrees = false;
     *skim = nullptr;
     if (!source->layer || source->store || source->prediction) {
         return true;
     }
-    bool ok = yd_pyramid_is_built(source->layer, &is_built, error) &&
-              (is_built || (refresh_world(source, desc, &source->skim, error) &&
-                            yd_compare_classes(source->layer, source->assets, &agrees, error)));
+    bool ok = refresh_world(source, desc, &source->skim, error) &&
+              yd_compare_classes(source->layer, source->assets, &agrees, error);
     if (ok && agrees && source->skim.low[0] <= source->skim.high[0]) {
         show_skim(source, true);
         *skim = &source->skim;

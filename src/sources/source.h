@@ -48,8 +48,8 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder);
                                      yd_error *error);
 
 /* A quicker way than the first refresh, for a map of whole columns at level 0. It replaces the
- * terrain with one that has only a skim, until the next refresh. If that would gain nothing, or
- * the source is not just a world with land, it sets `*skim` to null. */
+ * terrain with one that has only a skim, until the next refresh. It sets `*skim` to null instead,
+ * unless the source is a world that has land and no prediction. */
 [[nodiscard]] bool yd_source_skim(yd_source *source, const yd_pyramid_desc *desc,
                                   const yd_skim **skim, yd_error *error);
 

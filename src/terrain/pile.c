@@ -11,7 +11,7 @@ struct yd_skimmer {
     yd_skimmer_desc desc;
     yd_draft *draft;
     yd_packer packer;
-    yd_batch batch;
+    yd_layer_access access;
     uint64_t fingerprints[YD_CLUSTER_SECTIONS];
     uint64_t sky; /* the fingerprint of the last section in this pile that had no matter */
     uint32_t sky_octants;
@@ -21,6 +21,7 @@ struct yd_skimmer {
 yd_skimmer *yd_skimmer_create(const yd_skimmer_desc *desc) {
     yd_skimmer *skimmer = YD_NEW(yd_skimmer, 1);
     skimmer->desc = *desc;
+    skimmer->access = yd_layer_access_create(desc->names);
     skimmer->draft = yd_draft_create();
     return skimmer;
 }
@@ -29,7 +30,7 @@ void yd_skimmer_destroy(yd_skimmer *skimmer) {
     if (skimmer) {
         yd_draft_destroy(skimmer->draft);
         yd_packer_destroy(&skimmer->packer);
-        yd_batch_destroy(&skimmer->batch);
+        yd_layer_access_destroy(&skimmer->access);
         free(skimmer);
     }
 }
@@ -39,24 +40,32 @@ static yd_key section_of(yd_key cluster, int square, int y) {
     return (yd_key){{4 * at[YD_X] + square % 4, 4 * at[YD_Y] + y, 4 * at[YD_Z] + square / 4}, 0};
 }
 
-static bool has_matter(const yd_draft *draft) {
-    for (int index = 1; index < draft->palette_size; index++) {
-        if (yd_cell_has_matter(&draft->palette[index])) {
+static bool has_matter(const yd_section *section) {
+    for (int index = 0; index < section->palette_size; index++) {
+        if (yd_cell_has_matter(&section->palette[index])) {
             return true;
         }
     }
     return false;
 }
 
-static uint32_t known_octants(const yd_draft *draft) {
-    static const uint16_t unknown[BLOCK_WIDTH] = {YD_UNKNOWN_INDEX};
-    uint32_t octants = 0;
-    for (int octant = 0; octant < YD_OCTANTS && draft->palette_size > 1; octant++) {
-        const uint16_t *corner = &draft->indices[yd_octant_first_cell(octant)];
-        for (int row = 0; row < BLOCK_WIDTH * BLOCK_WIDTH && !(octants >> octant); row++) {
-            const uint16_t *cells = corner + yd_cell_at(0, row / BLOCK_WIDTH, row % BLOCK_WIDTH);
-            octants |= (uint32_t)(memcmp(cells, unknown, sizeof unknown) != 0) << octant;
+static bool is_any_known(const yd_section *section, int octant) {
+    for (int row = 0; row < BLOCK_WIDTH * BLOCK_WIDTH; row++) {
+        int first =
+            yd_octant_first_cell(octant) + yd_cell_at(0, row / BLOCK_WIDTH, row % BLOCK_WIDTH);
+        const uint16_t *cells = yd_section_indices(section, first);
+        bool differ = memcmp(cells, cells + 1, (BLOCK_WIDTH - 1) * sizeof *cells) != 0;
+        if (differ || yd_cell_known(&section->palette[*cells])) {
+            return true;
         }
+    }
+    return false;
+}
+
+static uint32_t known_octants(const yd_section *section) {
+    uint32_t octants = 0;
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        octants |= (uint32_t)is_any_known(section, octant) << octant;
     }
     return octants;
 }
@@ -69,6 +78,46 @@ static void note_known(yd_sighting *seen, yd_key section, uint32_t octants) {
     }
 }
 
+static void take_in(yd_skimmer *skimmer, yd_key key, const yd_section *section, yd_tops *tops,
+                    yd_sighting *seen) {
+    uint32_t octants = known_octants(section);
+    note_known(seen, key, octants);
+    if (has_matter(section)) {
+        seen->has_matter = true;
+        yd_tops_descend(tops, section, yd_key_first_node(key, YD_Y));
+    } else {
+        skimmer->sky = skimmer->fingerprints[yd_cluster_slot(key)];
+        skimmer->sky_octants = octants;
+    }
+}
+
+static bool take_from_pyramid(yd_skimmer *skimmer, yd_key key, yd_tops *tops, yd_sighting *seen,
+                              yd_error *error) {
+    const yd_section *section = nullptr;
+    bool ok = yd_layer_read(skimmer->desc.layer, &skimmer->access, key, &section, error);
+    if (section) {
+        take_in(skimmer, key, section, tops, seen);
+    }
+    yd_section_release(section);
+    return ok;
+}
+
+static bool take_from_feed(yd_skimmer *skimmer, yd_key key, yd_tops *tops, yd_sighting *seen,
+                           yd_error *error) {
+    const yd_feed *feed = skimmer->desc.feed;
+    yd_draft *draft = skimmer->draft;
+    yd_draft_clear(draft);
+    if (!feed->fill(feed->context, skimmer->desc.worker, key, draft, error)) {
+        return false;
+    }
+    yd_section uncopied = {.palette_size = draft->palette_size,
+                           .cell_mask = YD_SECTION_CELLS - 1,
+                           .palette = draft->palette,
+                           .indices = draft->indices};
+    take_in(skimmer, key, &uncopied, tops, seen);
+    return true;
+}
+
 static bool look_through_section(yd_skimmer *skimmer, yd_key key, yd_tops *tops, yd_sighting *seen,
                                  yd_error *error) {
     uint64_t fingerprint = skimmer->fingerprints[yd_cluster_slot(key)];
@@ -79,21 +128,8 @@ static bool look_through_section(yd_skimmer *skimmer, yd_key key, yd_tops *tops,
         note_known(seen, key, skimmer->sky_octants);
         return true;
     }
-    yd_draft_clear(skimmer->draft);
-    if (!skimmer->desc.feed->fill(skimmer->desc.feed->context, skimmer->desc.worker, key,
-                                  skimmer->draft, error)) {
-        return false;
-    }
-    uint32_t octants = known_octants(skimmer->draft);
-    note_known(seen, key, octants);
-    if (has_matter(skimmer->draft)) {
-        seen->has_matter = true;
-        yd_tops_descend(tops, skimmer->draft, yd_key_first_node(key, YD_Y));
-    } else {
-        skimmer->sky = fingerprint;
-        skimmer->sky_octants = octants;
-    }
-    return true;
+    return skimmer->desc.feed ? take_from_feed(skimmer, key, tops, seen, error)
+                              : take_from_pyramid(skimmer, key, tops, seen, error);
 }
 
 /* Reads a cluster, and mixes into the pile's fingerprint what it holds and whether it is last. */
@@ -102,8 +138,9 @@ static bool survey(yd_skimmer *skimmer, const yd_pile *pile, size_t depth, uint6
     yd_key cluster = yd_pile_cluster(pile, depth);
     uint64_t *sections = skimmer->fingerprints;
     memset(sections, 0, sizeof skimmer->fingerprints);
-    bool ok = skimmer->desc.feed->survey(skimmer->desc.feed->context, skimmer->desc.worker, cluster,
-                                         sections, error);
+    const yd_feed *feed = skimmer->desc.feed;
+    bool ok = feed ? feed->survey(feed->context, skimmer->desc.worker, cluster, sections, error)
+                   : yd_pyramid_fingerprints(skimmer->desc.layer, cluster, sections, error);
     uint64_t seed = *fingerprint + 2 * yd_key_pack(cluster) + (depth + 1 == pile->count);
     *fingerprint = XXH3_64bits_withSeed(sections, sizeof skimmer->fingerprints, seed);
     return ok;
@@ -133,7 +170,7 @@ static bool look_through_pile(yd_skimmer *skimmer, yd_pile *pile, yd_error *erro
 }
 
 static bool rebuild_pile(yd_skimmer *skimmer, yd_pile *pile, yd_error *error) {
-    yd_batch *batch = &skimmer->batch;
+    yd_batch *batch = &skimmer->access.batch;
     skimmer->sky = 0;
     for (int square = 0; square < SQUARES; square++) {
         yd_tops_clear(&skimmer->squares[square]);

@@ -40,7 +40,7 @@ typedef struct yd_skimmer yd_skimmer;
 typedef struct yd_skimmer_desc {
     yd_cache *layer;
     yd_names *names;
-    const yd_feed *feed;
+    const yd_feed *feed; /* if null, the nodes are those of the layer's own pyramid */
     int worker;
 } yd_skimmer_desc;
 

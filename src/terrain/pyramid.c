@@ -104,6 +104,12 @@ static bool rebuild(const update *work, worker_state *worker, yd_key key, outcom
     return ok;
 }
 
+bool yd_pyramid_fingerprints(yd_cache *layer, yd_key cluster, uint64_t *fingerprints,
+                             yd_error *error) {
+    return yd_cache_get_fixed(layer, FINGERPRINTS | yd_key_pack(cluster), fingerprints,
+                              YD_CLUSTER_SECTIONS * sizeof *fingerprints, error);
+}
+
 static bool update_cluster(void *context, int number, size_t job, yd_error *error) {
     update *work = context;
     worker_state *worker = &work->workers[number];
@@ -111,7 +117,7 @@ static bool update_cluster(void *context, int number, size_t job, yd_error *erro
     uint64_t record = FINGERPRINTS | yd_key_pack(cluster);
     outcome result = {};
     memset(worker->current, 0, sizeof worker->current);
-    if (!yd_cache_get_fixed(work->layer, record, worker->stored, sizeof worker->stored, error) ||
+    if (!yd_pyramid_fingerprints(work->layer, cluster, worker->stored, error) ||
         !work->feed->survey(work->feed->context, number, cluster, worker->current, error) ||
         !rebuild(work, worker, cluster, &result, error)) {
         return false;
@@ -275,9 +281,9 @@ bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
     return ok;
 }
 
-bool yd_pyramid_is_built(yd_cache *layer, bool *is_built, yd_error *error) {
+bool yd_pyramid_matches(yd_cache *layer, const yd_feed *feed, bool *matches, yd_error *error) {
     uint64_t stored = 0;
     bool ok = yd_cache_get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error);
-    *is_built = stored != 0;
+    *matches = stored == (feed->stamp | 1);
     return ok;
 }

@@ -49,8 +49,13 @@ typedef struct yd_pyramid_desc {
 [[nodiscard]] bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
                                      const yd_pyramid_desc *desc, yd_error *error);
 
-/* Finds whether the last update, if there was one, went on to its end. */
-[[nodiscard]] bool yd_pyramid_is_built(yd_cache *layer, bool *is_built, yd_error *error);
+/* Finds whether an update would have nothing to do. */
+[[nodiscard]] bool yd_pyramid_matches(yd_cache *layer, const yd_feed *feed, bool *matches,
+                                      yd_error *error);
+
+/* What the feed's `survey` gave when the cluster was built. */
+[[nodiscard]] bool yd_pyramid_fingerprints(yd_cache *layer, yd_key cluster, uint64_t *fingerprints,
+                                           yd_error *error);
 
 /* The rest do the same in parts, for a caller that itself keeps track of what is out of date, and
  * that begins and commits the writing. A table holds packed keys. */

@@ -17,7 +17,7 @@ typedef struct heading {
 typedef struct update {
     yd_cache *layer;
     yd_names *names;
-    const yd_feed *feed;
+    const yd_feed *feed; /* as in yd_skimmer_desc */
     yd_skimmer *skimmers[YD_MAX_THREADS];
     yd_keys clusters;
     YD_ARRAY(yd_pile) piles;
@@ -46,8 +46,9 @@ static bool list_stored(yd_cache *layer, yd_table *piles, yd_error *error) {
 static bool list_piles(update *work, yd_error *error) {
     yd_table clusters = {};
     yd_table gone = {};
-    bool ok = work->feed->list(work->feed->context, &clusters, error) &&
-              list_stored(work->layer, &gone, error);
+    bool ok = work->feed ? work->feed->list(work->feed->context, &clusters, error)
+                         : yd_pyramid_list_clusters(work->layer, &clusters, error);
+    ok = ok && list_stored(work->layer, &gone, error);
     yd_keys_take_sorted(&clusters, &work->clusters);
     for (size_t i = 0; i < work->clusters.count; i++) {
         const yd_key *cluster = &work->clusters.items[i];
@@ -125,18 +126,27 @@ static bool update_piles(update *work, const yd_pyramid_desc *desc, heading *hea
     return ok;
 }
 
+/* With the layer ours to write. A pyramid that is up to date is quicker to read than the feed. */
+static bool catch_up(update work, const yd_pyramid_desc *desc, heading *head, yd_error *error) {
+    bool has_pyramid = false;
+    if (!yd_pyramid_matches(work.layer, work.feed, &has_pyramid, error)) {
+        return false;
+    }
+    *head = (heading){work.feed->stamp | 1, {INT_MAX, INT_MAX}, {INT_MIN, INT_MIN}};
+    work.feed = has_pyramid ? nullptr : work.feed;
+    return yd_cache_put_one(work.layer, HEADING_KEY, nullptr, 0, error) &&
+           update_piles(&work, desc, head, error) &&
+           yd_cache_put_one(work.layer, HEADING_KEY, head, sizeof *head, error) &&
+           yd_cache_commit(work.layer, error);
+}
+
 bool yd_skim_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
                     const yd_pyramid_desc *desc, yd_skim *skim, yd_error *error) {
     heading head;
     bool ok = yd_cache_get_fixed(layer, HEADING_KEY, &head, sizeof head, error);
     if (ok && head.stamp != (feed->stamp | 1)) {
-        update work = {.layer = layer, .names = names, .feed = feed};
-        head = (heading){feed->stamp | 1, {INT_MAX, INT_MAX}, {INT_MIN, INT_MIN}};
         ok = yd_cache_begin_writing(layer, error) &&
-             yd_cache_put_one(layer, HEADING_KEY, nullptr, 0, error) &&
-             update_piles(&work, desc, &head, error) &&
-             yd_cache_put_one(layer, HEADING_KEY, &head, sizeof head, error) &&
-             yd_cache_commit(layer, error);
+             catch_up((update){.layer = layer, .names = names, .feed = feed}, desc, &head, error);
         yd_cache_end_writing(layer);
     }
     memcpy(skim->low, head.low, sizeof head.low);

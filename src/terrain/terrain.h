@@ -18,7 +18,7 @@ typedef struct yd_terrain_desc {
     yd_horizon *horizon;             /* may be null */
     yd_provider provider;            /* of what is predicted */
     size_t budget_bytes;             /* for sections in memory */
-    const yd_skim *skim;             /* if not null, the first layer has that and no pyramid */
+    const yd_skim *skim; /* if not null, the first layer has that, and only it is read */
 } yd_terrain_desc;
 
 /* Borrows all that the description names, for as long as the terrain lives. */

@@ -35,7 +35,7 @@ typedef struct hint {
 
 enum { HINTS = 64 };
 
-YD_INLINE void meet(yd_tops *tops, const yd_draft *section, uint16_t index, int column, int y,
+YD_INLINE void meet(yd_tops *tops, const yd_section *section, uint16_t index, int column, int y,
                     hint hints[HINTS]) {
     const yd_cell *cell = &section->palette[index];
     int plane = tops->planes[YD_TOP].indices[column] ? YD_BED : YD_TOP;
@@ -43,7 +43,7 @@ YD_INLINE void meet(yd_tops *tops, const yd_draft *section, uint16_t index, int 
         return;
     }
     hint *known = &hints[index % HINTS];
-    if (known->theirs != index) {
+    if (!known->ours || known->theirs != index) {
         *known = (hint){index, intern(tops, cell)};
     }
     tops->planes[plane].indices[column] = known->ours;
@@ -55,14 +55,15 @@ YD_INLINE void meet(yd_tops *tops, const yd_draft *section, uint16_t index, int 
 }
 
 /* A cell that is like the one above it adds nothing. */
-YD_VECTORISED void yd_tops_descend(yd_tops *tops, const yd_draft *section, int bottom) {
+YD_VECTORISED void yd_tops_descend(yd_tops *tops, const yd_section *section, int bottom) {
     hint hints[HINTS] = {};
     for (int z = 0; z < WIDTH; z++) {
         for (int y = WIDTH - 1; y >= 0 && tops->open[z]; y--) {
-            const uint16_t *row = &section->indices[yd_cell_at(0, y, z)];
+            const uint16_t *row = yd_section_indices(section, yd_cell_at(0, y, z));
             uint32_t fresh = tops->open[z];
             if (y < WIDTH - 1) {
-                fresh &= yd_differences_u16(row, row + YD_SECTION_ROWS);
+                fresh &=
+                    yd_differences_u16(row, yd_section_indices(section, yd_cell_at(0, y + 1, z)));
             }
             while (fresh) {
                 int x = yd_take_bit(&fresh);

@@ -3,8 +3,8 @@
 #define YD_TOPS_H
 
 #include "base/packing.h"
-#include "terrain/draft.h"
 #include "terrain/names.h"
+#include "terrain/section.h"
 
 /* The highest matter in a column; and if that is liquid, the first under it that is not. */
 enum { YD_TOP, YD_BED, YD_TOPS_PLANES };
@@ -25,7 +25,7 @@ typedef struct yd_tops {
 void yd_tops_clear(yd_tops *tops);
 
 /* Looks on down through a level 0 section, whose lowest node is at `bottom`. */
-void yd_tops_descend(yd_tops *tops, const yd_draft *section, int bottom);
+void yd_tops_descend(yd_tops *tops, const yd_section *section, int bottom);
 
 /* Appends a record, which holds names and never ids. */
 void yd_tops_encode(const yd_tops *tops, const yd_names *names, yd_packer *packer, yd_bytes *out);
