@@ -17,7 +17,7 @@ block() {
             [0, id, 0, name.length, ...Buffer.from(name)]);
         const bytes = [28, 0, 0, 0, 2, 2, ...deflateSync(nodes), ...deflateSync("\0"),
             ...Array(7), 0, 0, 3, ...names, 10, 0, 0];
-        console.log(`x\x27${Buffer.from(bytes).toString("hex")}\x27`);' "$1" "${2:--1}"
+        console.log("x\x27%s\x27", Buffer.from(bytes).toString("hex"));' "$1" "${2:--1}"
 }
 
 # put X Y Z BLOCK
