@@ -9,6 +9,9 @@
 #include "support/sections.h"
 #include "terrain/reduce.h"
 
+#include <inttypes.h>
+#include <sqlite3.h>
+
 enum { WORLD_LEVEL = 3, GRANT_NODES = 512 }; /* so the coarsest parents are of that level */
 
 typedef struct visit {
@@ -442,6 +445,31 @@ TEST(a_prediction_comes_whatever_is_wrong_with_the_cache) {
     yd_horizon_close(horizon);
 }
 
+TEST(a_damaged_record_of_a_prediction_is_found_before_it_is_drawn) {
+    yd_horizon *horizon = yd_horizon_open(nullptr, &error);
+    visit *client = begin_predicted_visit(horizon, "rotten");
+    settle(client);
+    end_visit(client);
+    yd_paths paths = yd_list_folder(scratch_path("rotten"));
+    sqlite3 *file = nullptr;
+    sqlite3_open(paths.items[0], &file);
+    char *sql =
+        yd_format("UPDATE records SET checksum = 0 WHERE key = %" PRIu64, yd_key_pack(UNGENERATED));
+    assert_int_equal(sqlite3_exec(file, sql, nullptr, nullptr, nullptr), SQLITE_OK);
+    sqlite3_close(file);
+    free(sql);
+    yd_paths_destroy(&paths);
+
+    for (int again = 0; again < 2; again++) {
+        client = begin_predicted_visit(horizon, "rotten");
+        settle(client);
+        assert_true(foresees(client, UNGENERATED));
+        assert_int_equal(client->sections_sent == 0, again);
+        end_visit(client);
+    }
+    yd_horizon_close(horizon);
+}
+
 TEST(records_past_a_limit_are_refused) {
     static const char *const bad[] = {
         "family 0 0 0 0 --------\n", "family 11 0 0 0 --------\n", "family 10 1 0 0 --------\n",
@@ -474,6 +502,7 @@ int main(void) {
         cmocka_unit_test(a_prediction_comes_after_what_is_real_and_only_where_that_is_not),
         cmocka_unit_test(a_new_revision_drops_the_prediction_and_none_only_hides_it),
         cmocka_unit_test(a_prediction_comes_whatever_is_wrong_with_the_cache),
+        cmocka_unit_test(a_damaged_record_of_a_prediction_is_found_before_it_is_drawn),
         cmocka_unit_test(records_past_a_limit_are_refused),
     };
     names = create_test_names();

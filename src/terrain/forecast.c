@@ -72,13 +72,33 @@ void yd_forecast_take_changes(yd_forecast *forecast, yd_changes *changes) {
 
 /* Writing */
 
+static bool check_records(const yd_horizon *horizon, yd_error *error) {
+    yd_bytes record = {};
+    bool ok = true;
+    for (size_t i = 0; ok && i < horizon->stored.capacity; i++) {
+        uint64_t key = horizon->stored.entries[i].key;
+        ok = !key || yd_cache_get(horizon->file, key, &record, error);
+    }
+    free(record.items);
+    return ok;
+}
+
+/* `render` has left the server before it draws, so damage that it met then could not be mended. */
+static yd_horizon *open_checked(const char *path, yd_error *error) {
+    yd_horizon *horizon = yd_horizon_open_cached(path, error);
+    if (horizon && !check_records(horizon, error)) {
+        yd_horizon_close(horizon);
+        horizon = nullptr;
+    }
+    return horizon || !error->cache_damaged ? horizon : yd_horizon_open_cached(path, error);
+}
+
 static yd_horizon *open_file(const char *folder, uint64_t revision, yd_error *error) {
     char *path = yd_format("%s/%016" PRIx64 ".sqlite", folder, revision);
     if (!yd_path_exists(path) || yd_file_size(path) > YD_MAX_FORECAST_BYTES) {
         yd_remove_tree(folder);
     }
-    yd_horizon *horizon =
-        yd_make_folders(folder, error) ? yd_horizon_open_cached(path, error) : nullptr;
+    yd_horizon *horizon = yd_make_folders(folder, error) ? open_checked(path, error) : nullptr;
     if (horizon) {
         horizon->bytes = yd_file_size(path);
     }
