@@ -3,10 +3,6 @@
 # shellcheck source=support/servers.sh
 source "$(dirname "$0")/support/servers.sh"
 
-offers_a_prediction() {
-    [[ $(order "return select(2, minetest.registered_chatcommands.yonder.func('', ''))") == *revision* ]]
-}
-
 # The engine sends 32 nodes far, which does not even reach the ground.
 test_a_horizon_is_drawn() {
     copy_with_mod "$WORLD"

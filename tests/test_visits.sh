@@ -32,12 +32,28 @@ test_the_horizon_is_fetched_once_and_kept() {
 
     order 'minetest.settings:set("yonder_far_rendering", "false")' >/dev/null
     sleep 2
-    draw revoked "$address"
+    draw revoked "$address" --predict 2>message
+    grep -q 'no prediction is on offer' message
     expect_json revoked '.far_reach < 100'
 
     stop_server
     draw kept "luanti://${address#*@}" --eye "$eye" --far 700
     cmp first.pfm kept.pfm
+}
+
+test_a_world_with_no_map_is_seen_as_it_will_be() {
+    mkdir new
+    cp "$WORLD"/{world.mt,map_meta.txt} new
+    copy_with_mod new
+    start_server world enable_mod_channels=true yonder_far_distance=256 static_spawnpoint=0,110,0 \
+        max_block_generate_distance=0 max_block_send_distance=2
+    "$YONDER" serve world &
+    wait_until offers_a_prediction
+
+    draw seen "$address" --register --predict
+    "$DEPTH_CHECK" "$WORLD/map.sqlite" "$(jq -r '.eye | join(",")' seen)" 30 -25 72 256 seen.pfm |
+        tee verdict
+    expect_json verdict '.terrain > 20000 and .agree >= 95'
 }
 
 run_tests "$@"

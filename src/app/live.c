@@ -145,6 +145,16 @@ static bool is_gathered(gathering *so_far, yd_game *game, const yd_far_state *fa
            so_far->placed_s > LONGEST_GATHERING_S || so_far->total_s > LONGEST_LOADING_S;
 }
 
+/* Once the session has left. */
+static void explain_missing_prediction(const yd_session *session, const yd_options *options) {
+    const yd_forecast *forecast = yd_session_forecast(session);
+    if (forecast && !yd_forecast_writer(forecast)) {
+        yd_log("%s: no prediction is on offer, so only what exists is drawn; the server needs "
+               "Yonder's mod, and yonder serve running",
+               options->source);
+    }
+}
+
 bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *error) {
     gathering so_far = {};
     bool placed = false;
@@ -159,6 +169,9 @@ bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *er
     }
     bool ok = yd_session_leave(session, error);
     on_ending_signals(SIG_DFL);
+    if (ok && placed && !interrupted && options->horizon != YD_NO_HORIZON) {
+        explain_missing_prediction(session, options);
+    }
     return ok && (!interrupted || yd_fail(error, "interrupted; what had arrived is stored")) &&
            (placed ||
             yd_fail(error, "%s: the server never put the player in the world", options->source));

@@ -32,6 +32,11 @@ copy_with_mod() {
     cp -r "$PROJECT/mod" world/worldmods/yonder
 }
 
+offers_a_prediction() {
+    [[ $(order 'return select(2, minetest.registered_chatcommands.yonder.func("", ""))') == \
+        *"in revision"* ]]
+}
+
 stop_server() {
     kill "$server"
     wait "$server" || true
