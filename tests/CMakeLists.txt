@@ -61,4 +61,5 @@ endforeach()
 
 target_link_libraries(test_heightmaps PRIVATE PkgConfig::TIFF_WRITER)
 add_dependencies(test_cameras yonder)
+add_dependencies(test_minimap yonder)
 set_tests_properties(test_cameras PROPERTIES FIXTURES_REQUIRED world)

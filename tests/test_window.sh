@@ -44,6 +44,50 @@ test_the_window_follows_a_changing_world() {
     quit "$viewer"
 }
 
+is_unmapped() { [[ $(colour_at "$@") == 14181e ]]; }
+is_mapped() { ! is_unmapped "$@"; }
+
+# fill NODE X Y Z X Y Z
+fill() {
+    order "for x = $2, $5 do for y = $3, $6 do for z = $4, $7 do
+        minetest.set_node(vector.new(x, y, z), {name = '$1'})
+    end end end" >/dev/null
+}
+
+tell_player() { order "player():$1" >/dev/null; }
+
+# For a player at 20,0.5,0. A hole in the yard is unmapped, which neither the sky nor the yard is.
+check_maps_follow_and_obey() {
+    local hole=(283 43) beside_eye=(150 94) corner=(2 100)
+    xdotool key F3
+    wait_until is_unmapped 273 74 # which is past the yard's edge
+    wait_until is_mapped "${hole[@]}"
+    fill air 38 -3 4 44 0 10
+    wait_until is_unmapped "${hole[@]}"
+
+    fill yard:stone 19 1 -1 21 3 1
+    fill air 20 1 0 20 2 0
+    wait_until is_mapped "${hole[@]}" # the room is shown from closer
+    tell_player 'hud_set_flags({minimap_radar = false})'
+    wait_until is_unmapped "${hole[@]}"
+    fill air 19 1 -1 21 3 1
+
+    tell_player 'set_minimap_modes({{type = "off"}}, 0)'
+    wait_until is_mapped "${hole[@]}"
+    tell_player 'set_minimap_modes({{type = "off"}, {type = "surface", size = 256}}, 0)'
+    wait_until is_unmapped "${hole[@]}"
+    xdotool key m
+    wait_until is_unmapped "${corner[@]}"
+    wait_until is_mapped "${beside_eye[@]}"
+    tell_player 'set_minimap_modes({{type = "surface", size = 16}}, 0)'
+    wait_until is_unmapped "${beside_eye[@]}"
+    tell_player 'set_minimap_modes({{type = "surface", size = 256}}, 0)'
+    tell_player 'hud_set_flags({minimap = false})'
+    wait_until is_mapped "${corner[@]}"
+    is_mapped "${hole[@]}"
+    wait_until grep -q 'the server forbids the map' log
+}
+
 test_a_player_chats_fills_in_a_form_digs_and_walks() {
     start_server world static_spawnpoint=20,0.5,0
     start_display
@@ -51,6 +95,7 @@ test_a_player_chats_fills_in_a_form_digs_and_walks() {
     local player=$!
     wait_until grep -q 'joined the game' log
     screenshot
+    check_maps_follow_and_obey
     xdotool key slash s h o w Return
     wait_until grep -q 'chat: Grüße 2Jfrom' log # which the form follows at once
     screenshot

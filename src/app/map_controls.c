@@ -97,13 +97,17 @@ static bool is_over_minimap(const yd_map_controls *controls) {
                                                 controls->pointer[1] - place.y - radius) < radius;
 }
 
+/* At the middle of that point, since its corner may be where four nodes meet. */
+static void point_at(yd_map_controls *controls, int x, int y) {
+    controls->pointer[0] = x + 0.5;
+    controls->pointer[1] = y + 0.5;
+}
+
 bool yd_map_controls_handle(yd_map_controls *controls, const SDL_Event *event) {
     if (event->type == SDL_MOUSEMOTION) {
-        controls->pointer[0] = event->motion.x;
-        controls->pointer[1] = event->motion.y;
+        point_at(controls, event->motion.x, event->motion.y);
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
-        controls->pointer[0] = event->button.x;
-        controls->pointer[1] = event->button.y;
+        point_at(controls, event->button.x, event->button.y);
     }
     if (controls->open) {
         handle_on_map(controls, event);

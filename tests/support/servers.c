@@ -19,22 +19,21 @@ void keep_waiting(double since_s, const char *for_what) {
     usleep(5000);
 }
 
-/* It ends when the test does, however that ends. */
-static pid_t spawn(const char *const *arguments, const char *output_path) {
+pid_t spawn(const char *const *arguments, const char *output_path) {
     pid_t child = fork();
     assert_true(child >= 0);
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         int output = open(output_path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
         if (output >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
-            execv(arguments[0], (char *const *)arguments);
+            execvp(arguments[0], (char *const *)arguments);
         }
         _exit(1);
     }
     return child;
 }
 
-static void end_process(pid_t *process) {
+void end_process(pid_t *process) {
     if (*process > 0) {
         kill(*process, SIGTERM);
         waitpid(*process, nullptr, 0);

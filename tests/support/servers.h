@@ -13,6 +13,10 @@ typedef struct test_server {
     yd_address address; /* for the player "tester" */
 } test_server;
 
+/* `arguments` ends with null. The process ends when the test does, however that ends. */
+pid_t spawn(const char *const *arguments, const char *output_path);
+void end_process(pid_t *process);
+
 /* Runs tests/game in a scratch folder. `settings` ends with null. */
 test_server start_server(const char *name, const char *const *settings);
 void stop_server(test_server *server);

@@ -5,11 +5,17 @@
 export ASAN_OPTIONS=detect_leaks=0
 
 start_display() {
-    Xvfb -displayfd 3 -screen 0 320x180x24 -nolisten tcp -noreset 3>display 2>/dev/null &
+    Xvfb -displayfd 3 -screen 0 320x180x24 -nolisten tcp -noreset -fbdir . 3>display 2>/dev/null &
     wait_until test -s display
     DISPLAY=:$(<display)
     export DISPLAY
     xdotool mousemove 160 90
+}
+
+# colour_at X Y: on the screen itself, as RRGGBB. Its pixels end the file.
+colour_at() {
+    local first=$(($(stat -c %s Xvfb_screen0) - 4 * 320 * 180))
+    od -An -tx4 -N4 -j $((first + 4 * (320 * $2 + $1))) Xvfb_screen0 | cut -c4-
 }
 
 press_and_look() { xdotool key F2 && sleep 0.3 && [[ -s yonder-0001.png ]]; }
