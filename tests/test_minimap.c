@@ -85,7 +85,7 @@ TEST(both_maps_show_the_world_and_a_click_goes_there) {
     await_map(160 - 48 + 30, 90 + 8 - 20, "--area -47,-55,48,-8");
 
     xdotool("mousemove 169 85 click 1");
-    await_map(MINIMAP_X - 7, MINIMAP_Y + 8, "--area -48,-72,23,-49 --scale 4");
+    await_map(MINIMAP_X - 7, MINIMAP_Y + 8, "--area -48,-64,23,-49 --scale 4");
     xdotool("key equal");
     await_map(MINIMAP_X - 10, MINIMAP_Y + 8, "--area -40,-54,-1,-31 --scale 2");
     quit_window(window);
@@ -109,7 +109,8 @@ static const places IN_PANEL = {{22, 22, 22, 22}, {133, 106, 79, 52}};
 /* r, g, b or y, or else - for grey or white, and . for nearly black. */
 static char letter_of(yd_pixel pixel) {
     int most = yd_max(pixel.r, yd_max(pixel.g, pixel.b));
-    int bits = (3 * pixel.r > 2 * most) + 2 * (3 * pixel.g > 2 * most) + 4 * (3 * pixel.b > 2 * most);
+    int bits =
+        (3 * pixel.r > 2 * most) + 2 * (3 * pixel.g > 2 * most) + 4 * (3 * pixel.b > 2 * most);
     return ".rgyb?\?-"[most < 40 ? 0 : bits];
 }
 

@@ -53,8 +53,7 @@ static void follow_grant(yd_maps *maps, const yd_grant *grant) {
     maps->had_grant = has_grant;
 }
 
-static bool follow(yd_maps *maps, yd_viewer *viewer, const yd_changes *changes,
-                         yd_error *error) {
+static bool follow(yd_maps *maps, yd_viewer *viewer, const yd_changes *changes, yd_error *error) {
     bool all_changed = follow_estate(maps, viewer->source) || !viewer->mapper;
     if (!viewer->mapper) {
         viewer->mapper =

@@ -30,7 +30,7 @@ static yd_sheet sheet_for(const yd_maps *maps, const yd_map_facts *facts, yd_dis
         wanted = fmin(wanted / CAVE_MAGNIFICATION, COARSEST_CAVE_SCALE);
     }
     yd_sheet sheet = yd_sheet_around(facts->viewer, is_cave);
-    sheet.ceiling = maps->ceiling;
+    sheet.ceiling = is_cave ? maps->ceiling : 0;
     sheet.lens.place = yd_rect_around(place);
     sheet.lens.scale = yd_sharp_scale(wanted, yd_painter_density(facts->painter));
     while (sheet.lens.scale * place.radius > sheet.reach_nodes && sheet.lens.scale > FINEST_SCALE) {

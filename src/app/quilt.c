@@ -9,6 +9,7 @@ enum {
     TOP_LEVEL = 8,         /* where four patches hold the world */
     LEAST_DRAFT_LEVEL = 3, /* below this a prediction places every tree, and is slow */
     FORESIGHT_POINTS = 16,
+    SAME_CAVE_NODES = 8,
 };
 
 /* How soon a patch is drawn again: if its own sections have changed, and if others have. A coarse
@@ -202,11 +203,11 @@ bool yd_quilt_want(yd_quilt *quilt, const yd_sheet *sheet, float density) {
     bool is_whole = true;
     for (int i = 0; i < count_of(&patches); i++) {
         yd_patch_key key = key_in(&patches, i);
-        bool ready = want_patch(quilt, sheet, key)->ready;
-        if (!ready && !sheet->is_cave) { /* coarse cells lose caves */
+        const patch *each = want_patch(quilt, sheet, key);
+        if (!each->ready && !sheet->is_cave) { /* coarse cells lose caves */
             want_patch(quilt, sheet, key_over(key, draft_level));
         }
-        is_whole &= ready;
+        is_whole &= each->ready && abs(each->made_to.ceiling - sheet->ceiling) <= SAME_CAVE_NODES;
     }
     return is_whole;
 }

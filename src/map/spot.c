@@ -2,9 +2,9 @@
 
 #include "base/numbers.h"
 
-/* Where a slice cuts through solid, all is dark and nearly alike, so that caves stand out. */
-constexpr float CUT_GREY = 0.012F;
-constexpr float CUT_TINT = 0.02F;
+/* Where a slice cuts through solid, all is dark and alike: caves stand out, and a player's minimap
+ * gives away no ore. */
+constexpr float CUT_COLOUR[] = {0.014F, 0.014F, 0.014F};
 
 /* Water. A bed fades within a few nodes, and the water then goes on darkening. */
 constexpr float SHALLOWEST_CLARITY = 0.5F;
@@ -73,10 +73,9 @@ bool yd_sounding_pass(yd_sounding *sounding, const yd_cell *cell, int bottom, yd
 }
 
 yd_spot yd_spot_of_ground(const float colour[3], float height, bool is_cut) {
-    float grey = is_cut ? CUT_GREY : 0;
-    float tint = is_cut ? CUT_TINT : 1;
+    const float *seen = is_cut ? CUT_COLOUR : colour;
     return (yd_spot){
-        .colour = {grey + tint * colour[0], grey + tint * colour[1], grey + tint * colour[2]},
+        .colour = {seen[0], seen[1], seen[2]},
         .surface = height,
         .floor = height,
         .clarity = is_cut ? 0 : 1,

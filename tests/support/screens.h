@@ -1,4 +1,5 @@
-/* screens.h: the program's window under Xvfb, with real keys and a real mouse. CTest sets YONDER. */
+/* screens.h: the program's window under Xvfb, with real keys and a real mouse. CTest sets YONDER.
+ */
 #ifndef YD_SCREENS_H
 #define YD_SCREENS_H
 
