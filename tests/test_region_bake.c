@@ -36,7 +36,7 @@ static void check_against_region(const yd_region *region, const test_node_pair *
     int ground = (int)floorf(yd_region_height(region, pair->at[0], pair->at[2]) + 0.5F);
     int layer = chief_layer(region, pair->at[0], pair->at[2]);
     const char *water = region->first[0] == 0 ? "orchard:water" : "orchard:river";
-    const char *above = y <= region->water_height ? water : "air";
+    const char *above = (float)y <= region->water_height ? water : "air";
     bool is_plant =
         yd_string_is(pair->real, "orchard:reed") || yd_string_is(pair->real, "orchard:lily");
     if (y == ground || (y > ground && !is_plant)) {

@@ -35,11 +35,11 @@ static double distance_from(const yd_region *region, int x, int z) {
 static uint8_t chief_layer(const yd_region *region, int x, int z, float height) {
     float weights[YD_LAYERS];
     yd_layer_weights(yd_composition_at(region, x, z, height), false, weights);
-    uint8_t chief = 0;
-    for (uint8_t layer = 1; layer < YD_LAYERS; layer++) {
+    int chief = 0;
+    for (int layer = 1; layer < YD_LAYERS; layer++) {
         chief = weights[layer] > weights[chief] ? layer : chief;
     }
-    return chief;
+    return (uint8_t)chief;
 }
 
 static yd_pixel sea_floor(int sea_y) {

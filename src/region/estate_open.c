@@ -57,7 +57,7 @@ static bool open_terrain(const char *path, yd_terrain_format format, yd_estate *
     yd_region region = yd_usual_region();
     region.name = yd_region_name_of(file_name_of(path));
     region.size[0] = region.size[1] = side;
-    region.water_height = format == YD_RAW_TERRAIN ? file.items[2] : region.water_height;
+    region.water_height = format == YD_RAW_TERRAIN ? (float)file.items[2] : region.water_height;
     yd_terrain_decode(format, &file, &region);
     YD_PUSH(estate->regions, region);
     return true;

@@ -43,7 +43,7 @@ static void decode_floats(yd_bytes *file, yd_region *region) {
         }
         memcpy(&file->items[at], &height, sizeof height);
     }
-    region->heights = yd_must(realloc(file->items, file->count));
+    region->heights = (void *)file->items;
     if (voids) {
         yd_log("%s: %zu heights are not numbers within %d m of 0, and are taken for 0",
                region->name, voids, YD_REGION_MAX_METRES);

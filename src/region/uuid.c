@@ -14,7 +14,8 @@ bool yd_uuid_parse(yd_string text, yd_uuid *id) {
         return false;
     }
     for (int at = 0, count = 0; at < YD_UUID_CHARS; at++) {
-        const char *digit = memchr(DIGITS, tolower((unsigned char)text.text[at]), 16);
+        const char *digit =
+            text.text[at] ? strchr(DIGITS, tolower((unsigned char)text.text[at])) : nullptr;
         if (is_hyphen(at) ? text.text[at] != '-' : !digit) {
             return false;
         }

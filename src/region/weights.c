@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 
 #include <pthread.h>
+#include <string.h>
 
 /* Noise */
 
@@ -58,7 +59,8 @@ static float roughness_metres(int x, int z) {
 }
 
 static float clamp(float value, float low, float high) {
-    return value < low ? low : value > high ? high : value;
+    float raised = value < low ? low : value;
+    return raised > high ? high : raised;
 }
 
 static float between_corners(const float corners[YD_REGION_CORNERS], float east, float north) {
@@ -72,7 +74,8 @@ yd_composition yd_composition_at(const yd_region *region, int x, int z, float he
     float rise = height + roughness_metres(x, z) - between_corners(region->start, east, north);
     float range = between_corners(region->range, east, north);
     /* No range is the limit of a short one: a step. A negative range turns the order over. */
-    float value = range != 0 ? YD_LAYERS * rise / range : rise > 0 ? YD_LAYERS : 0;
+    float step = rise > 0 ? YD_LAYERS : 0;
+    float value = range != 0 ? YD_LAYERS * rise / range : step;
     float drift = 0.5F + 0.75F * noise_in_cells(x, z, DRIFT_CELL_METRES);
     return (yd_composition){clamp(value, 0, YD_LAYERS - 1), clamp(drift, 0, 1)};
 }
@@ -95,7 +98,7 @@ void yd_layer_weights(yd_composition composition, bool uses_materials, float wei
     if (uses_materials) {
         share = clamp((share - FAINTEST_MATERIAL) / (1 - 2 * FAINTEST_MATERIAL), 0, 1);
     }
-    for (int layer = 0; layer < YD_LAYERS; layer++) {
-        weights[layer] = layer == lower ? share : layer == lower + 1 ? 1 - share : 0;
-    }
+    memset(weights, 0, sizeof(float[YD_LAYERS]));
+    weights[lower] = share;
+    weights[lower + 1] = 1 - share;
 }

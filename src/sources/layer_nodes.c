@@ -142,13 +142,17 @@ static void choose_best_pair(matching *match, const candidates *list) {
 }
 
 /* The default mountain and rock are two greys that sand would match as well. */
-static void choose_by_meaning(matching *match, const yd_recipe *recipe, const candidates *list) {
+static yd_node_id node_meant_by(yd_uuid id, const yd_recipe *recipe) {
     enum { MOUNTAIN = 2, ROCK = 3 };
+    if (yd_uuids_equal(id, yd_default_layer_id(MOUNTAIN))) {
+        return recipe->gravel;
+    }
+    return yd_uuids_equal(id, yd_default_layer_id(ROCK)) ? recipe->stone : YD_NODE_AIR;
+}
+
+static void choose_by_meaning(matching *match, const yd_recipe *recipe, const candidates *list) {
     for (int layer = 0; layer < YD_LAYERS; layer++) {
-        yd_uuid id = match->region->layers[layer];
-        yd_node_id meant = yd_uuids_equal(id, yd_default_layer_id(MOUNTAIN)) ? recipe->gravel
-                           : yd_uuids_equal(id, yd_default_layer_id(ROCK))   ? recipe->stone
-                                                                             : YD_NODE_AIR;
+        yd_node_id meant = node_meant_by(match->region->layers[layer], recipe);
         for (size_t i = 0; i < list->count; i++) {
             if (list->items[i].name == recipe->nodes.items[meant].name) {
                 match->chosen[layer] = &list->items[i];
