@@ -26,6 +26,7 @@ static void assert_size(yd_bitmap *bitmap, int width, int height) {
 
 static void assert_round_trip(const yd_bitmap *original, jpeg2000_desc desc) {
     yd_bytes file = jpeg2000_of(original, desc);
+    yd_bytes_append(&file, "\0\4 after the end", 16);
     yd_bitmap *decoded = yd_must(yd_texture_asset_decode(string_of_bytes(file), ANY_SIDE));
     assert_int_equal(decoded->width, original->width);
     assert_int_equal(decoded->height, original->height);

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # --assets: a region's layers give the same map wherever they come from.
-# shellcheck source=tests/support/testing.sh
+# shellcheck source=support/testing.sh
 source "$(dirname "$0")/support/testing.sh"
-# shellcheck source=tests/support/layered.sh
+# shellcheck source=support/layered.sh
 source "$(dirname "$0")/support/layered.sh"
 
 # map_quietly NAME ARGUMENT...

@@ -4,7 +4,8 @@
 
 #include "base/numbers.h"
 
-enum { SOC = 0xFF4F, SIZ = 0xFF51, COD = 0xFF52, COC = 0xFF53, SOT = 0xFF90, SOD = 0xFF93 };
+enum { SOC = 0xFF4F, SIZ = 0xFF51, COD = 0xFF52, COC = 0xFF53 };
+enum { SOT = 0xFF90, SOD = 0xFF93, EOC = 0xFFD9 };
 enum { MAX_COMPONENTS = 5, MAX_TILES = 1024, MAX_QUALITY_LAYERS = 100, MAX_LEVELS = 12 };
 
 /* As powers of two: a code-block's area, and the side of what a precinct covers at full size. */
@@ -80,6 +81,14 @@ static bool read_style(yd_reader *segment, bool has_precincts, yd_jpeg2000 *pict
     return levels <= MAX_LEVELS && block_area_bits >= MIN_BLOCK_AREA_BITS;
 }
 
+/* Past a marker that it does not know, OpenJPEG looks inside the segment for one that it does.
+ * These are CAP, TLM, PLM, PLT, CPF, QCD, QCC, RGN, POC, PPM, PPT, CRG, COM and SOT. */
+static bool is_known(int marker) {
+    static constexpr uint8_t CODES[] = {0x50, 0x55, 0x57, 0x58, 0x59, 0x5C, 0x5D,
+                                        0x5E, 0x5F, 0x60, 0x61, 0x63, 0x64, 0x90};
+    return marker >> 8 == 0xFF && memchr(CODES, marker & 0xFF, sizeof CODES);
+}
+
 static bool read_segment(int marker, yd_reader *segment, yd_jpeg2000 *picture) {
     if (marker == SIZ) {
         return picture->width == 0 && read_size(segment, picture);
@@ -95,10 +104,7 @@ static bool read_segment(int marker, yd_reader *segment, yd_jpeg2000 *picture) {
         yd_read_u8(segment); /* the colour transform */
         return quality_layers <= MAX_QUALITY_LAYERS && read_style(segment, has_precincts, picture);
     }
-    /* Past a marker that it does not know, OpenJPEG looks inside the segment for one that it does.
-     */
-    return marker >> 8 == 0xFF && marker != 0xFF00 &&
-           strchr("\x50\x55\x57\x58\x59\x5C\x5D\x5E\x5F\x60\x61\x63\x64\x90", marker & 0xFF);
+    return is_known(marker);
 }
 
 /* Each part of each tile has headers too, which may overrule the first. */
@@ -113,6 +119,9 @@ bool yd_jpeg2000_open(yd_string file, yd_jpeg2000 *picture) {
     while (yd_reader_has_more(&reader)) {
         const uint8_t *start = reader.next;
         int marker = yd_read_u16(&reader);
+        if (marker == EOC) {
+            break;
+        }
         if (marker == SOD && part) {
             yd_read_bytes(&reader, part_length - (size_t)(reader.next - part));
             continue;

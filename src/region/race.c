@@ -165,7 +165,6 @@ yd_race *yd_race_start(const yd_estate *estate, const yd_race_desc *desc, yd_err
     TAILQ_INIT(&race->to_refine);
     enter_regions(race);
     race->max_side = side_for(race->lookups.count / 2);
-    yd_stand_in(0); /* now, and not under the lock or in a frame */
     bool ok = open_places(race, desc, error);
     while (ok && race->runner_count < YD_RACE_RUNNERS) {
         ok = yd_thread_start(&race->runners[race->runner_count], run, race, error);
@@ -175,6 +174,7 @@ yd_race *yd_race_start(const yd_estate *estate, const yd_race_desc *desc, yd_err
         yd_race_stop(race);
         return nullptr;
     }
+    yd_stand_in(0); /* so that no frame has to wait while they are drawn */
     return race;
 }
 

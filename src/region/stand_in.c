@@ -15,21 +15,26 @@ typedef struct stroke {
     float relief; /* hollows are darkened, and edges lit */
 } stroke;
 
-/* Random bits for a point of a lattice that has `cells` to a side and wraps. */
-static uint64_t lot_at(int x, int y, int cells, int seed) {
-    return yd_scatter((uint64_t)((x + cells) % cells) << 40 |
-                      (uint64_t)((y + cells) % cells) << 20 | (uint64_t)seed);
+/* For a place that is less than one turn out. */
+static uint64_t wrapped(int place, int cells) {
+    return (uint64_t)(place + (place < 0 ? cells : 0) - (place >= cells ? cells : 0));
 }
 
+/* Random bits for a point of a lattice that has `cells` to a side and wraps. */
+static inline uint64_t lot_at(int x, int y, int cells, int seed) {
+    return yd_scatter(wrapped(x, cells) << 40 | wrapped(y, cells) << 20 | (uint64_t)seed);
+}
+
+/* Each of a lot's four parts gives a number from 0 to 1. */
 static float share_of(uint64_t lot, int part) {
-    return (float)(lot >> 16 * part & 0xFFFF) / 0xFFFF;
+    return (float)(uint16_t)(lot >> 16 * part) * 0x1p-16F;
 }
 
 static float mix(float a, float b, float t) { return a + (b - a) * t; }
 
 static float fade(float t) { return t * t * (3 - 2 * t); }
 
-static float slope_at(int x, int y, float dx, float dy, int cells, int seed) {
+static inline float slope_at(int x, int y, float dx, float dy, int cells, int seed) {
     uint64_t lot = lot_at(x, y, cells, seed);
     return (4 * share_of(lot, 0) - 2) * dx + (4 * share_of(lot, 1) - 2) * dy;
 }
@@ -38,8 +43,8 @@ static float slope_at(int x, int y, float dx, float dy, int cells, int seed) {
 static float noise(float u, float v, int cells, int seed) {
     float along = u * (float)cells + share_of(yd_scatter((uint64_t)seed), 0);
     float down = v * (float)cells + share_of(yd_scatter((uint64_t)seed), 1);
-    int x = (int)floorf(along);
-    int y = (int)floorf(down);
+    int x = (int)along;
+    int y = (int)down;
     float dx = along - (float)x;
     float dy = down - (float)y;
     float top = mix(slope_at(x, y, dx, dy, cells, seed),
@@ -79,8 +84,10 @@ static stone stone_at(float u, float v, int cells, int seed) {
         float dx = along - (float)x - share_of(lot, 0);
         float dy = down - (float)y - share_of(lot, 1);
         float distance = sqrtf(dx * dx + dy * dy);
-        second = fminf(second, fmaxf(distance, nearest.distance));
-        if (distance < nearest.distance) {
+        if (distance >= nearest.distance) {
+            second = distance < second ? distance : second;
+        } else {
+            second = nearest.distance;
             float tilt = dx * (share_of(lot, 2) - 0.5F) + dy * (share_of(lot, 3) - 0.5F);
             nearest = (stone){distance, .tilt = tilt, .lot = share_of(yd_scatter(lot), 0)};
         }
