@@ -70,10 +70,12 @@ test_a_signal_stops_it_cleanly() {
     [[ ! -e world/yonder/following ]] || fail "it still seems to be following"
 }
 
-test_it_ends_if_its_folder_is_made_anew() {
+test_it_remakes_empty_folders_and_ends_if_its_own_is_made_anew() {
     make_empty_world
     timeout 20 "$YONDER" serve world 2>said &
     wait_until test -s world/yonder/following
+    rmdir world/yonder/{edits,requests}
+    wait_until test -d world/yonder/edits -a -d world/yonder/requests
     rm world/yonder/lock # all that is sure to be missing, once the mod has made the folder again
     wait $! || true
     grep -q 'removed while serve was running' said || fail "it went on without its files"

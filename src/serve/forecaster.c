@@ -167,8 +167,8 @@ static void await_requests(int watch) {
 static void *run(void *argument) {
     yd_forecaster *self = argument;
     int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    inotify_add_watch(watch, self->site->requests, IN_MOVED_TO);
     while (!self->stopping && !self->failed) {
+        inotify_add_watch(watch, self->site->requests, IN_MOVED_TO); /* it may be a new folder */
         self->failed = !review(self, &self->error) || !take_requests(self, &self->error);
         await_requests(watch);
     }

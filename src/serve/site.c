@@ -32,6 +32,11 @@ static bool make_like(const char *path, const struct stat *world, yd_error *erro
     return true;
 }
 
+/* These are nearly always empty, so whatever tidies away empty folders takes them. */
+static bool make_mailboxes(const yd_site *site, const struct stat *world, yd_error *error) {
+    return make_like(site->edits, world, error) && make_like(site->requests, world, error);
+}
+
 static bool lock(yd_site *site, yd_error *error) {
     char *path = yd_format("%s/lock", site->folder);
     site->lock_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -73,7 +78,7 @@ yd_site *yd_site_open(const char *world_folder, yd_error *error) {
     bool ok =
         stat(world_folder, &world) == 0 || yd_fail(error, "%s: %s", world_folder, strerror(errno));
     if (ok && make_like(folder, &world, error) && lock(site, error) &&
-        make_like(site->edits, &world, error) && make_like(site->requests, &world, error)) {
+        make_mailboxes(site, &world, error)) {
         return site;
     }
     yd_site_close(site);
@@ -98,8 +103,11 @@ void yd_site_close(yd_site *site) {
 
 bool yd_site_check(const yd_site *site, yd_error *error) {
     struct stat status;
-    return fstat(site->lock_file, &status) != 0 || status.st_nlink > 0 ||
-           yd_fail(error, "%s: removed while serve was running; start serve again", site->folder);
+    if (fstat(site->lock_file, &status) == 0 && status.st_nlink == 0) {
+        return yd_fail(error, "%s: removed while serve was running; start serve again",
+                       site->folder);
+    }
+    return stat(site->folder, &status) != 0 || make_mailboxes(site, &status, error);
 }
 
 char *yd_site_family_path(const yd_site *site, yd_key parent) {

@@ -17,7 +17,8 @@ typedef struct yd_site {
 [[nodiscard]] yd_site *yd_site_open(const char *world_folder, yd_error *error);
 void yd_site_close(yd_site *site);
 
-/* Fails if the folder has been removed since, and the lock with it, even if there is a new one. */
+/* Fails if the folder has been removed since, and the lock with it, even if there is a new one.
+ * Makes `edits` and `requests` again if they are gone. */
 [[nodiscard]] bool yd_site_check(const yd_site *site, yd_error *error);
 
 /* The path of the family that has this parent, to be freed. */
