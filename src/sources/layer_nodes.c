@@ -113,7 +113,7 @@ typedef struct matching {
 } matching;
 
 static int cost_of(const matching *match, int layer, const candidate *node) {
-    enum { SHARING = 1 << 22 }; /* more than any unlikeness */
+    enum { SHARING = 1600 }; /* so two greys get two rocks, but two greens share the one grass */
     bool is_taken = false;
     for (int other = 0; other < YD_LAYERS; other++) {
         is_taken |= match->chosen[other] == node &&

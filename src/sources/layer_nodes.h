@@ -13,9 +13,8 @@ typedef struct yd_layer_nodes_desc {
     yd_race_desc race;
 } yd_layer_nodes_desc;
 
-/* Unless they are named, they are those of the game's ground that are nearest in colour, with no
- * two alike unless the layers are. An estate goes by its largest region. This may start Luanti, and
- * waits for the layers to load. */
+/* Unless they are named, they are those of the game's ground that are nearest in colour. An estate
+ * goes by its largest region. This may start Luanti, and waits for the layers to load. */
 [[nodiscard]] bool yd_layer_nodes_find(const yd_estate *estate, const yd_layer_nodes_desc *desc,
                                        yd_layer_nodes *nodes, yd_error *error);
 
