@@ -100,7 +100,7 @@ test_a_picture_follows_changes_with_or_without_an_index() {
     for change in "put 3 9 0 $grass" "remove 3 9 0" "put 3 -40 1 $grass" "remove 0 0 0"; do
         run before.png
         $change
-        [[ $change == remove* ]] && "$YONDER" index world --plain
+        [[ $change == put* ]] || "$YONDER" index world --plain 2>message
         run after.png
         run sliced.png --slice -9000,9000 --cache other
         cmp after.png sliced.png
@@ -115,7 +115,7 @@ test_a_killed_run_is_made_good() {
     "$YONDER" map world --plain -o map --scale 3 --threads 1 2>/dev/null &
     until [[ -d map/tiles ]]; do kill -0 $!; done
     kill -KILL $! || true
-    wait
+    wait 2>/dev/null
     touch map/.yonder.part
     run map
     diff -r map fresh
@@ -138,6 +138,16 @@ test_files_that_are_not_its_own_are_left_alone() {
     put 16 0 -1 "$grass"
     expect_failure 1 '1_0.png: is not Yonder' map world --plain -o map
     [[ $(cat map/tiles/1/{1_0,9_9}.png map/{notes.txt,map.css} theirs/* | uniq -c) == *'5 mine' ]]
+}
+
+test_a_run_that_cannot_start_leaves_no_folder() {
+    new_world world
+    put 0 0 0 "x'00'"
+    expect_failure 1 'the map is empty' map world --plain -o map
+    mkdir -p share/javascript/leaflet/leaflet.min.js
+    XDG_DATA_DIRS=$PWD/share expect_failure 1 'install the package libjs-leaflet' \
+        map world --plain -o map
+    [[ ! -e map ]] || fail "it left a folder"
 }
 
 test_outposts_have_no_tiles_between_them() {

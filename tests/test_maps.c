@@ -334,6 +334,59 @@ TEST(outposts_are_found_and_drawn_without_what_lies_between) {
     free(picture);
 }
 
+/* Skims */
+
+static void expect_sound_or_refused(yd_tops *tops, yd_names *names, yd_bytes plain) {
+    yd_packer packer = {};
+    yd_bytes record = {};
+    yd_pack(&packer, string_of_bytes(plain), 1, &record);
+    if (yd_tops_decode(tops, names, &packer, string_of_bytes(record))) {
+        for (int at = 0; at < YD_SECTION_ROWS; at++) {
+            assert_true(tops->planes[YD_TOP].indices[at] < tops->palette_size);
+        }
+    }
+    free(record.items);
+    yd_packer_destroy(&packer);
+}
+
+TEST(tops_come_back_from_their_record_and_damage_is_refused) {
+    static yd_tops tops;
+    static yd_tops copy;
+    yd_error error;
+    const yd_section *section;
+    yd_terrain_reader *reader = yd_terrain_reader_create(yd_source_terrain(yard.source));
+    assert_ok(yd_terrain_read(reader, (yd_key){{1, -1, 0}, 0}, &section, &error), error);
+    yd_tops_clear(&tops);
+    yd_tops_descend(&tops, section, -YD_SECTION_WIDTH);
+    assert_int_equal(tops.planes[YD_TOP].heights[5], -1); /* in the pool, at x = 37 */
+    assert_int_equal(tops.planes[YD_BED].heights[5], -7);
+
+    yd_packer packer = {};
+    yd_bytes record = {};
+    yd_bytes plain = {};
+    yd_names *names = yd_names_create();
+    yd_tops_encode(&tops, yd_source_names(yard.source), &packer, &record);
+    assert_true(yd_tops_decode(&copy, names, &packer, string_of_bytes(record)));
+    assert_memory_equal(copy.planes, tops.planes, sizeof tops.planes);
+    yd_reader packed = yd_reader_over(record.items, record.count);
+    assert_true(yd_unpack(&packer, YD_ZSTD, &packed, &plain));
+    while (record.count-- > 0) {
+        assert_false(yd_tops_decode(&copy, names, &packer, string_of_bytes(record)));
+    }
+    for (size_t at = 1; at < plain.count; at += at < sizeof tops.planes ? 64 : 1) {
+        expect_sound_or_refused(&copy, names, (yd_bytes){.items = plain.items, .count = at});
+        plain.items[at] ^= 0x55;
+        expect_sound_or_refused(&copy, names, plain);
+        plain.items[at] ^= 0x55;
+    }
+    yd_names_destroy(names);
+    free(plain.items);
+    free(record.items);
+    yd_packer_destroy(&packer);
+    yd_section_release(section);
+    yd_terrain_reader_destroy(reader);
+}
+
 int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_spot_is_the_top_node_of_its_column_within_the_slice),
@@ -346,6 +399,7 @@ int main() {
         cmocka_unit_test(any_part_of_a_map_at_any_scale_has_the_pixels_of_the_whole),
         cmocka_unit_test(neither_threads_nor_memory_change_the_file),
         cmocka_unit_test(outposts_are_found_and_drawn_without_what_lies_between),
+        cmocka_unit_test(tops_come_back_from_their_record_and_damage_is_refused),
     };
     return cmocka_run_group_tests(tests, create_worlds, destroy_worlds);
 }

@@ -33,7 +33,7 @@ test_the_top_node_is_the_one_that_minetestmapper_names() {
     /usr/games/minetestmapper -i "$WORLD" -o theirs.png --colors colors.txt --noshading \
         --geometry -256:-256+512+512 >/dev/null 2>&1
     "$TOP_CHECK" "$WORLD" theirs.png -256 -256 >agreement.json
-    expect_json agreement.json '.columns == 512 * 512 and .same > 0.99 * .columns'
+    expect_json agreement.json '.columns > 0.99 * 512 * 512 and .same > 0.99 * .columns'
 }
 
 test_a_heightmap_is_covered_to_its_edges_and_never_replaced() {

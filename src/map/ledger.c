@@ -30,6 +30,7 @@ typedef struct entry {
 
 struct yd_ledger {
     char *path;
+    bool is_new;
     int folder, list;      /* open files */
     pthread_mutex_t mutex; /* guards the entries, and all writing */
     yd_table entries;
@@ -144,7 +145,8 @@ static bool list_and_write(const yd_ledger *ledger, const entry *listed, yd_stri
 /* Opening */
 
 static bool claim_folder(yd_ledger *ledger, yd_error *error) {
-    if (!yd_path_exists(ledger->path) && !yd_make_shared_folders(ledger->path, error)) {
+    ledger->is_new = !yd_path_exists(ledger->path);
+    if (ledger->is_new && !yd_make_shared_folders(ledger->path, error)) {
         return false;
     }
     ledger->folder = open(ledger->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -192,6 +194,10 @@ yd_ledger *yd_ledger_open(const char *folder, yd_error *error) {
 void yd_ledger_close(yd_ledger *ledger) {
     if (!ledger) {
         return;
+    }
+    if (ledger->list >= 0 && ledger->is_new && ledger->entries.count == 0) {
+        unlinkat(ledger->folder, LIST, 0); /* a run that failed early leaves nothing */
+        rmdir(ledger->path);
     }
     if (ledger->list >= 0) {
         close(ledger->list);

@@ -1,11 +1,10 @@
-/* A shaft is the sections over one square of the map that may have something to draw, from the top
- * down. Each is split into four until it is of the level wanted, so empty squares cost next to
- * nothing, and the sections under the surface are never read. */
+/* Each shaft is split into four until it is of the level wanted, so empty squares cost next to
+ * nothing. */
 #include "map/spotter.h"
 
 #include "base/memo.h"
 #include "base/numbers.h"
-#include "base/simd.h"
+#include "map/shaft.h"
 
 #include <assert.h>
 #include <stdatomic.h>
@@ -63,115 +62,27 @@ void yd_spotter_forget(yd_spotter *spotter, const yd_changes *changes) {
     }
 }
 
-typedef struct shaft {
-    yd_key square; /* its y is 0 */
-    yd_keys keys;  /* a section with no children stays in the shafts of all the squares under it */
-} shaft;
-
 typedef struct search {
     yd_spotter *spotter;
     yd_terrain_reader *reader;
     yd_spots *spots;
     yd_error *error;
-    const shaft *current;
+    const yd_shaft *current;
 } search;
 
-/* Looking down a shaft */
+/* Squares */
 
-typedef struct descent {
-    uint32_t open[WIDTH]; /* a bit for each column that can still be seen down */
-    int open_count;
-    yd_sounding soundings[WIDTH][WIDTH];
-} descent;
-
-/* The indices of a section's layer over the square. They are put in `room` if the section is
- * coarser than the square, or keeps only one row. */
-static const uint16_t *layer_of(const yd_section *section, yd_key key, yd_key square, int y,
-                                uint16_t room[YD_SECTION_ROWS]) {
-    int shift = key.level - square.level;
-    if (shift == 0 && !yd_section_is_uniform(section)) {
-        return yd_section_indices(section, yd_cell_at(0, y, 0));
-    }
-    for (int i = 0; i < YD_SECTION_ROWS; i++) {
-        int x = (square.at[YD_X] * WIDTH + i % WIDTH) >> shift & (WIDTH - 1);
-        int z = (square.at[YD_Z] * WIDTH + i / WIDTH) >> shift & (WIDTH - 1);
-        room[i] = *yd_section_indices(section, yd_cell_at(x, y, z));
-    }
-    return room;
-}
-
-/* Passes over each cell that is like its own in `above`, if that is not null: it adds nothing. */
-YD_VECTORISED static void sound_layer(const yd_spotter *spotter, const yd_cell *palette,
-                                      const uint16_t *layer, const uint16_t *above, int bottom,
-                                      descent *look) {
-    for (int z = 0; z < WIDTH; z++) {
-        const uint16_t *row = &layer[z * WIDTH];
-        uint32_t fresh = look->open[z];
-        if (fresh && above) {
-            fresh &= yd_differences_u16(row, &above[z * WIDTH]);
-        }
-        while (fresh) {
-            int x = yd_take_bit(&fresh);
-            const yd_cell *cell = &palette[row[x]];
-            if (yd_cell_has_matter(cell) && yd_sounding_pass(&look->soundings[z][x], cell, bottom,
-                                                             spotter->slice, spotter->skins)) {
-                look->open[z] &= ~(1U << x);
-                look->open_count--;
-            }
-        }
-    }
-}
-
-static void sound_section(const search *job, yd_key key, const yd_section *section, descent *look) {
-    yd_slice slice = job->spotter->slice;
-    int first = yd_key_first_node(key, YD_Y);
-    int highest = yd_min((slice.high - first) >> key.level, WIDTH - 1);
-    int lowest = yd_max((slice.low - first) >> key.level, 0);
-    uint16_t rooms[2][YD_SECTION_ROWS];
-    const uint16_t *above = nullptr;
-    for (int y = highest; y >= lowest && look->open_count > 0; y--) {
-        const uint16_t *layer = layer_of(section, key, job->current->square, y, rooms[y % 2]);
-        int bottom = first + (y << key.level);
-        sound_layer(job->spotter, section->palette, layer, above, bottom, look);
-        bool was_cut = bottom + yd_key_cell_nodes(key) - 1 > slice.high;
-        above = was_cut ? nullptr : layer;
-        if (above && yd_section_is_uniform(section)) {
-            break;
-        }
-    }
-}
-
-static yd_memento finish_square(const descent *look, yd_skins *skins) {
-    yd_spot *spots = yd_must(malloc(sizeof *spots * WIDTH * WIDTH));
-    yd_material any = 0;
-    for (int i = 0; i < WIDTH * WIDTH; i++) {
-        yd_sounding_finish(&look->soundings[i / WIDTH][i % WIDTH], skins, &spots[i]);
-        any |= spots[i].top;
-    }
-    if (!any) {
-        free(spots);
-        return (yd_memento){.destroy = free};
-    }
-    return (yd_memento){spots, sizeof *spots * WIDTH * WIDTH, free};
+static void remember(yd_spot *spots, yd_memento *made) {
+    *made = (yd_memento){spots, spots ? sizeof *spots * WIDTH * WIDTH : 0, free};
 }
 
 static bool sound_shaft(void *context, yd_memento *made) {
     const search *job = context;
-    const yd_keys *keys = &job->current->keys;
-    descent look = {.open_count = WIDTH * WIDTH};
-    memset(look.open, 0xFF, sizeof look.open);
-    for (size_t i = 0; i < keys->count && look.open_count > 0; i++) {
-        const yd_section *section;
-        if (!yd_terrain_read(job->reader, keys->items[i], &section, job->error)) {
-            return false;
-        }
-        if (section && section->summary.holds & YD_HOLDS_MATTER) {
-            sound_section(job, keys->items[i], section, &look);
-        }
-        yd_section_release(section);
-    }
-    *made = finish_square(&look, job->spotter->skins);
-    return true;
+    yd_spot *spots = nullptr;
+    bool ok = yd_shaft_sound(job->current, job->reader, job->spotter->slice, job->spotter->skins,
+                             &spots, job->error);
+    remember(spots, made);
+    return ok;
 }
 
 static void paste(const yd_spot *from, yd_key square, yd_spots *to) {
@@ -190,7 +101,7 @@ static void paste(const yd_spot *from, yd_key square, yd_spots *to) {
 
 /* A change names no square finer than its section. So one that shows a coarser section is filed
  * under the present era, and is not found again after any change. */
-static uint64_t name_square(const yd_spotter *spotter, const shaft *column) {
+static uint64_t name_square(const yd_spotter *spotter, const yd_shaft *column) {
     yd_key name = column->square;
     for (size_t i = 0; i < column->keys.count; i++) {
         if (column->keys.items[i].level > name.level) {
@@ -200,7 +111,7 @@ static uint64_t name_square(const yd_spotter *spotter, const shaft *column) {
     return yd_key_pack(name);
 }
 
-static bool take_square(search *job, const shaft *column, yd_maker *sound) {
+static bool take_square(search *job, const yd_shaft *column, yd_maker *sound) {
     yd_memo *squares = job->spotter->squares;
     job->current = column;
     const yd_memento *seen = yd_memo_borrow(squares, name_square(job->spotter, column), sound, job);
@@ -222,12 +133,11 @@ static bool sound_tops(void *context, yd_memento *made) {
     if (!yd_terrain_read_tops(job->reader, job->current->square, &tops, job->error)) {
         return false;
     }
-    *made = (yd_memento){.destroy = free};
+    yd_spot *spots = tops ? yd_must(malloc(sizeof *spots * WIDTH * WIDTH)) : nullptr;
     if (tops) {
-        made->bytes = sizeof(yd_spot) * WIDTH * WIDTH;
-        made->value = yd_must(malloc(made->bytes));
-        yd_spots_of_tops(tops, job->spotter->slice, job->spotter->skins, made->value);
+        yd_spots_of_tops(tops, job->spotter->slice, job->spotter->skins, spots);
     }
+    remember(spots, made);
     return true;
 }
 
@@ -237,7 +147,7 @@ static bool search_skim(search *job, const yd_skim *skim) {
     bool ok = true;
     for (int z = first[1] >> YD_SECTION_SHIFT; z * WIDTH < first[1] + size[1]; z++) {
         for (int x = first[0] >> YD_SECTION_SHIFT; ok && x * WIDTH < first[0] + size[0]; x++) {
-            shaft column = {.square = {{x, 0, z}, 0}};
+            yd_shaft column = {.square = {{x, 0, z}, 0}};
             ok = !yd_skim_may_have(skim, column.square) || take_square(job, &column, sound_tops);
         }
     }
@@ -253,7 +163,7 @@ static bool overlaps(const yd_spots *spots, yd_key square) {
     return x < spots->size[0] && x + cells > 0 && z < spots->size[1] && z + cells > 0;
 }
 
-static void add_if_in_slice(shaft *column, yd_key key, yd_slice slice) {
+static void add_if_in_slice(yd_shaft *column, yd_key key, yd_slice slice) {
     int bottom = yd_key_first_node(key, YD_Y);
     if (bottom <= slice.high && bottom + yd_key_width_nodes(key) > slice.low) {
         YD_PUSH(column->keys, key);
@@ -266,7 +176,7 @@ static int octant_of(int quarter, int upper) {
 }
 
 /* Hands on a section's children to the quarters of its shaft, or else the section itself. */
-static bool split_section(const search *job, yd_key key, int level, shaft quarters[4]) {
+static bool split_section(const search *job, yd_key key, int level, yd_shaft quarters[4]) {
     yd_summary summary = {YD_HOLDS_MATTER, key.level == level ? UINT8_MAX : 0};
     if (key.level == level && level >= FINEST_GUIDE) {
         const yd_section *section;
@@ -290,14 +200,14 @@ static bool split_section(const search *job, yd_key key, int level, shaft quarte
     return true;
 }
 
-static bool search_shaft(search *job, const shaft *column) {
+static bool search_shaft(search *job, const yd_shaft *column) {
     if (column->keys.count == 0 || !overlaps(job->spots, column->square)) {
         return true;
     }
     if (column->square.level == job->spots->level) {
         return take_square(job, column, sound_shaft);
     }
-    shaft quarters[4] = {};
+    yd_shaft quarters[4] = {};
     bool ok = true;
     for (size_t i = 0; ok && i < column->keys.count; i++) {
         ok = split_section(job, column->keys.items[i], column->square.level, quarters);
@@ -324,7 +234,7 @@ bool yd_spotter_read(yd_spotter *spotter, yd_terrain_reader *reader, yd_spots *s
         return search_skim(&job, yd_terrain_skim(reader));
     }
     for (int quarter = 0; ok && quarter < 4; quarter++) {
-        shaft column = {.square = yd_key_root(octant_of(quarter, 1))};
+        yd_shaft column = {.square = yd_key_root(octant_of(quarter, 1))};
         add_if_in_slice(&column, column.square, spotter->slice);
         add_if_in_slice(&column, yd_key_root(octant_of(quarter, 0)), spotter->slice);
         ok = search_shaft(&job, &column);
