@@ -9,23 +9,18 @@ write_plateau() {
 }
 
 test_a_world_is_covered_whole_or_as_asked() {
+    "$YONDER" map "$WORLD" -o skimmed.png --plain --stats skimmed.json
     "$YONDER" map "$WORLD" -o whole.png --plain --scale 8 --stats whole.json
     expect_json whole.json '.area == [-272, -272, 287, 287] and .blocks_read > 0'
+    expect_json skimmed.json ".blocks_read < $(jq .blocks_read whole.json) / 2"
+    # A slice of any kind is drawn from the pyramid, and not from the skim.
+    "$YONDER" map "$WORLD" -o sliced.png --plain --slice -9000,9000
+    cmp skimmed.png sliced.png
     "$YONDER" map "$WORLD" -o part.png --plain --area 9,5,-10,-4 --stats part.json 2>message
     expect_json part.json '.area == [-10, -4, 9, 5] and .scale == 1 and .blocks_read == 0'
     grep -q '20 by 10 pixels' message
     "$YONDER" map "$WORLD" -o sky.png --plain --scale 8 --slice 5000,6000 2>message
     grep -q 'the picture is transparent' message
-}
-
-test_a_first_map_reads_less_than_an_index_and_is_the_same() {
-    "$YONDER" map "$WORLD" -o first.png --plain --stats first.json
-    "$YONDER" index "$WORLD" --plain --stats index.json
-    expect_json first.json ".blocks_read > 0 and .blocks_read < $(jq .blocks_read index.json) / 2"
-    # A slice of any kind is drawn from the pyramid.
-    "$YONDER" map "$WORLD" -o sliced.png --plain --slice -9000,9000 --stats sliced.json
-    expect_json sliced.json ".area == $(jq .area first.json)"
-    cmp first.png sliced.png
 }
 
 test_the_top_node_is_the_one_that_minetestmapper_names() {

@@ -195,7 +195,7 @@ void yd_ledger_close(yd_ledger *ledger) {
     if (!ledger) {
         return;
     }
-    if (ledger->list >= 0 && ledger->is_new && ledger->entries.count == 0) {
+    if (ledger->folder >= 0 && ledger->is_new && ledger->entries.count == 0) {
         unlinkat(ledger->folder, LIST, 0); /* a run that failed early leaves nothing */
         rmdir(ledger->path);
     }

@@ -103,7 +103,10 @@ static void read_palette(yd_tops *tops, yd_names *names, yd_reader *reader) {
         yd_string name = yd_read_string(reader);
         bool is_sound = !reader->failed && kind <= YD_SOLID && name.length <= YD_MAX_NAME_BYTES;
         uint16_t id = is_sound ? yd_names_intern(names, name) : 0;
-        reader->failed |= id == 0;
+        if (id == 0) {
+            reader->failed = true;
+            return;
+        }
         tops->palette[tops->palette_size++] = yd_cell_of_node(kind, yd_material_of(id, param2));
     }
 }
