@@ -10,7 +10,7 @@ typedef struct yd_vantage {
     double eye[3], pitch;
 } yd_vantage;
 
-/* From above all ground and water, looking that way and down on the middle of the estate. */
+/* From above all ground and water, looking that way and down on the middle of the dry land. */
 yd_vantage yd_estate_outlook(const yd_estate *estate, double yaw);
 
 #endif

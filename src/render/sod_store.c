@@ -12,8 +12,7 @@ static_assert(YD_SHADER_SOD_CELLS == YD_SOD_CELLS && YD_SHADER_SOD_DEPTH == YD_S
 /* An index:   bits 0-5 column, 6-11 row, 12-14 wall (0, or its edge and 1), 15 at the wall's foot,
  *             and from 16 the number of the record, which is added as the base vertex.
  * A surface:  bits 0-14 slot, 15-16 level, 17-19 wall, 20-29 hanger;
- *             bits 0-10 and 11-21 the low bits of its block along x and z,
- *             22-26 and 27-31 the lawn in its region.
+ *             bits 0-10 and 11-21 its block along x and z, 22-26 and 27-31 the lawn in its region.
  */
 enum { ROW_SHIFT = 6, WALL_SHIFT = 12, AT_FOOT = 1 << 15, RECORD_SHIFT = 16 };
 
@@ -150,7 +149,7 @@ static yd_sod_record record_of(const yd_sod_draw *draw) {
     for (int axis = 0; axis < 2; axis++) {
         int lawn = (place->first[axis] - place->region->first[axis]) / YD_LAWN_METRES;
         record.first[axis] = place->first[axis];
-        record.surface[1] |= (uint32_t)(place->first[axis] / YD_SOD_CELLS % 2048) << 11 * axis |
+        record.surface[1] |= (uint32_t)(place->first[axis] / YD_SOD_CELLS) << 11 * axis |
                              (uint32_t)lawn << (22 + 5 * axis);
     }
     memcpy(record.seams, draw->seams, sizeof record.seams);

@@ -8,6 +8,7 @@
 
 constexpr size_t COAT_BYTES_PER_FRAME = 2 * YD_MIB;
 constexpr float ENDLESS_METRES = 1e7F;
+constexpr float WATER_COLOUR[] = {0.016F, 0.125F, 0.24F};
 
 /* In pixels. It is empty unless each `high` is above its `low`. */
 typedef struct area {
@@ -88,6 +89,12 @@ static void cover(area *covered, const yd_frame_block *frame, const yd_bounds *b
             covered->high[axis] = yd_max(covered->high[axis], is_ahead ? at + 2 : size);
         }
     }
+}
+
+static int rows_below_horizon(const yd_frame_block *frame) {
+    float rows = -frame->ray_at_origin[YD_Y] / frame->ray_per_y[YD_Y];
+    bool has_horizon = frame->perspective > 0 && frame->ray_per_y[YD_Y] > 0;
+    return (int)(has_horizon ? yd_within(rows + 1, 0, frame->screen[1]) : frame->screen[1]);
 }
 
 static void cover_with(const yd_turf_pass *pass, yd_program program, area within) {
@@ -178,10 +185,17 @@ void yd_turf_pass_draw_ground(yd_turf_pass *pass) {
 void yd_turf_pass_draw_water(yd_turf_pass *pass, GLuint depths) {
     yd_programs_use(pass->programs, YD_SEA_PROGRAM);
     glBindTextureUnit(YD_UNIT_DEPTHS, depths);
-    glUniform3fv(YD_LOCATION_SEA_COLOUR, 1, yd_turf_pass_water(pass).colour);
+    GLuint texel = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        texel |= (GLuint)(1023 * cbrtf(WATER_COLOUR[channel])) << 10 * channel;
+    }
+    glUniform1ui(YD_LOCATION_SEA_COLOUR, texel);
     for (size_t i = 0; i < pass->waters.count; i++) {
         area covered = nowhere;
         cover(&covered, pass->frame, &pass->waters.items[i]);
+        if (pass->waters.items[i].corners[1][YD_Y] < 0) {
+            covered.high[1] = yd_clamp(rows_below_horizon(pass->frame), covered.low[1], covered.high[1]);
+        }
         glUniform3fv(YD_LOCATION_SEA_CORNERS, 2, (const float *)&pass->waters.items[i]);
         cover_with(pass, YD_SEA_PROGRAM, covered);
     }
@@ -204,7 +218,7 @@ void yd_turf_pass_shade(yd_turf_pass *pass) {
 yd_sod_store *yd_turf_pass_sods(yd_turf_pass *pass) { return &pass->sods; }
 
 yd_skin yd_turf_pass_water(const yd_turf_pass *pass) {
-    return (yd_skin){.clear = !pass->turf->desc.plain, .colour = {0.016F, 0.125F, 0.24F}};
+    return (yd_skin){.clear = !pass->turf->desc.plain, .colour = {WATER_COLOUR[0], WATER_COLOUR[1], WATER_COLOUR[2]}};
 }
 
 yd_draw_counts yd_turf_pass_counts(const yd_turf_pass *pass) { return pass->counts; }

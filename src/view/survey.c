@@ -24,7 +24,7 @@ yd_survey yd_view_survey(const yd_view *view) {
     yd_survey survey = {};
     for (size_t i = 0; i < view->choices.count; i++) {
         const yd_tile *tile = view->choices.items[i].tile;
-        if (view->choices.items[i].in_view) {
+        if (view->choices.items[i].in_view && view->sods.count == 0) { /* regions have no nodes */
             count_mesh(&survey.levels[tile->key.level], tile->best);
         }
     }

@@ -6,7 +6,7 @@
 
 layout(binding = YD_UNIT_DEPTHS) uniform sampler2D depths;
 layout(location = YD_LOCATION_SEA_CORNERS) uniform vec3 corners[2];
-layout(location = YD_LOCATION_SEA_COLOUR) uniform vec3 sea_colour;
+layout(location = YD_LOCATION_SEA_COLOUR) uniform uint sea_texel; // as colour_of takes it
 
 layout(location = 0) out uvec2 shown;
 
@@ -34,8 +34,6 @@ void main() {
     vec3 faces = entry > 0.0 ? entries : exits;
     vec3 across = faces.y == met ? vec3(0.0, 1.0, 0.0) : faces.x == met ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0);
     uvec3 normal = uvec3(7.0 - 7.0 * sign(entry) * sign(along) * across);
-    uvec3 root = uvec3(1023.0 * pow(sea_colour, vec3(1.0 / 3.0)));
-    shown = uvec2(FULL_DAYLIGHT | normal.x << 16 | normal.y << 20 | normal.z << 24 | YD_SURFACE_OF_FACET,
-                  root.r | root.g << 10 | root.b << 20);
+    shown = uvec2(FULL_DAYLIGHT | normal.x << 16 | normal.y << 20 | normal.z << 24 | YD_SURFACE_OF_FACET, sea_texel);
     gl_FragDepth = depth;
 }

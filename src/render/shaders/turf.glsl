@@ -38,8 +38,7 @@ spot spot_of(uvec2 noted, vec3 way, vec3 position) {
     const int CELLS = YD_SHADER_SOD_CELLS;
     int slot = int(noted.x & 0x7FFFu);
     int wall = int(noted.x >> 17 & 7u);
-    ivec2 near_block = ivec2((position.xz + eye.xz) / CELLS) - 1024;
-    ivec2 block = near_block + ((ivec2(noted.y, noted.y >> 11) - near_block) & 2047);
+    ivec2 block = ivec2(noted.y, noted.y >> 11) & 2047;
     ivec2 region = 256 * ((block >> 3) - (ivec2(noted.y >> 22, noted.y >> 27) & 31));
 
     spot here;
