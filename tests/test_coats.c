@@ -32,7 +32,11 @@ static int hue_of(int r, int g, int b) {
     if (3 * yd_min(r, yd_min(g, b)) > 2 * most) {
         return GREY;
     }
-    return b == most ? BLUE : 3 * yd_min(r, g) > 2 * most ? YELLOW : r == most ? RED : GREEN;
+    if (b == most) {
+        return BLUE;
+    }
+    int stronger = r == most ? RED : GREEN;
+    return 3 * yd_min(r, g) > 2 * most ? YELLOW : stronger;
 }
 
 static int hue_in(const yd_image *picture, int pixel) {

@@ -119,7 +119,7 @@ TEST(negative_heights_are_drawn_from_above_and_below_the_water) {
 
 /* From 0 to 30: plains beside rough ground, and a step where the second region begins. */
 static float patchwork(int x, int z) {
-    bool is_flat = yd_scatter((uint64_t)(x / 70 * 100 + z / 90)) % 3 == 0;
+    bool is_flat = yd_scatter((uint64_t)x / 70 * 100 + (uint64_t)z / 90) % 3 == 0;
     double rough =
         6 * sin(x / 5.0) * sin(z / 7.0) + (double)(yd_scatter((uint64_t)x << 16 | (uint64_t)z) % 5);
     return (float)(10 + (is_flat ? 0 : rough) + (x >= 512 ? 9 : 0));

@@ -27,3 +27,7 @@ uint8_t yd_srgb_of(float linear) {
     float value = linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
     return (uint8_t)lround(UINT8_MAX * yd_within(value, 0, 1));
 }
+
+uint8_t yd_byte_of(float fraction) {
+    return (uint8_t)(0.5 + UINT8_MAX * yd_within(fraction, 0, 1));
+}

@@ -8,5 +8,6 @@
 float yd_linear_of(uint8_t srgb);
 float yd_linear_of_fraction(float srgb);
 uint8_t yd_srgb_of(float linear);
+uint8_t yd_byte_of(float fraction); /* with no curve */
 
 #endif

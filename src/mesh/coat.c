@@ -36,18 +36,14 @@ static bool is_colour(strand from) {
     return (from.map == YD_BASE_COLOUR_MAP || from.map == YD_EMISSIVE_MAP) && from.channel != ALPHA;
 }
 
-static uint8_t byte_of(float fraction) {
-    return (uint8_t)(0.5 + UINT8_MAX * yd_within(fraction, 0, 1));
-}
-
 /* The largest copy */
 
 static float factor_of(const yd_layers *layers, const yd_layer *layer, strand from) {
+    if (from.channel == ALPHA) {
+        return layer->base_colour[ALPHA];
+    }
     switch (from.map) {
     case YD_BASE_COLOUR_MAP:
-        if (from.channel == ALPHA) {
-            return layer->base_colour[ALPHA];
-        }
         bool is_blank = layers->is_blank || (!layers->uses_materials && !layer->maps[from.map]);
         return is_blank ? BLANK_GREY : layer->base_colour[from.channel];
     case YD_EMISSIVE_MAP:
@@ -67,7 +63,7 @@ static void tabulate(const yd_layers *layers, const yd_layer *layer, strand from
     for (int value = 0; value < VALUES; value++) {
         float share = is_colour(from) ? sqrtf(factor * yd_linear_of((uint8_t)value))
                                       : factor * (float)value / UINT8_MAX;
-        table[value] = is_solid ? UINT8_MAX : byte_of(share);
+        table[value] = is_solid ? UINT8_MAX : yd_byte_of(share);
     }
 }
 
@@ -121,7 +117,7 @@ static void average(yd_coat_map map, const uint8_t *four[4], texel mean) {
             squares += four[i][channel] * four[i][channel];
         }
         if (map == YD_FINISH_OF_COAT && channel == ROUGHNESS) {
-            mean[channel] = byte_of(sqrtf((float)squares / 4 + spread) / UINT8_MAX);
+            mean[channel] = yd_byte_of(sqrtf((float)squares / 4 + spread) / UINT8_MAX);
         } else if (is_colour(strands[map][channel])) {
             mean[channel] = (uint8_t)(0.5F + sqrtf((float)squares / 4));
         } else {

@@ -1,5 +1,6 @@
 #include "mesh/sod.h"
 
+#include "base/colour.h"
 #include "base/numbers.h"
 #include "region/weights.h"
 
@@ -34,17 +35,13 @@ static float height_at(const cutting *cut, int x, int z) {
     return yd_ground_height(cut->estate, cut->region, x, z);
 }
 
-static uint8_t byte_of(float fraction) {
-    return (uint8_t)(0.5 + UINT8_MAX * yd_within(fraction, 0, 1));
-}
-
 static yd_pixel normal_at(const cutting *cut, int x, int z) {
     int reach = yd_max(cut->cell_metres / 2, 1);
     vec3 normal = {height_at(cut, x - reach, z) - height_at(cut, x + reach, z), 2 * (float)reach,
                    height_at(cut, x, z - reach) - height_at(cut, x, z + reach)};
     glm_vec3_scale_as(normal, 0.5F, normal);
     glm_vec3_adds(normal, 0.5F, normal);
-    return (yd_pixel){byte_of(normal[0]), byte_of(normal[1]), byte_of(normal[2]), 0};
+    return (yd_pixel){yd_byte_of(normal[0]), yd_byte_of(normal[1]), yd_byte_of(normal[2]), 0};
 }
 
 /* A hollow sees less of the sky than an even slope does. */
@@ -77,8 +74,9 @@ static yd_composition composition_around(const cutting *cut, int x, int z) {
 static yd_pixel blend_at(const cutting *cut, int x, int z) {
     yd_composition composition = composition_around(cut, x, z);
     float depth = cut->region->water_height - height_at(cut, x, z);
-    return (yd_pixel){byte_of(composition.value / (YD_LAYERS - 1)), byte_of(composition.drift),
-                      byte_of((depth + 1) / YD_SOD_DEPTH_METRES), byte_of(openness_at(cut, x, z))};
+    return (yd_pixel){yd_byte_of(composition.value / (YD_LAYERS - 1)),
+                      yd_byte_of(composition.drift), yd_byte_of((depth + 1) / YD_SOD_DEPTH_METRES),
+                      yd_byte_of(openness_at(cut, x, z))};
 }
 
 /* Shape */

@@ -37,8 +37,9 @@
 #define YD_LOCATION_REST_OF_ORIGIN 1
 #define YD_LOCATION_EYE 2
 #define YD_LOCATION_HANGER 3
-#define YD_LOCATION_COAT_POWERS 4
-#define YD_LOCATION_COAT_FITS 5
+#define YD_LOCATION_QUALITY 4
+#define YD_LOCATION_COAT_POWERS 5
+#define YD_LOCATION_COAT_FITS 6
 
 /* Spare bits in the first word of a surface. The first marks a quad that was hidden when it was
  * last tested, and the second a pixel of a facet. */

@@ -30,7 +30,7 @@ struct yd_turf_pass {
     /* Of this frame */
     const yd_frame_block *frame;
     double eye[3];
-    bool simple;
+    bool simple, dark_hollows;
     yd_sod_draws solid;
     YD_ARRAY(yd_bounds) waters;
     yd_draw_counts counts;
@@ -154,6 +154,7 @@ void yd_turf_pass_prepare(yd_turf_pass *pass, const yd_view *view, const yd_fram
                           bool simple) {
     pass->frame = frame;
     pass->simple = simple;
+    pass->dark_hollows = view->settings.smooth_light;
     memcpy(pass->eye, view->settings.camera.pose.eye, sizeof pass->eye);
     list_sods(pass, view);
     list_waters(pass, view);
@@ -165,8 +166,9 @@ static void put_on(const yd_turf_pass *pass, size_t hanger, yd_program program) 
     const yd_coat_textures *textures = &pass->outfits[hanger].textures;
     yd_programs_use(pass->programs, program);
     yd_coat_textures_bind(textures);
-    glUniform4f(YD_LOCATION_EYE, (float)pass->eye[YD_X], (float)pass->eye[YD_Y],
-                (float)pass->eye[YD_Z], pass->simple);
+    glUniform3f(YD_LOCATION_EYE, (float)pass->eye[YD_X], (float)pass->eye[YD_Y],
+                (float)pass->eye[YD_Z]);
+    glUniform2f(YD_LOCATION_QUALITY, pass->simple, pass->dark_hollows);
 }
 
 void yd_turf_pass_draw_ground(yd_turf_pass *pass) {
@@ -194,7 +196,8 @@ void yd_turf_pass_draw_water(yd_turf_pass *pass, GLuint depths) {
         area covered = nowhere;
         cover(&covered, pass->frame, &pass->waters.items[i]);
         if (pass->waters.items[i].corners[1][YD_Y] < 0) {
-            covered.high[1] = yd_clamp(rows_below_horizon(pass->frame), covered.low[1], covered.high[1]);
+            covered.high[1] =
+                yd_clamp(rows_below_horizon(pass->frame), covered.low[1], covered.high[1]);
         }
         glUniform3fv(YD_LOCATION_SEA_CORNERS, 2, (const float *)&pass->waters.items[i]);
         cover_with(pass, YD_SEA_PROGRAM, covered);
@@ -218,7 +221,8 @@ void yd_turf_pass_shade(yd_turf_pass *pass) {
 yd_sod_store *yd_turf_pass_sods(yd_turf_pass *pass) { return &pass->sods; }
 
 yd_skin yd_turf_pass_water(const yd_turf_pass *pass) {
-    return (yd_skin){.clear = !pass->turf->desc.plain, .colour = {WATER_COLOUR[0], WATER_COLOUR[1], WATER_COLOUR[2]}};
+    return (yd_skin){.clear = !pass->turf->desc.plain,
+                     .colour = {WATER_COLOUR[0], WATER_COLOUR[1], WATER_COLOUR[2]}};
 }
 
 yd_draw_counts yd_turf_pass_counts(const yd_turf_pass *pass) { return pass->counts; }

@@ -19,7 +19,7 @@ vec3 axis_weights(spot here) {
     weights *= weights;
     weights = max(weights / dot(weights, vec3(1.0)) - 0.01, 0.0);
     vec3 only = vec3(equal(ivec3(only_axis(here)), ivec3(0, 1, 2)));
-    return eye.w > 0.0 ? only : weights / dot(weights, vec3(1.0));
+    return quality.x > 0.0 ? only : weights / dot(weights, vec3(1.0));
 }
 
 material material_at(spot here) {
@@ -62,8 +62,8 @@ material material_at(spot here) {
         sum.occlusion += weight * glow.a;
     }
     vec3 normal = here.lit.normal;
-    sum.normal = normalize(mix(sum.normal + normal * (upright - dot(normal, sum.normal)), normal, eye.w));
-    sum.emission *= 1.0 - eye.w;
-    sum.occlusion = mix(sum.occlusion, 1.0, eye.w);
+    sum.normal = normalize(mix(sum.normal + normal * (upright - dot(normal, sum.normal)), normal, quality.x));
+    sum.emission *= 1.0 - quality.x;
+    sum.occlusion = mix(sum.occlusion, 1.0, quality.x);
     return sum;
 }

@@ -7,7 +7,8 @@ layout(binding = YD_UNIT_SODS + 1) uniform sampler2D blends;
 layout(binding = YD_UNIT_SODS + 2) uniform sampler2D normals;
 layout(binding = YD_UNIT_COAT) uniform sampler2DArray coat_colours;
 
-layout(location = YD_LOCATION_EYE) uniform vec4 eye;          // w: 1 if materials are to be simple
+layout(location = YD_LOCATION_EYE) uniform vec3 eye;
+layout(location = YD_LOCATION_QUALITY) uniform vec2 quality; // 1 for simple materials, and for dark hollows
 layout(location = YD_LOCATION_COAT_POWERS) uniform vec3 coat_powers; // of two: the sides of its maps
 
 const float DIMMING_PER_METRE = 0.3; // of stored light, under water
@@ -42,7 +43,7 @@ spot spot_of(uvec2 noted, vec3 way, vec3 position) {
     ivec2 region = 256 * ((block >> 3) - (ivec2(noted.y >> 22, noted.y >> 27) & 31));
 
     spot here;
-    here.place = position + eye.xyz;
+    here.place = position + eye;
     here.in_region = here.place - vec3(region.x, 0.0, region.y);
     vec2 cells = (here.place.xz - vec2(CELLS * block)) / float(1 << int(noted.x >> 15 & 3u));
     vec2 corner = vec2((CELLS + 1) * ivec2(slot & (YD_SLOTS_PER_ROW - 1), uint(slot) / YD_SLOTS_PER_ROW));
@@ -56,7 +57,7 @@ spot spot_of(uvec2 noted, vec3 way, vec3 position) {
     float value = here.is_wall ? 0.0 : 3.0 * blend.r;
     here.layer = min(floor(value), 2.0);
     here.share = upper_share(value - here.layer, blend.g);
-    here.open = here.is_wall ? 1.0 : blend.a;
+    here.open = here.is_wall ? 1.0 : mix(1.0, blend.a, quality.y);
 
     float depth = YD_SHADER_SOD_DEPTH * blend.b - 1.0;
     float day = clamp(15.0 - DIMMING_PER_METRE * depth, LEAST_DAY, 15.0);
