@@ -1,14 +1,7 @@
 #include "app/commands.h"
-#include "app/flying.h"
-#include "app/follower.h"
-#include "app/maps.h"
-#include "app/numbering.h"
-#include "app/overlay.h"
-#include "app/playing.h"
-#include "app/recorder.h"
+#include "app/flight.h"
 #include "app/settings_file.h"
 #include "app/stats.h"
-#include "app/terrain_panel.h"
 #include "base/numbers.h"
 #include "luanti/texture_pack.h"
 #include "luanti/world.h"
@@ -16,26 +9,9 @@
 constexpr double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the camera */
 constexpr int MAP_PAUSE_MS = 15;
 
-typedef struct flight {
-    yd_options options;          /* the command line's, kept in step with the settings */
-    char texture_pack[PATH_MAX]; /* the one in use, which they point to */
-    yd_viewer viewer;
-    yd_window *window;
-    yd_follower *follower;
-    yd_controls controls;
-    yd_flying flying;   /* without a session */
-    yd_playing playing; /* with one */
-    yd_overlay overlay;
-    yd_maps maps;
-    yd_terrain_panel terrain_panel;
-    yd_recorder recorder;
-    int frames_counted;  /* since the view was first complete */
-    double path_seconds; /* likewise */
-} flight;
-
 /* Settings */
 
-static bool check_texture_pack(const flight *state, yd_error *error) {
+static bool check_texture_pack(const yd_flight *state, yd_error *error) {
     const char *name = state->controls.settings.texture_pack;
     const char *source = state->options.source;
     if (!name[0]) {
@@ -50,7 +26,7 @@ static bool check_texture_pack(const flight *state, yd_error *error) {
     return found;
 }
 
-static void update_options(flight *state) {
+static void update_options(yd_flight *state) {
     const yd_settings *settings = &state->controls.settings;
     memcpy(state->texture_pack, settings->texture_pack, sizeof state->texture_pack);
     state->options.texture_pack = state->texture_pack[0] ? state->texture_pack : nullptr;
@@ -59,7 +35,7 @@ static void update_options(flight *state) {
 }
 
 /* A saved pack that has gone must not lock the user out of the panel that could change it. */
-static void load_settings(flight *state) {
+static void load_settings(yd_flight *state) {
     yd_settings *settings = &state->controls.settings;
     yd_error error;
     *settings = yd_settings_load();
@@ -71,7 +47,7 @@ static void load_settings(flight *state) {
     update_options(state);
 }
 
-static bool reload(flight *state, yd_error *error) {
+static bool reload(yd_flight *state, yd_error *error) {
     yd_follower_destroy(state->follower);
     state->follower = yd_viewer_reload(&state->viewer, error)
                           ? yd_follower_create(state->viewer.source, error)
@@ -79,21 +55,16 @@ static bool reload(flight *state, yd_error *error) {
     return state->follower != nullptr;
 }
 
-static void complain(flight *state, const yd_error *trouble) {
-    yd_overlay_notify(&state->overlay, "%s", trouble->message);
-    state->controls.panel.remark = *trouble;
-}
-
-static bool apply_settings(flight *state, yd_error *error) {
+static bool apply_settings(yd_flight *state, yd_error *error) {
     yd_settings *settings = &state->controls.settings;
     yd_error trouble;
     if (settings->unsaved[YD_SET_TEXTURE_PACK] && !check_texture_pack(state, &trouble)) {
-        complain(state, &trouble);
+        yd_flight_complain(state, &trouble);
         memcpy(settings->texture_pack, state->texture_pack, sizeof settings->texture_pack);
         settings->unsaved[YD_SET_TEXTURE_PACK] = false;
     }
     if (!yd_settings_save(settings, &trouble)) {
-        complain(state, &trouble);
+        yd_flight_complain(state, &trouble);
     }
     bool same_pack = strcmp(settings->texture_pack, state->texture_pack) == 0;
     update_options(state);
@@ -105,122 +76,10 @@ static bool apply_settings(flight *state, yd_error *error) {
     return same_pack || reload(state, error);
 }
 
-/* The keys that every window has */
-
-static void take_screenshot(flight *state) {
-    yd_image image = yd_renderer_read(state->viewer.renderer, false);
-    char *path = yd_name_unused("yonder-%04d.png");
-    yd_error trouble;
-    if (yd_image_write_png(&image, path, &trouble)) {
-        yd_overlay_notify(&state->overlay, "saved %s", path);
-    } else {
-        complain(state, &trouble);
-    }
-    free(path);
-    yd_image_destroy(&image);
-}
-
-static void stop_recording(flight *state) {
-    if (state->recorder.file) {
-        yd_recorder_stop(&state->recorder);
-        yd_overlay_notify(&state->overlay, "saved %s", state->recorder.name);
-    }
-}
-
-/* Starts the recorder if need be. */
-static void record(flight *state, bool by_hand) {
-    yd_recorder *recorder = &state->recorder;
-    yd_error trouble;
-    if (state->playing.position_hidden) {
-        stop_recording(state);
-        yd_overlay_notify(&state->overlay,
-                          "the server hides your position, so no path is recorded");
-    } else if (!(recorder->file || yd_recorder_start(recorder, by_hand, &trouble)) ||
-               !yd_recorder_add(recorder, &state->viewer.view.settings.camera.pose, &trouble)) {
-        complain(state, &trouble);
-    } else if (recorder->by_hand) {
-        yd_overlay_notify(&state->overlay, "waypoint %d of %s", recorder->count, recorder->name);
-    }
-}
-
-static void step_setting(flight *state, yd_setting setting, int way) {
-    yd_settings_step(&state->controls.settings, setting, way);
-    char *caption = yd_settings_caption(&state->controls.settings, setting);
-    yd_overlay_notify(&state->overlay, "%s: %s", yd_setting_label(setting), caption);
-    free(caption);
-}
-
-static void step_minimap(flight *state, yd_setting setting, int way) {
-    if (state->viewer.minimap_allowed) {
-        step_setting(state, setting, way);
-    } else {
-        yd_overlay_notify(&state->overlay, "the server forbids the minimap");
-    }
-}
-
-static void toggle_terrain_panel(flight *state) {
-    if (!yd_source_estate(state->viewer.source)) {
-        yd_overlay_notify(&state->overlay, "only a region has a terrain panel");
-    } else if (state->terrain_panel.open) {
-        yd_terrain_panel_close(&state->terrain_panel);
-    } else {
-        state->terrain_panel.open = true;
-    }
-}
-
-static void obey(flight *state, yd_action action) {
-    switch (action) {
-    case YD_DO_HELP:
-        state->overlay.help_shown = !state->overlay.help_shown;
-        break;
-    case YD_DO_FIGURES:
-        state->overlay.figures_hidden = !state->overlay.figures_hidden;
-        break;
-    case YD_DO_SCREENSHOT:
-        take_screenshot(state);
-        break;
-    case YD_DO_NEXT_TIER:
-        step_setting(state, YD_SET_QUALITY, 1);
-        break;
-    case YD_DO_CULLING:
-        step_setting(state, YD_SET_CULLING, 1);
-        break;
-    case YD_DO_FULL_SCREEN:
-        step_setting(state, YD_SET_FULL_SCREEN, 1);
-        break;
-    case YD_DO_MINIMAP:
-        step_minimap(state, YD_SET_MINIMAP, 1);
-        break;
-    case YD_DO_ZOOM_IN:
-    case YD_DO_ZOOM_OUT:
-        step_minimap(state, YD_SET_MINIMAP_SCALE, action == YD_DO_ZOOM_IN ? -1 : 1);
-        break;
-    case YD_DO_TERRAIN_PANEL:
-        toggle_terrain_panel(state);
-        break;
-    default:
-        if (action == YD_DO_RECORD && state->recorder.file) {
-            stop_recording(state);
-        } else {
-            record(state, action == YD_DO_WAYPOINT);
-        }
-    }
-}
-
-static void obey_keys(flight *state) {
-    for (size_t i = 0; i < state->controls.asked.count; i++) {
-        obey(state, state->controls.asked.items[i]);
-    }
-    state->controls.asked.count = 0;
-    if (state->recorder.file && !state->recorder.by_hand) {
-        record(state, false);
-    }
-}
-
 /* Frames */
 
 /* Without --frames a path plays in real time, and the user takes over at its end. */
-static void follow_path(flight *state, double elapsed_s) {
+static void follow_path(yd_flight *state, double elapsed_s) {
     yd_viewer *viewer = &state->viewer;
     yd_pose *pose = &viewer->view.settings.camera.pose;
     if (viewer->options->frames > 0) {
@@ -231,7 +90,7 @@ static void follow_path(flight *state, double elapsed_s) {
     }
 }
 
-static void steer(flight *state, double elapsed_s) {
+static void steer(yd_flight *state, double elapsed_s) {
     yd_viewer *viewer = &state->viewer;
     yd_camera *camera = &viewer->view.settings.camera;
     double step_s = fmin(elapsed_s, LONGEST_STEP_S);
@@ -251,7 +110,7 @@ static void steer(flight *state, double elapsed_s) {
         state->options.has_clock ? state->options.clock_s : viewer->seconds + elapsed_s;
 }
 
-static bool paint_maps(flight *state, const yd_changes *changes, yd_error *error) {
+static bool paint_maps(yd_flight *state, const yd_changes *changes, yd_error *error) {
     yd_map_facts facts = {
         .viewer = &state->viewer,
         .controls = &state->controls,
@@ -264,7 +123,7 @@ static bool paint_maps(flight *state, const yd_changes *changes, yd_error *error
     return yd_maps_paint(&state->maps, &facts, changes, error);
 }
 
-static void paint(flight *state) {
+static void paint(yd_flight *state) {
     yd_controls *controls = &state->controls;
     yd_painter *painter = yd_window_painter(state->window);
     yd_overlay_facts facts = {
@@ -291,13 +150,13 @@ static void paint(flight *state) {
 }
 
 /* The world is then not drawn, which leaves the processor to the map. A key may need it, though. */
-static bool is_behind_map(const flight *state) {
+static bool is_behind_map(const yd_flight *state) {
     return state->controls.map.open && state->controls.asked.count == 0 &&
            state->viewer.map_reach.surface_nodes > 0 && !state->playing.in_form &&
            state->viewer.last_frame_ms > 0;
 }
 
-static bool run_frame(flight *state, double elapsed_s, yd_error *error) {
+static bool run_frame(yd_flight *state, double elapsed_s, yd_error *error) {
     yd_viewer *viewer = &state->viewer;
     double start_s = yd_now_s();
     steer(state, elapsed_s);
@@ -312,7 +171,7 @@ static bool run_frame(flight *state, double elapsed_s, yd_error *error) {
         return false;
     }
     state->frames_counted += counted && viewer->options->frames > 0;
-    obey_keys(state);
+    yd_flight_obey_keys(state);
     if (!paint_maps(state, changes, error)) {
         return false;
     }
@@ -321,7 +180,7 @@ static bool run_frame(flight *state, double elapsed_s, yd_error *error) {
     return apply_settings(state, error);
 }
 
-static bool fly(flight *state, yd_error *error) {
+static bool fly(yd_flight *state, yd_error *error) {
     int frames = state->viewer.options->frames;
     double last_s = yd_now_s();
     bool ok = true;
@@ -333,7 +192,7 @@ static bool fly(flight *state, yd_error *error) {
             YD_PUSH(state->viewer.window_ms, 1000 * (yd_now_s() - now_s));
         }
     }
-    stop_recording(state);
+    yd_flight_stop_recording(state);
     return ok;
 }
 
@@ -342,7 +201,7 @@ static bool check_display(yd_error *error) {
            yd_fail(error, "there is no display for a window; yonder render needs none");
 }
 
-static bool take_off(flight *state, yd_error *error) {
+static bool take_off(yd_flight *state, yd_error *error) {
     const yd_options *options = &state->options;
     load_settings(state);
     /* A wrong world is the likelier mistake, but no account should be made for nothing. */
@@ -364,7 +223,7 @@ static bool take_off(flight *state, yd_error *error) {
 }
 
 bool yd_run_view(const yd_options *options, yd_error *error) {
-    flight state = {.options = *options, .flying = yd_flying_create()};
+    yd_flight state = {.options = *options, .flying = yd_flying_create()};
     bool ok = take_off(&state, error) && fly(&state, error);
     ok = ok && (!state.viewer.session || yd_session_leave(state.viewer.session, error));
     yd_follower_destroy(state.follower);
