@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/numbers.h"
+#include "base/writer.h"
 #include "luanti/markup.h"
 #include "luanti/metadata.h"
 
@@ -196,12 +197,37 @@ TEST(the_name_of_a_media_file_is_never_a_path) {
     yd_media_destroy(media);
 }
 
+TEST(the_widest_minimap_modes_limit_maps_and_every_truncation_is_refused) {
+    static const size_t modes[][2] = {{0, 900}, {1, 256}, {1, 64}, {2, 128}, {3, 512}};
+    yd_bytes message = {};
+    yd_write_u16(&message, YD_COUNT(modes));
+    yd_write_u16(&message, 0);
+    for (size_t i = 0; i < YD_COUNT(modes); i++) {
+        yd_write_u16(&message, modes[i][0]);
+        yd_write_string(&message, yd_string_of("label"));
+        yd_write_u16(&message, modes[i][1]);
+        yd_write_string(&message, yd_string_of("texture.png"));
+        yd_write_u16(&message, 1);
+    }
+    yd_hud hud = yd_hud_create(0);
+    for (size_t length = 0; length <= message.count; length++) {
+        yd_reader fields = yd_reader_of((yd_string){(const char *)message.items, length});
+        yd_hud_read_minimap_modes(&hud, &fields);
+        assert_int_equal(fields.failed, length < message.count);
+    }
+    assert_true(yd_hud_map_reach(&hud).surface_nodes == 128);
+    assert_true(yd_hud_map_reach(&hud).radar_nodes == 64);
+    yd_hud_destroy(&hud);
+    free(message.items);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_recording_is_understood),
         cmocka_unit_test(every_truncation_is_survived_and_most_are_refused),
         cmocka_unit_test(altered_messages_are_survived),
         cmocka_unit_test(altered_definitions_are_survived),
+        cmocka_unit_test(the_widest_minimap_modes_limit_maps_and_every_truncation_is_refused),
         cmocka_unit_test(text_cannot_drive_a_terminal),
         cmocka_unit_test(the_name_of_a_media_file_is_never_a_path),
     };

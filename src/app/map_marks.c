@@ -13,7 +13,7 @@ constexpr float OUTLINE = 1.5F;
 
 constexpr float FAN_SPREAD = 0.8F; /* to each side, for each point ahead */
 constexpr float FAN_OPACITY = 0.7F;
-constexpr yd_pixel AMBER = {255, 200, 60, 255}; /* white would be taken for the pointer */
+constexpr float AMBER[] = {255, 200, 60}; /* white would be taken for the pointer */
 constexpr float NORTH_RADIUS = 10;
 constexpr float SCALE_WORDS_WIDTH = 52;
 
@@ -47,8 +47,8 @@ static yd_pixel marker_pixel(float aside, float ahead, float density) {
     float fan = FAN_OPACITY * fading * coverage_of(FAN_SPREAD * ahead - aside, density);
     float opacity = outlined + (1 - outlined) * fan;
     float lit = opacity > 0 ? (arrow + (1 - outlined) * fan) / opacity : 0;
-    return (yd_pixel){(uint8_t)(lit * AMBER.r), (uint8_t)(lit * AMBER.g), (uint8_t)(lit * AMBER.b),
-                      (uint8_t)(UINT8_MAX * opacity)};
+    return (yd_pixel){(uint8_t)(lit * AMBER[0]), (uint8_t)(lit * AMBER[1]),
+                      (uint8_t)(lit * AMBER[2]), (uint8_t)(UINT8_MAX * opacity)};
 }
 
 static yd_sprite draw_marker(int side, int yaw, float density) {
