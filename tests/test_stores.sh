@@ -29,6 +29,8 @@ test_a_store_is_listed_renamed_and_removed() {
     "$YONDER" store rename yard 'my yard'
     "$YONDER" render 'store:my yard' "${VIEW[@]}" --depth after.pfm
     cmp before.pfm after.pfm
+    "$YONDER" map 'store:my yard' --predict -o map.png 2>message
+    grep -q 'prediction is shown only by' message
 
     expect_failure 1 'no store named "yard"' render store:yard -o out.png
     expect_failure 1 "cannot be a store's name" store rename 'my yard' ../outside

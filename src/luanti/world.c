@@ -34,7 +34,8 @@ static bool find_in_folder(yd_world *world, yd_error *error) {
     if (!world->map_path) {
         const char *advice =
             world->settings.text
-                ? "play in the world first, so that it has a map, or draw it with --predict"
+                ? "play in the world first, so that it has a map; `view`, `render` and `map` "
+                  "can also --predict it"
                 : "give the folder of one Luanti world";
         yd_error_set(error, "%s: %s; %s", map_path, strerror(errno), advice);
     }

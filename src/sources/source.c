@@ -137,6 +137,11 @@ static bool open_store(yd_source *source, const yd_source_desc *desc, yd_error *
         !open_pack(source, desc, error)) {
         return false;
     }
+    if (desc->predicts && !desc->forecast) {
+        yd_log("%s: a server's prediction is shown only by `join` and by `render` of its address; "
+               "going on with what it has sent",
+               yd_store_folder(source->store));
+    }
     if (!desc->plain) {
         find_assets_of_store(source);
     }
