@@ -29,7 +29,7 @@ test_a_store_is_listed_renamed_and_removed() {
     "$YONDER" store rename yard 'my yard'
     "$YONDER" render 'store:my yard' "${VIEW[@]}" --depth after.pfm
     cmp before.pfm after.pfm
-    "$YONDER" map 'store:my yard' --predict -o map.png 2>message
+    "$YONDER" map 'store:my yard' --predict -o site/ 2>message
     grep -q 'prediction is shown only by' message
 
     expect_failure 1 'no store named "yard"' render store:yard -o out.png
