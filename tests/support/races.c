@@ -47,7 +47,7 @@ void finish_race(race_trial *self) {
     assert_true(self->now->is_settled && self->now->suits_a_map && !self->now->is_blank);
 }
 
-void look_again(race_trial *self, int glances) {
+void look_at_race_again(race_trial *self, int glances) {
     assert_true(glances < MOST_GLANCES);
     poll(nullptr, 0, 1);
     look_at_layers(self);

@@ -25,9 +25,10 @@ void end_race(race_trial *self);
 void look_at_layers(race_trial *self);
 void finish_race(race_trial *self);
 #define await_layers(self, condition)                                                              \
-    for (int glances = (look_at_layers(self), 0); !(condition); look_again(self, ++glances)) {     \
+    for (int glances = (look_at_layers(self), 0); !(condition);                                    \
+         look_at_race_again(self, ++glances)) {                                                    \
     }
-void look_again(race_trial *self, int glances);
+void look_at_race_again(race_trial *self, int glances);
 
 /* Each layer shows its own colour (R, G, B or Y), a stand-in (s), or has no base colour map (-). */
 void assert_layers(const yd_layers *layers, const char *expected);
