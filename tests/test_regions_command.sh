@@ -7,11 +7,22 @@ layers_of() {
     jq --raw-output '.layers | join(",")' "$1/yonder_bake/manifest.json"
 }
 
-test_floats_are_a_region_unless_they_are_given_a_scale() {
-    head -c $((256 * 256 * 4)) /dev/zero >flat.r32
+# All are 0 but the last, whose bytes are given.
+write_floats() {
+    head -c $((256 * 256 * 4 - 4)) /dev/zero
+    printf '%b' "$1"
+}
+
+test_floats_from_0_to_1_are_a_heightmap() {
+    write_floats '\x00\x00\x80\x3f' >fractions.r32
+    "$YONDER" bake fractions.r32 -o fractions >/dev/null
+    expect_json fractions/yonder_bake/manifest.json '.format == 1'
+}
+
+test_other_floats_are_a_region_unless_they_are_given_a_scale() {
+    write_floats '\x00\x00\x00\x40' >flat.r32
     "$YONDER" index flat.r32 2>said
     grep -q 'regions are read afresh' said
-    grep -q 'give --height-range' said
     "$YONDER" bake flat.r32 -o heightmap --node-metres 1 >/dev/null
     expect_json heightmap/yonder_bake/manifest.json '.format == 1'
     expect_failure 1 'only for regions' bake flat.r32 -o new --sea-level 3 --layer-nodes a,b,c,d
