@@ -28,26 +28,41 @@ TEST(a_world_holds_the_same_land) {
     assert_mentions(error.message, "settled");
 }
 
-/* Worlds in the hands of users have these files, and half their land generated from them. */
-TEST(a_bake_of_format_1_gives_the_land_that_it_always_did) {
-    test_bake open = open_bake(YD_PROJECT "/tests/recordings/format-1");
-    const yd_bake_layout *layout = &open.bake->layout;
-    yd_bake_cursor cursor = {.bake = open.bake};
+static uint64_t digest_of_land(const yd_bake *bake) {
+    yd_bake_cursor cursor = {.bake = bake};
     uint64_t sum = 0;
     for (int z = -250; z < 250; z++) {
         for (int x = -250; x < 250; x++) {
-            yd_bake_spot spot = {x, z, yd_bake_place_of(layout, 0, x),
-                                 yd_bake_place_of(layout, 1, z)};
+            yd_bake_spot spot = {x, z, yd_bake_place_of(&bake->layout, 0, x),
+                                 yd_bake_place_of(&bake->layout, 1, z)};
             yd_bake_column column = yd_bake_cursor_column(&cursor, &spot);
-            int fields[] = {column.ground, column.water, (int)column.cover, column.heat,
-                            column.humidity};
-            for (size_t i = 0; i < YD_COUNT(fields); i++) {
+            int top = bake->is_layered ? column.layer : (int)column.cover;
+            int fields[] = {column.ground, column.water, top, column.heat, column.humidity};
+            for (size_t i = 0; i < (bake->is_layered ? 3 : YD_COUNT(fields)); i++) {
                 sum = yd_scatter(sum + (uint64_t)fields[i]);
             }
         }
     }
     yd_bake_cursor_end(&cursor);
-    assert_int_equal(sum, 0x8E5B5C74489585F1);
+    return sum;
+}
+
+/* Worlds in the hands of users have these files, and half their land generated from them. */
+TEST(a_bake_of_format_1_gives_the_land_that_it_always_did) {
+    test_bake open = open_bake(YD_PROJECT "/tests/recordings/format-1");
+    assert_int_equal(digest_of_land(open.bake), 0x8E5B5C74489585F1);
+    close_bake(open);
+}
+
+/* A region's western edge, with ridges from -12 to 76 m. Its water is at 30, and the sea at 4. */
+TEST(a_bake_of_format_2_gives_the_land_that_it_always_did) {
+    test_bake open = open_bake(YD_PROJECT "/tests/recordings/format-2");
+    assert_int_equal(column_of(&open, 64, 16).ground, 76);
+    assert_string_equal(column_of(&open, 64, 16).top, "orchard:gravel");
+    assert_int_equal(column_of(&open, 32, 16).ground, -12);
+    assert_int_equal(column_of(&open, 32, 16).surface, 30);
+    assert_int_equal(column_of(&open, -100, 16).surface, 4);
+    assert_int_equal(digest_of_land(open.bake), 0xE7D5A106343DF793);
     close_bake(open);
 }
 
@@ -90,6 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_holds_the_same_land),
         cmocka_unit_test(a_bake_of_format_1_gives_the_land_that_it_always_did),
+        cmocka_unit_test(a_bake_of_format_2_gives_the_land_that_it_always_did),
         cmocka_unit_test(damage_to_a_world_s_bake_is_named),
         cmocka_unit_test(a_world_replaces_nothing),
     };
