@@ -40,7 +40,7 @@ TEST(settings_are_the_same_however_they_were_saved) {
         "<regionsettings><TEXTURE2>\r\n  " ID(0A) "\r\n</TEXTURE2><Texture1 /><PBR3>" ID(
             00) "</PBR3>"
                 "<elevationlownw> -1,5 </elevationlownw><ElevationHighSE>-4E+01</ElevationHighSE>"
-                "<WaterHeight><![CDATA[7.25]]></WaterHeight></regionsettings>",
+                "<ElevationLowSW/><WaterHeight><![CDATA[7.25]]></WaterHeight></regionsettings>",
     };
     for (size_t i = 0; i < YD_COUNT(variants); i++) {
         assert_as_clean(yd_string_of(variants[i]));

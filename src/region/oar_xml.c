@@ -120,7 +120,7 @@ static bool parse_metres(const char *name, const char *text, float *metres, yd_e
 }
 
 static bool parse_id(const char *name, const char *text, yd_uuid *id, yd_error *error) {
-    return !text[0] || yd_uuid_parse(yd_string_of(text), id) ||
+    return yd_uuid_parse(yd_string_of(text), id) ||
            yd_fail(error, "%s is \"%.40s\", not a UUID", name, text);
 }
 
@@ -138,6 +138,9 @@ static bool take_setting(void *context, const char *name, const char *text, yd_e
     static const char *const layers[] = {"1", "2", "3", "4"};
     static const char *const corners[] = {
         [YD_SW] = "SW", [YD_NW] = "NW", [YD_SE] = "SE", [YD_NE] = "NE"};
+    if (!text[0]) {
+        return true;
+    }
     settings *found = context;
     int texture = ending_of(name, "Texture", layers);
     int material = ending_of(name, "PBR", layers);
