@@ -128,7 +128,7 @@ TEST(a_material_that_downloads_but_cannot_be_parsed_is_loaded) {
     race_trial self;
     prepare_race(&self);
     order_replies(self.server, "material-3", "garbage");
-    what_race_says(&self, "/cap");
+    assert_mentions(what_race_says(&self, "/cap"), "4 of the ground's assets are missing or dam");
     assert_true(self.now->uses_materials);
     assert_layers(self.now, "----");
     end_race(&self);

@@ -36,8 +36,10 @@ void yd_race_show(yd_race *race, yd_lookup *texture, yd_bitmap *bitmap) {
     yd_shared_bitmap_release(coarser);
 }
 
-void yd_race_load(yd_race *race, yd_lookup *lookup, const yd_layer_material *material) {
+void yd_race_load(yd_race *race, yd_lookup *lookup, const yd_layer_material *material,
+                  bool is_damaged) {
     pthread_mutex_lock(&race->lock);
+    lookup->is_damaged = is_damaged;
     lookup->material = material->layer;
     lookup->has_arrived = true;
     /* First those that a map waits for. */

@@ -29,6 +29,7 @@ typedef struct yd_lookup {
     yd_uuid id;
     yd_asset_kind kind;
     bool has_arrived; /* a texture is ready, or a material is loaded */
+    bool is_damaged;  /* a material is loaded, but could not be parsed */
     bool is_over;     /* nothing more will come of it */
     yd_shared_bitmap *picture;
     yd_bytes file; /* of a texture that waits to be decoded in full */
@@ -70,7 +71,8 @@ struct yd_race {
 
 /* race.c: runners tell of what they find, without the lock. The first takes the bitmap. */
 void yd_race_show(yd_race *race, yd_lookup *texture, yd_bitmap *bitmap);
-void yd_race_load(yd_race *race, yd_lookup *lookup, const yd_layer_material *material);
+void yd_race_load(yd_race *race, yd_lookup *lookup, const yd_layer_material *material,
+                  bool is_damaged);
 
 /* race_search.c: looks in each place in turn. It leaves `file` empty unless that has more detail
  * than has been shown. */

@@ -9,7 +9,8 @@ typedef struct tally {
 } tally;
 
 static void count_if_missing(tally *sum, const yd_lookup *lookup) {
-    if (lookup && !lookup->has_arrived && yd_default_layer_of(lookup->id) < 0) {
+    if (lookup && (!lookup->has_arrived || lookup->is_damaged) &&
+        yd_default_layer_of(lookup->id) < 0) {
         yd_table_put(&sum->missing, (uintptr_t)lookup, nullptr);
         sum->first = sum->first ? sum->first : lookup;
     }
@@ -24,7 +25,8 @@ static void count_entrant(tally *sum, const yd_entrant *entrant) {
             for (int map = 0; map < YD_LAYER_MAPS; map++) {
                 count_if_missing(sum, material->maps[map]);
             }
-        } else if (material->has_arrived && !entrant->textures[layer]->has_arrived) {
+        } else if (material->has_arrived && !material->is_damaged &&
+                   !entrant->textures[layer]->has_arrived) {
             sum->has_mixture = true;
         } else {
             count_if_missing(sum, entrant->textures[layer]);

@@ -35,8 +35,8 @@ static bool try_file(search *self, const yd_bytes *file) {
         return try_texture(self, yd_string_of_bytes(file));
     }
     yd_layer_material material;
-    yd_layer_material_parse(yd_string_of_bytes(file), &material);
-    yd_race_load(self->race, self->lookup, &material);
+    bool is_sound = yd_layer_material_parse(yd_string_of_bytes(file), &material);
+    yd_race_load(self->race, self->lookup, &material, !is_sound);
     return true;
 }
 
