@@ -1,6 +1,7 @@
 /* Opening regions: real archives, made-up ones, bare terrains, and damage of every kind. */
 #include "base/files.h"
 #include "base/writer.h"
+#include "region/outlook.h"
 #include "region/uuid.h"
 #include "support/archives.h"
 
@@ -307,6 +308,19 @@ TEST(every_truncation_is_refused_and_no_altered_byte_is_misread) {
     free(file.items);
 }
 
+static float islet(int x, int z) { return hypot(x - 200, z - 60) <= 20 ? 22 : 0; }
+
+TEST(the_first_view_is_close_to_a_small_island) {
+    yd_bytes tar = {};
+    tar_add_text(&tar, "archive.xml", ONE_REGION);
+    tar_add_terrain(&tar, "terrains/Islet.r32", 256, 256, islet);
+    yd_estate *estate = open_estate(tar_save(&tar, "islet.oar", false));
+    yd_vantage view = yd_estate_outlook(estate, 0);
+    assert_true(view.eye[0] == 200 && view.eye[1] > 30 && view.pitch < 0);
+    assert_true(view.eye[2] > 15 && view.eye[2] < 30);
+    yd_estate_close(estate);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(public_archives_give_the_heights_that_they_hold),
@@ -320,6 +334,7 @@ int main(void) {
         cmocka_unit_test(what_claims_to_be_huge_is_refused_unread),
         cmocka_unit_test(what_is_lacking_is_named),
         cmocka_unit_test(every_truncation_is_refused_and_no_altered_byte_is_misread),
+        cmocka_unit_test(the_first_view_is_close_to_a_small_island),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

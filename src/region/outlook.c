@@ -3,10 +3,11 @@
 #include "base/numbers.h"
 
 constexpr double WIDEST_VIEW_METRES = 1024; /* of a larger estate it shows a part */
+constexpr double NARROWEST_VIEW_METRES = 40;
 constexpr double DISTANCE_IN_WIDTHS = 0.7;
 constexpr double RISE_IN_WIDTHS = 0.33;
 constexpr double CLEARANCE_METRES = 10;
-constexpr int SHORE_METRES = 24;
+constexpr int SHORE_METRES = 8;
 constexpr int STEP_METRES = 4;
 
 /* The point of any region that is nearest to `point`, since the middle may be in a gap. */
@@ -54,7 +55,8 @@ static int find_middle(const yd_estate *estate, const int size[2], int middle[2]
 yd_vantage yd_estate_outlook(const yd_estate *estate, double yaw) {
     yd_estate_bounds bounds = yd_estate_measure(estate);
     int target[2];
-    double width = fmin(find_middle(estate, bounds.size, target), WIDEST_VIEW_METRES);
+    double width = yd_within(find_middle(estate, bounds.size, target), NARROWEST_VIEW_METRES,
+                             WIDEST_VIEW_METRES);
     const yd_region *region = move_onto_land(estate, target);
     double level = fmaxf(yd_region_height(region, target[0], target[1]), region->water_height);
     double distance = DISTANCE_IN_WIDTHS * width;
