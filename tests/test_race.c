@@ -248,6 +248,21 @@ TEST(the_minimap_waits_for_base_colour_and_emissive_maps_to_partly_load_if_prese
     }
 }
 
+TEST(the_minimap_waits_for_every_material) {
+    race_trial self;
+    prepare_race(&self);
+    put_material(self.folder, 1, (material_desc){});
+    order_replies(self.server, "material-2", "hold");
+    start_race(&self, "/cap");
+    await_layers(&self, self.now->uses_materials && self.now->items[2].state == YD_LAYER_MISSING &&
+                            self.now->items[3].state == YD_LAYER_MISSING);
+    assert_false(self.now->suits_a_map);
+
+    order_replies(self.server, "material-2", "refuse");
+    await_layers(&self, self.now->suits_a_map);
+    end_race(&self);
+}
+
 TEST(the_minimap_makes_a_best_effort_when_maps_fail) {
     race_trial self;
     prepare_race(&self);
@@ -289,6 +304,7 @@ int main(void) {
         cmocka_unit_test(the_minimap_waits_for_textures_to_partly_load),
         cmocka_unit_test(
             the_minimap_waits_for_base_colour_and_emissive_maps_to_partly_load_if_present),
+        cmocka_unit_test(the_minimap_waits_for_every_material),
         cmocka_unit_test(the_minimap_makes_a_best_effort_when_maps_fail),
         cmocka_unit_test(a_texture_that_is_cut_short_stays_coarse),
     };
