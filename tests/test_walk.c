@@ -272,8 +272,8 @@ TEST(nor_does_a_clearing_that_is_all_air) {
     fell(low, high, "minetest.register_on_generated");
     generate(low);
     AWAIT(STRICT, knows(real_at, low, 1));
+    AWAIT(STRICT, !has_crowns(composed_at, low, high));
     assert_false(yd_horizon_has(yd_session_horizon(session), yd_key_of_node(low, 0)));
-    assert_false(has_crowns(composed_at, low, high));
 }
 
 static void expect_only_what_is_real(const char *path) {
