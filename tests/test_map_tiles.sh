@@ -140,6 +140,22 @@ test_files_that_are_not_its_own_are_left_alone() {
     [[ $(cat map/tiles/1/{1_0,9_9}.png map/{notes.txt,map.css} theirs/* | uniq -c) == *'5 mine' ]]
 }
 
+test_no_link_in_the_folder_is_followed() {
+    new_world world
+    put 0 0 -1 "$grass"
+    run map
+    mkdir -p theirs/empty
+    touch theirs/blank
+    echo mine >theirs/0_0.png
+    ln -s ../theirs map/link
+    printf '0 %s\n' '0 link/blank' '0 link/empty/file' '2 link/0_0.png' '2 link' >>map/yonder-ledger.txt
+    run map
+    rm -r map/tiles/1
+    ln -s ../../theirs map/tiles/1
+    expect_failure 1 'is behind a link' map world --plain -o map
+    [[ -L map/link && -d theirs/empty && -e theirs/blank && $(<theirs/0_0.png) == mine ]]
+}
+
 test_a_run_that_cannot_start_leaves_no_folder() {
     new_world world
     put 0 0 0 "x'00'"

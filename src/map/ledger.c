@@ -70,7 +70,7 @@ static bool read_line(void *ledger, const yd_line *line, yd_error *) {
     const char *name = line->field_count == 3 ? line->fields[2] : "/";
     if (name[0] != '/' && !strstr(name, "..")) {
         enter(ledger, name, strtoull(line->fields[0], nullptr, 16),
-              strtoull(line->fields[1], nullptr, 16));
+              strtoull(line->fields[1], nullptr, 16) | 1);
     }
     return true;
 }
@@ -81,7 +81,24 @@ enum : uint64_t { ABSENT = 0, NOT_A_FILE = 2 }; /* which no hash is, since those
 
 static uint64_t hash_of(yd_string content) { return yd_key_of_text(content) | 1; }
 
+/* We make no links, so what one leads to is never ours. */
+static bool is_behind_link(const yd_ledger *ledger, const char *name) {
+    char *above = yd_format("%s", name);
+    bool is_link = false;
+    for (char *slash; !is_link && (slash = strrchr(above, '/'));) {
+        struct stat status;
+        *slash = '\0';
+        is_link = fstatat(ledger->folder, above, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+                  S_ISLNK(status.st_mode);
+    }
+    free(above);
+    return is_link;
+}
+
 static uint64_t hash_on_disk(const yd_ledger *ledger, const char *name) {
+    if (is_behind_link(ledger, name)) {
+        return NOT_A_FILE;
+    }
     struct stat status;
     if (fstatat(ledger->folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
         return ABSENT;
@@ -226,6 +243,11 @@ bool yd_ledger_keep(yd_ledger *ledger, const yd_ledger_file *file) {
 
 bool yd_ledger_put(yd_ledger *ledger, const yd_ledger_file *file, yd_string content,
                    bool *was_written, yd_error *error) {
+    if (is_behind_link(ledger, file->name)) {
+        return yd_fail(error,
+                       "%s/%s: is behind a link, which Yonder will not follow; move the link",
+                       ledger->path, file->name);
+    }
     uint64_t hash = hash_of(content);
     uint64_t found = hash_on_disk(ledger, file->name);
     bool ok = true;
@@ -258,7 +280,7 @@ static bool remove_file(const yd_ledger *ledger, entry *listed, size_t *removed,
         }
         ++*removed;
     }
-    for (char *slash; (slash = strrchr(listed->name, '/'));) {
+    for (char *slash; found != NOT_A_FILE && (slash = strrchr(listed->name, '/'));) {
         *slash = '\0';
         unlinkat(ledger->folder, listed->name, AT_REMOVEDIR);
     }
