@@ -72,12 +72,17 @@ static int destroy_worlds(void **) {
     return 0;
 }
 
-static yd_spots read_spots(yd_terrain *terrain, yd_slice slice, yd_spots spots) {
+static yd_spots read_through(yd_spotter *spotter, yd_terrain *terrain, yd_spots spots) {
     yd_error error;
-    yd_spotter *spotter = yd_spotter_create(hills.skins, slice, YD_MIB);
     yd_terrain_reader *reader = yd_terrain_reader_create(terrain);
     assert_ok(yd_spotter_read(spotter, reader, &spots, &error), error);
     yd_terrain_reader_destroy(reader);
+    return spots;
+}
+
+static yd_spots read_spots(yd_terrain *terrain, yd_slice slice, yd_spots spots) {
+    yd_spotter *spotter = yd_spotter_create(hills.skins, slice, YD_MIB);
+    spots = read_through(spotter, terrain, spots);
     yd_spotter_destroy(spotter);
     return spots;
 }
@@ -246,6 +251,47 @@ TEST(nothing_finer_is_read_than_is_needed_or_than_there_is) {
     yd_terrain_reader_destroy(layer.reader);
 }
 
+static bool is_up_to_date(yd_spotter *spotter, yd_terrain *terrain) {
+    yd_spots square = {.size = {YD_SECTION_WIDTH, YD_SECTION_WIDTH}};
+    yd_spots seen = read_through(spotter, terrain, square);
+    yd_spots fresh = read_spots(terrain, everything, square);
+    bool same = true;
+    for (int at = 0; at < YD_SECTION_ROWS; at++) {
+        same &= seen.items[at].surface == fresh.items[at].surface;
+    }
+    free(seen.items);
+    free(fresh.items);
+    return same;
+}
+
+/* The hills become the yard, in a layer that has nothing finer than that level. */
+static void check_forgetting(int level, yd_changes changes) {
+    yd_terrain_reader *before = yd_terrain_reader_create(yd_source_terrain(hills.source));
+    yd_terrain_reader *after = yd_terrain_reader_create(yd_source_terrain(yard.source));
+    stump layer = {before, level, YD_TOP_LEVEL};
+    yd_terrain *terrain = yd_terrain_create(
+        &(yd_terrain_desc){.provider = {&layer, read_stump}, .budget_bytes = 8 * YD_MIB});
+    yd_spotter *spotter = yd_spotter_create(hills.skins, everything, YD_MIB);
+    assert_true(is_up_to_date(spotter, terrain));
+
+    layer.reader = after;
+    yd_terrain_forget(terrain, &(yd_changes){.unlisted = true});
+    yd_spotter_forget(spotter, &(yd_changes){});
+    assert_false(is_up_to_date(spotter, terrain));
+    yd_spotter_forget(spotter, &changes);
+    assert_true(is_up_to_date(spotter, terrain));
+    yd_spotter_destroy(spotter);
+    yd_terrain_destroy(terrain);
+    yd_terrain_reader_destroy(after);
+    yd_terrain_reader_destroy(before);
+}
+
+TEST(a_square_is_remembered_until_a_section_that_it_shows_changes) {
+    check_forgetting(0, (yd_changes){.unlisted = true});
+    check_forgetting(0, (yd_changes){.keys = {.items = &(yd_key){{0, -1, 0}, 0}, .count = 1}});
+    check_forgetting(3, (yd_changes){.keys = {.items = &(yd_key){{0, -1, 0}, 3}, .count = 1}});
+}
+
 /* Pictures */
 
 static const yd_map_frame around_yard = {{{-4, -4}, {67, 67}}, 1};
@@ -393,6 +439,7 @@ int main() {
         cmocka_unit_test(coarse_spots_match_their_slow_twin),
         cmocka_unit_test(a_crown_shows_by_its_coverage_and_a_cap_hides_what_it_is_on),
         cmocka_unit_test(nothing_finer_is_read_than_is_needed_or_than_there_is),
+        cmocka_unit_test(a_square_is_remembered_until_a_section_that_it_shows_changes),
         cmocka_unit_test(a_map_has_north_at_the_top_light_from_the_north_west_and_depth),
         cmocka_unit_test(a_slice_shows_a_tunnel_in_dark_rock),
         cmocka_unit_test(a_pixel_is_as_opaque_as_its_nodes_are_known),

@@ -88,6 +88,36 @@ check_maps_follow_and_obey() {
     wait_until grep -q 'the server forbids the map' log
 }
 
+# Both places are behind the player, where the engine sends nothing: 80 and 160 nodes away.
+test_the_map_of_a_horizon_ends_at_the_fog_and_the_grant() {
+    local near=(128 114) far=(96 138)
+    copy_with_mod "$WORLD"
+    "$YONDER" serve world --once
+    start_server world enable_mod_channels=true yonder_far_distance=200 static_spawnpoint=0,110,0 \
+        max_block_generate_distance=0 max_block_send_distance=2 creative_mode=true enable_damage=false
+    start_display
+    "$YONDER" join "$address" --register --size 320x180 --plain 2>log &
+    local player=$!
+    wait_until grep -q 'joined the game' log
+    screenshot
+    xdotool key F3 m
+    wait_until is_unmapped 2 2
+    wait_until is_mapped "${far[@]}"
+
+    if answers 'return player():get_sky(true).fog ~= nil' true; then # older servers have no fog
+        tell_player 'set_sky({fog = {fog_distance = 120}})'
+        wait_until is_unmapped "${far[@]}"
+        tell_player 'set_sky({fog = {fog_distance = -1}})'
+        wait_until is_mapped "${far[@]}"
+    fi
+    order 'minetest.settings:set("yonder_far_distance", "120")' >/dev/null
+    wait_until is_unmapped "${far[@]}"
+    wait_until is_mapped "${near[@]}"
+    order 'minetest.settings:set("yonder_far_rendering", "false")' >/dev/null
+    wait_until is_unmapped "${near[@]}"
+    quit "$player"
+}
+
 test_a_player_chats_fills_in_a_form_digs_and_walks() {
     start_server world static_spawnpoint=20,0.5,0
     start_display
