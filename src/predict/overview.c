@@ -11,13 +11,6 @@ typedef struct storey {
 /* How much of the cell lies at or below the node at `y`. */
 static uint16_t up_to(storey at, int y) { return (uint16_t)yd_clamp(y + 1 - at.floor, 0, at.size); }
 
-static void set_cap(yd_cell *cell, int flag, yd_material dust) {
-    if (dust) {
-        cell->cap = dust;
-        cell->flags |= (uint8_t)flag;
-    }
-}
-
 /* A step of less than a cell is part of a slope, and shows what covers that. */
 static yd_material ground_shown(const yd_glimpse *seen, storey at, int ground_y, yd_material top) {
     return ground_y < at.floor + at.size + at.size / 2 ? top : seen->side;
@@ -34,7 +27,7 @@ static void put_ground(yd_cell *cell, const yd_glimpse *seen, storey at) {
     cell->ground_top = up_to(at, seen->ground_y);
     cell->ground = cell->ground_top ? ground_shown(seen, at, seen->ground_y, seen->top) : 0;
     if (cell->ground_top && seen->ground_y < at.floor + at.size) {
-        set_cap(cell, YD_CELL_CAPPED_GROUND, seen->dust);
+        yd_cell_set_cap(cell, YD_CELL_CAPPED_GROUND, seen->dust);
     }
     put_liquid(cell, at, seen->water, seen->water_y);
 }
@@ -54,7 +47,7 @@ static void put_gap(yd_cell *cell, const yd_glimpse *seen, storey at) {
     cell->coverage = YD_FULL_COVERAGE;
     cell->footprint[0] = cell->footprint[1] = YD_WHOLE_EXTENT;
     if (seen->ground_y < at.floor + at.size) {
-        set_cap(cell, YD_CELL_CAPPED_SPAN, seen->dust);
+        yd_cell_set_cap(cell, YD_CELL_CAPPED_SPAN, seen->dust);
     }
 }
 
@@ -79,7 +72,7 @@ static void put_crown(yd_cell *cell, const yd_glimpse *seen, storey at, uint64_t
     cell->coverage = seen->coverage;
     cell->flags |= YD_CELL_LEAFY;
     if (seen->crown_top_y < at.floor + at.size) {
-        set_cap(cell, YD_CELL_CAPPED_SPAN, seen->dust);
+        yd_cell_set_cap(cell, YD_CELL_CAPPED_SPAN, seen->dust);
     }
 }
 

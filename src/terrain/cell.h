@@ -87,6 +87,14 @@ static inline bool yd_cell_span_is_wide(const yd_cell *cell) {
     return cell->footprint[0] == YD_WHOLE_EXTENT && cell->footprint[1] == YD_WHOLE_EXTENT;
 }
 
+/* Does nothing with 0. A cell has room for one cap, so where they differ the last wins. */
+static inline void yd_cell_set_cap(yd_cell *cell, int flag, yd_material cap) {
+    if (cap) {
+        cell->cap = cap;
+        cell->flags |= (uint8_t)flag;
+    }
+}
+
 /* The height that the cell's content reaches. */
 static inline int yd_cell_top(const yd_cell *cell) {
     int top = cell->liquid_top > cell->ground_top ? cell->liquid_top : cell->ground_top;

@@ -73,17 +73,10 @@ static void vote_for_body(ballot *box, yd_material material, yd_material cap, in
     vote(box, material, material == cap || material == YD_FILLER ? 0 : weight);
 }
 
-/* Caps. A cell has room for one, so where they differ the last wins. */
+/* Caps */
 
 static yd_material cap_of(const yd_cell *cell, int flag) {
     return cell->flags & flag ? cell->cap : 0;
-}
-
-static void set_cap(yd_cell *cell, int flag, yd_material cap) {
-    if (cap) {
-        cell->cap = cap;
-        cell->flags |= (uint8_t)flag;
-    }
 }
 
 /* Columns */
@@ -117,7 +110,7 @@ static void add_slab(reduction *work, int place, int bottom, int top, yd_materia
         .coverage = YD_FULL_COVERAGE,
         .footprint = {YD_WHOLE_EXTENT, YD_WHOLE_EXTENT},
     };
-    set_cap(&slab, YD_CELL_CAPPED_SPAN, cap);
+    yd_cell_set_cap(&slab, YD_CELL_CAPPED_SPAN, cap);
     add_span(work, place, bottom, &slab);
 }
 
@@ -184,7 +177,7 @@ static void choose_ground(const reduction *work, yd_cell *cell) {
         }
     }
     cell->ground = winner(&bodies);
-    set_cap(cell, YD_CELL_CAPPED_GROUND, winner(&caps));
+    yd_cell_set_cap(cell, YD_CELL_CAPPED_GROUND, winner(&caps));
 }
 
 static void reduce_ground(reduction *work, yd_cell *cell) {
@@ -295,7 +288,7 @@ static void choose_span(const reduction *work, const piece by_place[COLUMNS], yd
         vote(&caps, part->cap, on_top * part->coverage);
     }
     cell->span = winner(&bodies);
-    set_cap(cell, YD_CELL_CAPPED_SPAN, winner(&caps));
+    yd_cell_set_cap(cell, YD_CELL_CAPPED_SPAN, winner(&caps));
 }
 
 static void reduce_span(const reduction *work, yd_cell *cell) {
@@ -392,8 +385,8 @@ yd_cell yd_ledge_settle(const yd_cell *cell) {
     if (settled.ground == cell->cap && cell->ground) { /* a ledge of snow has the ground's sides */
         settled.ground = cell->ground;
     }
-    set_cap(&settled, YD_CELL_CAPPED_GROUND,
-            cap_of(cell, shows ? YD_CELL_CAPPED_SPAN : YD_CELL_CAPPED_GROUND));
+    yd_cell_set_cap(&settled, YD_CELL_CAPPED_GROUND,
+                    cap_of(cell, shows ? YD_CELL_CAPPED_SPAN : YD_CELL_CAPPED_GROUND));
     if (cell->liquid_top > settled.ground_top) {
         settled.liquid = cell->liquid;
         settled.liquid_top = cell->liquid_top;
