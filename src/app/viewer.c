@@ -166,6 +166,7 @@ void yd_viewer_close(yd_viewer *viewer) {
     yd_source_close(viewer->source);
     yd_session_close(viewer->session);
     free(viewer->boxes.items);
+    free(viewer->gates.items);
     free(viewer->path.items);
     free(viewer->frame_ms.items);
     free(viewer->main_ms.items);
@@ -239,6 +240,7 @@ static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
         .afresh = still,
         .simple_materials = viewer->quality.simple_materials,
         .boxes = &viewer->boxes,
+        .gates = &viewer->gates,
     };
     double start_s = yd_now_s() - viewer->earlier_ms / 1000;
     if (!update(viewer, error) ||

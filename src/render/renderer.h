@@ -5,6 +5,7 @@
 #define YD_RENDERER_H
 
 #include "base/image.h"
+#include "gate/gate.h"
 #include "luanti/sky.h"
 #include "render/boxes.h"
 #include "render/occlusion.h"
@@ -50,6 +51,7 @@ typedef struct yd_frame_desc {
     bool simple_materials; /* as in yd_quality */
     bool clear_air;        /* no haze, for measuring surfaces */
     const yd_drawn_boxes *boxes; /* may be null */
+    const yd_gates *gates;       /* likewise */
 } yd_frame_desc;
 
 /* Our own share of drawing: commands and uniforms. It belongs to the scene's frame. */
