@@ -1,0 +1,4 @@
+// Makes the pictures and sounds of mod/yonder_gate, with ffmpeg: node tools/gate-art/make.mjs
+import {writeGlyphs} from './glyphs.mjs';
+
+writeGlyphs();
