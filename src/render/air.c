@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "render/texture.h"
-#include "view/frontier.h"
 
 #include <stb_perlin.h>
 
@@ -90,7 +89,7 @@ static void make_pictures(yd_air *air, const yd_sky *sky, const yd_assets *asset
     yd_atlas_destroy(atlas);
 }
 
-void yd_air_prepare(yd_air *air, const yd_sky *sky, const yd_view *view, const yd_assets *assets,
+void yd_air_prepare(yd_air *air, const yd_sky *sky, const yd_assets *assets,
                     yd_frame_block *frame) {
     if (assets && memcmp(sky->textures, air->sky.textures, sizeof sky->textures) != 0) {
         make_pictures(air, sky, assets);
@@ -100,11 +99,10 @@ void yd_air_prepare(yd_air *air, const yd_sky *sky, const yd_view *view, const y
     int stars = sky->star_count < MAX_STARS ? (int)sky->star_count : MAX_STARS;
     air->body_count = SUN_AND_MOON + (glm_vec3_max(frame->star_colour) > 0 ? 2 * stars : 0);
     air->body_count = frame->perspective > 0 ? air->body_count : 0;
-    yd_frontier_haze(view, air->hidden_nodes);
 }
 
-void yd_air_bind(const yd_air *air) {
-    glTextureSubImage1D(air->frontier, 0, 0, YD_SECTORS, GL_RED, GL_FLOAT, air->hidden_nodes);
+void yd_air_bind(const yd_air *air, const float hidden_nodes[YD_SECTORS]) {
+    glTextureSubImage1D(air->frontier, 0, 0, YD_SECTORS, GL_RED, GL_FLOAT, hidden_nodes);
     glBindTextureUnit(YD_UNIT_FRONTIER, air->frontier);
     glBindTextureUnit(YD_UNIT_NOISE, air->noise);
 }
