@@ -14,6 +14,7 @@
 [[nodiscard]] bool yd_run_index(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_serve(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_bake(const yd_options *options, yd_error *error);
+[[nodiscard]] bool yd_run_bench(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_field(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_chart(const yd_options *options, yd_error *error);
 

@@ -24,6 +24,8 @@ static bool run(const yd_options *options, yd_error *error) {
         return yd_run_view(options, error);
     case YD_RENDER:
         return yd_run_render(options, error);
+    case YD_BENCH:
+        return yd_run_bench(options, error);
     case YD_MAP:
         return yd_run_map(options, error);
     case YD_MATERIAL_FIELD:

@@ -11,7 +11,8 @@ enum {
     YD_READING = YD_DRAWING | YD_INDEX | YD_MAP,
     YD_JOINING = YD_JOIN | YD_RENDER,
     YD_BAKING = YD_VIEW | YD_RENDER | YD_MAP | YD_BAKE, /* those that take a heightmap */
-    YD_ALL = YD_READING | YD_BAKE | YD_SERVE | YD_STORE | YD_MATERIAL_FIELD | YD_LIGHTING_CHART,
+    YD_ALL = YD_READING | YD_BAKE | YD_BENCH | YD_SERVE | YD_STORE | YD_MATERIAL_FIELD |
+             YD_LIGHTING_CHART,
 };
 
 typedef struct yd_option yd_option;

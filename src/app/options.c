@@ -1,6 +1,8 @@
 #include "app/options.h"
 
+#include "app/bench_scenes.h"
 #include "app/option_table.h"
+#include "base/files.h"
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -32,6 +34,8 @@ static const command_entry commands[] = {
      "Make a Luanti world, in the new folder that -o names, from a heightmap, a bake or a region."},
     {YD_STORE, "store", "[list | size NAME | rename NAME NEW | remove NAME | export NAME DIR]",
      "Look after what servers have sent. export makes a Luanti world of it."},
+    {YD_BENCH, "bench", "[WORLD] [SCENE...]",
+     "Time named scenes on this machine. With no world, those of the built-in landscape."},
     {YD_MATERIAL_FIELD, "material-field", "WORLD",
      "Compare the colour of each of its game's tiles, near and far."},
     {YD_LIGHTING_CHART, "lighting-chart", "",
@@ -88,7 +92,23 @@ static bool take_option(parser *state, const char *argument, yd_options *options
 }
 
 static bool takes_source(const yd_options *options) {
-    return !(options->command & (YD_DEMO | YD_LIGHTING_CHART));
+    return !(options->command & (YD_DEMO | YD_LIGHTING_CHART | YD_BENCH));
+}
+
+static bool take_scene_or_world(const char *argument, yd_options *options, yd_error *error) {
+    yd_bench_choice scene = yd_bench_scene_named(argument);
+    options->bench_scenes |= scene;
+    if (scene) {
+        return true;
+    }
+    if (!yd_path_exists(argument)) {
+        return yd_bench_refuse_name(shown(argument), error);
+    }
+    if (options->source) {
+        return yd_fail(error, "bench takes one world, and \"%s\" is a second", argument);
+    }
+    options->source = argument;
+    return true;
 }
 
 static bool take_operand(parser *state, const char *argument, yd_options *options,
@@ -101,6 +121,9 @@ static bool take_operand(parser *state, const char *argument, yd_options *option
     }
     if (options->command == YD_NO_COMMAND) {
         return yd_fail(error, "there is no command \"%s\"", shown(argument));
+    }
+    if (options->command == YD_BENCH) {
+        return take_scene_or_world(argument, options, error);
     }
     int most = options->command == YD_STORE ? MAX_OPERANDS : takes_source(options);
     if (state->operand_count == most) {
@@ -224,7 +247,7 @@ static bool check_camera(const yd_options *options, yd_error *error) {
     if (yd_options_fit_a_window(options)) {
         return true;
     }
-    if (options->no_wait || options->command & (YD_VIEW | YD_JOIN | YD_PLAY)) {
+    if (options->no_wait || options->command & (YD_VIEW | YD_JOIN | YD_PLAY | YD_BENCH)) {
         return yd_fail(error, "--size takes at most %d pixels a side for a window or --no-wait",
                        YD_MAX_WINDOW_PIXELS);
     }
@@ -234,9 +257,8 @@ static bool check_camera(const yd_options *options, yd_error *error) {
 
 static bool check_whole(const parser *state, yd_options *options, yd_error *error) {
     if (options->command == YD_NO_COMMAND) {
-        return yd_fail(
-            error,
-            "name a command: demo, view, render, map, index, join, play, serve, bake or store");
+        return yd_fail(error, "name a command: demo, view, render, map, index, join, play, serve, "
+                              "bake, store or bench");
     }
     if (!yd_option_check_command(state->given, options->command, error) ||
         !check_ranges(state, options, error)) {
@@ -360,6 +382,9 @@ void yd_options_print_help(yd_command command, FILE *file) {
             "It may also be seed:NUMBER, a heightmap or a bake, whose land is predicted.\n"
             "Or it is a region: an OAR, packed or not, or a .r32 or .raw terrain.\n"
             "Given luanti://NAME@HOST[:PORT], render logs in and draws what the player sees.\n");
+    }
+    if (command == YD_BENCH) {
+        yd_bench_print_scenes(file);
     }
     yd_option_print_all(listed, file);
 }

@@ -30,6 +30,7 @@ typedef enum yd_command {
     YD_SERVE = 512,
     YD_MAP = 1024,
     YD_BAKE = 2048,
+    YD_BENCH = 4096,
 } yd_command;
 
 typedef enum yd_store_action {
@@ -68,8 +69,9 @@ typedef struct yd_options {
     int map_scale; /* 0 if not given */
     bool has_area;
     int memory_mib;
-    int frames;  /* 0 if not given */
-    int threads; /* at least 1 */
+    int frames;            /* 0 if not given */
+    int threads;           /* at least 1 */
+    uint64_t bench_scenes; /* a yd_bench_choice */
     yd_bake_desc bake;
     const char *layer_nodes;
     bool plain, no_occlusion, no_wait, may_register, once, help, version;

@@ -1,3 +1,5 @@
+#include "app/render.h"
+
 #include "app/commands.h"
 #include "app/frame_files.h"
 #include "app/picture.h"
@@ -7,6 +9,7 @@
 #include "render/headless.h"
 #include "view/framing.h"
 
+#include <limits.h>
 #include <signal.h>
 
 /* Along a cube's diagonal, so that its three sides look alike. */
@@ -17,9 +20,11 @@ constexpr double BEYOND_THE_WORLD = 1.5; /* so that none of it has begun to fade
 constexpr double PREDICTED_SPAN_NODES = 1024;
 
 typedef struct shoot {
+    const yd_shoot_desc *desc;
     yd_viewer viewer;
     yd_frame_files files;
     yd_progress_bar bar;
+    double start_s;             /* of the first frame */
     int number;                 /* of this frame */
     unsigned writing;           /* what its bands are for */
     size_t rows_done, rows_due; /* of this frame */
@@ -74,23 +79,40 @@ static bool aim_isometric(yd_viewer *viewer, yd_error *error) {
     return true;
 }
 
-static int frame_count(const yd_viewer *viewer) {
+static int frame_count(const shoot *state) {
+    const yd_viewer *viewer = &state->viewer;
     if (viewer->options->frames > 0) {
         return viewer->options->frames;
+    }
+    if (state->desc->in_real_time) {
+        return INT_MAX;
     }
     double seconds = viewer->path.count > 0 ? yd_path_duration_s(&viewer->path) : 0;
     return 1 + (int)round(seconds * viewer->options->fps);
 }
 
-static void move_to_frame(yd_viewer *viewer, int number, int count) {
-    const yd_options *options = viewer->options;
-    viewer->seconds = options->clock_s;
+static double seconds_along_path(const shoot *state) {
+    int count = state->files.frame_count;
+    if (state->desc->in_real_time) {
+        return yd_now_s() - state->start_s;
+    }
+    return count > 1 ? yd_path_duration_s(&state->viewer.path) * state->number / (count - 1) : 0;
+}
+
+static void move_to_frame(shoot *state) {
+    yd_viewer *viewer = &state->viewer;
+    viewer->seconds = viewer->options->clock_s;
     if (viewer->path.count > 0) {
-        viewer->view.settings.camera.pose = yd_viewer_pose_of_frame(viewer, number, count);
+        double seconds = seconds_along_path(state);
+        viewer->view.settings.camera.pose = yd_path_pose(&viewer->path, seconds);
+        viewer->seconds = viewer->options->has_clock ? viewer->seconds : seconds;
     }
-    if (viewer->path.count > 0 && count > 1 && !options->has_clock) {
-        viewer->seconds = yd_path_duration_s(&viewer->path) * number / (count - 1);
-    }
+}
+
+static bool has_next_frame(const shoot *state) {
+    bool is_over = state->desc->in_real_time && state->number > 0 &&
+                   seconds_along_path(state) > yd_path_duration_s(&state->viewer.path);
+    return state->number < state->files.frame_count && !is_over;
 }
 
 /* Frames */
@@ -133,9 +155,14 @@ static bool write_frame(shoot *state, unsigned due, yd_error *error) {
 }
 
 /* True if frames are to be timed as a window would draw them, whichever are then written. */
-static bool is_timing(const yd_options *options) {
-    return options->stats_path && (options->frames > 0 || options->camera_path) &&
-           yd_options_fit_a_window(options);
+static bool is_timing(const shoot *state) {
+    const yd_options *options = state->viewer.options;
+    bool is_asked = options->stats_path && (options->frames > 0 || options->camera_path);
+    return (is_asked || state->desc->lay_path) && yd_options_fit_a_window(options);
+}
+
+static bool tell(shoot *state, yd_watcher *watcher, yd_error *error) {
+    return !watcher || watcher(state->desc->context, &state->viewer, error);
 }
 
 static bool draw_frame(shoot *state, yd_error *error) {
@@ -143,11 +170,11 @@ static bool draw_frame(shoot *state, yd_error *error) {
     const yd_options *options = viewer->options;
     unsigned due = yd_frame_files_due(&state->files, state->number);
     bool still = due && !options->no_wait;
-    move_to_frame(viewer, state->number, state->files.frame_count);
+    move_to_frame(state);
     state->rows_done = 0;
     state->rows_due = (size_t)options->camera.height;
     viewer->keep_timings = true;
-    if ((!still && yd_options_fit_a_window(options)) || is_timing(options)) {
+    if ((!still && yd_options_fit_a_window(options)) || is_timing(state)) {
         if (!yd_viewer_draw(viewer, error)) {
             return false;
         }
@@ -159,18 +186,25 @@ static bool draw_frame(shoot *state, yd_error *error) {
                     yd_frame_files_end(&state->files, state->number, error));
 }
 
-static bool draw_frames(shoot *state, yd_error *error) {
+/* Drivers compile shaders at their first use, which is no part of a frame's time. */
+static bool warm_up(shoot *state, yd_error *error) {
     yd_viewer *viewer = &state->viewer;
-    const yd_options *options = viewer->options;
-    int count = state->files.frame_count;
-    /* Drivers compile shaders at their first use, which is no part of a frame's time. */
-    bool ok = (!yd_options_fit_a_window(options) || yd_viewer_complete(viewer, error)) &&
-              (!is_timing(options) || yd_viewer_draw(viewer, error));
+    bool ok = !yd_options_fit_a_window(viewer->options) || yd_viewer_complete(viewer, error);
+    for (int i = 0; ok && is_timing(state) && i <= state->desc->warm_up_frames; i++) {
+        ok = yd_viewer_draw(viewer, error);
+    }
+    return ok;
+}
+
+static bool draw_frames(shoot *state, yd_error *error) {
+    const yd_shoot_desc *desc = state->desc;
+    bool ok = warm_up(state, error);
     state->bar = yd_progress_bar_start("Drawing");
-    for (state->number = 0; ok && state->number < count; state->number++) {
-        ok = draw_frame(state, error);
+    state->start_s = yd_now_s();
+    for (state->number = 0; ok && has_next_frame(state); state->number++) {
+        ok = draw_frame(state, error) && tell(state, desc->after_frame, error);
         state->rows_done = state->rows_due;
-        if (count > 1) {
+        if (state->files.frame_count > 1 && !desc->is_quiet) {
             report_progress(state);
         }
     }
@@ -198,7 +232,7 @@ static bool look_at_the_whole(yd_viewer *viewer, yd_error *error) {
 
 static bool prepare(shoot *state, const yd_options *options, yd_error *error) {
     yd_viewer *viewer = &state->viewer;
-    if (!yd_viewer_open(viewer, options, error)) {
+    if (!yd_viewer_open(viewer, options, error) || !tell(state, state->desc->lay_path, error)) {
         return false;
     }
     yd_path_smooth(&viewer->path, options->smooth_s);
@@ -206,16 +240,21 @@ static bool prepare(shoot *state, const yd_options *options, yd_error *error) {
     return !options->isometric || aim_isometric(viewer, error);
 }
 
-bool yd_run_render(const yd_options *options, yd_error *error) {
-    shoot state = {};
+bool yd_shoot(const yd_options *options, const yd_shoot_desc *desc, yd_error *error) {
+    shoot state = {.desc = desc};
     yd_viewer *viewer = &state.viewer;
     yd_headless *context = prepare(&state, options, error) ? yd_headless_create(error) : nullptr;
     bool ok = context && yd_viewer_start(viewer, true, error) &&
-              yd_frame_files_open(&state.files, options, frame_count(viewer), error) &&
+              yd_frame_files_open(&state.files, options, frame_count(&state), error) &&
               draw_frames(&state, error) && look_at_the_whole(viewer, error) &&
+              tell(&state, desc->after_all, error) &&
               yd_stats_write_viewer(viewer, options->stats_path, error);
     yd_frame_files_close(&state.files);
     yd_viewer_close(viewer);
     yd_headless_destroy(context);
     return ok;
+}
+
+bool yd_run_render(const yd_options *options, yd_error *error) {
+    return yd_shoot(options, &(yd_shoot_desc){}, error);
 }

@@ -4,8 +4,6 @@
 #include "base/numbers.h"
 #include "view/survey.h"
 
-#include <jansson.h>
-
 static void set_count(json_t *object, const char *key, uint64_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));
 }
@@ -59,8 +57,12 @@ static bool write_json(FILE *file, const void *content) {
            fputc('\n', file) != EOF;
 }
 
+bool yd_stats_write(const json_t *stats, const char *path, yd_error *error) {
+    return !path || yd_write_file(path, write_json, stats, error);
+}
+
 static bool write_and_release(json_t *stats, const char *path, yd_error *error) {
-    bool ok = yd_write_file(path, write_json, stats, error);
+    bool ok = yd_stats_write(stats, path, error);
     json_decref(stats);
     return ok;
 }
@@ -95,10 +97,7 @@ bool yd_stats_write_map(const yd_source *source, const yd_map_frame *frame, cons
     return write_and_release(stats, path, error);
 }
 
-bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error) {
-    if (!path) {
-        return true;
-    }
+json_t *yd_stats_of_viewer(yd_viewer *viewer) {
     const yd_view *view = &viewer->view;
     const yd_pose *pose = &view->settings.camera.pose;
     yd_survey survey = yd_view_survey(view);
@@ -128,5 +127,9 @@ bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error)
     set_number(stats, "far", view->settings.far_nodes);
     set_number(stats, "hours", viewer->hours);
     json_object_set_new(stats, "minimap_allowed", json_boolean(viewer->minimap_allowed));
-    return write_and_release(stats, path, error);
+    return stats;
+}
+
+bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error) {
+    return !path || write_and_release(yd_stats_of_viewer(viewer), path, error);
 }

@@ -5,6 +5,10 @@
 #include "app/viewer.h"
 #include "map/tileset.h"
 
+#include <jansson.h>
+
+[[nodiscard]] bool yd_stats_write(const json_t *stats, const char *path, yd_error *error);
+
 [[nodiscard]] bool yd_stats_write_source(const yd_source *source, const char *path,
                                          yd_error *error);
 
@@ -18,6 +22,7 @@
                                       yd_error *error);
 
 /* Those of the source, and those of the last frame. Sorts the viewer's timings. */
+json_t *yd_stats_of_viewer(yd_viewer *viewer);
 [[nodiscard]] bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error);
 
 #endif

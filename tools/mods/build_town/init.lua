@@ -1,6 +1,7 @@
--- Builds a small town of minetest_game's nodes around `build_town_centre`, and stops the server.
+-- Builds a town of minetest_game's nodes around `build_town_centre`, and stops the server.
 local centre = minetest.string_to_pos(minetest.settings:get("build_town_centre"))
-local PLOT, PLOTS = 16, 3 -- nodes from street to street, and plots on each side of the centre
+local PLOT = 16 -- nodes from street to street
+local PLOTS = tonumber(minetest.settings:get("build_town_plots")) -- on each side of the centre
 local REACH = PLOT * PLOTS
 local chance = PcgRandom(7)
 
