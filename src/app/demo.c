@@ -8,7 +8,7 @@ static const yd_pose best_view = {{4430, 85, -4400}, 88, -4};
 
 bool yd_run_demo(const yd_options *options, yd_error *error) {
     yd_options demo = *options;
-    if (!demo.has_eye) {
+    if (!demo.has_eye && !demo.start_at) {
         demo.camera.pose = best_view;
         demo.camera.pose.yaw = demo.has_yaw ? options->camera.pose.yaw : best_view.yaw;
         demo.camera.pose.pitch = demo.has_pitch ? options->camera.pose.pitch : best_view.pitch;

@@ -25,6 +25,7 @@ typedef struct yd_flight {
     yd_recorder recorder;
     int frames_counted;  /* since the view was first complete */
     double path_seconds; /* likewise */
+    double gate_seconds; /* the clock by which gates are dialled, without a session */
 } yd_flight;
 
 /* Tells the user, in the overlay and in the settings panel. */

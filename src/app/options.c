@@ -6,6 +6,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "gate/gate.h"
 #include "map/tile.h"
 #include "sources/source.h"
 
@@ -186,6 +187,10 @@ static bool understand_source(const parser *state, yd_options *options, yd_error
     options->replay_path = after("replay:", source);
     options->live =
         options->command & YD_JOINING && (options->replay_path || options->address.player[0]);
+    if (options->live && (options->bookmarks_path || options->dial || options->start_at)) {
+        return yd_fail(error, "a server has its own gates and moves its own players, so there can "
+                              "be no --bookmarks, --dial or --at");
+    }
     if (options->live) {
         return !options->camera_path ||
                yd_fail(error,
@@ -208,6 +213,8 @@ static bool check_pairs(const parser *state, yd_error *error) {
     static const struct {
         const char *one, *other, *reason;
     } clashes[] = {
+        {"--at", "--eye", "each says where the camera is"},
+        {"--at", "--path", "each says where the camera is"},
         {"--panorama", "--isometric", "they are different cameras"},
         {"--panorama", "--fov", "a panorama shows every direction"},
         {"--panorama", "--pitch", "a panorama is level"},
@@ -234,6 +241,10 @@ static bool check_ranges(const parser *state, const yd_options *options, yd_erro
     const double *metres = options->bake.heightmap.range_metres;
     if (was_given(state, "--height-range") && metres[0] == metres[1]) {
         return yd_fail(error, "--height-range takes two different heights");
+    }
+    if (options->dial && !strchr(options->dial, ',')) {
+        return yd_fail(error, "--dial takes two gates with a comma between, not \"%s\"",
+                       options->dial);
     }
     return options->map_slice[0] <= options->map_slice[1] ||
            yd_fail(error, "--slice takes the lower height first");
@@ -320,6 +331,7 @@ bool yd_options_parse(int count, char *const *arguments, yd_options *options, yd
     *options = (yd_options){
         .camera = {.width = 1280, .height = 720},
         .hours = 12,
+        .gate_timeout_s = (double)YD_GATE_TIMEOUT_TICKS / YD_GATE_TICKS_A_SECOND,
         .fps = 30,
         .supersample = 1,
         .part_pixels = 2048,

@@ -57,6 +57,14 @@ typedef struct yd_options {
     yd_horizon_choice horizon;
     bool predict, no_predict;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;
+    const char *bookmarks_path, *dial, *start_at;
+    double gate_timeout_s;
+    struct {
+        const struct yd_bookmark *marks;
+        size_t count;
+        double dialled_s; /* when the first began to dial the second */
+    } built_in;           /* the demo's gates */
+    bool in_window;
     yd_camera camera;
     bool has_eye, has_yaw, has_pitch, has_time, has_clock;
     const char *settings[YD_SET_FIRST_KEY]; /* those that options set, as text */

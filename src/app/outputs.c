@@ -66,7 +66,7 @@ bool yd_check_outputs(const yd_options *options, yd_error *error) {
     }
     const char *paths[] = {options->picture_path,  options->depth_path,  options->stats_path,
                            options->record_path,   options->camera_path, options->replay_path,
-                           options->password_path, options->source};
+                           options->password_path, options->source,      options->bookmarks_path};
     for (size_t i = 0; i < OUTPUTS; i++) {
         if (!paths[i]) {
             continue;

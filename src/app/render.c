@@ -48,7 +48,7 @@ static bool aim_isometric(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
     yd_camera *camera = &viewer->view.settings.camera;
     bool has_path = viewer->path.count > 0;
-    bool has_eye = options->has_eye || has_path;
+    bool has_eye = options->has_eye || options->start_at || has_path;
     if (!has_path) {
         camera->pose.yaw = options->has_yaw ? options->camera.pose.yaw : ISOMETRIC_YAW;
         camera->pose.pitch = options->has_pitch ? options->camera.pose.pitch : ISOMETRIC_PITCH;
@@ -107,6 +107,7 @@ static void move_to_frame(shoot *state) {
         viewer->view.settings.camera.pose = yd_path_pose(&viewer->path, seconds);
         viewer->seconds = viewer->options->has_clock ? viewer->seconds : seconds;
     }
+    yd_viewer_show_gates(viewer, viewer->seconds);
 }
 
 static bool has_next_frame(const shoot *state) {
@@ -236,6 +237,7 @@ static bool prepare(shoot *state, const yd_options *options, yd_error *error) {
         return false;
     }
     yd_path_smooth(&viewer->path, options->smooth_s);
+    yd_viewer_show_gates(viewer, options->clock_s);
     signal(SIGPIPE, SIG_IGN); /* a reader that stops then fails a write, which can be explained */
     return !options->isometric || aim_isometric(viewer, error);
 }

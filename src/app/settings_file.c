@@ -4,10 +4,8 @@
 #include "base/text.h"
 #include "base/writer.h"
 
-#include <errno.h>
 #include <ini.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { MAX_LINE_BYTES = INI_MAX_LINE - 3, MAX_COMPLAINTS = 20 };
 
@@ -141,16 +139,10 @@ static bool put(char **text, const yd_settings *settings, yd_setting setting, yd
     return ok;
 }
 
-/* Renaming a new file into place would not ask this. */
-static bool check_writable(const char *path, yd_error *error) {
-    return !yd_path_exists(path) || access(path, W_OK) == 0 ||
-           yd_fail(error, "%s: cannot write: %s", path, strerror(errno));
-}
-
 /* From the file as it is now, since an editor or another window may have changed it. */
 static bool update_file(const yd_settings *settings, yd_error *error) {
     char *path = find_file(error);
-    char *text = path && check_writable(path, error) ? read_text(path, error) : nullptr;
+    char *text = path && yd_check_writable(path, error) ? read_text(path, error) : nullptr;
     bool ok = text != nullptr;
     for (yd_setting setting = 0; ok && setting < YD_SETTING_COUNT; setting++) {
         ok = !settings->unsaved[setting] || put(&text, settings, setting, error);

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "luanti/texture_pack.h"
 #include "luanti/world.h"
+#include "view/passage.h"
 
 constexpr double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the camera */
 constexpr int MAP_PAUSE_MS = 15;
@@ -90,6 +91,28 @@ static void follow_path(yd_flight *state, double elapsed_s) {
     }
 }
 
+/* It keeps time with a path, and like that waits for the view to be complete. */
+static void advance_gate_clock(yd_flight *state, double elapsed_s) {
+    const yd_options *options = &state->options;
+    const yd_viewer *viewer = &state->viewer;
+    if (options->has_clock) {
+        state->gate_seconds = options->clock_s;
+    } else if (viewer->path.count > 0 && options->frames > 1) {
+        state->gate_seconds =
+            yd_path_duration_s(&viewer->path) * state->frames_counted / (options->frames - 1);
+    } else if (viewer->complete_s > 0) {
+        state->gate_seconds += elapsed_s;
+    }
+}
+
+static void fly_freely(yd_flight *state, double step_s) {
+    yd_viewer *viewer = &state->viewer;
+    yd_pose *pose = &viewer->view.settings.camera.pose;
+    yd_pose before = *pose;
+    yd_fly(&state->flying, &state->controls, state->window, step_s, pose, &viewer->hours);
+    yd_passage_fly(&viewer->places.dialler, state->gate_seconds, before.eye, pose);
+}
+
 static void steer(yd_flight *state, double elapsed_s) {
     yd_viewer *viewer = &state->viewer;
     yd_camera *camera = &viewer->view.settings.camera;
@@ -99,8 +122,9 @@ static void steer(yd_flight *state, double elapsed_s) {
     if (viewer->session) {
         yd_play(&state->playing, &state->controls, step_s, viewer, state->window);
     } else {
-        yd_fly(&state->flying, &state->controls, state->window, step_s, &camera->pose,
-               &viewer->hours);
+        advance_gate_clock(state, elapsed_s);
+        fly_freely(state, step_s);
+        yd_viewer_show_gates(viewer, state->gate_seconds);
     }
     yd_controls_lend_mouse(&state->controls, state->playing.in_form);
     if (viewer->path.count > 0) {
@@ -203,6 +227,7 @@ static bool check_display(yd_error *error) {
 
 static bool take_off(yd_flight *state, yd_error *error) {
     const yd_options *options = &state->options;
+    state->options.in_window = true;
     load_settings(state);
     /* A wrong world is the likelier mistake, but no account should be made for nothing. */
     if ((options->live && !check_display(error)) ||

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "region/outlook.h"
 #include "render/daylight.h"
+#include "view/passage.h"
 #include "view/viewpoint.h"
 
 /* What is real comes first: a prediction is everywhere. */
@@ -27,17 +28,30 @@ static bool find_first_view(const yd_source *source, bool keep_yaw, yd_pose *pos
     return true;
 }
 
+static bool find_place(const yd_viewer *viewer, yd_pose *pose, yd_error *error) {
+    const yd_options *options = viewer->options;
+    const yd_place *place = yd_places_demand(&viewer->places, options->start_at, error);
+    if (place) {
+        *pose = yd_place_pose(place);
+        pose->yaw = options->has_yaw ? options->camera.pose.yaw : pose->yaw;
+    }
+    return place != nullptr;
+}
+
 static bool place_camera(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
     yd_pose *pose = &viewer->view.settings.camera.pose;
     if (viewer->path.count > 0) {
+        yd_passage_reroute(&viewer->places.dialler,
+                           options->has_clock ? &options->clock_s : nullptr, &viewer->path);
         *pose = yd_path_pose(&viewer->path, 0);
         return true;
     }
     if (options->has_eye) {
         return true;
     }
-    bool ok = find_first_view(viewer->source, options->has_yaw, pose, error);
+    bool ok = options->start_at ? find_place(viewer, pose, error)
+                                : find_first_view(viewer->source, options->has_yaw, pose, error);
     if (options->has_pitch) {
         pose->pitch = options->camera.pose.pitch;
     }
@@ -85,7 +99,8 @@ bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *erro
     if (!(viewer->holds & YD_HOLDS_MATTER) && !yd_source_estate(viewer->source)) {
         return yd_explain_emptiness(options, viewer->holds, error);
     }
-    return place_camera(viewer, error);
+    return yd_places_open(&viewer->places, options, viewer->source, error) &&
+           place_camera(viewer, error);
 }
 
 static const yd_assets *assets_of(const yd_viewer *viewer) {
@@ -137,6 +152,7 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
         .options = options,
         .session = viewer->session,
         .path = viewer->path,
+        .places = viewer->places,
         .view = {.settings = viewer->view.settings},
         .quality = viewer->quality,
         .allowed_nodes = viewer->allowed_nodes,
@@ -150,6 +166,7 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
     };
     viewer->session = nullptr;
     viewer->path = (yd_path){};
+    viewer->places = (yd_places){};
     yd_viewer_close(viewer);
     *viewer = kept;
     if (kept.session && !yd_session_change_pack(kept.session, options->texture_pack, error)) {
@@ -165,6 +182,7 @@ void yd_viewer_close(yd_viewer *viewer) {
     close_scene(viewer);
     yd_source_close(viewer->source);
     yd_session_close(viewer->session);
+    yd_places_close(&viewer->places);
     free(viewer->boxes.items);
     free(viewer->gates.items);
     free(viewer->path.items);
@@ -262,6 +280,12 @@ bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) { return draw(viewer, fa
 
 bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error) {
     return yd_viewer_complete(viewer, error) && draw(viewer, true, error);
+}
+
+void yd_viewer_show_gates(yd_viewer *viewer, double seconds) {
+    if (!viewer->session) {
+        yd_dialler_show(&viewer->places.dialler, seconds, &viewer->gates);
+    }
 }
 
 yd_pose yd_viewer_pose_of_frame(const yd_viewer *viewer, int number, int count) {

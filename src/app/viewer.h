@@ -4,6 +4,7 @@
 
 #include "app/mapper.h"
 #include "app/options.h"
+#include "app/places.h"
 #include "play/session.h"
 #include "render/renderer.h"
 #include "sources/source.h"
@@ -18,6 +19,7 @@ typedef struct yd_viewer {
     yd_session *session; /* null unless the source is a server or a recording */
     unsigned holds;      /* what the source does */
     yd_path path;        /* empty unless --path was given */
+    yd_places places;    /* empty if there is a session */
     yd_turf *turf;       /* null unless the source is of regions */
     yd_skins *skins;
     yd_scene *scene; /* these two are made again when a server's assets arrive */
@@ -69,6 +71,9 @@ bool yd_viewer_is_loading(const yd_viewer *viewer);
 /* Completes the view and draws it in a way that does not depend on the frames before, so that the
  * same camera always gives the same picture. */
 [[nodiscard]] bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error);
+
+/* Sets the gates to that moment of the clock that dials them, unless they are a server's. */
+void yd_viewer_show_gates(yd_viewer *viewer, double seconds);
 
 /* Where frame `number` of `count` is, when they are spread evenly along the path. */
 yd_pose yd_viewer_pose_of_frame(const yd_viewer *viewer, int number, int count);

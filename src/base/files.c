@@ -130,6 +130,11 @@ bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *er
            yd_fail(error, "%s: larger than the limit of %d MiB", path, limit_mib);
 }
 
+bool yd_check_writable(const char *path, yd_error *error) {
+    return !yd_path_exists(path) || access(path, W_OK) == 0 ||
+           yd_fail(error, "%s: cannot write: %s", path, strerror(errno));
+}
+
 void yd_output_abandon(yd_output *output) {
     if (output->file && !output->is_stdout) {
         fclose(output->file);

@@ -34,6 +34,9 @@ bool yd_has_suffix(yd_string name, const char *const *suffixes);
 /* Appends the whole file, unless it is larger than `limit_mib`. */
 [[nodiscard]] bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *error);
 
+/* Fails for a file that is read-only. Renaming a new one into its place would not ask. */
+[[nodiscard]] bool yd_check_writable(const char *path, yd_error *error);
+
 /* A file that is written beside its path, and then renamed into place. "-" is standard output; a
  * device or a pipe is written to directly. All zeroes is closed. */
 typedef struct yd_output {

@@ -160,6 +160,14 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder) {
 
 bool yd_source_is_store(const yd_source *source) { return source->store != nullptr; }
 
+uint64_t yd_source_store_identity(const yd_source *source) {
+    return yd_store_identity(source->store);
+}
+
+const yd_world *yd_source_world(const yd_source *source) {
+    return source->world.folder ? &source->world : nullptr;
+}
+
 static void create_terrain(yd_source *source) {
     yd_terrain_desc desc = {.names = source->names,
                             .layers = {source->layer},

@@ -3,6 +3,7 @@
 #define YD_SOURCE_H
 
 #include "looks/skins.h"
+#include "luanti/world.h"
 #include "region/race.h"
 #include "sources/cluster.h"
 #include "sources/prediction.h"
@@ -39,6 +40,11 @@ const char *yd_seed_in_path(const char *path);
 
 /* True of a store. It comes from a server, so it is lit, and a refresh costs only what changed. */
 bool yd_source_is_store(const yd_source *source);
+
+uint64_t yd_source_store_identity(const yd_source *source); /* of one that is */
+
+/* Null unless the source is a world. */
+const yd_world *yd_source_world(const yd_source *source);
 
 /* The path of a store's cache, to be freed, or null if the store cannot be opened. */
 char *yd_source_cache_of_store(const char *cache_folder, const char *folder);

@@ -80,7 +80,7 @@ static size_t waypoint_before(const yd_path *path, double time) {
     return before;
 }
 
-static yd_pose between(yd_pose from, const yd_pose *to, double fraction) {
+yd_pose yd_pose_between(yd_pose from, const yd_pose *to, double fraction) {
     for (int axis = 0; axis < 3; axis++) {
         from.eye[axis] += (to->eye[axis] - from.eye[axis]) * fraction;
     }
@@ -96,7 +96,8 @@ static yd_pose straight_pose(const yd_path *path, double time) {
         return from->pose;
     }
     const yd_waypoint *to = from + 1;
-    return between(from->pose, &to->pose, (time - from->seconds) / (to->seconds - from->seconds));
+    return yd_pose_between(from->pose, &to->pose,
+                           (time - from->seconds) / (to->seconds - from->seconds));
 }
 
 /* Smoothing. A spline through the waypoints would swing wide of them, and keep every shake of a
@@ -140,7 +141,7 @@ static yd_pose sample(const yd_path *shot, double seconds, double reach_s) {
     if (seconds < 0 || seconds > duration_s) {
         double end_s = seconds < 0 ? 0 : duration_s;
         yd_pose end = shot->items[seconds < 0 ? 0 : shot->count - 1].pose;
-        return between(sample(shot, 2 * end_s - seconds, reach_s), &end, 2);
+        return yd_pose_between(sample(shot, 2 * end_s - seconds, reach_s), &end, 2);
     }
     double within_s = fmin(reach_s, fmin(seconds, duration_s - seconds));
     yd_pose pose = straight_pose(shot, start + seconds);
@@ -162,7 +163,7 @@ static yd_pose smooth_pose(const yd_path *shot, double seconds, double smooth_s)
         if (weight > 0) {
             yd_pose there = sample(shot, at_s, reach_s);
             total += weight;
-            mean = between(mean, &there, weight / total);
+            mean = yd_pose_between(mean, &there, weight / total);
         }
     }
     return mean;

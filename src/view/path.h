@@ -21,6 +21,9 @@ typedef struct yd_path {
 /* Appends to an empty path. On success it has at least one waypoint. */
 [[nodiscard]] bool yd_path_load(const char *file, yd_path *path, yd_error *error);
 
+/* Every number moves in a straight line. */
+yd_pose yd_pose_between(yd_pose from, const yd_pose *to, double fraction);
+
 double yd_path_duration_s(const yd_path *path);
 
 /* From now on, each pose is an average over that many seconds of the path; 0 changes nothing.

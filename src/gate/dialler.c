@@ -1,0 +1,123 @@
+#include "gate/dialler.h"
+
+#include "base/numbers.h"
+
+#include <string.h>
+
+void yd_dialler_destroy(yd_dialler *dialler) {
+    yd_roster_destroy(&dialler->roster);
+    free(dialler->calls.items);
+    *dialler = (yd_dialler){};
+}
+
+yd_station yd_station_at(const yd_gate_site *site) {
+    yd_station station = {.site = *site};
+    uint64_t hash = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        hash = yd_scatter(hash ^ (uint32_t)site->base[axis]);
+    }
+    for (int i = 0; i < YD_GATE_ADDRESS_GLYPHS - 1; i++, hash /= YD_GATE_GLYPHS) {
+        station.address[i] = YD_GATE_ALPHABET[hash % YD_GATE_GLYPHS];
+    }
+    station.address[YD_GATE_ADDRESS_GLYPHS - 1] = YD_GATE_ALPHABET[0];
+    return station;
+}
+
+static bool is_same_site(const yd_gate_site *a, const yd_gate_site *b) {
+    return memcmp(a->base, b->base, sizeof a->base) == 0 && a->facing == b->facing;
+}
+
+static void put_idle(yd_dialler *dialler, const yd_station *station) {
+    yd_roster_put(&dialler->roster, &(yd_gate){.site = station->site}, 0, 0);
+}
+
+/* Each end spells the other's address. */
+static void put_end(yd_dialler *dialler, const yd_call *call, const yd_station *near,
+                    const yd_station *far) {
+    yd_gate gate = {.site = near->site, .linked = true, .far = far->site};
+    memcpy(gate.address, far->address, sizeof gate.address);
+    yd_roster_put(&dialler->roster, &gate, call->connection, call->start_s);
+}
+
+static void put_call(yd_dialler *dialler, const yd_call *call) {
+    put_end(dialler, call, &call->caller, &call->callee);
+    put_end(dialler, call, &call->callee, &call->caller);
+}
+
+static void forget_call(yd_dialler *dialler, size_t index) {
+    dialler->calls.items[index] = dialler->calls.items[--dialler->calls.count];
+}
+
+static bool stands(const yd_stations *stations, const yd_station *station) {
+    for (size_t i = 0; i < stations->count; i++) {
+        if (is_same_site(&stations->items[i].site, &station->site)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void yd_dialler_set_stations(yd_dialler *dialler, const yd_stations *stations) {
+    yd_roster_remove_all(&dialler->roster);
+    for (size_t i = 0; i < stations->count; i++) {
+        put_idle(dialler, &stations->items[i]);
+    }
+    for (size_t i = dialler->calls.count; i-- > 0;) {
+        const yd_call *call = &dialler->calls.items[i];
+        if (stands(stations, &call->caller) && stands(stations, &call->callee)) {
+            put_call(dialler, call);
+        } else {
+            forget_call(dialler, i);
+        }
+    }
+}
+
+const yd_call *yd_dialler_call_at(const yd_dialler *dialler, const yd_gate_site *site) {
+    for (size_t i = 0; i < dialler->calls.count; i++) {
+        const yd_call *call = &dialler->calls.items[i];
+        if (is_same_site(&call->caller.site, site) || is_same_site(&call->callee.site, site)) {
+            return call;
+        }
+    }
+    return nullptr;
+}
+
+static void end_call(yd_dialler *dialler, const yd_call *call) {
+    put_idle(dialler, &call->caller);
+    put_idle(dialler, &call->callee);
+    forget_call(dialler, (size_t)(call - dialler->calls.items));
+}
+
+void yd_dialler_hang_up(yd_dialler *dialler, const yd_gate_site *site) {
+    const yd_call *call = yd_dialler_call_at(dialler, site);
+    if (call) {
+        end_call(dialler, call);
+    }
+}
+
+void yd_dialler_dial(yd_dialler *dialler, const yd_station *caller, const yd_station *callee,
+                     double start_s) {
+    yd_call call = {*caller, *callee, start_s, ++dialler->last_connection};
+    yd_dialler_hang_up(dialler, &call.caller.site);
+    yd_dialler_hang_up(dialler, &call.callee.site);
+    YD_PUSH(dialler->calls, call);
+    put_call(dialler, &call);
+}
+
+static bool has_timed_out(const yd_dialler *dialler, const yd_call *call, double at_s) {
+    return dialler->timeout_s > 0 && at_s - call->start_s >= dialler->timeout_s;
+}
+
+bool yd_dialler_is_open(const yd_dialler *dialler, const yd_call *call, double at_s) {
+    return (at_s - call->start_s) * YD_GATE_TICKS_A_SECOND >= YD_GATE_OPENING_TICK &&
+           !has_timed_out(dialler, call, at_s);
+}
+
+void yd_dialler_show(yd_dialler *dialler, double now_s, yd_gates *gates) {
+    for (size_t i = dialler->calls.count; i-- > 0;) {
+        if (has_timed_out(dialler, &dialler->calls.items[i], now_s)) {
+            end_call(dialler, &dialler->calls.items[i]);
+        }
+    }
+    yd_roster_show(&dialler->roster, now_s, gates);
+}
