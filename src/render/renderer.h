@@ -50,6 +50,7 @@ typedef struct yd_frame_desc {
     bool afresh;           /* nothing is taken from earlier frames, which shadows otherwise are */
     bool simple_materials; /* as in yd_quality */
     bool clear_air;        /* no haze, for measuring surfaces */
+    bool clear_horizons;   /* no ripple or tint on a gate's far side, likewise */
     const yd_drawn_boxes *boxes; /* may be null */
     const yd_gates *gates;       /* likewise */
 } yd_frame_desc;

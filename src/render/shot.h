@@ -2,6 +2,7 @@
 #ifndef YD_SHOT_H
 #define YD_SHOT_H
 
+#include "render/far_side.h"
 #include "render/shadow_maps.h"
 #include "render/studio.h"
 #include "render/targets.h"
@@ -15,6 +16,10 @@ typedef struct yd_shot {
     yd_shadow_maps shadow_maps;
     yd_occlusion *occlusion;
     yd_box_pass *boxes;
+
+    /* Whoever prepares it sets these first. Either may be null. */
+    const yd_far_sides *far_sides;      /* borrowed until it is drawn; other horizons are opaque */
+    const yd_gate_site *looking_out_of; /* a gate whose horizon is left out */
 
     /* Of this frame */
     yd_draw_list lists[YD_STREAMS];
