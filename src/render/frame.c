@@ -44,6 +44,7 @@ void yd_frame_set_view(yd_frame_block *frame, const yd_view *view) {
         frame->eye_in_pattern[axis] =
             (float)remainder(camera->pose.eye[axis] + 0.5, YD_PATTERN_NODES);
     }
+    memcpy(frame->clip_plane, view->settings.portal.plane, sizeof frame->clip_plane);
     frame->near_nodes = YD_NEAR_NODES;
     frame->far_nodes = (float)view->settings.far_nodes;
     float altitude = fmaxf((float)view->settings.camera.pose.eye[YD_Y] - LOWLAND_NODES, 0);

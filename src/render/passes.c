@@ -89,10 +89,12 @@ static void draw_liquid(yd_shot *shot) {
 
 static void draw_shadows(yd_shot *shot) {
     glDepthFunc(GL_GREATER);
+    shot->studio->programs.clipping = false; /* what is behind a gate still casts a shadow */
     yd_shadow_maps_draw(&shot->shadow_maps, &shot->shadows, &shot->studio->pool,
                         shot->studio->turf ? yd_turf_pass_sods(shot->studio->turf) : nullptr,
                         &shot->studio->programs);
     glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, shot->uniforms);
+    shot->studio->programs.clipping = shot->clipped;
 }
 
 /* Shading */

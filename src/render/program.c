@@ -2,8 +2,10 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 extern const char yd_terrain_vert[], yd_facet_vert[], yd_pane_vert[], yd_box_vert[], yd_body_vert[],
-    yd_screen_vert[], yd_canvas_vert[];
+    yd_screen_vert[], yd_mouth_vert[], yd_canvas_vert[];
 extern const char yd_terrain_frag[], yd_facet_frag[], yd_pane_frag[], yd_farthest_frag[],
     yd_shade_frag[], yd_sky_frag[], yd_skybox_frag[], yd_body_frag[], yd_water_frag[],
     yd_murk_frag[], yd_canvas_frag[];
@@ -20,6 +22,7 @@ static const stages stages_of[] = {
     [YD_QUAD_SHADOW_PROGRAM] = {"shadows", yd_terrain_vert, nullptr, nullptr},
     [YD_FACET_PROGRAM] = {"facets", yd_facet_vert, yd_facet_frag, nullptr},
     [YD_BOX_PROGRAM] = {"boxes", yd_box_vert, yd_terrain_frag, nullptr},
+    [YD_MOUTH_PROGRAM] = {"mouth", yd_mouth_vert, nullptr, nullptr},
     [YD_RECALL_PROGRAM] = {"recall", nullptr, nullptr, yd_recall_comp},
     [YD_RETEST_PROGRAM] = {"retest", nullptr, nullptr, yd_retest_comp},
     [YD_FARTHEST_PROGRAM] = {"farthest", yd_screen_vert, yd_farthest_frag, nullptr},
@@ -39,13 +42,16 @@ static const stages stages_of[] = {
     [YD_CANVAS_PROGRAM] = {"canvas", yd_canvas_vert, yd_canvas_frag, nullptr},
 };
 
-static bool attach(GLuint program, GLenum stage, const char *source, char *log, GLsizei log_size) {
+static bool attach(GLuint program, GLenum stage, const char *source, bool clipped, char *log,
+                   GLsizei log_size) {
     if (!source) {
         return true;
     }
     GLuint shader = glCreateShader(stage);
     GLint compiled = GL_FALSE;
-    glShaderSource(shader, 1, &source, nullptr);
+    const char *body = strchr(source, '\n'); /* the version must come first */
+    const char *parts[] = {source, clipped ? "\n#define CLIPPED" : "", body};
+    glShaderSource(shader, YD_COUNT(parts), parts, (const GLint[]){(GLint)(body - source), -1, -1});
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, log_size, nullptr, log);
@@ -54,15 +60,15 @@ static bool attach(GLuint program, GLenum stage, const char *source, char *log, 
     return compiled;
 }
 
-GLuint yd_program_link(yd_program which, yd_error *error) {
+static GLuint link_variant(yd_program which, bool clipped, yd_error *error) {
     stages sources = stages_of[which];
     char log[512] = "";
     GLint linked = GL_FALSE;
     GLuint program = glCreateProgram();
     glObjectLabel(GL_PROGRAM, program, -1, sources.label);
-    if (attach(program, GL_VERTEX_SHADER, sources.vertex, log, sizeof log) &&
-        attach(program, GL_FRAGMENT_SHADER, sources.fragment, log, sizeof log) &&
-        attach(program, GL_COMPUTE_SHADER, sources.compute, log, sizeof log)) {
+    if (attach(program, GL_VERTEX_SHADER, sources.vertex, clipped, log, sizeof log) &&
+        attach(program, GL_FRAGMENT_SHADER, sources.fragment, false, log, sizeof log) &&
+        attach(program, GL_COMPUTE_SHADER, sources.compute, false, log, sizeof log)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(program, sizeof log, nullptr, log);
@@ -75,17 +81,30 @@ GLuint yd_program_link(yd_program which, yd_error *error) {
     return program;
 }
 
+GLuint yd_program_link(yd_program which, yd_error *error) {
+    return link_variant(which, false, error);
+}
+
+static bool can_be_clipped(yd_program program) {
+    const char *vertex = stages_of[program].vertex;
+    return vertex && strstr(vertex, "gl_ClipDistance");
+}
+
 void yd_programs_use(yd_programs *programs, yd_program program) {
-    if (!programs->linked[program] && !programs->failed) {
-        programs->linked[program] = yd_program_link(program, &programs->error);
-        programs->failed = !programs->linked[program];
+    bool clipped = programs->clipping && can_be_clipped(program);
+    GLuint *linked = &programs->linked[clipped][program];
+    if (!*linked && !programs->failed) {
+        *linked = link_variant(program, clipped, &programs->error);
+        programs->failed = !*linked;
     }
-    glUseProgram(programs->linked[program]);
+    glUseProgram(*linked);
+    (clipped ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
 }
 
 void yd_programs_destroy(yd_programs *programs) {
-    for (size_t i = 0; i < YD_COUNT(programs->linked); i++) {
-        glDeleteProgram(programs->linked[i]);
+    for (size_t i = 0; i < YD_COUNT(*programs->linked); i++) {
+        glDeleteProgram(programs->linked[false][i]);
+        glDeleteProgram(programs->linked[true][i]);
     }
     glDeleteVertexArrays(1, &programs->no_vertices);
     *programs = (yd_programs){};

@@ -11,6 +11,7 @@ typedef enum yd_program {
     YD_QUAD_SHADOW_PROGRAM,
     YD_FACET_PROGRAM,
     YD_BOX_PROGRAM,
+    YD_MOUTH_PROGRAM,
     YD_RECALL_PROGRAM,
     YD_RETEST_PROGRAM,
     YD_FARTHEST_PROGRAM,
@@ -36,7 +37,8 @@ typedef enum yd_program {
 /* All that a renderer uses. Each is linked when it is first used, since most pictures need only a
  * few. All zeroes has none yet. */
 typedef struct yd_programs {
-    GLuint linked[YD_CANVAS_PROGRAM];
+    GLuint linked[2][YD_CANVAS_PROGRAM]; /* as they are, and clipped */
+    bool clipping; /* while this is set, those that include clip.glsl are clipped */
     GLuint no_vertices;
     bool failed; /* to link one, which then draws nothing */
     yd_error error;

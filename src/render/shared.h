@@ -31,6 +31,7 @@
 #define YD_LOCATION_COLOUR 3
 #define YD_LOCATION_DISC 4
 #define YD_LOCATION_SIDE_OF_LIQUID 0
+#define YD_LOCATION_MOUTH 0
 #define YD_LOCATION_SEA_COLOUR 0
 #define YD_LOCATION_SEA_CORNERS 1
 #define YD_LOCATION_WHOLE_ORIGIN 0
@@ -55,6 +56,8 @@
 
 /* The depth texture has this many levels, and a size that halves evenly down to the last. */
 #define YD_DEPTH_LEVELS 5
+
+#define YD_MOUTH_SIDES 12 /* see mouth.vert */
 
 /* Textures repeat after this many nodes, so that a float can hold the position. Most of the widths
  * that a texture may spread over divide it. */
@@ -94,6 +97,7 @@ YD_UNIFORM_BLOCK(yd_frame_block) {
     vec4 ray_at_origin, ray_per_x, ray_per_y, ray_per_depth;
     vec4 ahead;
     vec4 eye_in_pattern;
+    vec4 clip_plane; /* as in yd_portal_settings */
 
     vec4 to_sun; /* or at night, to the moon */
     vec4 sun_colour, sky_light;

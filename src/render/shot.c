@@ -105,6 +105,8 @@ bool yd_shot_prepare(yd_shot *shot, const yd_view *view, const yd_scene *scene,
                      const yd_frame_desc *desc, yd_error *error) {
     yd_rectangle part = yd_camera_part(&view->settings.camera);
     GLenum format = shot->studio->purpose == YD_FOR_MEASURING ? GL_RGBA32F : GL_RGBA8;
+    shot->clipped = view->settings.role == YD_PORTAL_VIEW;
+    shot->targets.has_slack = shot->clipped;
     if (!yd_targets_resize(&shot->targets, part.width, part.height, format, error)) {
         return false;
     }

@@ -26,7 +26,7 @@ typedef struct yd_shot {
     yd_table_texture panes;
     int pane_count;
     float hidden_nodes[YD_SECTORS]; /* see yd_frontier_haze */
-    bool culling, submerged, has_liquid;
+    bool clipped, culling, submerged, has_liquid;
 } yd_shot;
 
 /* Borrows the studio. */

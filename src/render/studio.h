@@ -1,6 +1,6 @@
 /* studio.h: what all the views of a scene share on the GPU. */
-#ifndef YD_STUDIO_H
-#define YD_STUDIO_H
+#ifndef YD_RENDER_STUDIO_H
+#define YD_RENDER_STUDIO_H
 
 #include "render/air.h"
 #include "render/paint_store.h"

@@ -1,7 +1,10 @@
 #include "render/targets.h"
 
+#include "base/numbers.h"
 #include "render/shared.h"
 #include "render/texture.h"
+
+enum { SLACK_PIXELS = 64 };
 
 static GLuint create_framebuffer(GLuint colours, GLuint depths) {
     GLuint framebuffer = 0;
@@ -30,9 +33,15 @@ static void destroy_target(const yd_target *target) {
     glDeleteTextures(1, &target->depths);
 }
 
+static bool suits(const yd_targets *targets, int room, int pixels) {
+    return room >= pixels && room <= pixels + (targets->has_slack ? 2 * SLACK_PIXELS : 0);
+}
+
 bool yd_targets_resize(yd_targets *targets, int width, int height, GLenum picture_format,
                        yd_error *error) {
-    if (width == targets->width && height == targets->height) {
+    if (suits(targets, targets->room[0], width) && suits(targets, targets->room[1], height)) {
+        targets->width = width;
+        targets->height = height;
         return true;
     }
     GLint limit = 0;
@@ -41,19 +50,23 @@ bool yd_targets_resize(yd_targets *targets, int width, int height, GLenum pictur
         return yd_fail(error, "this graphics driver draws at most %dx%d; give a smaller --size",
                        limit, limit);
     }
+    int slack = targets->has_slack ? SLACK_PIXELS : 0;
     yd_targets_destroy(targets);
-    targets->width = width;
-    targets->height = height;
-    targets->solid = create_target(width, height, YD_DEPTH_LEVELS);
-    targets->picture =
-        yd_texture_create((yd_texture_desc){"picture", picture_format, width, height, .levels = 1});
+    *targets = (yd_targets){width,
+                            height,
+                            {yd_min(width + slack, limit), yd_min(height + slack, limit)},
+                            .has_slack = slack > 0};
+    const int *room = targets->room;
+    targets->solid = create_target(room[0], room[1], YD_DEPTH_LEVELS);
+    targets->picture = yd_texture_create(
+        (yd_texture_desc){"picture", picture_format, room[0], room[1], .levels = 1});
     targets->over_solid = create_framebuffer(targets->picture, targets->solid.depths);
     return true;
 }
 
 void yd_targets_add_clear(yd_targets *targets) {
     if (!targets->over_clear) {
-        targets->clear = create_target(targets->width, targets->height, 1);
+        targets->clear = create_target(targets->room[0], targets->room[1], 1);
         targets->over_clear = create_framebuffer(targets->picture, targets->clear.depths);
     }
 }

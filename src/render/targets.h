@@ -12,9 +12,11 @@ typedef struct yd_target {
 
 /* All zeroes has no size yet. */
 typedef struct yd_targets {
-    int width, height;
-    yd_target solid; /* surfaces, and depths that have YD_DEPTH_LEVELS levels */
-    yd_target clear; /* the same for the nearest clear liquid, once there has been any */
+    int width, height; /* of what is drawn, in the lower left corner */
+    int room[2];       /* of the textures */
+    bool has_slack;    /* they may be larger, for a size that changes with every frame */
+    yd_target solid;   /* surfaces, and depths that have YD_DEPTH_LEVELS levels */
+    yd_target clear;   /* the same for the nearest clear liquid, once there has been any */
     /* The picture, beside the depths of each of those. A test against them keeps a pass to its own
      * pixels, which saves the rest even where a branch would not. */
     GLuint picture, over_solid, over_clear;

@@ -92,6 +92,9 @@ static bool can_start(const yd_loader *loader) {
 /* Called with the mutex held, and lets go of it while it works. */
 static void work_on_next_order(yd_loader *loader, worker *self) {
     yd_delivery delivery = {.order = loader->orders.items[--loader->orders.count]};
+    if (yd_table_get(&loader->started, identity_of(&delivery.order))) {
+        return; /* two views asked for it */
+    }
     yd_table_put(&loader->started, identity_of(&delivery.order), loader);
     loader->busy_workers++;
     pthread_mutex_unlock(&loader->mutex);

@@ -165,7 +165,8 @@ bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
 /* Removes the children of each tile that has not been opened since `frame`, and spare meshes. */
 static void close_unused(yd_scene *scene, yd_tile *tile, uint64_t frame) {
     const yd_tile_mesh *wanted = yd_tile_mesh_of(tile, tile->wanted);
-    if (wanted == tile->best && yd_tile_is_current(tile, wanted)) {
+    bool has_guest = tile->guest_frame == scene->frame && tile->guest_kind != tile->wanted;
+    if (wanted == tile->best && yd_tile_is_current(tile, wanted) && !has_guest) {
         drop_mesh(scene, &tile->meshes[wanted == &tile->meshes[0]]);
     }
     for (int octant = 0; octant < YD_OCTANTS; octant++) {

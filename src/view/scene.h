@@ -34,6 +34,11 @@ typedef struct yd_tile {
     uint64_t used_frame;    /* the last in which a view needed its children */
     uint64_t split_frame;   /* the last in which a view drew them in its place */
 
+    /* The other views of a frame are guests of the first. They share one kind of mesh, or three
+     * views could take turns for ever at the two places. */
+    uint64_t guest_frame; /* the last in which any wanted one */
+    unsigned guest_kind;
+
     /* What the view that is being updated chose; out of date unless `selection` is that view's. */
     uint64_t selection;
     unsigned wanted;          /* the kind of mesh */

@@ -24,6 +24,8 @@ enum {
     RELIEF_NODES = 64, /* the eye must move this far before detail may come back */
 };
 
+enum { SPARE_PLANE = GLM_NEAR }; /* with reversed depth, that one is behind the eye */
+
 typedef struct selection {
     yd_view *view;
     yd_scene *scene;
@@ -32,8 +34,14 @@ typedef struct selection {
     vec3 source; /* of the camera's rays */
     vec3 shadow; /* from a point to the far end of its shadow */
     bool look_ahead;
-    size_t needed_bytes;
 } selection;
+
+struct yd_visited_tile {
+    yd_tile *tile;
+    const yd_tile_mesh *best;
+    unsigned wanted;
+    bool split, shades_view;
+};
 
 /* A tile, and how it lies to the camera. */
 typedef struct sighting {
@@ -76,6 +84,11 @@ static bool sweeps_frustum(selection *walk, const yd_bounds *bounds, vec3 sweep,
     return true;
 }
 
+/* True if this view is a guest, and an earlier one has chosen the tile's kind of mesh. */
+static bool follows_guest(const selection *walk, const yd_tile *tile) {
+    return walk->view->settings.role != YD_MAIN_VIEW && tile->guest_frame == walk->scene->frame;
+}
+
 static sighting sight(selection *walk, yd_tile *tile) {
     const yd_view_settings *settings = &walk->view->settings;
     sighting seen = {.tile = tile};
@@ -85,7 +98,9 @@ static sighting sight(selection *walk, yd_tile *tile) {
     seen.shades_view = seen.distance < walk->view->far_nodes &&
                        sweeps_frustum(walk, &seen.bounds, walk->shadow, overhang);
     seen.in_view = seen.shades_view && sweeps_frustum(walk, &seen.bounds, GLM_VEC3_ZERO, 0);
-    seen.kind = kind_for(walk, tile->key, seen.distance);
+    seen.in_view &= settings->role != YD_ARRIVAL_VIEW;
+    seen.kind =
+        follows_guest(walk, tile) ? tile->guest_kind : kind_for(walk, tile->key, seen.distance);
     return seen;
 }
 
@@ -95,8 +110,9 @@ static need need_of(const sighting *seen) { return seen->in_view ? NEEDED_IN_VIE
 static void order(selection *walk, const sighting *seen, need how) {
     static const float weights[] = {[NEEDED_IN_VIEW] = 16, [NEEDED_AROUND] = 3, [NEEDED_SOON] = 1};
     float width = (float)yd_key_width_nodes(seen->tile->key);
+    bool is_for_later = walk->view->settings.role != YD_MAIN_VIEW && how != NEEDED_IN_VIEW;
     yd_scene_order(walk->scene, seen->tile, seen->kind,
-                   weights[how] * width / (seen->distance + width));
+                   weights[is_for_later ? NEEDED_SOON : how] * width / (seen->distance + width));
     walk->view->waiting_in_view += how == NEEDED_IN_VIEW;
     walk->view->waiting_around += how != NEEDED_SOON;
 }
@@ -162,6 +178,17 @@ static int nearest_octant(const selection *walk, const yd_bounds *bounds) {
     return octant;
 }
 
+static void claim(selection *walk, yd_tile *tile, unsigned kind, const yd_tile_mesh *mesh) {
+    if (follows_guest(walk, tile)) {
+        return;
+    }
+    walk->view->needed_bytes += sizeof *tile + (mesh ? yd_tile_mesh_bytes(mesh) : 0);
+    if (walk->view->settings.role != YD_MAIN_VIEW) {
+        tile->guest_frame = walk->scene->frame;
+        tile->guest_kind = kind;
+    }
+}
+
 static void visit(selection *walk, yd_tile *tile) {
     sighting seen = sight(walk, tile);
     const yd_tile_mesh *wanted = yd_tile_mesh_of(tile, seen.kind);
@@ -170,11 +197,13 @@ static void visit(selection *walk, yd_tile *tile) {
     if (!yd_tile_is_current(tile, wanted)) {
         order(walk, &seen, need_of(&seen));
     }
-    walk->needed_bytes += sizeof *tile + (wanted ? yd_tile_mesh_bytes(wanted) : 0);
+    claim(walk, tile, seen.kind, wanted);
     tile->selection = walk->number;
     tile->wanted = seen.kind;
     tile->split = split;
     tile->shades_view = seen.shades_view;
+    YD_PUSH(walk->view->visited,
+            (struct yd_visited_tile){tile, tile->best, seen.kind, split, seen.shades_view});
     if (!split) {
         YD_PUSH(walk->view->choices, (yd_choice){tile, seen.in_view});
         return;
@@ -208,9 +237,10 @@ static void visit_roots(selection *walk) {
 
 /* Until the cells around the eye arrive, the shelter stays as it was. True if it is final. */
 static bool find_shelter(yd_view *view, yd_scene *scene) {
+    const double *eye = view->settings.camera.pose.eye;
     int node[3];
     for (int axis = 0; axis < 3; axis++) {
-        node[axis] = (int)floor(view->settings.camera.pose.eye[axis] + 0.5);
+        node[axis] = (int)floor(eye[axis] + view->settings.portal.threshold[axis] + 0.5);
     }
     yd_loan loan = yd_scene_cells(scene, yd_key_of_node(node, 0));
     const yd_section *section = loan.section;
@@ -290,18 +320,25 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
     mat4 matrix;
     yd_camera_matrix(camera, matrix);
     glm_frustum_planes(matrix, walk.frustum);
+    if (view->settings.role == YD_PORTAL_VIEW) {
+        memcpy(walk.frustum[SPARE_PLANE], view->settings.portal.plane, sizeof(vec4));
+    }
     yd_camera_source(camera, walk.source);
     find_shadow(&view->settings, walk.shadow);
 
-    view->choices.count = 0;
+    view->choices.count = view->visited.count = view->needed_bytes = 0;
     view->waiting_in_view = view->waiting_around = find_shelter(view, scene) ? 0 : 1;
     view->far_nodes = camera->parallel_nodes > 0 ? INFINITY : (float)view->settings.far_nodes;
     view->split_nodes = split_nodes_of(view);
     view->interior_nodes = isinf(view->split_nodes) ? INFINITY : interior_nodes_in[view->shelter];
+    view->interior_nodes += glm_vec3_norm(view->settings.portal.threshold);
     visit_roots(&walk);
-    if (adjust_pressure(view, walk.needed_bytes, scene->desc.budget_bytes)) {
+    if (adjust_pressure(view, view->needed_bytes, scene->desc.budget_bytes - view->ceded_bytes)) {
         view->waiting_in_view++; /* for the next update, which will choose differently */
         view->waiting_around++;
+    }
+    if (view->settings.role == YD_ARRIVAL_VIEW) {
+        return;
     }
     yd_view_list_draws(view, scene, walk.frustum);
     if (scene->desc.turf) {
@@ -310,11 +347,22 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
     yd_frontier_measure(view, scene);
 }
 
+void yd_view_resume(const yd_view *view) {
+    for (size_t i = 0; i < view->visited.count; i++) {
+        const struct yd_visited_tile *visited = &view->visited.items[i];
+        visited->tile->best = visited->best;
+        visited->tile->wanted = visited->wanted;
+        visited->tile->split = visited->split;
+        visited->tile->shades_view = visited->shades_view;
+    }
+}
+
 void yd_view_destroy(yd_view *view) {
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         free(view->draws[stream].items);
     }
     free(view->choices.items);
+    free(view->visited.items);
     free(view->panes.items);
     free(view->sods.items);
     free(view->ranking.items);

@@ -7,6 +7,18 @@
 #include "view/camera.h"
 #include "view/scene.h"
 
+typedef enum yd_view_role {
+    YD_MAIN_VIEW,    /* the first of its frame */
+    YD_PORTAL_VIEW,  /* looks out of a gate, from behind it */
+    YD_ARRIVAL_VIEW, /* is never drawn, and only loads */
+} yd_view_role;
+
+/* Positions are from the eye. */
+typedef struct yd_portal_settings {
+    float plane[4];     /* nothing shows where this is negative */
+    float threshold[3]; /* just past that. The shelter is judged here, and not at the eye. */
+} yd_portal_settings;
+
 typedef struct yd_view_settings {
     yd_camera camera;
     double far_nodes;
@@ -14,6 +26,8 @@ typedef struct yd_view_settings {
     bool smooth_light;
     vec3 to_sun; /* to load what casts a shadow into view; all zeroes if nothing does */
     bool moving; /* also load what turning or travelling will show */
+    yd_view_role role;
+    yd_portal_settings portal; /* all zeroes in any other role */
 } yd_view_settings;
 
 /* Where the eye is, which decides how far into caves and under liquid it could see. */
@@ -74,6 +88,7 @@ enum { YD_SECTORS = 64 };
 
 typedef struct yd_view {
     yd_view_settings settings;
+    size_t ceded_bytes; /* of the scene's budget, to other views */
 
     YD_ARRAY(yd_choice) choices;             /* front to back; good until the frame after */
     yd_draws draws[YD_STREAMS];              /* likewise */
@@ -83,6 +98,8 @@ typedef struct yd_view {
     size_t quad_count;                       /* of all those, facets too */
     size_t waiting_in_view;                  /* orders without which this picture is not final */
     size_t waiting_around; /* those, its shadows', and what turning on the spot would need */
+    size_t needed_bytes;   /* for a guest, beyond what earlier guests need */
+    YD_ARRAY(struct yd_visited_tile) visited; /* for yd_view_resume */
 
     /* Seen from above, where each ray of frontier.h first meets terrain and last leaves it. */
     float terrain_begins[YD_SECTORS], terrain_ends[YD_SECTORS];
@@ -110,5 +127,9 @@ static inline float yd_view_split_distance(const yd_view *view, yd_key key) {
 
 void yd_view_update(yd_view *view, yd_scene *scene);
 void yd_view_destroy(yd_view *view);
+
+/* Tiles hold the choices of one view at a time. This puts back those of one that was updated in
+ * this frame, for whatever reads them, as shadows do. */
+void yd_view_resume(const yd_view *view);
 
 #endif

@@ -1,5 +1,7 @@
 // A box that is not terrain: six sides of two triangles each. It is shaded as terrain is.
 
+#include "clip.glsl"
+
 layout(location = 0) in vec3 low; // from the eye
 layout(location = 1) in vec3 high;
 layout(location = 2) in uint row_and_light;
@@ -15,5 +17,7 @@ void main() {
     ends[(axis + 1u) % 3u] = float((corner ^ side) & 1u); // wound as in quad.glsl
     ends[(axis + 2u) % 3u] = float(corner >> 1);
     surface = uvec2(row_and_light & 0xFFFFu | side << 24, (row_and_light >> 16 & 0xFFu) * 0x01010101u);
-    gl_Position = to_clip * vec4(mix(low, high, ends), 1.0);
+    vec3 position = mix(low, high, ends);
+    clip(position);
+    gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -13,7 +13,9 @@ void main() {
     vec3 way = way_of(ray);
     vec3 position = position_of(ray, depth);
     float opacity = mix(0.4, 0.12, liquid_colour.w);
-    vec3 behind = (1.0 - opacity) * transmittance(liquid_colour.rgb, length(position), MURK_NODES);
+    float dry = -clip_plane.w / max(dot(clip_plane.xyz, way), 1e-3); // on this side of a gate
+    float wet = max(length(position) - dry, 0.0);
+    vec3 behind = (1.0 - opacity) * transmittance(liquid_colour.rgb, wet, MURK_NODES);
 
     // The sky shows only through a window overhead. Beyond 49 degrees the surface is a mirror.
     float calm;

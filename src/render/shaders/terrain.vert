@@ -1,5 +1,6 @@
 // There are no vertices in memory: a corner's number says which quad to fetch.
 
+#include "clip.glsl"
 #include "quad.glsl"
 
 layout(location = YD_LOCATION_PLACEMENT) in vec4 placement;
@@ -30,5 +31,6 @@ void main() {
     vec3 outward = (1.0 - across) * (2.0 * vec3(ivec3(ends)) - 1.0);
     position += outward * overlap(pixel, dot(way, across));
     position += way * ((quad.z >> 24 & YD_SHADER_CUT) != 0u ? CUT_DEPTH_PIXELS * pixel : 0.0);
+    clip(position);
     gl_Position = to_clip * vec4(position, 1.0);
 }
