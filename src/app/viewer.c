@@ -140,6 +140,7 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
         return false;
     }
     viewer->renderer = yd_renderer_create(offscreen ? YD_FOR_PICTURES : YD_FOR_A_WINDOW);
+    yd_renderer_look_through(viewer->renderer, &viewer->gates);
     if (viewer->view.settings.moving || !offscreen) {
         yd_renderer_warm_up(viewer->renderer, viewer->scene);
     }

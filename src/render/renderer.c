@@ -2,10 +2,13 @@
 
 #include "base/colour.h"
 #include "render/passes.h"
+#include "render/portal_shots.h"
 
 struct yd_renderer {
     yd_studio studio;
     yd_shot *shot;
+    yd_portal_shots portals;
+    const yd_gates *gates; /* to look through; may be null */
 
     /* Of this frame */
     const yd_skins *skins;
@@ -35,6 +38,7 @@ yd_renderer *yd_renderer_create(yd_purpose purpose) {
 
 void yd_renderer_forget_scene(yd_renderer *renderer) {
     yd_shadows_destroy(&renderer->shot->shadows);
+    yd_portal_shots_destroy(&renderer->portals);
     yd_studio_forget_scene(&renderer->studio);
 }
 
@@ -43,6 +47,7 @@ void yd_renderer_destroy(yd_renderer *renderer) {
         return;
     }
     glDebugMessageCallback(nullptr, nullptr);
+    yd_portal_shots_destroy(&renderer->portals);
     yd_shot_destroy(renderer->shot);
     yd_studio_destroy(&renderer->studio);
     free(renderer);
@@ -70,11 +75,15 @@ void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene) {
 
 /* A frame */
 
+void yd_renderer_look_through(yd_renderer *renderer, const yd_gates *gates) {
+    renderer->gates = gates;
+}
+
 bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene, yd_error *error) {
     if (!yd_scene_begin_frame(scene, error)) {
         return false;
     }
-    yd_view_update(view, scene);
+    yd_portal_shots_update(&renderer->portals, renderer->shot, view, scene, renderer->gates);
     yd_scene_end_frame(scene);
     yd_studio_upload(&renderer->studio, scene);
     return true;
@@ -84,7 +93,8 @@ bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, const yd_sc
                          yd_frame_desc desc, yd_error *error) {
     renderer->skins = scene->desc.skins;
     renderer->seconds = desc.seconds;
-    return yd_shot_prepare(renderer->shot, view, scene, &desc, error);
+    return yd_portal_shots_prepare(&renderer->portals, renderer->shot, view, scene, &desc, error) &&
+           yd_shot_prepare(renderer->shot, view, scene, &desc, error);
 }
 
 static void show_in_window(const yd_targets *targets) {
@@ -95,7 +105,9 @@ static void show_in_window(const yd_targets *targets) {
 
 bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
     yd_paint_store_bind(&renderer->studio.paints, renderer->skins, renderer->seconds);
+    yd_portal_shots_draw(&renderer->portals);
     yd_passes_draw(renderer->shot);
+    yd_portal_shots_look(&renderer->portals, renderer->shot);
     if (renderer->studio.purpose == YD_FOR_A_WINDOW) {
         show_in_window(&renderer->shot->targets);
     }
@@ -111,6 +123,10 @@ bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
 }
 
 /* Reading back */
+
+int yd_renderer_far_side_count(const yd_renderer *renderer) {
+    return (int)renderer->portals.far_sides.count;
+}
 
 yd_draw_counts yd_renderer_counts(const yd_renderer *renderer) {
     return yd_shot_counts(renderer->shot);

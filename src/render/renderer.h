@@ -32,7 +32,14 @@ size_t yd_renderer_max_scene_bytes(void);
  * a frame by a millisecond for each megabyte, and need the old one and the new at once. */
 void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene);
 
-/* One frame of a scene with one view: takes in what has loaded, and chooses what to draw. */
+/* From now on, open gates show their far sides, and one that is dialled has its own loaded: see
+ * view/portals.h. Borrows the gates, which may change between frames. */
+void yd_renderer_look_through(yd_renderer *renderer, const yd_gates *gates);
+
+/* How many far sides the last picture showed. */
+int yd_renderer_far_side_count(const yd_renderer *renderer);
+
+/* One frame of a scene: takes in what has loaded, and chooses what to draw. */
 [[nodiscard]] bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene,
                                       yd_error *error);
 
