@@ -1,6 +1,7 @@
 std = "luajit"
 read_globals = {"minetest", "vector", "VoxelArea", "VoxelManip", "PcgRandom", "SecureRandom",
-                "default", "math.round", "string.trim", "table.copy", "table.insert_all"}
+                "default", "math.round", "string.trim", "table.copy", "table.insert_all",
+                "table.indexof"}
 max_line_length = 100
 files["mod/yonder_mapgen"] = {read_globals = {"yonder", "PerlinNoise"}}
 files["tests/mod"] = {std = "+busted"}

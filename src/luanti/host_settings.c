@@ -4,7 +4,8 @@
 #include "luanti/host.h"
 
 /* The user's own lines may change these. */
-static const char defaults[] = "yonder_far_distance = 65536\n";
+static const char defaults[] = "yonder_far_distance = 65536\n"
+                               "yonder_gates = true\n";
 
 /* A single player's game checks for no cheats. */
 static const char demands[] = "enable_mod_channels = true\n"
