@@ -34,7 +34,8 @@ function(embed_shaders variable)
             OUTPUT ${whole}.c
             COMMAND ${CMAKE_COMMAND} -DSHARED=${shared} -DSHADER=${shader} -DWHOLE=${whole}
                     -DVALIDATOR=${GLSLANG_VALIDATOR} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-            DEPENDS ${shaders} ${shared} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            DEPENDS ${shaders} ${shared} ${PROJECT_SOURCE_DIR}/src/gate/dimensions.h
+                    ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
             VERBATIM)
         list(APPEND sources ${whole}.c)
     endforeach()

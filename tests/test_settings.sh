@@ -26,7 +26,7 @@ test_the_panel_changes_the_picture_and_only_its_own_lines() {
     (($(grep -c settings.ini log) == 3))
 
     printf '\n# added meanwhile\n' >>"$FILE"
-    xdotool key F5 F5 F4 Down Down Down Down Down Down Return 5 0 Return Escape
+    xdotool key F5 F5 F4 Down Down Down Down Down Down Down Down Return 5 0 Return Escape
     "$YONDER" render "$WORLD" "${VIEW[@]}" --quality high --fov 50 -o expected.png
     wait_until shows_expected
     quit "$viewer"
@@ -54,7 +54,7 @@ test_a_restart_keeps_the_panels_changes_and_not_the_options() {
     xdotool key F6 F4
     screenshot
     xdotool mousemove 308 24 click 1 # the arrow after the distance
-    xdotool key Next Next Next Down Down Down Return space # for flying forward
+    xdotool key Next Next Next Down Down Down Down Down Return space # for flying forward
     quit "$viewer"
     diff <(sort "$FILE") - <<'END'
 culling = off

@@ -30,6 +30,10 @@ static const entry entries[YD_SET_FIRST_KEY] = {
     [YD_SET_AMBIENT_OCCLUSION] = {"ambient_occlusion", "Ambient occlusion", NAN,
                                   .choices = {"off", "on"}},
     [YD_SET_CULLING] = {"culling", "Occlusion culling", true, .choices = {"off", "on"}},
+    [YD_SET_GATE_FAR] = {"gate_far", "Gates' distance, in nodes", 8192, .least = 1, .most = 1e6,
+                         .steps = {128, 256, 512, 1024, 2048, 4096, 8192, 16384}},
+    [YD_SET_GATE_DETAIL] = {"gate_detail", "Gates' error, in pixels", 1, .most = 256,
+                            .steps = {0, 0.25, 0.5, 1, 2, 4}},
     [YD_SET_FOV] = {"fov", "Field of view", 72, .least = 1, .most = 170,
                     .steps = {20, 30, 40, 50, 60, 66, 72, 80, 90, 100, 110, 120}},
     [YD_SET_MOUSE_SPEED] = {"mouse_speed", "Mouse speed", 1, .least = 0.01, .most = 100,
@@ -104,6 +108,8 @@ yd_quality yd_settings_quality(const yd_settings *settings) {
         .ambient_occlusion = yd_settings_get(settings, YD_SET_AMBIENT_OCCLUSION) != 0,
         .culling = yd_settings_get(settings, YD_SET_CULLING) != 0,
         .simple_materials = tier.simple_materials,
+        .gate_nodes = yd_settings_get(settings, YD_SET_GATE_FAR),
+        .gate_detail_pixels = yd_settings_get(settings, YD_SET_GATE_DETAIL),
     };
 }
 

@@ -216,6 +216,9 @@ static void apply_quality(yd_viewer *viewer) {
     settings->far_nodes = fmin(far_nodes_of(viewer), viewer->allowed_nodes);
     settings->detail_pixels = quality->detail_pixels;
     settings->smooth_light = quality->ambient_occlusion;
+    settings->gates = &viewer->gates;
+    settings->gate_nodes = quality->gate_nodes;
+    settings->gate_detail_pixels = quality->gate_detail_pixels;
     glm_vec3_zero(settings->to_sun);
     if (quality->shadows != YD_NO_SHADOWS) {
         yd_daylight_direction(&viewer->sky, viewer->hours, settings->to_sun);

@@ -23,10 +23,6 @@ yd_station yd_station_at(const yd_gate_site *site) {
     return station;
 }
 
-static bool is_same_site(const yd_gate_site *a, const yd_gate_site *b) {
-    return memcmp(a->base, b->base, sizeof a->base) == 0 && a->facing == b->facing;
-}
-
 static void put_idle(yd_dialler *dialler, const yd_station *station) {
     yd_roster_put(&dialler->roster, &(yd_gate){.site = station->site}, 0, 0);
 }
@@ -50,7 +46,7 @@ static void forget_call(yd_dialler *dialler, size_t index) {
 
 static bool stands(const yd_stations *stations, const yd_station *station) {
     for (size_t i = 0; i < stations->count; i++) {
-        if (is_same_site(&stations->items[i].site, &station->site)) {
+        if (yd_gate_sites_equal(&stations->items[i].site, &station->site)) {
             return true;
         }
     }
@@ -75,7 +71,8 @@ void yd_dialler_set_stations(yd_dialler *dialler, const yd_stations *stations) {
 const yd_call *yd_dialler_call_at(const yd_dialler *dialler, const yd_gate_site *site) {
     for (size_t i = 0; i < dialler->calls.count; i++) {
         const yd_call *call = &dialler->calls.items[i];
-        if (is_same_site(&call->caller.site, site) || is_same_site(&call->callee.site, site)) {
+        if (yd_gate_sites_equal(&call->caller.site, site) ||
+            yd_gate_sites_equal(&call->callee.site, site)) {
             return call;
         }
     }

@@ -1,5 +1,5 @@
-/* dimensions.h: the measurements of a ring gate, in nodes and in its own space. The build also
- * puts this in front of the shaders that include it, so it has nothing but plain numbers. */
+/* dimensions.h: the measurements of a ring gate, in nodes and in its own space. Shaders
+ * include this too, so it has nothing but plain numbers. */
 #ifndef YD_GATE_DIMENSIONS_H
 #define YD_GATE_DIMENSIONS_H
 

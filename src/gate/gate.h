@@ -7,6 +7,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 /* The mod runs the same file as Lua, in which each line is a call. */
 #define TEXT(name, value, meaning) constexpr char YD_GATE_##name[] = value;
 #define NUMBER(name, value, meaning) constexpr int YD_GATE_##name = value;
@@ -23,6 +25,10 @@ typedef struct yd_gate_site {
     int32_t base[3]; /* the node in the middle of the bottom row */
     int facing;      /* its facedir: the front looks toward -Z, -X, +Z or +X */
 } yd_gate_site;
+
+static inline bool yd_gate_sites_equal(const yd_gate_site *a, const yd_gate_site *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
 
 /* All that a picture of a gate depends on. */
 typedef struct yd_gate {

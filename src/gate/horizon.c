@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "gate/dial.h"
+#include "gate/model.h"
 
 constexpr double RISING_SHARE = 0.28; /* of the kawoosh's time */
 constexpr double KAWOOSH_WAVE = 0.04;
@@ -69,4 +70,47 @@ yd_water_point yd_kawoosh_point(const yd_gate *gate, double out, double radians)
     double wave = KAWOOSH_WAVE * (1 - out) * sin(0.45 * t + 5 * radians + 4 * out);
     double z = height(gate) * yd_kawoosh_shape(out) + wave * off_centre(out);
     return point_at(out * YD_HORIZON_RADIUS * fmin(1, 1.18 * growth(gate)), radians, z, t);
+}
+
+/* Meshes */
+
+typedef yd_water_point surface(const yd_gate *gate, double out, double radians);
+
+static void add_triangle(yd_water_mesh *mesh, uint32_t a, uint32_t b, uint32_t c) {
+    YD_PUSH(mesh->indices, a);
+    YD_PUSH(mesh->indices, b);
+    YD_PUSH(mesh->indices, c);
+}
+
+/* It has as many sides as the ring, which therefore hides its rim. */
+static void add_disc(yd_water_mesh *mesh, const yd_gate *gate, surface *point, int level) {
+    uint32_t sides = (uint32_t)yd_gate_segments(level);
+    int bands = YD_HORIZON_BANDS / (level + 1);
+    uint32_t centre = (uint32_t)mesh->points.count;
+    YD_PUSH(mesh->points, point(gate, 0, 0));
+    for (int band = 1; band <= bands; band++) {
+        uint32_t first = (uint32_t)mesh->points.count;
+        for (uint32_t side = 0; side < sides; side++) {
+            YD_PUSH(mesh->points, point(gate, (double)band / bands, 2 * M_PI * side / sides));
+            uint32_t here = first + side;
+            uint32_t next = first + (side + 1) % sides;
+            add_triangle(mesh, band == 1 ? centre : here - sides, here, next);
+            if (band > 1) {
+                add_triangle(mesh, here - sides, next, next - sides);
+            }
+        }
+    }
+}
+
+void yd_water_mesh_add(yd_water_mesh *mesh, const yd_gate *gate, int level) {
+    if (yd_kawoosh_shows(gate)) {
+        add_disc(mesh, gate, yd_kawoosh_point, level);
+    }
+    add_disc(mesh, gate, yd_horizon_point, level);
+}
+
+void yd_water_mesh_destroy(yd_water_mesh *mesh) {
+    free(mesh->points.items);
+    free(mesh->indices.items);
+    *mesh = (yd_water_mesh){};
 }

@@ -40,4 +40,15 @@ yd_water_point yd_kawoosh_point(const yd_gate *gate, double out, double radians)
 /* How well the far side shows, from 0 to 1. The water clears once the kawoosh has fallen back. */
 double yd_horizon_clearness(const yd_gate *gate);
 
+/* Triangles, anticlockwise from the front, that share their points. */
+typedef struct yd_water_mesh {
+    YD_ARRAY(yd_water_point) points;
+    YD_ARRAY(uint32_t) indices;
+} yd_water_mesh;
+
+/* Appends an open gate's horizon, and before that its kawoosh if it shows, at a level of model.h.
+ */
+void yd_water_mesh_add(yd_water_mesh *mesh, const yd_gate *gate, int level);
+void yd_water_mesh_destroy(yd_water_mesh *mesh);
+
 #endif

@@ -49,6 +49,7 @@ static void draw_solids(yd_shot *shot) {
     } else {
         draw_stream(shot, YD_SOLID_QUADS, true);
     }
+    yd_ring_pass_draw(shot->studio->rings, &shot->gates, &shot->studio->programs, YD_RING_PROGRAM);
     draw_stream(shot, YD_ONE_SIDED_STREAM, true);
     draw_stream(shot, YD_TWO_SIDED_STREAM, false);
     if (shot->culling) {
@@ -92,7 +93,7 @@ static void draw_shadows(yd_shot *shot) {
     shot->studio->programs.clipping = false; /* what is behind a gate still casts a shadow */
     yd_shadow_maps_draw(&shot->shadow_maps, &shot->shadows, &shot->studio->pool,
                         shot->studio->turf ? yd_turf_pass_sods(shot->studio->turf) : nullptr,
-                        &shot->studio->programs);
+                        shot->studio->rings, &shot->studio->programs);
     glBindBufferBase(GL_UNIFORM_BUFFER, YD_BINDING_FRAME, shot->uniforms);
     shot->studio->programs.clipping = shot->clipped;
 }
@@ -121,6 +122,11 @@ static void shade_sky(yd_shot *shot) {
     yd_air_draw_sky(&shot->studio->air, &shot->studio->programs);
     glBindTextureUnit(YD_UNIT_ATLAS, shot->studio->paints.atlas.texture);
     glEnable(GL_CULL_FACE);
+}
+
+static void draw_horizons(yd_shot *shot) {
+    aim_at(shot, shot->targets.over_solid, GL_GREATER);
+    yd_horizon_pass_draw(shot->horizons, shot->far_sides, &shot->studio->programs);
 }
 
 static void draw_panes(yd_shot *shot, side_of_liquid side) {
@@ -160,7 +166,8 @@ static const struct {
     void (*draw)(yd_shot *shot);
 } passes[] = {
     {"shadows", draw_shadows}, {"solids", draw_solids}, {"liquid", draw_liquid},
-    {"shade", shade_solids},   {"sky", shade_sky},      {"blend", blend_the_rest},
+    {"shade", shade_solids},   {"sky", shade_sky},      {"horizons", draw_horizons},
+    {"blend", blend_the_rest},
 };
 
 void yd_passes_draw(yd_shot *shot) {

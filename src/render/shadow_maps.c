@@ -61,7 +61,7 @@ static void draw_casters(yd_shadow_maps *maps, const yd_draws *draws, const yd_q
 }
 
 void yd_shadow_maps_draw(yd_shadow_maps *maps, const yd_shadows *plan, const yd_quad_buffer *pool,
-                         yd_sod_store *sods, yd_programs *programs) {
+                         yd_sod_store *sods, yd_ring_pass *rings, yd_programs *programs) {
     static const float farthest = 0;
     if (maps->texels != yd_max(plan->texels, 1)) {
         resize(maps, yd_max(plan->texels, 1));
@@ -76,6 +76,7 @@ void yd_shadow_maps_draw(yd_shadow_maps *maps, const yd_shadows *plan, const yd_
         }
         draw_casters(maps, &step->quads, pool, programs, YD_QUAD_SHADOW_PROGRAM);
         draw_casters(maps, &step->facets, pool, programs, YD_FACET_PROGRAM);
+        yd_ring_pass_draw(rings, &step->gates, programs, YD_RING_SHADOW_PROGRAM);
         if (step->sods.count > 0) {
             yd_programs_use(programs, YD_SOD_SHADOW_PROGRAM);
             yd_sod_store_draw(sods, &step->sods, step->cascade.centre);

@@ -5,6 +5,7 @@
 #include "render/draw_list.h"
 #include "render/frame.h"
 #include "render/program.h"
+#include "render/ring_pass.h"
 #include "render/sod_store.h"
 #include "view/quality.h"
 
@@ -23,6 +24,6 @@ int yd_shadow_texels(yd_shadow_quality quality, const yd_camera *camera);
 /* Draws this frame's steps, and binds the maps. It leaves other uniforms and targets bound.
  * `sods` is null if the scene has no turf. */
 void yd_shadow_maps_draw(yd_shadow_maps *maps, const yd_shadows *plan, const yd_quad_buffer *pool,
-                         yd_sod_store *sods, yd_programs *programs);
+                         yd_sod_store *sods, yd_ring_pass *rings, yd_programs *programs);
 
 #endif

@@ -17,6 +17,7 @@
 #define YD_UNIT_SOD_RECORDS 11
 #define YD_UNIT_SODS 12 /* and the two after it */
 #define YD_UNIT_COAT 15 /* likewise */
+#define YD_UNIT_GATE 18 /* its glyphs, or its far side */
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -41,6 +42,11 @@
 #define YD_LOCATION_QUALITY 4
 #define YD_LOCATION_COAT_POWERS 5
 #define YD_LOCATION_COAT_FITS 6
+#define YD_LOCATION_GATE_MIDDLE 0
+#define YD_LOCATION_GATE_FRONT 1
+#define YD_LOCATION_GATE_WATER 2
+#define YD_LOCATION_TO_FAR_SIDE 3
+#define YD_LOCATION_FAR_SIDE_SIZE 4
 
 /* Spare bits in the first word of a surface. The first marks a quad that was hidden when it was
  * last tested, and the second a pixel of a facet. */

@@ -11,6 +11,7 @@ yd_shot *yd_shot_create(yd_studio *studio) {
         .shadow_maps = yd_shadow_maps_create(),
         .occlusion = yd_occlusion_create(&studio->programs),
         .boxes = yd_box_pass_create(),
+        .horizons = yd_horizon_pass_create(),
     };
     glCreateBuffers(1, &shot->uniforms);
     for (int stream = 0; stream < YD_STREAMS; stream++) {
@@ -27,6 +28,8 @@ void yd_shot_destroy(yd_shot *shot) {
         yd_draw_list_destroy(&shot->lists[stream]);
     }
     yd_table_texture_destroy(&shot->panes);
+    free(shot->gates.items);
+    yd_horizon_pass_destroy(shot->horizons);
     yd_box_pass_destroy(shot->boxes);
     yd_occlusion_destroy(shot->occlusion);
     yd_shadow_maps_destroy(&shot->shadow_maps);
@@ -116,6 +119,9 @@ bool yd_shot_prepare(yd_shot *shot, const yd_view *view, const yd_scene *scene,
         yd_turf_pass_prepare(shot->studio->turf, view, &shot->frame, desc->simple_materials);
     }
     yd_box_pass_set(shot->boxes, desc->boxes, scene->desc.skins);
+    yd_view_list_gates(view, desc->gates, &shot->gates);
+    yd_horizon_pass_set(shot->horizons, &shot->gates, &view->settings.camera, shot->looking_out_of,
+                        desc->clear_horizons);
     return true;
 }
 

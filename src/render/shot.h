@@ -2,7 +2,7 @@
 #ifndef YD_SHOT_H
 #define YD_SHOT_H
 
-#include "render/far_side.h"
+#include "render/horizon_pass.h"
 #include "render/shadow_maps.h"
 #include "render/studio.h"
 #include "render/targets.h"
@@ -16,6 +16,7 @@ typedef struct yd_shot {
     yd_shadow_maps shadow_maps;
     yd_occlusion *occlusion;
     yd_box_pass *boxes;
+    yd_horizon_pass *horizons;
 
     /* Whoever prepares it sets these first. Either may be null. */
     const yd_far_sides *far_sides;      /* borrowed until it is drawn; other horizons are opaque */
@@ -25,6 +26,7 @@ typedef struct yd_shot {
     yd_draw_list lists[YD_STREAMS];
     yd_table_texture panes;
     int pane_count;
+    yd_gate_draws gates;
     float hidden_nodes[YD_SECTORS]; /* see yd_frontier_haze */
     bool clipped, culling, submerged, has_liquid;
 } yd_shot;

@@ -1,7 +1,7 @@
 #include "render/studio.h"
 
 void yd_studio_create(yd_studio *studio, yd_purpose purpose) {
-    *studio = (yd_studio){.purpose = purpose};
+    *studio = (yd_studio){.purpose = purpose, .rings = yd_ring_pass_create()};
     yd_air_create(&studio->air);
 }
 
@@ -14,6 +14,7 @@ void yd_studio_forget_scene(yd_studio *studio) {
 
 void yd_studio_destroy(yd_studio *studio) {
     yd_studio_forget_scene(studio);
+    yd_ring_pass_destroy(studio->rings);
     yd_air_destroy(&studio->air);
     yd_quad_buffer_destroy(&studio->pool);
     yd_programs_destroy(&studio->programs);

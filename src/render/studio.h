@@ -5,6 +5,7 @@
 #include "render/air.h"
 #include "render/paint_store.h"
 #include "render/renderer.h"
+#include "render/ring_pass.h"
 #include "render/turf_pass.h"
 
 typedef struct yd_studio {
@@ -13,6 +14,7 @@ typedef struct yd_studio {
     yd_quad_buffer pool;
     yd_paint_store paints;
     yd_air air;
+    yd_ring_pass *rings;
     yd_turf_pass *turf; /* null unless the scene has any */
 } yd_studio;
 

@@ -6,8 +6,8 @@
 
 constexpr int RIM_POINTS = 32;
 
-static void from_eye(const yd_gate_site *site, const double local[3], const double eye[3],
-                     vec3 position) {
+void yd_gate_from_eye(const yd_gate_site *site, const double local[3], const double eye[3],
+                      vec3 position) {
     double world[3];
     yd_gate_to_world(site, local, world);
     for (int axis = 0; axis < 3; axis++) {
@@ -19,8 +19,9 @@ yd_bounds yd_bounds_of_gate(const yd_gate *gate, const double eye[3]) {
     double radius = hypot(YD_CHEVRON_OUTER, YD_CHEVRON_OUTER_WIDTH / 2);
     double front = fmax(YD_CHEVRON_LAMP_DEPTH, yd_kawoosh_reach(gate));
     vec3 ends[2];
-    from_eye(&gate->site, (double[]){-radius, -radius, -YD_CHEVRON_LAMP_DEPTH}, eye, ends[0]);
-    from_eye(&gate->site, (double[]){radius, radius, front}, eye, ends[1]);
+    yd_gate_from_eye(&gate->site, (double[]){-radius, -radius, -YD_CHEVRON_LAMP_DEPTH}, eye,
+                     ends[0]);
+    yd_gate_from_eye(&gate->site, (double[]){radius, radius, front}, eye, ends[1]);
     yd_bounds bounds;
     glm_vec3_minv(ends[0], ends[1], bounds.corners[0]);
     glm_vec3_maxv(ends[0], ends[1], bounds.corners[1]);
@@ -60,8 +61,8 @@ static void find_prism(const yd_gate_site *site, const yd_camera *camera,
             double angle = 2 * M_PI * (i + 0.5) / RIM_POINTS;
             double z = YD_HORIZON_REST + (end ? YD_HORIZON_SWELL : -YD_HORIZON_SWELL);
             vec4 position = {[3] = 1};
-            from_eye(site, (double[]){radius * cos(angle), radius * sin(angle), z},
-                     camera->pose.eye, position);
+            yd_gate_from_eye(site, (double[]){radius * cos(angle), radius * sin(angle), z},
+                             camera->pose.eye, position);
             glm_mat4_mulv(to_clip, position, corners[end][i]);
         }
     }

@@ -6,6 +6,10 @@
 #include "view/bounds.h"
 #include "view/camera.h"
 
+/* From the gate's own space to a position relative to the eye. */
+void yd_gate_from_eye(const yd_gate_site *site, const double local[3], const double eye[3],
+                      vec3 position);
+
 /* Around all that is drawn of it at this moment, so the kawoosh too while that lasts. */
 yd_bounds yd_bounds_of_gate(const yd_gate *gate, const double eye[3]);
 

@@ -18,6 +18,7 @@ typedef struct yd_quality {
     /* A region's materials are projected only from above, with no normals, occlusion or emission.
      */
     bool simple_materials;
+    double gate_nodes, gate_detail_pixels; /* as in yd_view_settings */
 } yd_quality;
 
 typedef enum yd_tier { YD_LOW_TIER, YD_MEDIUM_TIER, YD_HIGH_TIER } yd_tier;

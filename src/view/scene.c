@@ -4,7 +4,7 @@
 
 enum {
     UPLOAD_BYTES_PER_FRAME = 2 << 20,
-    MAX_LENT_SECTIONS = 8,
+    MAX_LENT_SECTIONS = 32,
     TIDYING_FRAMES = 16,
 };
 
@@ -78,7 +78,7 @@ yd_loan yd_scene_cells(yd_scene *scene, yd_key key) {
     if (!current) {
         YD_PUSH(scene->orders, (yd_order){key, YD_ORDER_CELLS, scene->revision, FLT_MAX});
     }
-    return (yd_loan){lent ? lent->section : nullptr, lent != nullptr, current};
+    return lent ? (yd_loan){lent->section, true, current, lent->revision} : (yd_loan){};
 }
 
 static void forget_cells(yd_scene *scene) {
@@ -94,12 +94,16 @@ static void forget_cells(yd_scene *scene) {
 
 static void accept_cells(yd_scene *scene, const yd_delivery *delivery) {
     uint64_t key = yd_key_pack(delivery->order.key);
-    if (scene->cells.count >= MAX_LENT_SECTIONS || yd_table_get(&scene->cells, key)) {
+    if (scene->cells.count >= MAX_LENT_SECTIONS) {
         forget_cells(scene);
     }
-    lent_cells *lent = YD_NEW(lent_cells, 1);
+    lent_cells *lent = yd_table_get(&scene->cells, key);
+    if (!lent) {
+        lent = YD_NEW(lent_cells, 1);
+        yd_table_put(&scene->cells, key, lent);
+    }
+    yd_section_release(lent->section);
     *lent = (lent_cells){delivery->section, delivery->order.revision};
-    yd_table_put(&scene->cells, key, lent);
 }
 
 /* In place of one of the same kind, or else of the one that is not being shown. */

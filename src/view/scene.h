@@ -133,6 +133,7 @@ void yd_scene_order(yd_scene *scene, const yd_tile *tile, unsigned kind, float u
 typedef struct yd_loan {
     const yd_section *section;
     bool arrived, current;
+    uint32_t revision; /* of the scene when it was ordered */
 } yd_loan;
 
 /* Lends a section's cells until the frame ends, and asks for them unless they are current. */

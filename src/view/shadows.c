@@ -4,6 +4,8 @@
 #include "view/draws.h"
 #include "view/sods.h"
 
+#include <xxhash.h>
+
 constexpr float FIRST_RADIUS = 36;
 constexpr float RADIUS_STEP = 4;
 constexpr float CELLS_PER_TEXEL = 0.6F; /* finer casters would not show */
@@ -117,6 +119,22 @@ static void find_sods(search *hunt, const yd_turf *turf, yd_sod_draws *found) {
     }
 }
 
+/* Each casts as if it were idle, so that a map need not be drawn again while it dials. */
+static void find_gates(search *hunt, int texels, yd_gate_draws *found) {
+    const yd_gates *gates = hunt->view->settings.gates;
+    const double *centre = hunt->cascade->centre;
+    double texel_nodes = 2.0 * hunt->cascade->radius / texels;
+    found->count = 0;
+    for (size_t i = 0; gates && texel_nodes < YD_GATE_FRAME_NODES && i < gates->count; i++) {
+        yd_gate idle = {.site = gates->items[i].site};
+        yd_bounds bounds = yd_bounds_of_gate(&idle, centre);
+        if (yd_view_reaches_gate(hunt->view, &bounds) && may_shade(hunt, bounds)) {
+            hunt->cascade->contents += XXH3_64bits(&idle.site, sizeof idle.site);
+            YD_PUSH(*found, yd_gate_draw_of(&idle, centre, texel_nodes / 2));
+        }
+    }
+}
+
 static void list_casters(yd_shadows *shadows, const yd_view *view, const yd_scene *scene,
                          bool for_view_alone) {
     search hunt = {
@@ -132,6 +150,7 @@ static void list_casters(yd_shadows *shadows, const yd_view *view, const yd_scen
         find_casters(&hunt, scene->roots[octant]);
     }
     find_sods(&hunt, scene->desc.turf, &shadows->sods);
+    find_gates(&hunt, shadows->texels, &shadows->gates);
 }
 
 static size_t add_caster(yd_shadow_step *step, const yd_tile *tile) {
@@ -173,6 +192,10 @@ static void draw_some(yd_shadows *shadows, const yd_scene *scene, bool first, si
         drawn += tile && tile->best && tile->best->ready ? add_caster(step, tile) : 0;
     }
     add_sods(shadows, step, budget);
+    step->gates.count = 0;
+    for (size_t i = 0; first && i < shadows->gates.count; i++) {
+        YD_PUSH(step->gates, shadows->gates.items[i]);
+    }
     step->last = shadows->casters.count + shadows->sods.count == 0;
     if (step->last) {
         shadows->cascades[shadows->next_number] = shadows->next;
@@ -256,8 +279,10 @@ void yd_shadows_destroy(yd_shadows *shadows) {
         free(shadows->steps[i].quads.items);
         free(shadows->steps[i].facets.items);
         free(shadows->steps[i].sods.items);
+        free(shadows->steps[i].gates.items);
     }
     free(shadows->casters.items);
     free(shadows->sods.items);
+    free(shadows->gates.items);
     *shadows = (yd_shadows){};
 }

@@ -9,7 +9,7 @@
 #ifndef YD_SHADOWS_H
 #define YD_SHADOWS_H
 
-#include "view/view.h"
+#include "view/gate_draws.h"
 
 enum { YD_CASCADES = 5 };
 
@@ -27,6 +27,7 @@ typedef struct yd_shadow_step {
     bool first, last; /* of those that the cascade takes */
     yd_draws quads, facets;
     yd_sod_draws sods;
+    yd_gate_draws gates;
 } yd_shadow_step;
 
 /* All zeroes has no shadows yet. */
@@ -41,6 +42,7 @@ typedef struct yd_shadows {
     float urgency;
     yd_keys casters;   /* that it still needs */
     yd_sod_draws sods; /* likewise */
+    yd_gate_draws gates;
     unsigned turns;
 } yd_shadows;
 

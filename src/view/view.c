@@ -308,6 +308,15 @@ static void find_shadow(const yd_view_settings *settings, vec3 shadow) {
     }
 }
 
+void yd_view_frustum(const yd_view *view, vec4 frustum[6]) {
+    mat4 matrix;
+    yd_camera_matrix(&view->settings.camera, matrix);
+    glm_frustum_planes(matrix, frustum);
+    if (view->settings.role == YD_PORTAL_VIEW) {
+        memcpy(frustum[SPARE_PLANE], view->settings.portal.plane, sizeof(vec4));
+    }
+}
+
 void yd_view_update(yd_view *view, yd_scene *scene) {
     yd_camera *camera = &view->settings.camera;
     step_off_surfaces(camera);
@@ -317,12 +326,7 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
         .number = yd_scene_begin_selection(scene),
         .look_ahead = view->settings.moving && scene->bytes < scene->desc.budget_bytes / 2,
     };
-    mat4 matrix;
-    yd_camera_matrix(camera, matrix);
-    glm_frustum_planes(matrix, walk.frustum);
-    if (view->settings.role == YD_PORTAL_VIEW) {
-        memcpy(walk.frustum[SPARE_PLANE], view->settings.portal.plane, sizeof(vec4));
-    }
+    yd_view_frustum(view, walk.frustum);
     yd_camera_source(camera, walk.source);
     find_shadow(&view->settings, walk.shadow);
 
@@ -333,6 +337,10 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
     view->interior_nodes = isinf(view->split_nodes) ? INFINITY : interior_nodes_in[view->shelter];
     view->interior_nodes += glm_vec3_norm(view->settings.portal.threshold);
     visit_roots(&walk);
+    if (!yd_view_load_gate_lights(view, scene)) {
+        view->waiting_in_view++;
+        view->waiting_around++;
+    }
     if (adjust_pressure(view, view->needed_bytes, scene->desc.budget_bytes - view->ceded_bytes)) {
         view->waiting_in_view++; /* for the next update, which will choose differently */
         view->waiting_around++;
@@ -366,5 +374,6 @@ void yd_view_destroy(yd_view *view) {
     free(view->panes.items);
     free(view->sods.items);
     free(view->ranking.items);
+    free(view->gate_lights.items);
     *view = (yd_view){};
 }

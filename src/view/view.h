@@ -5,6 +5,7 @@
 
 #include "view/bounds.h"
 #include "view/camera.h"
+#include "view/gate_lights.h"
 #include "view/scene.h"
 
 typedef enum yd_view_role {
@@ -28,6 +29,10 @@ typedef struct yd_view_settings {
     bool moving; /* also load what turning or travelling will show */
     yd_view_role role;
     yd_portal_settings portal; /* all zeroes in any other role */
+
+    const yd_gates *gates;     /* to load the light at them, and cast their shadows; may be null */
+    double gate_nodes;         /* how far they are drawn; 0 is as far as terrain */
+    double gate_detail_pixels; /* how far a ring's outline may be out; 0 draws all in full */
 } yd_view_settings;
 
 /* Where the eye is, which decides how far into caves and under liquid it could see. */
@@ -104,6 +109,8 @@ typedef struct yd_view {
     /* Seen from above, where each ray of frontier.h first meets terrain and last leaves it. */
     float terrain_begins[YD_SECTORS], terrain_ends[YD_SECTORS];
 
+    yd_gate_lights gate_lights;
+
     yd_shelter shelter;
     float far_nodes;      /* parallel rays have no limit */
     float split_nodes;    /* within this a node is large enough for its shape and smooth light */
@@ -124,6 +131,9 @@ static inline float yd_view_distance(const yd_view *view, const yd_bounds *bound
 static inline float yd_view_split_distance(const yd_view *view, yd_key key) {
     return fminf(view->split_nodes * (float)yd_key_cell_nodes(key), view->far_nodes);
 }
+
+/* The planes that enclose all that it can see, from the eye. */
+void yd_view_frustum(const yd_view *view, vec4 frustum[6]);
 
 void yd_view_update(yd_view *view, yd_scene *scene);
 void yd_view_destroy(yd_view *view);

@@ -22,9 +22,11 @@ float brightness(float level) {
     return fraction * fraction * (0.45 + 0.55 * fraction);
 }
 
+#ifndef FOR_VERTICES
 vec3 ray_of_pixel() {
     return ray_at_origin.xyz + gl_FragCoord.x * ray_per_x.xyz + gl_FragCoord.y * ray_per_y.xyz;
 }
+#endif
 
 // The direction that a pixel looks in.
 vec3 way_of(vec3 ray) {

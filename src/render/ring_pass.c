@@ -1,0 +1,198 @@
+#include "render/ring_pass.h"
+
+#include "base/bitmap.h"
+#include "base/numbers.h"
+#include "gate/dial.h"
+#include "gate/model.h"
+#include "luanti/guests.h"
+#include "render/shared.h"
+#include "render/texture.h"
+
+#include <assert.h>
+
+enum { OF_VERTEX, OF_GATE, GLYPH_LEVELS = 6 };
+
+static const char GLYPHS_PATH[] = "yonder_gate/textures/yonder_gate_glyphs.png";
+
+typedef struct instance {
+    vec3 middle;
+    float turn;  /* of the glyphs, in segments */
+    vec2 front;  /* x and z */
+    float shine; /* of the horizon */
+    uint8_t day[YD_GATE_PROBES], night[YD_GATE_PROBES];
+    uint32_t lit_glyphs[2];
+    float locks[YD_CHEVRONS];
+} instance;
+
+struct yd_ring_pass {
+    GLuint vertices, indices, instance_buffer, vertex_array, glyphs;
+    size_t first_index[YD_GATE_LEVELS + 1]; /* each level ends where the next begins */
+    YD_ARRAY(instance) instances;
+};
+
+/* In the order of their locations in ring.vert. */
+static const struct {
+    GLuint source;
+    GLint size;
+    GLenum type;
+    GLuint offset;
+} attributes[] = {
+    {OF_VERTEX, 3, GL_FLOAT, offsetof(yd_ring_vertex, position)},
+    {OF_VERTEX, 3, GL_FLOAT, offsetof(yd_ring_vertex, normal)},
+    {OF_VERTEX, 3, GL_FLOAT, offsetof(yd_ring_vertex, pattern)},
+    {OF_VERTEX, 2, GL_FLOAT, offsetof(yd_ring_vertex, slide)},
+    {OF_VERTEX, 2, GL_UNSIGNED_BYTE, offsetof(yd_ring_vertex, part)},
+    {OF_GATE, 4, GL_FLOAT, offsetof(instance, middle)},
+    {OF_GATE, 3, GL_FLOAT, offsetof(instance, front)},
+    {OF_GATE, 4, GL_UNSIGNED_BYTE, offsetof(instance, day)},
+    {OF_GATE, 4, GL_UNSIGNED_BYTE, offsetof(instance, night)},
+    {OF_GATE, 2, GL_UNSIGNED_INT, offsetof(instance, lit_glyphs)},
+    {OF_GATE, 3, GL_FLOAT, offsetof(instance, locks[0])},
+    {OF_GATE, 3, GL_FLOAT, offsetof(instance, locks[3])},
+    {OF_GATE, 3, GL_FLOAT, offsetof(instance, locks[6])},
+};
+
+yd_ring_pass *yd_ring_pass_create(void) { return YD_NEW(yd_ring_pass, 1); }
+
+void yd_ring_pass_destroy(yd_ring_pass *pass) {
+    if (pass) {
+        glDeleteBuffers(3, (GLuint[]){pass->vertices, pass->indices, pass->instance_buffer});
+        glDeleteVertexArrays(1, &pass->vertex_array);
+        glDeleteTextures(1, &pass->glyphs);
+        free(pass->instances.items);
+        free(pass);
+    }
+}
+
+/* Setting up */
+
+/* They are the mod's own, which is built in. */
+static GLuint create_glyphs(void) {
+    const yd_guest_file *file = yd_modpack_files;
+    while (file->path && strcmp(file->path, GLYPHS_PATH) != 0) {
+        file++;
+    }
+    assert(file->path);
+    yd_bitmap *strip = yd_must(yd_bitmap_decode((yd_string){(const char *)file->data, file->size}));
+    GLuint glyphs = yd_texture_create((yd_texture_desc){
+        "glyphs", GL_RGBA8, strip->width, strip->height, .levels = GLYPH_LEVELS, .smooth = true});
+    glTextureSubImage2D(glyphs, 0, 0, 0, strip->width, strip->height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        strip->pixels);
+    glGenerateTextureMipmap(glyphs);
+    glTextureParameteri(glyphs, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    glTextureParameteri(glyphs, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    free(strip);
+    return glyphs;
+}
+
+static GLuint create_buffer(const void *data, size_t size) {
+    GLuint buffer = 0;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferData(buffer, (GLsizeiptr)size, data, GL_STATIC_DRAW);
+    return buffer;
+}
+
+static void upload_models(yd_ring_pass *pass) {
+    static const uint16_t corners[] = {0, 1, 2, 0, 2, 3};
+    yd_ring_vertices vertices = {};
+    YD_ARRAY(uint16_t) indices = {};
+    for (int level = 0; level < YD_GATE_LEVELS; level++) {
+        size_t first = vertices.count;
+        yd_ring_add_chevrons(&vertices, level);
+        yd_ring_add_shell(&vertices, level);
+        yd_ring_add_band(&vertices, level);
+        for (; first < vertices.count; first += 4) {
+            for (size_t i = 0; i < YD_COUNT(corners); i++) {
+                YD_PUSH(indices, (uint16_t)(first + corners[i]));
+            }
+        }
+        pass->first_index[level + 1] = indices.count;
+    }
+    pass->vertices = create_buffer(vertices.items, vertices.count * sizeof *vertices.items);
+    pass->indices = create_buffer(indices.items, indices.count * sizeof *indices.items);
+    free(vertices.items);
+    free(indices.items);
+}
+
+static void set_up(yd_ring_pass *pass) {
+    pass->glyphs = create_glyphs();
+    upload_models(pass);
+    glCreateBuffers(1, &pass->instance_buffer);
+    glCreateVertexArrays(1, &pass->vertex_array);
+    GLuint array = pass->vertex_array;
+    glVertexArrayElementBuffer(array, pass->indices);
+    glVertexArrayVertexBuffer(array, OF_VERTEX, pass->vertices, 0, sizeof(yd_ring_vertex));
+    glVertexArrayVertexBuffer(array, OF_GATE, pass->instance_buffer, 0, sizeof(instance));
+    glVertexArrayBindingDivisor(array, OF_GATE, 1);
+    for (GLuint i = 0; i < YD_COUNT(attributes); i++) {
+        if (attributes[i].type == GL_FLOAT) {
+            glVertexArrayAttribFormat(array, i, attributes[i].size, GL_FLOAT, GL_FALSE,
+                                      attributes[i].offset);
+        } else {
+            glVertexArrayAttribIFormat(array, i, attributes[i].size, attributes[i].type,
+                                       attributes[i].offset);
+        }
+        glVertexArrayAttribBinding(array, i, attributes[i].source);
+        glEnableVertexArrayAttrib(array, i);
+    }
+}
+
+/* Drawing */
+
+static instance instance_of(const yd_gate_draw *draw) {
+    yd_dial dial = yd_dial_of(&draw->gate);
+    double right[3];
+    double front[3];
+    yd_gate_axes(&draw->gate.site, right, front);
+    instance made = {
+        .turn = (float)(remainder(dial.ring_degrees, 360) * YD_RING_SEGMENTS / 360),
+        .front = {(float)front[YD_X], (float)front[YD_Z]},
+        .shine = yd_gate_is_open(&draw->gate),
+        .lit_glyphs = {(uint32_t)dial.lit_glyphs, (uint32_t)(dial.lit_glyphs >> 32)},
+    };
+    memcpy(made.middle, draw->middle, sizeof made.middle);
+    for (int i = 0; i < YD_GATE_PROBES; i++) {
+        made.day[i] = (uint8_t)yd_light_by_day(draw->lights[i]);
+        made.night[i] = (uint8_t)yd_light_by_night(draw->lights[i]);
+    }
+    for (int i = 0; i < YD_CHEVRONS; i++) {
+        made.locks[i] = (float)dial.locks[i];
+    }
+    return made;
+}
+
+static void upload_instances(yd_ring_pass *pass, const yd_gate_draws *draws) {
+    pass->instances.count = 0;
+    for (size_t i = 0; i < draws->count; i++) {
+        YD_PUSH(pass->instances, instance_of(&draws->items[i]));
+    }
+    glNamedBufferData(pass->instance_buffer, (GLsizeiptr)(draws->count * sizeof(instance)),
+                      pass->instances.items, GL_STREAM_DRAW);
+}
+
+static void draw_run(const yd_ring_pass *pass, int level, size_t first, size_t count) {
+    size_t index = pass->first_index[level];
+    glDrawElementsInstancedBaseInstance(
+        GL_TRIANGLES, (GLsizei)(pass->first_index[level + 1] - index), GL_UNSIGNED_SHORT,
+        (const void *)(index * sizeof(uint16_t)), (GLsizei)count, (GLuint)first);
+}
+
+void yd_ring_pass_draw(yd_ring_pass *pass, const yd_gate_draws *draws, yd_programs *programs,
+                       yd_program program) {
+    if (draws->count == 0) {
+        return;
+    }
+    if (!pass->vertex_array) {
+        set_up(pass);
+    }
+    upload_instances(pass, draws);
+    yd_programs_use(programs, program);
+    glBindTextureUnit(YD_UNIT_GATE, pass->glyphs);
+    glBindVertexArray(pass->vertex_array);
+    for (size_t first = 0, end = 1; first < draws->count; end++) {
+        if (end == draws->count || draws->items[end].level != draws->items[first].level) {
+            draw_run(pass, draws->items[first].level, first, end - first);
+            first = end;
+        }
+    }
+}
