@@ -48,6 +48,9 @@ static bool lay_path(void *context, yd_viewer *viewer, yd_error *) {
         YD_PUSH(viewer->path, path[i]);
     }
     viewer->view.settings.moving = true;
+    if (state->scene->frames == 0) { /* it is judged by its slowest frames */
+        viewer->pass_timing = YD_NEVER_TIME_PASSES;
+    }
     return true;
 }
 

@@ -76,6 +76,9 @@ static void obey(yd_flight *state, yd_action action) {
     case YD_DO_FIGURES:
         state->overlay.figures_hidden = !state->overlay.figures_hidden;
         break;
+    case YD_DO_INSTRUMENTS:
+        state->overlay.instruments_shown = !state->overlay.instruments_shown;
+        break;
     case YD_DO_SCREENSHOT:
         take_screenshot(state);
         break;

@@ -25,6 +25,7 @@ const yd_action_entry yd_actions[YD_ACTION_COUNT] = {
     [YD_DO_MINIMAP] = {"key_minimap", "Minimap", {{KEY(V)}}, nullptr},
     [YD_DO_ZOOM_IN] = {"key_zoom_in", "Zoom the map in", {{KEY(EQUALS)}}, "zoom the map in, out"},
     [YD_DO_ZOOM_OUT] = {"key_zoom_out", "Zoom the map out", {{KEY(MINUS)}}, nullptr},
+    [YD_DO_INSTRUMENTS] = {"key_instruments", "Instruments", {{KEY(F10)}}, "instruments"},
     [YD_DO_TERRAIN_PANEL] = {"key_terrain", "Terrain panel", {{KEY(F9)}}, "a region's terrain"},
     [YD_DO_LOOK_UP] = {"key_look_up", "Look up", {{KEY(UP)}}, "look with the keys"},
     [YD_DO_LOOK_LEFT] = {"key_look_left", "Look left", {{KEY(LEFT)}}, nullptr},

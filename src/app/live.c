@@ -80,7 +80,7 @@ static yd_class class_among(void *nodes, yd_string name) {
     return def ? yd_told_class(guess, def->drawtype, def->walkable) : guess;
 }
 
-yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
+yd_session *yd_live_connect(const yd_options *options, yd_request_log *requests, yd_error *error) {
     yd_session_desc desc = {
         .address = options->address,
         .replay_path = options->replay_path,
@@ -92,6 +92,7 @@ yd_session *yd_live_connect(const yd_options *options, yd_error *error) {
         .plain = options->plain,
         .motionless = options->command == YD_RENDER || options->replay_path,
         .horizon = options->horizon,
+        .requests = requests,
         .predicts = options->predict || (options->command == YD_JOIN && !options->no_predict),
         .class_of = class_among,
         .yaw = options->has_yaw ? &options->camera.pose.yaw : nullptr,

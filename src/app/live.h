@@ -6,7 +6,8 @@
 
 /* Logs in, and asks on the terminal for what it lacks. From then on Ctrl-C only sets the flag
  * below, so that the server is told goodbye, and does not keep the name busy. */
-[[nodiscard]] yd_session *yd_live_connect(const yd_options *options, yd_error *error);
+[[nodiscard]] yd_session *yd_live_connect(const yd_options *options, yd_request_log *requests,
+                                          yd_error *error);
 bool yd_was_interrupted(void);
 
 /* For a picture: waits until the server has sent all that is in view, and leaves. */

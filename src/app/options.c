@@ -293,7 +293,8 @@ static bool check_whole(const parser *state, yd_options *options, yd_error *erro
     if (options->command == YD_MAP && !options->picture_path) {
         return yd_fail(error, "say where the map goes, with -o FILE.png or -o DIR/");
     }
-    bool has_output = options->picture_path || options->depth_path || options->stats_path;
+    bool has_output = options->picture_path || options->depth_path || options->stats_path ||
+                      options->requests_path;
     return has_output || options->command != YD_RENDER ||
            yd_fail(error, "say where the picture goes, with -o FILE.png");
 }

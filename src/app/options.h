@@ -57,6 +57,7 @@ typedef struct yd_options {
     yd_horizon_choice horizon;
     bool predict, no_predict;
     const char *picture_path, *depth_path, *stats_path, *camera_path, *cache_folder;
+    const char *requests_path;
     const char *bookmarks_path, *dial, *start_at;
     double gate_timeout_s;
     struct {

@@ -60,13 +60,14 @@ bool yd_map_goes_to_folder(const yd_options *options) {
 }
 
 bool yd_check_outputs(const yd_options *options, yd_error *error) {
-    enum { OUTPUTS = 4 };
+    enum { OUTPUTS = 5 };
     if (options->command == YD_BAKE) {
         return true; /* its output is a folder, and replaces nothing */
     }
-    const char *paths[] = {options->picture_path,  options->depth_path,  options->stats_path,
-                           options->record_path,   options->camera_path, options->replay_path,
-                           options->password_path, options->source,      options->bookmarks_path};
+    const char *paths[] = {options->picture_path,  options->depth_path,    options->stats_path,
+                           options->record_path,   options->requests_path, options->camera_path,
+                           options->replay_path,   options->password_path, options->source,
+                           options->bookmarks_path};
     for (size_t i = 0; i < OUTPUTS; i++) {
         if (!paths[i]) {
             continue;

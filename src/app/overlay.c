@@ -1,5 +1,6 @@
 #include "app/overlay.h"
 
+#include "app/instrument_panel.h"
 #include "base/numbers.h"
 
 #include <stdarg.h>
@@ -58,17 +59,25 @@ static char *describe(const yd_overlay *overlay, const yd_overlay_facts *facts) 
     return text;
 }
 
+/* Takes the paragraph. */
+static void append(yd_overlay *overlay, char *paragraph) {
+    char *before = overlay->text;
+    overlay->text = yd_format("%s%s%s", before, before[0] ? "\n\n" : "", paragraph);
+    free(before);
+    free(paragraph);
+}
+
 static void update(yd_overlay *overlay, const yd_overlay_facts *facts) {
     overlay->due_s = yd_now_s() + INTERVAL_S;
     free(overlay->text);
     overlay->text = overlay->figures_hidden ? yd_format("%s", "") : describe(overlay, facts);
+    if (overlay->instruments_shown) {
+        append(overlay, yd_describe_instruments(facts->viewer, &overlay->passes));
+    }
+    overlay->passes = facts->viewer->passes;
     if (overlay->help_shown) {
-        char *figures = overlay->text;
-        char *help = yd_keys_help(facts->settings->keys,
-                                  facts->viewer->session ? YD_WHILE_PLAYING : YD_WHILE_FLYING);
-        overlay->text = yd_format("%s%s%s", figures, figures[0] ? "\n\n" : "", help);
-        free(figures);
-        free(help);
+        append(overlay, yd_keys_help(facts->settings->keys,
+                                     facts->viewer->session ? YD_WHILE_PLAYING : YD_WHILE_FLYING));
     }
 }
 

@@ -1,4 +1,4 @@
-/* overlay.h: the text in a window's corner: figures, the latest notice, and help. */
+/* overlay.h: the text in a window's corner: figures, the latest notice, instruments and help. */
 #ifndef YD_OVERLAY_H
 #define YD_OVERLAY_H
 
@@ -7,7 +7,8 @@
 
 /* All zeroes is how it starts; release it with free(overlay.text). */
 typedef struct yd_overlay {
-    bool help_shown, figures_hidden;
+    bool help_shown, figures_hidden, instruments_shown;
+    yd_pass_times passes; /* the viewer's, when the text was last made */
     char *text;
     double due_s, notice_ends_s;
     char notice[sizeof(yd_error)];

@@ -40,6 +40,46 @@ static json_t *describe_levels(const yd_survey *survey) {
     return levels;
 }
 
+/* The mean of the frames that were sampled. */
+static json_t *describe_passes(const yd_pass_times *times) {
+    json_t *passes = json_object();
+    for (int i = 0; i < times->count; i++) {
+        set_number(passes, times->passes[i].label, times->passes[i].ms / times->frames);
+    }
+    return passes;
+}
+
+static json_t *list_counts(const uint64_t *counts, int count) {
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(list, json_integer((json_int_t)counts[i]));
+    }
+    return list;
+}
+
+static json_t *name_counts(const uint64_t *counts, const char *const *names, int count) {
+    json_t *named = json_object();
+    for (int i = 0; i < count; i++) {
+        set_count(named, names[i], counts[i]);
+    }
+    return named;
+}
+
+static json_t *describe_requests(yd_request_log *log) {
+    json_t *requests = json_object();
+    for (int supplier = 0; supplier < YD_SUPPLIERS; supplier++) {
+        yd_request_tally tally = yd_request_log_tally(log, (yd_supplier)supplier);
+        json_t *entry =
+            json_pack("{sIsosososo}", "count", (json_int_t)tally.count, "by_level",
+                      list_counts(tally.levels, YD_LEVEL_COUNT), "by_distance",
+                      list_counts(tally.distances, YD_DISTANCE_BANDS), "by_direction",
+                      name_counts(tally.directions, yd_direction_names, YD_DIRECTIONS), "by_height",
+                      name_counts(tally.heights, yd_height_names, YD_HEIGHTS));
+        json_object_set_new(requests, yd_supplier_names[supplier], entry);
+    }
+    return requests;
+}
+
 static double mean_of(const yd_timings *timings) {
     double mean = 0;
     for (size_t i = 0; i < timings->count; i++) {
@@ -113,6 +153,8 @@ json_t *yd_stats_of_viewer(yd_viewer *viewer) {
     set_count(stats, "draw_calls", viewer->counts.draws);
     set_count(stats, "sections_occluded", viewer->counts.sections_occluded);
     json_object_set_new(stats, "levels", describe_levels(&survey));
+    json_object_set_new(stats, "pass_ms", describe_passes(&viewer->passes));
+    json_object_set_new(stats, "requests", describe_requests(viewer->requests));
     set_number(stats, "far_extent", survey.far_extent);
     set_number(stats, "far_reach", survey.far_reach);
     set_count(stats, "bytes_received", viewer->visit.bytes_received);
@@ -131,5 +173,6 @@ json_t *yd_stats_of_viewer(yd_viewer *viewer) {
 }
 
 bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error) {
-    return !path || write_and_release(yd_stats_of_viewer(viewer), path, error);
+    return yd_request_log_finish(viewer->requests, error) &&
+           (!path || write_and_release(yd_stats_of_viewer(viewer), path, error));
 }

@@ -23,6 +23,8 @@
 
 /* Those of the source, and those of the last frame. Sorts the viewer's timings. */
 json_t *yd_stats_of_viewer(yd_viewer *viewer);
+
+/* Writes those, and in any case finishes the log of requests. */
 [[nodiscard]] bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error);
 
 #endif

@@ -188,6 +188,8 @@ static bool run_frame(yd_flight *state, double elapsed_s, yd_error *error) {
     viewer->earlier_ms = 1000 * (yd_now_s() - start_s);
 
     bool counted = viewer->complete_s > 0;
+    viewer->pass_timing =
+        state->overlay.instruments_shown ? YD_ALWAYS_TIME_PASSES : YD_SAMPLE_PASSES;
     viewer->keep_timings = counted && viewer->options->stats_path;
     if (is_behind_map(state)) {
         SDL_WaitEventTimeout(nullptr, MAP_PAUSE_MS);

@@ -60,7 +60,7 @@ static bool place_camera(yd_viewer *viewer, yd_error *error) {
 
 static bool open_live(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
-    viewer->session = yd_live_connect(options, error);
+    viewer->session = yd_live_connect(options, viewer->requests, error);
     if (!viewer->session ||
         (options->command == YD_RENDER && !yd_live_gather(viewer->session, options, error))) {
         return false;
@@ -86,6 +86,10 @@ bool yd_viewer_open(yd_viewer *viewer, const yd_options *options, yd_error *erro
         .camera = options->camera,
         .moving = options->camera_path != nullptr,
     };
+    viewer->requests = yd_request_log_open(options->requests_path, error);
+    if (!viewer->requests) {
+        return false;
+    }
     if (options->live) {
         return open_live(viewer, error);
     }
@@ -164,7 +168,10 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
         .minimap_allowed = viewer->minimap_allowed,
         .map_reach = viewer->map_reach,
         .complete_s = viewer->complete_s,
+        .passes = viewer->passes,
+        .requests = viewer->requests,
     };
+    viewer->requests = nullptr;
     viewer->session = nullptr;
     viewer->path = (yd_path){};
     viewer->places = (yd_places){};
@@ -183,6 +190,7 @@ void yd_viewer_close(yd_viewer *viewer) {
     close_scene(viewer);
     yd_source_close(viewer->source);
     yd_session_close(viewer->session);
+    yd_request_log_close(viewer->requests);
     yd_places_close(&viewer->places);
     free(viewer->boxes.items);
     free(viewer->gates.items);
@@ -230,12 +238,24 @@ bool yd_viewer_is_loading(const yd_viewer *viewer) {
     return viewer->view.waiting_in_view > 0 || viewer->awaiting_server || is_fetching;
 }
 
+/* An order is repeated in each frame until it is filled, so it is logged only then. */
+static void log_deliveries(const yd_viewer *viewer) {
+    const yd_pose *pose = &viewer->view.settings.camera.pose;
+    double ahead[3] = {-sin(yd_radians(pose->yaw)), 0, cos(yd_radians(pose->yaw))};
+    for (size_t i = 0; i < viewer->scene->delivered.count; i++) {
+        yd_key key = viewer->scene->delivered.items[i];
+        yd_request_log_note(viewer->requests, (yd_request){YD_FROM_LOADER, key, key.level},
+                            pose->eye, ahead);
+    }
+}
+
 static bool update(yd_viewer *viewer, yd_error *error) {
     apply_quality(viewer);
     if (!take_up_assets(viewer, error) ||
         !yd_renderer_update(viewer->renderer, &viewer->view, viewer->scene, error)) {
         return false;
     }
+    log_deliveries(viewer);
     if (viewer->complete_s == 0 && !yd_viewer_is_loading(viewer)) {
         viewer->complete_s = yd_now_s() - viewer->options->started_s;
     }
@@ -252,6 +272,16 @@ bool yd_viewer_complete(yd_viewer *viewer, yd_error *error) {
     return false;
 }
 
+/* Too few frames are sampled for the waits in them to move a median. */
+static yd_pass_times *pass_times_due(yd_viewer *viewer) {
+    enum { FRAMES_PER_SAMPLE = 11 };
+    bool is_sample = viewer->keep_timings && viewer->frame_ms.count % FRAMES_PER_SAMPLE == 0;
+    bool is_due = viewer->pass_timing == YD_SAMPLE_PASSES
+                      ? is_sample
+                      : viewer->pass_timing == YD_ALWAYS_TIME_PASSES;
+    return is_due ? &viewer->passes : nullptr;
+}
+
 static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
     yd_frame_desc desc = {
         .hours = viewer->hours,
@@ -263,6 +293,7 @@ static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
         .simple_materials = viewer->quality.simple_materials,
         .boxes = &viewer->boxes,
         .gates = &viewer->gates,
+        .pass_times = pass_times_due(viewer),
     };
     double start_s = yd_now_s() - viewer->earlier_ms / 1000;
     if (!update(viewer, error) ||

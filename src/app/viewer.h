@@ -12,6 +12,13 @@
 
 typedef YD_ARRAY(double) yd_timings;
 
+/* In which frames the passes are timed. That slows llvmpipe a little. */
+typedef enum yd_pass_timing {
+    YD_SAMPLE_PASSES,
+    YD_ALWAYS_TIME_PASSES,
+    YD_NEVER_TIME_PASSES
+} yd_pass_timing;
+
 /* All zeroes is closed. */
 typedef struct yd_viewer {
     const yd_options *options;
@@ -44,6 +51,9 @@ typedef struct yd_viewer {
     yd_timings frame_ms, main_ms;
     yd_timings window_ms;  /* with all that a window adds, which the caller times */
     yd_draw_counts counts; /* of the last frame that was timed */
+    yd_pass_times passes;  /* of a sample of those */
+    yd_pass_timing pass_timing;
+    yd_request_log *requests;
 } yd_viewer;
 
 /* Opens the source and places the camera. Needs no GL. Borrows the options. */

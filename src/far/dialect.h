@@ -6,6 +6,7 @@
 
 #include "far/outlook.h"
 #include "terrain/forecast.h"
+#include "terrain/request_log.h"
 
 typedef struct yd_grant {
     bool given;        /* the server has answered, if only to grant nothing */
@@ -23,7 +24,8 @@ typedef yd_class yd_classifier(void *context, yd_string name);
 typedef struct yd_exchange {
     const char *player; /* null if it is not known, as in a recording */
     yd_horizon_writer *writer;
-    yd_forecast *forecast; /* for what is predicted; null if the user wants none */
+    yd_forecast *forecast;    /* for what is predicted; null if the user wants none */
+    yd_request_log *requests; /* may be null */
     yd_outlook outlook;
     double now_s;
     /* For a protocol that sends only a node's name. */
@@ -35,6 +37,12 @@ typedef struct yd_exchange {
     yd_grant grant;
     size_t awaited; /* how many things the outlook still needs, whether asked for yet or not */
 } yd_exchange;
+
+/* For each request that a dialect sends: for cells of that level, within that place. */
+static inline void yd_exchange_note(const yd_exchange *exchange, yd_key place, int level) {
+    yd_request_log_note(exchange->requests, (yd_request){YD_FROM_SERVER, place, level},
+                        exchange->outlook.eye, exchange->outlook.ahead);
+}
 
 typedef struct yd_dialect {
     void *(*create)(yd_exchange *exchange); /* its channel has been joined */

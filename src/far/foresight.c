@@ -173,6 +173,7 @@ static void ask_for_wishes(yd_foresight *self, yd_bytes *speech) {
         yd_key parent = self->wishes.items[i].parent;
         yd_write_format(speech, "predict %d %d %d %d\n", parent.level, parent.at[YD_X],
                         parent.at[YD_Y], parent.at[YD_Z]);
+        yd_exchange_note(self->exchange, parent, parent.level - 1);
         family_of(self, parent)->asked = true;
         self->unanswered++;
     }

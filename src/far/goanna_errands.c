@@ -93,6 +93,8 @@ static void ask(yd_errands *errands, yd_errand *errand, yd_exchange *exchange) {
     yd_bytes text = {};
     yd_goanna_request_write(&request, &text);
     YD_PUSH(exchange->outgoing, text);
+    int level = errands->desc.level;
+    yd_exchange_note(exchange, yd_goanna_key_of(errand->block, level), level);
 }
 
 typedef struct review {

@@ -241,6 +241,10 @@ static void ask(yd_goanna_tiles *tiles, request *spare, holding *held) {
     yd_bytes text = {};
     yd_goanna_request_write(&message, &text);
     YD_PUSH(tiles->exchange->outgoing, text);
+    yd_key at_eye = held->place; /* a tile is of every height */
+    at_eye.at[YD_Y] =
+        (int)floor((tiles->exchange->outlook.eye[YD_Y] + 0.5) / yd_key_width_nodes(at_eye));
+    yd_exchange_note(tiles->exchange, at_eye, at_eye.level + 1);
 }
 
 static void renew_requests(yd_goanna_tiles *tiles, int finest_level) {

@@ -245,6 +245,7 @@ static bool ask(stream *self, yd_key parent, yd_error *error) {
                     parent.at[YD_Y], parent.at[YD_Z], YD_SHOWN(yd_string_of_bytes(&hashes)));
     free(hashes.items);
     free(held.items);
+    yd_exchange_note(self->exchange, parent, parent.level - 1);
     family_of(self, parent)->asked = true;
     self->unanswered++;
     return ok;

@@ -60,6 +60,7 @@ static bool tune_in(yd_lookout *lookout, const yd_dialect *dialect, const yd_gam
         .horizon = lookout->horizon,
         .exchange = {.player = game->desc.player,
                      .forecast = lookout->forecast,
+                     .requests = lookout->requests,
                      .outlook = lookout->outlook,
                      .class_of = lookout->class_of,
                      .context = game->nodes},

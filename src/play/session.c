@@ -262,8 +262,10 @@ static bool open_horizon(yd_session *session, yd_error *error) {
     char *path = yd_store_horizon_path(session->store);
     yd_horizon *horizon = yd_horizon_open(path, error);
     free(path);
-    session->lookout = (yd_lookout){
-        .horizon = horizon, .choice = session->desc.horizon, .class_of = session->desc.class_of};
+    session->lookout = (yd_lookout){.horizon = horizon,
+                                    .requests = session->desc.requests,
+                                    .choice = session->desc.horizon,
+                                    .class_of = session->desc.class_of};
     if (horizon && session->desc.horizon == YD_NO_HORIZON) {
         yd_horizon_set_precedence(horizon, (yd_precedence){.withdrawn = true});
     }

@@ -23,7 +23,8 @@ typedef struct yd_session_desc {
     bool plain;               /* assets are kept in the store, but not given out */
     bool motionless;          /* these three are as in yd_game_desc */
     const double *yaw, *pitch;
-    yd_horizon_choice horizon; /* these two are as in yd_lookout */
+    yd_horizon_choice horizon; /* these three are as in yd_lookout */
+    yd_request_log *requests;
     yd_classifier *class_of;
     bool predicts;    /* it asks for terrain that has not been generated, too */
     yd_intent intent; /* to begin with */

@@ -1,5 +1,6 @@
 #include "render/draw_list.h"
 
+#include "render/driver.h"
 #include "render/shared.h"
 
 enum {
@@ -27,7 +28,7 @@ static GLuint create_indices(void) {
 yd_draw_list yd_draw_list_create(void) {
     yd_draw_list list = {
         .indices = create_indices(),
-        .in_batches = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != nullptr,
+        .in_batches = yd_current_driver().is_software,
     };
     glCreateBuffers(1, &list.draw_buffer);
     glCreateBuffers(1, &list.command_buffer);

@@ -33,7 +33,9 @@ static void draw_stream(yd_shot *shot, yd_stream stream, bool one_sided) {
 
 static void draw_phase(yd_shot *shot, yd_phase phase) {
     const yd_draw_list *list = &shot->lists[YD_SOLID_QUADS];
+    yd_stopwatch_lap(&shot->studio->stopwatch, "cull");
     yd_occlusion_cull(shot->occlusion, phase, list, &shot->studio->pool);
+    yd_stopwatch_lap(&shot->studio->stopwatch, "solids");
     aim_at(shot, shot->targets.solid.framebuffer, GL_GREATER);
     yd_programs_use(&shot->studio->programs, YD_QUAD_PROGRAM);
     yd_occlusion_draw(shot->occlusion, phase, list);
@@ -53,6 +55,7 @@ static void draw_solids(yd_shot *shot) {
     draw_stream(shot, YD_ONE_SIDED_STREAM, true);
     draw_stream(shot, YD_TWO_SIDED_STREAM, false);
     if (shot->culling) {
+        yd_stopwatch_lap(&shot->studio->stopwatch, "cull");
         yd_occlusion_reduce_depths(shot->occlusion, targets->solid.depths, targets->width,
                                    targets->height);
         draw_phase(shot, YD_RETEST);
@@ -176,6 +179,7 @@ void yd_passes_draw(yd_shot *shot) {
     glEnable(GL_CULL_FACE);
     for (size_t i = 0; i < YD_COUNT(passes); i++) {
         glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, passes[i].label);
+        yd_stopwatch_lap(&shot->studio->stopwatch, passes[i].label);
         passes[i].draw(shot);
         glPopDebugGroup();
     }

@@ -13,6 +13,7 @@ struct yd_renderer {
     /* Of this frame */
     const yd_skins *skins;
     double seconds;
+    yd_pass_times *pass_times;
 
     char first_gl_error[256];
 };
@@ -93,6 +94,7 @@ bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, const yd_sc
                          yd_frame_desc desc, yd_error *error) {
     renderer->skins = scene->desc.skins;
     renderer->seconds = desc.seconds;
+    renderer->pass_times = desc.pass_times;
     return yd_portal_shots_prepare(&renderer->portals, renderer->shot, view, scene, &desc, error) &&
            yd_shot_prepare(renderer->shot, view, scene, &desc, error);
 }
@@ -104,13 +106,18 @@ static void show_in_window(const yd_targets *targets) {
 }
 
 bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
+    yd_stopwatch *stopwatch = &renderer->studio.stopwatch;
+    yd_stopwatch_start(stopwatch, renderer->pass_times);
+    yd_stopwatch_lap(stopwatch, "paints");
     yd_paint_store_bind(&renderer->studio.paints, renderer->skins, renderer->seconds);
     yd_portal_shots_draw(&renderer->portals);
     yd_passes_draw(renderer->shot);
     yd_portal_shots_look(&renderer->portals, renderer->shot);
     if (renderer->studio.purpose == YD_FOR_A_WINDOW) {
+        yd_stopwatch_lap(stopwatch, "copy");
         show_in_window(&renderer->shot->targets);
     }
+    yd_stopwatch_stop(stopwatch);
     glFinish();
     GLenum code = glGetError();
     if (renderer->studio.programs.failed) {

@@ -9,6 +9,7 @@
 #include "luanti/sky.h"
 #include "render/boxes.h"
 #include "render/occlusion.h"
+#include "render/stopwatch.h"
 #include "view/quality.h"
 #include "view/view.h"
 
@@ -60,6 +61,7 @@ typedef struct yd_frame_desc {
     bool clear_horizons;   /* no ripple or tint on a gate's far side, likewise */
     const yd_drawn_boxes *boxes; /* may be null */
     const yd_gates *gates;       /* likewise */
+    yd_pass_times *pass_times;   /* if not null, this frame's are added to them */
 } yd_frame_desc;
 
 /* Our own share of drawing: commands and uniforms. It belongs to the scene's frame. */

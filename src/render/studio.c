@@ -13,6 +13,7 @@ void yd_studio_forget_scene(yd_studio *studio) {
 }
 
 void yd_studio_destroy(yd_studio *studio) {
+    yd_stopwatch_destroy(&studio->stopwatch);
     yd_studio_forget_scene(studio);
     yd_ring_pass_destroy(studio->rings);
     yd_air_destroy(&studio->air);

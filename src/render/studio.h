@@ -6,6 +6,7 @@
 #include "render/paint_store.h"
 #include "render/renderer.h"
 #include "render/ring_pass.h"
+#include "render/stopwatch.h"
 #include "render/turf_pass.h"
 
 typedef struct yd_studio {
@@ -15,6 +16,7 @@ typedef struct yd_studio {
     yd_paint_store paints;
     yd_air air;
     yd_ring_pass *rings;
+    yd_stopwatch stopwatch;
     yd_turf_pass *turf; /* null unless the scene has any */
 } yd_studio;
 

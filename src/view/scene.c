@@ -151,6 +151,7 @@ bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
     }
     scene->frame++;
     forget_uploads(scene);
+    scene->delivered.count = 0;
     yd_delivery delivery;
     size_t bytes = 0;
     while (bytes < UPLOAD_BYTES_PER_FRAME && yd_loader_take(scene->loader, &delivery)) {
@@ -158,6 +159,7 @@ bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
         if (delivery.order.kind == YD_ORDER_CELLS) {
             accept_cells(scene, &delivery);
         } else {
+            YD_PUSH(scene->delivered, delivery.order.key);
             accept_mesh(scene, &delivery);
         }
     }
@@ -277,6 +279,7 @@ void yd_scene_destroy(yd_scene *scene) {
     yd_table_clear(&scene->tiles);
     yd_pool_destroy(&scene->pool);
     free(scene->uploads.items);
+    free(scene->delivered.items);
     free(scene->orders.items);
     free(scene);
 }

@@ -92,6 +92,7 @@ typedef struct yd_scene {
     yd_tile *roots[YD_OCTANTS];
     yd_pool pool;
     YD_ARRAY(yd_upload) uploads; /* of this frame */
+    yd_keys delivered;           /* likewise: the orders for meshes that the loader has filled */
 
     yd_loader *loader;
     yd_orders orders;
