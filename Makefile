@@ -36,6 +36,7 @@ bench: all
 	bench/maps
 	bench/replay
 	bench/minimap
+	bench/gates
 	bench/horizon
 	bench/foresight
 	bench/predict
