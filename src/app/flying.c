@@ -1,6 +1,8 @@
 #include "app/flying.h"
 
+#include "app/errands.h"
 #include "base/numbers.h"
+#include "view/passage.h"
 
 constexpr double HOURS_PER_SECOND = 3;
 constexpr double SPEED_PER_NOTCH = 1.25;
@@ -9,6 +11,8 @@ constexpr double FASTEST = 4000;
 constexpr double BOOST = 4;
 
 yd_flying yd_flying_create(void) { return (yd_flying){.speed = 40}; }
+
+void yd_flying_destroy(yd_flying *flying) { free(flying->panel.typed.items); }
 
 static void move(const yd_flying *flying, const yd_controls *controls, double elapsed_s,
                  yd_pose *pose) {
@@ -27,20 +31,46 @@ static void move(const yd_flying *flying, const yd_controls *controls, double el
     }
 }
 
-void yd_fly(yd_flying *flying, yd_controls *controls, const yd_window *window, double elapsed_s,
-            yd_pose *pose, double *hours) {
-    for (SDL_Event event; yd_window_next_event(window, &event);) {
-        if (yd_controls_handle_first(controls, &event, false) ||
-            yd_controls_handle_last(controls, &event)) {
-            continue;
-        }
-        if (event.type == SDL_MOUSEWHEEL) {
-            flying->speed =
-                yd_within(flying->speed * pow(SPEED_PER_NOTCH, event.wheel.y), SLOWEST, FASTEST);
-        }
+static bool presses(const yd_controls *controls, const SDL_Event *event, yd_action action) {
+    return yd_binding_has(&controls->settings.keys[action], yd_input_pressed(event));
+}
+
+static void handle_in_world(yd_flying *flying, const yd_controls *controls, const SDL_Event *event,
+                            yd_viewer *viewer) {
+    if (event->type == SDL_MOUSEWHEEL) {
+        flying->speed =
+            yd_within(flying->speed * pow(SPEED_PER_NOTCH, event->wheel.y), SLOWEST, FASTEST);
+    } else if (presses(controls, event, YD_DO_BOOKMARKS) ||
+               (presses(controls, event, YD_DO_GATE) && !yd_work_gate(viewer))) {
+        yd_places_panel_open(&flying->panel, viewer);
     }
+}
+
+static void handle(yd_flying *flying, yd_controls *controls, const SDL_Event *event,
+                   yd_viewer *viewer) {
+    yd_places_panel *panel = &flying->panel;
+    if (yd_controls_handle_first(controls, event, panel->open)) {
+        return;
+    }
+    if (panel->open) {
+        bool used = yd_places_panel_handle(panel, event, viewer);
+        panel->open &= used || !presses(controls, event, YD_DO_BOOKMARKS);
+    } else if (!yd_controls_handle_last(controls, event)) {
+        handle_in_world(flying, controls, event, viewer);
+    }
+}
+
+bool yd_fly(yd_flying *flying, yd_controls *controls, const yd_window *window, double elapsed_s,
+            yd_viewer *viewer) {
+    for (SDL_Event event; yd_window_next_event(window, &event);) {
+        handle(flying, controls, &event, viewer);
+    }
+    int later = yd_controls_axis(controls, YD_DO_LATER, YD_DO_EARLIER);
+    viewer->hours = fmod(viewer->hours + 24 + later * elapsed_s * HOURS_PER_SECOND, 24);
+
+    yd_pose *pose = &viewer->view.settings.camera.pose;
+    yd_pose before = *pose;
     yd_controls_turn(controls, elapsed_s, &pose->yaw, &pose->pitch);
     move(flying, controls, elapsed_s, pose);
-    int later = yd_controls_axis(controls, YD_DO_LATER, YD_DO_EARLIER);
-    *hours = fmod(*hours + 24 + later * elapsed_s * HOURS_PER_SECOND, 24);
+    return yd_passage_fly(&viewer->places.dialler, before.eye, pose);
 }

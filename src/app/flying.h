@@ -3,16 +3,20 @@
 #define YD_FLYING_H
 
 #include "app/controls.h"
+#include "app/places_panel.h"
 #include "app/window.h"
 
 typedef struct yd_flying {
     double speed; /* nodes a second */
+    yd_places_panel panel;
 } yd_flying;
 
 yd_flying yd_flying_create(void);
+void yd_flying_destroy(yd_flying *flying);
 
-/* Takes the window's events, and moves the pose and the time of day by `elapsed_s` of them. */
-void yd_fly(yd_flying *flying, yd_controls *controls, const yd_window *window, double elapsed_s,
-            yd_pose *pose, double *hours);
+/* Takes the window's events, and moves the camera and the time of day by `elapsed_s` of them.
+ * True if that took it through a gate. */
+bool yd_fly(yd_flying *flying, yd_controls *controls, const yd_window *window, double elapsed_s,
+            yd_viewer *viewer);
 
 #endif

@@ -64,6 +64,7 @@ void yd_full_map_paint(yd_maps *maps, const yd_map_facts *facts, const yd_sheet 
     yd_quilt_want(&maps->quilt, sheet, yd_painter_density(painter));
     yd_painter_clip_disc(painter, (yd_disc){(float)eye[0], (float)eye[1], (float)reach});
     yd_quilt_paint(&maps->quilt, painter, sheet);
+    yd_map_paint_places(facts, &sheet->lens, true);
     yd_painter_unclip(painter);
     yd_paint_marker(&maps->marker, painter, eye, facts->viewer->view.settings.camera.pose.yaw);
     yd_paint_north(painter, facts->window.width - 2 * MARGIN, 2 * MARGIN);

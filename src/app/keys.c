@@ -41,6 +41,8 @@ const yd_action_entry yd_actions[YD_ACTION_COUNT] = {
     [YD_DO_FLY_FASTER] = {"key_fly_faster", "Fly faster", {{KEY(LCTRL), KEY(RCTRL)}}, "fly faster"},
     [YD_DO_EARLIER] = {"key_earlier", "Earlier in the day", {{KEY(LEFTBRACKET)}}, "time of day"},
     [YD_DO_LATER] = {"key_later", "Later in the day", {{KEY(RIGHTBRACKET)}}, nullptr},
+    [YD_DO_BOOKMARKS] = {"key_bookmarks", "Bookmarks", {{KEY(B)}}, "bookmarks and gates"},
+    [YD_DO_GATE] = {"key_gate", "Work the gate", {{KEY(G)}}, "dial again, open now, hang up"},
 
     [YD_DO_WALK_FORWARD] = {"key_walk_forward", "Walk forward", {{KEY(W)}}, "walk"},
     [YD_DO_WALK_LEFT] = {"key_walk_left", "Walk left", {{KEY(A)}}, nullptr},

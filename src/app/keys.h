@@ -43,6 +43,8 @@ enum {
     YD_DO_FLY_FASTER,
     YD_DO_EARLIER,
     YD_DO_LATER,
+    YD_DO_BOOKMARKS,
+    YD_DO_GATE,
 
     YD_DO_WALK_FORWARD,
     YD_DO_WALK_LEFT,

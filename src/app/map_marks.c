@@ -14,6 +14,12 @@ constexpr float OUTLINE = 1.5F;
 constexpr float FAN_SPREAD = 0.8F; /* to each side, for each point ahead */
 constexpr float FAN_OPACITY = 0.7F;
 constexpr float AMBER[] = {255, 200, 60}; /* white would be taken for the pointer */
+constexpr float BOOKMARK_RADIUS = 3.5F;
+constexpr float GATE_RADIUS = 6.5F;
+constexpr float GATE_MOUTH_RADIUS = 4.5F;
+constexpr uint32_t OUTLINE_COLOUR = 0xFF000000;
+constexpr uint32_t BOOKMARK_COLOUR = 0xFFFF5A78;
+constexpr uint32_t HORIZON_COLOUR = 0xFF28AAFF;
 constexpr float NORTH_RADIUS = 10;
 constexpr float SCALE_WORDS_WIDTH = 52;
 
@@ -79,6 +85,20 @@ void yd_paint_marker(yd_marker *marker, yd_painter *painter, const double point[
     }
     yd_disc place = {(float)point[0], (float)point[1], (float)side / density / 2};
     yd_paint_sprite(painter, &marker->sprite, yd_rect_around(place));
+}
+
+/* Places */
+
+void yd_paint_bookmark_icon(yd_painter *painter, float x, float y) {
+    yd_paint_disc(painter, (yd_disc){x, y, BOOKMARK_RADIUS + OUTLINE}, OUTLINE_COLOUR);
+    yd_paint_disc(painter, (yd_disc){x, y, BOOKMARK_RADIUS}, BOOKMARK_COLOUR);
+}
+
+void yd_paint_gate_icon(yd_painter *painter, float x, float y, bool is_connected) {
+    yd_paint_disc(painter, (yd_disc){x, y, GATE_RADIUS + OUTLINE}, OUTLINE_COLOUR);
+    yd_paint_disc(painter, (yd_disc){x, y, GATE_RADIUS}, YD_WHITE);
+    yd_paint_disc(painter, (yd_disc){x, y, GATE_MOUTH_RADIUS},
+                  is_connected ? HORIZON_COLOUR : YD_UNMAPPED_COLOUR);
 }
 
 /* North and the scale */

@@ -1,4 +1,4 @@
-/* map_marks.h: what is painted on both maps: the eye, north, and the scale. */
+/* map_marks.h: what is painted on both maps: the eye, places, north, and the scale. */
 #ifndef YD_MAP_MARKS_H
 #define YD_MAP_MARKS_H
 
@@ -14,6 +14,9 @@ typedef struct yd_marker {
 
 /* At most once a frame. */
 void yd_paint_marker(yd_marker *marker, yd_painter *painter, const double point[2], double yaw);
+
+void yd_paint_bookmark_icon(yd_painter *painter, float x, float y);
+void yd_paint_gate_icon(yd_painter *painter, float x, float y, bool is_connected);
 
 void yd_paint_north(yd_painter *painter, float x, float y);
 

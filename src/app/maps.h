@@ -44,6 +44,9 @@ void yd_maps_destroy(yd_maps *maps);
 /* Around the eye, and out to what a server allows. Its lens has no place or scale yet. */
 yd_sheet yd_sheet_around(const yd_viewer *viewer, bool is_cave);
 
+/* Bookmarks, and the gates that the viewer knows of. */
+void yd_map_paint_places(const yd_map_facts *facts, const yd_lens *lens, bool with_names);
+
 void yd_minimap_paint(yd_maps *maps, const yd_map_facts *facts);
 
 /* The first is also for while it is closed: a click may come in the frame that opens it. */

@@ -85,6 +85,7 @@ void yd_minimap_paint(yd_maps *maps, const yd_map_facts *facts) {
     yd_paint_disc(painter, place, YD_UNMAPPED_COLOUR);
     yd_painter_clip_disc(painter, allowed);
     yd_quilt_paint(&maps->quilt, painter, &sheet);
+    yd_map_paint_places(facts, &sheet.lens, false);
     yd_paint_marker(&maps->marker, painter, (double[]){place.x, place.y},
                     facts->viewer->view.settings.camera.pose.yaw);
     yd_painter_unclip(painter);

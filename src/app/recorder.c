@@ -32,6 +32,8 @@ bool yd_recorder_add(yd_recorder *recorder, const yd_pose *pose, yd_error *error
     if (recorder->count == 0) {
         recorder->started_s = yd_now_s();
         recorder->yaw = pose->yaw;
+    } else if (recorder->cuts) {
+        /* A cut is two lines at the same time. */
     } else if (recorder->by_hand) {
         recorder->seconds += BETWEEN_WAYPOINTS_S;
     } else if (yd_now_s() - recorder->started_s >= recorder->seconds + LEAST_BETWEEN_LINES_S) {
@@ -41,6 +43,7 @@ bool yd_recorder_add(yd_recorder *recorder, const yd_pose *pose, yd_error *error
     }
     recorder->yaw += remainder(pose->yaw - recorder->yaw, 360); /* a path's yaw does not wrap */
     recorder->count++;
+    recorder->cuts = false;
     fprintf(recorder->file, "%.3f %.3f %.3f %.3f %.3f %.3f\n", recorder->seconds, pose->eye[0],
             pose->eye[1], pose->eye[2], recorder->yaw, pose->pitch);
     return fflush(recorder->file) == 0 || give_up(recorder, error);

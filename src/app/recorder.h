@@ -11,9 +11,10 @@
 /* All zeroes is stopped. */
 typedef struct yd_recorder {
     FILE *file;
-    char name[32];                  /* of that, or of the last */
-    bool by_hand;                   /* it takes waypoints, and not the whole flight */
-    int count;                      /* of lines */
+    char name[32]; /* of that, or of the last */
+    bool by_hand;  /* it takes waypoints, and not the whole flight */
+    bool cuts;     /* the camera has jumped since the last line, which the caller says */
+    int count;     /* of lines */
     double started_s, seconds, yaw; /* the last two are those of the last line */
 } yd_recorder;
 

@@ -210,15 +210,20 @@ void yd_settings_follow_tier(yd_settings *settings) {
 
 static bool is_used_by_another(const yd_settings *settings, yd_action action, yd_input input) {
     for (yd_action other = 0; other < YD_ACTION_COUNT; other++) {
-        if (other != action && yd_binding_has(&settings->keys[other], input)) {
+        if (other != action && yd_action_windows(other) & yd_action_windows(action) &&
+            yd_binding_has(&settings->keys[other], input)) {
             return true;
         }
     }
     return false;
 }
 
-void yd_settings_yield_map_keys(yd_settings *settings) {
-    for (yd_action action = YD_DO_MAP; action <= YD_DO_TERRAIN_PANEL; action++) {
+void yd_settings_yield_new_keys(yd_settings *settings) {
+    static const yd_action newer[] = {YD_DO_MAP,      YD_DO_MINIMAP,       YD_DO_ZOOM_IN,
+                                      YD_DO_ZOOM_OUT, YD_DO_TERRAIN_PANEL, YD_DO_BOOKMARKS,
+                                      YD_DO_GATE};
+    for (size_t i = 0; i < YD_COUNT(newer); i++) {
+        yd_action action = newer[i];
         yd_binding *binding = &settings->keys[action];
         yd_input usual = yd_actions[action].usual.inputs[0];
         if (binding->inputs[0] == usual && is_used_by_another(settings, action, usual)) {

@@ -66,8 +66,8 @@ char *yd_settings_caption(const yd_settings *settings, yd_setting setting);
                                      yd_error *error);
 void yd_settings_follow_tier(yd_settings *settings);
 
-/* The maps' keys are newer than some users' files, so they give way to any other use of theirs. */
-void yd_settings_yield_map_keys(yd_settings *settings);
+/* Some keys are newer than some users' files, so they give way to any other use of theirs. */
+void yd_settings_yield_new_keys(yd_settings *settings);
 
 /* The rest are the user's changes, which are to be saved. */
 

@@ -81,7 +81,7 @@ yd_settings yd_settings_load(void) {
     char *text = path ? read_text(path, &error) : nullptr;
     if (text) {
         obey_lines(&settings, text, path);
-        yd_settings_yield_map_keys(&settings);
+        yd_settings_yield_new_keys(&settings);
     } else {
         yd_log("%s; the default settings are in use", error.message);
     }

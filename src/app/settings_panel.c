@@ -3,8 +3,6 @@
 #include "base/numbers.h"
 #include "base/writer.h"
 
-enum { PAGE_ROWS = 10 };
-
 constexpr float WIDTH = 420;
 constexpr float PADDING = 10;
 constexpr float ROW_HEIGHT = 26;
@@ -110,18 +108,11 @@ static void click(yd_settings_panel *panel, float x, float y, yd_settings *setti
     }
 }
 
-static int rows_moved_by(SDL_Keycode key) {
-    return (key == SDLK_DOWN) - (key == SDLK_UP) +
-           PAGE_ROWS * ((key == SDLK_PAGEDOWN) - (key == SDLK_PAGEUP)) +
-           YD_SETTING_COUNT * ((key == SDLK_END) - (key == SDLK_HOME));
-}
-
 static bool browse(yd_settings_panel *panel, const SDL_Event *event, yd_settings *settings) {
     SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
-    if (rows_moved_by(key) != 0) {
-        move_focus(panel, rows_moved_by(key));
-    } else if (event->type == SDL_MOUSEWHEEL) {
-        move_focus(panel, -event->wheel.y);
+    int rows = yd_rows_moved_by(event, YD_SETTING_COUNT);
+    if (rows != 0) {
+        move_focus(panel, rows);
     } else if (yd_input_pressed(event) == YD_MOUSE + SDL_BUTTON_LEFT) {
         click(panel, (float)event->button.x, (float)event->button.y, settings);
     } else if (key == SDLK_LEFT || key == SDLK_RIGHT) {

@@ -5,6 +5,7 @@
 #include <math.h>
 
 constexpr float PADDING = 5;
+constexpr int PAGE_ROWS = 10;
 
 bool yd_is_press_of(const SDL_Event *event, SDL_Keycode key) {
     return event->type == SDL_KEYDOWN && event->key.keysym.sym == key;
@@ -12,6 +13,16 @@ bool yd_is_press_of(const SDL_Event *event, SDL_Keycode key) {
 
 bool yd_is_enter(const SDL_Event *event) {
     return yd_is_press_of(event, SDLK_RETURN) || yd_is_press_of(event, SDLK_KP_ENTER);
+}
+
+int yd_rows_moved_by(const SDL_Event *event, int row_count) {
+    if (event->type == SDL_MOUSEWHEEL) {
+        return -event->wheel.y;
+    }
+    SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
+    return (key == SDLK_DOWN) - (key == SDLK_UP) +
+           PAGE_ROWS * ((key == SDLK_PAGEDOWN) - (key == SDLK_PAGEUP)) +
+           row_count * ((key == SDLK_END) - (key == SDLK_HOME));
 }
 
 static void append(yd_bytes *text, const char *more, size_t limit_bytes, bool many_lines) {

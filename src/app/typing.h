@@ -19,4 +19,7 @@ float yd_paint_typed_lines(yd_painter *painter, const char *text, yd_rect place,
 bool yd_is_press_of(const SDL_Event *event, SDL_Keycode key);
 bool yd_is_enter(const SDL_Event *event);
 
+/* How far down a list a key or the wheel moves the focus. */
+int yd_rows_moved_by(const SDL_Event *event, int row_count);
+
 #endif

@@ -5,7 +5,6 @@
 #include "base/numbers.h"
 #include "luanti/texture_pack.h"
 #include "luanti/world.h"
-#include "view/passage.h"
 
 constexpr double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the camera */
 constexpr int MAP_PAUSE_MS = 15;
@@ -105,14 +104,6 @@ static void advance_gate_clock(yd_flight *state, double elapsed_s) {
     }
 }
 
-static void fly_freely(yd_flight *state, double step_s) {
-    yd_viewer *viewer = &state->viewer;
-    yd_pose *pose = &viewer->view.settings.camera.pose;
-    yd_pose before = *pose;
-    yd_fly(&state->flying, &state->controls, state->window, step_s, pose, &viewer->hours);
-    yd_passage_fly(&viewer->places.dialler, state->gate_seconds, before.eye, pose);
-}
-
 static void steer(yd_flight *state, double elapsed_s) {
     yd_viewer *viewer = &state->viewer;
     yd_camera *camera = &viewer->view.settings.camera;
@@ -123,10 +114,11 @@ static void steer(yd_flight *state, double elapsed_s) {
         yd_play(&state->playing, &state->controls, step_s, viewer, state->window);
     } else {
         advance_gate_clock(state, elapsed_s);
-        fly_freely(state, step_s);
+        state->recorder.cuts |=
+            yd_fly(&state->flying, &state->controls, state->window, step_s, viewer);
         yd_viewer_show_gates(viewer, state->gate_seconds);
     }
-    yd_controls_lend_mouse(&state->controls, state->playing.in_form);
+    yd_controls_lend_mouse(&state->controls, state->playing.in_form || state->flying.panel.open);
     if (viewer->path.count > 0) {
         follow_path(state, elapsed_s);
     }
@@ -166,6 +158,14 @@ static void paint(yd_flight *state) {
         yd_terrain_panel_paint(&state->terrain_panel, painter, &state->viewer,
                                yd_settings_get(&controls->settings, YD_SET_PBR) != 0,
                                yd_window_area(state->window));
+    }
+    if (state->flying.panel.open) {
+        yd_places_panel_paint(&state->flying.panel, painter, &state->viewer,
+                              yd_window_area(state->window));
+    } else if (!state->overlay.figures_hidden && !state->overlay.help_shown &&
+               !controls->map.open) {
+        yd_gate_hint_paint(painter, &state->viewer, &controls->settings,
+                           yd_window_area(state->window));
     }
     if (controls->panel.open) {
         yd_settings_panel_paint(&controls->panel, painter, &controls->settings,
@@ -259,6 +259,7 @@ bool yd_run_view(const yd_options *options, yd_error *error) {
     yd_terrain_panel_close(&state.terrain_panel);
     yd_viewer_close(&state.viewer);
     yd_window_destroy(state.window);
+    yd_flying_destroy(&state.flying);
     yd_playing_destroy(&state.playing);
     yd_controls_destroy(&state.controls);
     free(state.overlay.text);

@@ -4,9 +4,13 @@
 
 #include <string.h>
 
+constexpr size_t MOST_REMEMBERED = 256;
+constexpr double ROUNDING_S = 1e-6;
+
 void yd_dialler_destroy(yd_dialler *dialler) {
     yd_roster_destroy(&dialler->roster);
     free(dialler->calls.items);
+    free(dialler->history.items);
     *dialler = (yd_dialler){};
 }
 
@@ -68,15 +72,27 @@ void yd_dialler_set_stations(yd_dialler *dialler, const yd_stations *stations) {
     }
 }
 
-const yd_call *yd_dialler_call_at(const yd_dialler *dialler, const yd_gate_site *site) {
-    for (size_t i = 0; i < dialler->calls.count; i++) {
-        const yd_call *call = &dialler->calls.items[i];
-        if (yd_gate_sites_equal(&call->caller.site, site) ||
-            yd_gate_sites_equal(&call->callee.site, site)) {
-            return call;
+static const yd_call *find_last(const yd_call *calls, size_t count, const yd_gate_site *site) {
+    for (size_t i = count; i-- > 0;) {
+        if (yd_gate_sites_equal(&calls[i].caller.site, site) ||
+            yd_gate_sites_equal(&calls[i].callee.site, site)) {
+            return &calls[i];
         }
     }
     return nullptr;
+}
+
+const yd_call *yd_dialler_call_at(const yd_dialler *dialler, const yd_gate_site *site) {
+    return find_last(dialler->calls.items, dialler->calls.count, site);
+}
+
+const yd_gate_site *yd_dialler_partner(const yd_dialler *dialler, const yd_gate_site *site) {
+    const yd_call *call = yd_dialler_call_at(dialler, site);
+    call = call ? call : find_last(dialler->history.items, dialler->history.count, site);
+    if (!call) {
+        return nullptr;
+    }
+    return yd_gate_sites_equal(&call->caller.site, site) ? &call->callee.site : &call->caller.site;
 }
 
 static void end_call(yd_dialler *dialler, const yd_call *call) {
@@ -99,6 +115,21 @@ void yd_dialler_dial(yd_dialler *dialler, const yd_station *caller, const yd_sta
     yd_dialler_hang_up(dialler, &call.callee.site);
     YD_PUSH(dialler->calls, call);
     put_call(dialler, &call);
+
+    if (dialler->history.count == MOST_REMEMBERED) {
+        yd_call *oldest = dialler->history.items;
+        memmove(oldest, oldest + 1, --dialler->history.count * sizeof *oldest);
+    }
+    YD_PUSH(dialler->history, call);
+}
+
+/* A roster never sets a connection's clock twice, so the ends are made idle first. */
+void yd_dialler_hurry(yd_dialler *dialler, const yd_gate_site *site) {
+    yd_call call = *yd_dialler_call_at(dialler, site);
+    call.start_s = dialler->now_s - YD_DIALLING_S - ROUNDING_S;
+    yd_dialler_hang_up(dialler, site);
+    YD_PUSH(dialler->calls, call);
+    put_call(dialler, &call);
 }
 
 static bool has_timed_out(const yd_dialler *dialler, const yd_call *call, double at_s) {
@@ -111,6 +142,7 @@ bool yd_dialler_is_open(const yd_dialler *dialler, const yd_call *call, double a
 }
 
 void yd_dialler_show(yd_dialler *dialler, double now_s, yd_gates *gates) {
+    dialler->now_s = now_s;
     for (size_t i = dialler->calls.count; i-- > 0;) {
         if (has_timed_out(dialler, &dialler->calls.items[i], now_s)) {
             end_call(dialler, &dialler->calls.items[i]);

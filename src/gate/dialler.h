@@ -6,6 +6,8 @@
 #include "gate/listing.h"
 #include "gate/roster.h"
 
+constexpr double YD_DIALLING_S = (double)YD_GATE_OPENING_TICK / YD_GATE_TICKS_A_SECOND;
+
 typedef struct yd_call {
     yd_station caller, callee;
     double start_s;
@@ -15,8 +17,10 @@ typedef struct yd_call {
 /* All zeroes has no gates. */
 typedef struct yd_dialler {
     double timeout_s; /* from the start of dialling; 0 is never. The caller may change it */
+    double now_s;     /* when it was last shown */
     yd_roster roster;
     YD_ARRAY(yd_call) calls;
+    YD_ARRAY(yd_call) history; /* the last few that were dialled, the oldest first */
     uint64_t last_connection;
 } yd_dialler;
 
@@ -34,6 +38,12 @@ const yd_call *yd_dialler_call_at(const yd_dialler *dialler, const yd_gate_site 
 /* Ends whatever call either was in, and connects the two. Dialling may have begun in the past. */
 void yd_dialler_dial(yd_dialler *dialler, const yd_station *caller, const yd_station *callee,
                      double start_s);
+
+/* The other end of the gate's call, or with none, of the last that it was in. May be null. */
+const yd_gate_site *yd_dialler_partner(const yd_dialler *dialler, const yd_gate_site *site);
+
+/* Skips the rest of the dialling, of a gate that is in a call. */
+void yd_dialler_hurry(yd_dialler *dialler, const yd_gate_site *site);
 
 /* From either end. */
 void yd_dialler_hang_up(yd_dialler *dialler, const yd_gate_site *site);

@@ -80,12 +80,13 @@ static yd_waypoint cross(const crossing *gates, leg *way) {
     return entry;
 }
 
-bool yd_passage_fly(const yd_dialler *dialler, double now_s, const double from[3], yd_pose *pose) {
+bool yd_passage_fly(const yd_dialler *dialler, const double from[3], yd_pose *pose) {
     leg way = {.from.pose = *pose, .to.pose = *pose};
     memcpy(way.from.pose.eye, from, sizeof way.from.pose.eye);
     int count = 0;
     for (crossing gates;
-         count < MOST_CROSSINGS && find_first_crossing(dialler, &now_s, &way, &gates); count++) {
+         count < MOST_CROSSINGS && find_first_crossing(dialler, &dialler->now_s, &way, &gates);
+         count++) {
         cross(&gates, &way);
     }
     *pose = way.to.pose;

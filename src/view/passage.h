@@ -8,7 +8,7 @@
 
 /* The camera has just moved in a straight line from `from` to `pose`. If that went into a gate,
  * this moves it to where it came out, and is true. */
-bool yd_passage_fly(const yd_dialler *dialler, double now_s, const double from[3], yd_pose *pose);
+bool yd_passage_fly(const yd_dialler *dialler, const double from[3], yd_pose *pose);
 
 /* A path is taken to go on behind a gate as if the far side were there. So where it enters one,
  * this puts a cut, and moves what follows to the far side, as far as the path's own next cut.
