@@ -89,6 +89,16 @@ function families.is_within(want, pos, far)
     return x * x + y * y + z * z <= far * far
 end
 
+---@param want Want
+---@return vector middle of its parent
+---@return integer width
+function families.cube_of(want)
+    local width = SECTION_NODES * 2 ^ want.level
+    local offset = width / 2 - 0.5
+    return {x = want.x * width + offset, y = want.y * width + offset, z = want.z * width + offset},
+           width
+end
+
 local function name_of(want)
     local a, b = math.floor(want.x / FOLDER_WIDTH), math.floor(want.z / FOLDER_WIDTH)
     return ("horizon/%d/%d_%d/%d_%d_%d"):format(want.level, a, b, want.x, want.y, want.z)

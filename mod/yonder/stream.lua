@@ -2,6 +2,7 @@
 local import = ...
 local Asker = import("asker")
 local families = import("families")
+local GateWatch = import("gate_watch")
 local grant = import("grant")
 local Inbox = import("inbox")
 local Queue = import("queue")
@@ -14,6 +15,7 @@ local Window = import("window")
 ---@field window Window
 ---@field wants Queue
 ---@field asker Asker with the wants of predicted families
+---@field gates GateWatch
 ---@field greeted boolean whether the client has said hello
 ---@field worker Worker
 ---@field private channel table?
@@ -21,6 +23,7 @@ local Window = import("window")
 ---@field private far integer as last told
 ---@field private watched table<string, true> families that were sent, and have not changed since
 ---@field private watched_count integer
+---@field private used_links table<table, Link> by connection, that any of those was sent through
 ---@field private changed Queue keys, which the client is yet to be told
 ---@field private in_doubt boolean and the client is yet to be told
 ---@field private unsent string[] the parts of the record that is being sent
@@ -47,6 +50,7 @@ function Stream.new(name, channel)
         far = 0,
         watched = {},
         watched_count = 0,
+        used_links = {},
         changed = Queue.new(MAX_CHANGED),
         in_doubt = false,
         unsent = {},
@@ -56,20 +60,36 @@ function Stream.new(name, channel)
         return self.channel and self:take_turn()
     end
     self.asker = Asker.new(self.worker)
+    self.gates = GateWatch.new(name, function()
+        schedule.wake(self.worker)
+    end)
     return self
 end
 
 function Stream:close()
     self.asker:close()
+    self.gates:close()
     self.channel:leave()
     self.channel = nil
+end
+
+---@param want Want
+---@param terms {pos: vector, far: integer}
+---@return boolean granted
+---@return Link? link if it is only seen through a gate
+function Stream:allows(want, terms)
+    if families.is_within(want, terms.pos, terms.far) then
+        return true
+    end
+    local link = self.gates:link_to(want, terms.far)
+    return link ~= nil, link
 end
 
 ---@param want Want
 ---@return boolean
 function Stream:is_granted(want)
     local player = minetest.get_player_by_name(self.name)
-    return player ~= nil and families.is_within(want, player:get_pos(), grant.far(self.name))
+    return player ~= nil and self:allows(want, {pos = player:get_pos(), far = grant.far(self.name)})
 end
 
 -- Hearing
@@ -79,6 +99,7 @@ function Stream:take_line(line, arrived_us)
     if line == "hello" then
         local is_first = not self.greeted
         self.greeted, self.told_grant = true, nil
+        self.gates:start()
         return is_first
     end
     local token = line:match("^got (%d+)$")
@@ -113,7 +134,22 @@ function Stream:doubt()
     end
 end
 
-function Stream:watch(key)
+---Or `changed` would go on telling of the far side of a gate that has closed.
+function Stream:review_links()
+    for _, link in pairs(self.used_links) do
+        if not self.gates:holds(link) then
+            self.used_links = {}
+            return self:doubt()
+        end
+    end
+end
+
+---@param key string
+---@param link? Link
+function Stream:watch(key, link)
+    if link then
+        self.used_links[link.connection] = link
+    end
     if not self.watched[key] then
         self.watched[key], self.watched_count = true, self.watched_count + 1
     end
@@ -146,10 +182,20 @@ function Stream:next_prediction(terms)
     local want, reply = self.asker:take()
     if not want then
         return nil
-    elseif reply and families.is_within(want, terms.pos, terms.far) then
+    elseif reply and self:allows(want, terms) then
         return {"predicted " .. want.key .. " ", reply}
     end
     return {"unpredicted " .. want.key .. "\n"}
+end
+
+---@return string[] parts
+function Stream:answer(want, terms)
+    local is_allowed, link = self:allows(want, terms)
+    if not is_allowed then
+        return families.refusal(want)
+    end
+    self:watch(want.key, link)
+    return families.reply(want)
 end
 
 ---A want is checked and read only when its reply can go at once, so none outlives the grant.
@@ -161,6 +207,11 @@ function Stream:next_record(terms)
         end
         self.told_grant, self.far = terms.text, terms.far
         return {terms.text}
+    end
+    self:review_links()
+    local of_gate = self.gates:next_record()
+    if of_gate then
+        return {of_gate}
     elseif self.in_doubt then
         self.in_doubt = false
         return {"doubt\n"}
@@ -170,11 +221,8 @@ function Stream:next_record(terms)
     local want = self.wants:pop()
     if not want then
         return self:next_prediction(terms)
-    elseif not families.is_within(want, terms.pos, terms.far) then
-        return families.refusal(want)
     end
-    self:watch(want.key)
-    return families.reply(want)
+    return self:answer(want, terms)
 end
 
 ---Moves up to `room` bytes from the record that is being sent to `piece`.

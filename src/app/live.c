@@ -77,7 +77,7 @@ static yd_class class_among(void *nodes, yd_string name) {
     yd_class guess = yd_guess_class(name);
     uint16_t id = 0;
     const yd_node_def *def = yd_nodes_find(nodes, name, &id) ? yd_nodes_get(nodes, id) : nullptr;
-    return def ? yd_told_class(guess, def->drawtype, def->walkable) : guess;
+    return def ? yd_told_class(name, guess, def->drawtype, def->walkable) : guess;
 }
 
 yd_session *yd_live_connect(const yd_options *options, yd_request_log *requests, yd_error *error) {
@@ -210,14 +210,25 @@ static void add_outline(yd_viewer *viewer, yd_cuboid box) {
     }
 }
 
-static void add_objects(yd_viewer *viewer, const yd_objects *objects) {
+static void add_objects(yd_viewer *viewer, const yd_objects *objects, bool has_rings) {
     for (size_t i = 0; i < objects->all.count; i++) {
         const yd_object *object = objects->all.items[i];
-        if (object->visible && !yd_object_is_own(objects, object)) {
+        bool is_replaced = object->is_simple_gate && has_rings;
+        if (object->visible && !is_replaced && !yd_object_is_own(objects, object)) {
             add_box(viewer, yd_cuboid_moved(object->outline, object->shown),
                     object->is_player ? "yonder:blue" : "yonder:orange", object->light);
         }
     }
+}
+
+/* Returns whether gates are drawn as rings. A picture has them as they were when we left. */
+static bool show_gates(yd_viewer *viewer, const yd_session_state *state) {
+    double now_s = viewer->options->command == YD_RENDER ? state->stepped_s : yd_now_s();
+    yd_gate_tally tally =
+        yd_gate_board_show(yd_session_gates(viewer->session), now_s, &viewer->gates);
+    yd_terrain_show_frames(yd_source_terrain(viewer->source), !tally.is_told);
+    viewer->kawooshes = tally.kawooshes;
+    return tally.is_told;
 }
 
 /* A map shows no farther than the view may. */
@@ -258,7 +269,7 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
     viewer->visit = *state;
 
     viewer->boxes.count = 0;
-    add_objects(viewer, &game->objects);
+    add_objects(viewer, &game->objects, show_gates(viewer, state));
     if (options->command == YD_JOIN && game->hands.pointed.kind != YD_AT_NOTHING) {
         add_outline(viewer, game->hands.pointed.outline);
     }

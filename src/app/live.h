@@ -13,7 +13,7 @@ bool yd_was_interrupted(void);
 /* For a picture: waits until the server has sent all that is in view, and leaves. */
 [[nodiscard]] bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *error);
 
-/* Gives the viewer the player's eye, the server's rules, and the boxes to draw. */
+/* Gives the viewer the player's eye, the server's rules, and the boxes and gates to draw. */
 void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *state);
 
 #endif

@@ -161,6 +161,7 @@ json_t *yd_stats_of_viewer(yd_viewer *viewer) {
     set_count(stats, "horizon_bytes", viewer->visit.far.bytes_received);
     set_count(stats, "blocks_received", viewer->visit.blocks_received);
     set_number(stats, "visit_s", viewer->visit.lasted_s);
+    set_count(stats, "kawooshes", viewer->kawooshes);
     set_count(stats, "mesh_bytes",
               viewer->scene->bytes + (viewer->turf ? yd_turf_bytes(viewer->turf) : 0));
     json_object_set_new(stats, "eye", json_pack("[fff]", pose->eye[0], pose->eye[1], pose->eye[2]));

@@ -121,6 +121,9 @@ static void close_scene(yd_viewer *viewer) {
 
 static bool open_scene(yd_viewer *viewer, yd_error *error) {
     const yd_options *options = viewer->options;
+    if (!viewer->session) { /* frames give way to rings only where a world lists its gates */
+        yd_terrain_show_frames(yd_source_terrain(viewer->source), viewer->places.fixed_count == 0);
+    }
     viewer->skins = yd_source_create_skins(viewer->source, assets_of(viewer), options->plain);
     size_t budget = yd_mesh_budget_bytes(options, viewer->source);
     size_t most = yd_renderer_max_scene_bytes();
@@ -320,6 +323,7 @@ bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error) {
 void yd_viewer_show_gates(yd_viewer *viewer, double seconds) {
     if (!viewer->session) {
         yd_dialler_show(&viewer->places.dialler, seconds, &viewer->gates);
+        viewer->kawooshes = viewer->places.dialler.roster.kawooshes;
     }
 }
 

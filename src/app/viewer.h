@@ -38,7 +38,8 @@ typedef struct yd_viewer {
     double seconds;       /* for animations, waves and clouds */
     yd_sky sky;
     yd_drawn_boxes boxes;
-    yd_gates gates; /* as they are in this frame */
+    yd_gates gates;   /* as they are in this frame */
+    size_t kawooshes; /* how many of them have burst open so far */
     bool awaiting_server, minimap_allowed;
     yd_map_reach map_reach; /* what a server lets the maps show */
     yd_mapper *mapper;      /* made by a window's maps, and destroyed with the skins */

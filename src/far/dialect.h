@@ -4,6 +4,7 @@
 #ifndef YD_DIALECT_H
 #define YD_DIALECT_H
 
+#include "far/gate_board.h"
 #include "far/outlook.h"
 #include "terrain/forecast.h"
 #include "terrain/request_log.h"
@@ -26,6 +27,7 @@ typedef struct yd_exchange {
     yd_horizon_writer *writer;
     yd_forecast *forecast;    /* for what is predicted; null if the user wants none */
     yd_request_log *requests; /* may be null */
+    yd_gate_board *gates;     /* null if they are of no interest */
     yd_outlook outlook;
     double now_s;
     /* For a protocol that sends only a node's name. */
@@ -35,6 +37,7 @@ typedef struct yd_exchange {
     /* The dialect fills in the rest. */
     yd_messages outgoing; /* for its channel; taken away between calls */
     yd_grant grant;
+    yd_links links; /* the far gates that the player may look out of */
     size_t awaited; /* how many things the outlook still needs, whether asked for yet or not */
 } yd_exchange;
 

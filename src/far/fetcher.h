@@ -13,7 +13,7 @@ typedef struct yd_fetcher_desc {
     const yd_dialect *dialect;
     const char *channel;  /* copied */
     yd_horizon *horizon;  /* borrowed */
-    yd_exchange exchange; /* to begin with: its player, forecast, outlook and classifier */
+    yd_exchange exchange; /* to begin with: all that the dialect does not fill in */
 } yd_fetcher_desc;
 
 typedef struct yd_far_state {

@@ -135,7 +135,7 @@ static void wish_for(yd_foresight *self, yd_key parent, const family *known) {
     yd_exchange *exchange = self->exchange;
     exchange->awaited += known->refused_until_s == 0;
     if (!known->asked && known->refused_until_s <= exchange->now_s) {
-        yd_wishes_add(&self->wishes, &exchange->outlook, parent);
+        yd_wishes_add(&self->wishes, exchange, parent);
     }
 }
 

@@ -9,6 +9,24 @@ static double low_edge(const yd_outlook *outlook, yd_key key, int axis) {
     return yd_key_first_node(key, axis) - 0.5 - outlook->eye[axis];
 }
 
+yd_outlook yd_outlook_from_gate(const yd_outlook *own, const yd_gate_site *site) {
+    yd_outlook outlook = *own;
+    double right[3];
+    yd_gate_axes(site, right, outlook.ahead);
+    yd_gate_to_world(site, (double[3]){}, outlook.eye);
+    return outlook;
+}
+
+bool yd_outlook_faces(const yd_outlook *outlook, yd_key key) {
+    double farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = low_edge(outlook, key, axis);
+        double high = low + yd_key_width_nodes(key);
+        farthest += fmax(low * outlook->ahead[axis], high * outlook->ahead[axis]);
+    }
+    return farthest > 0;
+}
+
 double yd_outlook_distance(const yd_outlook *outlook, yd_key key) {
     double squared = 0;
     for (int axis = 0; axis < 3; axis++) {

@@ -2,6 +2,7 @@
 #ifndef YD_OUTLOOK_H
 #define YD_OUTLOOK_H
 
+#include "gate/gate.h"
 #include "terrain/key.h"
 
 typedef struct yd_outlook {
@@ -12,6 +13,12 @@ typedef struct yd_outlook {
     double split_nodes; /* a section's children are drawn within this many of its cells */
     double block_nodes; /* how far the engine has been asked for mapblocks */
 } yd_outlook;
+
+/* The same view from the middle of a gate, of all that is in front of it. */
+yd_outlook yd_outlook_from_gate(const yd_outlook *own, const yd_gate_site *site);
+
+/* True unless all of the section is behind the eye. */
+bool yd_outlook_faces(const yd_outlook *outlook, yd_key key);
 
 /* From the eye to the section's nearest point. */
 double yd_outlook_distance(const yd_outlook *outlook, yd_key key);

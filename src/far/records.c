@@ -42,6 +42,42 @@ static void read_grant(yd_records *records, yd_reader *fields) {
     records->revision = revision.length == REVISION_DIGITS ? yd_key_of_text(revision) : 0;
 }
 
+static void read_base(yd_gate_site *site, yd_reader *fields) {
+    for (int axis = 0; axis < 3; axis++) {
+        site->base[axis] = yd_read_integer(fields, INT16_MIN, INT16_MAX);
+    }
+}
+
+static void read_site(yd_gate_site *site, yd_reader *fields) {
+    read_base(site, fields);
+    site->facing = yd_read_integer(fields, 0, YD_GATE_FACINGS - 1);
+}
+
+static void read_connection(yd_records *records, yd_reader *fields) {
+    yd_gate *gate = &records->gate;
+    records->connection = yd_read_digits(fields);
+    yd_string address = yd_read_until(fields, ' ');
+    if (address.length == YD_GATE_ADDRESS_GLYPHS) {
+        memcpy(gate->address, address.text, address.length);
+    }
+    fields->failed |= records->connection == 0 ||
+                      strspn(gate->address, YD_GATE_ALPHABET) != YD_GATE_ADDRESS_GLYPHS;
+    gate->ticks = yd_read_integer(fields, 0, INT32_MAX) / 1000.0 * YD_GATE_TICKS_A_SECOND;
+    gate->linked = yd_reader_has_more(fields);
+    if (gate->linked) {
+        read_site(&gate->far, fields);
+    }
+}
+
+static void read_gate(yd_records *records, yd_reader *fields) {
+    records->gate = (yd_gate){};
+    records->connection = 0;
+    read_site(&records->gate.site, fields);
+    if (yd_reader_has_more(fields)) {
+        read_connection(records, fields);
+    }
+}
+
 static yd_record_kind kind_of(yd_string verb) {
     static const char *const verbs[] = {
         [YD_GRANT_RECORD] = "grant",
@@ -51,6 +87,9 @@ static yd_record_kind kind_of(yd_string verb) {
         [YD_UNPREDICTED_RECORD] = "unpredicted",
         [YD_CHANGED_RECORD] = "changed",
         [YD_DOUBT_RECORD] = "doubt",
+        [YD_GATES_RECORD] = "gates",
+        [YD_GATE_RECORD] = "gate",
+        [YD_NO_GATE_RECORD] = "nogate",
     };
     for (size_t kind = YD_GRANT_RECORD; kind < YD_COUNT(verbs); kind++) {
         if (yd_string_is(verb, verbs[kind])) {
@@ -64,7 +103,11 @@ static yd_record_kind read_head(yd_records *records, yd_reader *fields) {
     yd_record_kind kind = records->kind = kind_of(yd_read_until(fields, ' '));
     if (kind == YD_GRANT_RECORD) {
         read_grant(records, fields);
-    } else if (kind != YD_NO_RECORD && kind != YD_DOUBT_RECORD) {
+    } else if (kind == YD_GATE_RECORD) {
+        read_gate(records, fields);
+    } else if (kind == YD_NO_GATE_RECORD) {
+        read_base(&records->gate.site, fields);
+    } else if (kind != YD_NO_RECORD && kind != YD_DOUBT_RECORD && kind != YD_GATES_RECORD) {
         records->parent = read_parent(fields);
     }
     if (kind == YD_FAMILY_RECORD || kind == YD_PREDICTED_RECORD) {

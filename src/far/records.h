@@ -3,6 +3,7 @@
 #define YD_RECORDS_H
 
 #include "base/reader.h"
+#include "gate/gate.h"
 #include "terrain/key.h"
 
 /* A section of 32,768 cells that all differ takes about half of this. */
@@ -18,6 +19,9 @@ typedef enum yd_record_kind {
     YD_UNPREDICTED_RECORD,
     YD_CHANGED_RECORD,
     YD_DOUBT_RECORD,
+    YD_GATES_RECORD,
+    YD_GATE_RECORD,
+    YD_NO_GATE_RECORD,
 } yd_record_kind;
 
 /* All zeroes is the start of a stream. After the first three, its fields are those of the last
@@ -33,6 +37,8 @@ typedef struct yd_records {
     yd_key parent;
     unsigned kept;                 /* a bit for each child that the client holds */
     yd_bytes children[YD_OCTANTS]; /* of the others; empty for none */
+    yd_gate gate;                  /* of one that has gone, only the base */
+    uint64_t connection;           /* as in yd_roster_put */
 } yd_records;
 
 void yd_records_destroy(yd_records *records);

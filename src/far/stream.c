@@ -159,6 +159,13 @@ static bool take_grant(stream *self, yd_error *error) {
     return ok;
 }
 
+static void take_gate_news(stream *self, yd_record_kind kind) {
+    yd_exchange *exchange = self->exchange;
+    if (exchange->gates) {
+        yd_gate_board_post(exchange->gates, kind, &self->records, exchange->now_s);
+    }
+}
+
 static bool take_record(stream *self, yd_record_kind kind, yd_error *error) {
     yd_key parent = self->records.parent;
     switch (kind) {
@@ -180,6 +187,11 @@ static bool take_record(stream *self, yd_record_kind kind, yd_error *error) {
         break;
     case YD_DOUBT_RECORD:
         doubt_all(self);
+        break;
+    case YD_GATES_RECORD:
+    case YD_GATE_RECORD:
+    case YD_NO_GATE_RECORD:
+        take_gate_news(self, kind);
         break;
     case YD_BAD_RECORD:
         yd_log("the server's far terrain is malformed or past a limit; going on without more");
@@ -217,7 +229,7 @@ static void survey(stream *self, yd_key parent, int coarsest) {
     if (!known->current && known->refused_until_s <= exchange->now_s) {
         exchange->awaited += known->refused_until_s == 0;
         if (!known->asked) {
-            yd_wishes_add(&self->wishes, &exchange->outlook, parent);
+            yd_wishes_add(&self->wishes, exchange, parent);
         }
     }
     if (!known->answered) {
@@ -260,6 +272,9 @@ static bool ask_for_more(stream *self, yd_error *error) {
     if ((is_waiting && has_given_up(self)) || self->families.count > YD_MAX_FAMILIES) {
         start_afresh(self);
         is_waiting = false;
+    }
+    if (self->exchange->gates) {
+        self->exchange->links = yd_gate_board_links(self->exchange->gates);
     }
     self->wishes.count = 0;
     yd_table_clear(&self->due);

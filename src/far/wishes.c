@@ -8,16 +8,33 @@ int yd_coarsest_level(const yd_grant *grant) {
     return level;
 }
 
-bool yd_family_is_needed(const yd_exchange *exchange, yd_key parent) {
-    const yd_outlook *outlook = &exchange->outlook;
-    double range = fmin(outlook->far_nodes, exchange->grant.far_nodes);
-    return parent.level >= yd_coarsest_level(&exchange->grant)
-               ? yd_outlook_distance(outlook, parent) < range
-               : yd_outlook_splits(outlook, parent, range);
+static bool is_needed_by(const yd_outlook *outlook, const yd_grant *grant, yd_key parent) {
+    double range = fmin(outlook->far_nodes, grant->far_nodes);
+    return parent.level >= yd_coarsest_level(grant) ? yd_outlook_distance(outlook, parent) < range
+                                                    : yd_outlook_splits(outlook, parent, range);
 }
 
-void yd_wishes_add(yd_wishes *wishes, const yd_outlook *outlook, yd_key parent) {
-    YD_PUSH(*wishes, (yd_wish){parent, yd_outlook_urgency(outlook, parent)});
+/* 0 unless it is needed for a view through a gate. */
+static double urgency_beyond_gates(const yd_exchange *exchange, yd_key parent) {
+    double urgency = 0;
+    for (size_t i = 0; i < exchange->links.count; i++) {
+        yd_outlook outlook = yd_outlook_from_gate(&exchange->outlook, &exchange->links.far[i]);
+        if (yd_outlook_faces(&outlook, parent) &&
+            is_needed_by(&outlook, &exchange->grant, parent)) {
+            urgency = fmax(urgency, yd_outlook_urgency(&outlook, parent));
+        }
+    }
+    return urgency;
+}
+
+bool yd_family_is_needed(const yd_exchange *exchange, yd_key parent) {
+    return is_needed_by(&exchange->outlook, &exchange->grant, parent) ||
+           urgency_beyond_gates(exchange, parent) > 0;
+}
+
+void yd_wishes_add(yd_wishes *wishes, const yd_exchange *exchange, yd_key parent) {
+    double own = yd_outlook_urgency(&exchange->outlook, parent);
+    YD_PUSH(*wishes, (yd_wish){parent, fmax(own, urgency_beyond_gates(exchange, parent))});
 }
 
 static int most_urgent_first(const void *left, const void *right) {

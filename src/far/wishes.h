@@ -20,10 +20,11 @@ typedef YD_ARRAY(yd_wish) yd_wishes;
 /* Of the coarsest parents that the grant allows. */
 int yd_coarsest_level(const yd_grant *grant);
 
-/* True if that parent's children are to be drawn, or are above what the server sends. */
+/* True if that parent's children are to be drawn, or are above what the server sends: around the
+ * player, or in front of a far gate. */
 bool yd_family_is_needed(const yd_exchange *exchange, yd_key parent);
 
-void yd_wishes_add(yd_wishes *wishes, const yd_outlook *outlook, yd_key parent);
+void yd_wishes_add(yd_wishes *wishes, const yd_exchange *exchange, yd_key parent);
 void yd_wishes_sort(yd_wishes *wishes); /* the most urgent first */
 
 #endif

@@ -22,17 +22,20 @@ static bool stands_at(const entry *held, const int32_t base[3]) {
 }
 
 static entry *find(yd_roster *roster, const int32_t base[3]) {
-    for (size_t i = 0; i < roster->entries.count; i++)
-        if (stands_at(&roster->entries.items[i], base))
+    for (size_t i = 0; i < roster->entries.count; i++) {
+        if (stands_at(&roster->entries.items[i], base)) {
             return &roster->entries.items[i];
+        }
+    }
     return nullptr;
 }
 
 static bool burst_before(const yd_roster *roster, const int32_t base[3], uint64_t connection) {
     for (size_t i = 0; i < roster->departed.count; i++) {
         const entry *gone = &roster->departed.items[i];
-        if (gone->connection == connection && stands_at(gone, base))
+        if (gone->connection == connection && stands_at(gone, base)) {
             return true;
+        }
     }
     return false;
 }
@@ -41,11 +44,13 @@ static bool burst_before(const yd_roster *roster, const int32_t base[3], uint64_
  * much, so that a slow viewer cannot step over it. */
 static yd_gate advance(yd_roster *roster, entry *held, double now_s) {
     yd_gate gate = held->gate;
-    if (held->connection == 0)
+    if (held->connection == 0) {
         return gate;
+    }
 
-    if (now_s > held->since_s)
+    if (now_s > held->since_s) {
         gate.ticks += (now_s - held->since_s) * YD_GATE_TICKS_A_SECOND;
+    }
     if (gate.kawoosh && !held->counted && yd_gate_is_open(&gate)) {
         held->counted = true;
         roster->kawooshes++;
@@ -60,6 +65,7 @@ void yd_roster_put(yd_roster *roster, const yd_gate *gate, uint64_t connection, 
         held = &roster->entries.items[roster->entries.count - 1];
     }
     if (connection != 0 && connection == held->connection) {
+        memcpy(held->gate.address, gate->address, sizeof gate->address);
         held->gate.linked = gate->linked;
         held->gate.far = gate->far;
         return;
@@ -72,8 +78,9 @@ void yd_roster_put(yd_roster *roster, const yd_gate *gate, uint64_t connection, 
 }
 
 static void remember(yd_roster *roster, const entry *gone) {
-    if (!gone->counted)
+    if (!gone->counted) {
         return;
+    }
 
     if (roster->departed.count == MOST_DEPARTED) {
         entry *oldest = roster->departed.items;
@@ -84,21 +91,24 @@ static void remember(yd_roster *roster, const entry *gone) {
 
 void yd_roster_remove(yd_roster *roster, const int32_t base[3]) {
     entry *gone = find(roster, base);
-    if (!gone)
+    if (!gone) {
         return;
+    }
 
     remember(roster, gone);
     *gone = roster->entries.items[--roster->entries.count];
 }
 
 void yd_roster_remove_all(yd_roster *roster) {
-    for (size_t i = 0; i < roster->entries.count; i++)
+    for (size_t i = 0; i < roster->entries.count; i++) {
         remember(roster, &roster->entries.items[i]);
+    }
     roster->entries.count = 0;
 }
 
 void yd_roster_show(yd_roster *roster, double now_s, yd_gates *gates) {
     gates->count = 0;
-    for (size_t i = 0; i < roster->entries.count; i++)
+    for (size_t i = 0; i < roster->entries.count; i++) {
         YD_PUSH(*gates, advance(roster, &roster->entries.items[i], now_s));
+    }
 }

@@ -61,6 +61,7 @@ static bool tune_in(yd_lookout *lookout, const yd_dialect *dialect, const yd_gam
         .exchange = {.player = game->desc.player,
                      .forecast = lookout->forecast,
                      .requests = lookout->requests,
+                     .gates = lookout->gates,
                      .outlook = lookout->outlook,
                      .class_of = lookout->class_of,
                      .context = game->nodes},

@@ -12,11 +12,12 @@ typedef enum yd_horizon_choice {
     YD_NO_HORIZON,
 } yd_horizon_choice;
 
-/* Set the first five, and leave the rest zero. */
+/* Set the first six, and leave the rest zero. */
 typedef struct yd_lookout {
     yd_horizon *horizon;      /* borrowed */
     yd_forecast *forecast;    /* the same; null if no prediction is wanted */
     yd_request_log *requests; /* the same; may be null */
+    yd_gate_board *gates;     /* borrowed too */
     yd_horizon_choice choice;
     yd_classifier *class_of; /* its context is the game's yd_nodes */
 

@@ -5,6 +5,7 @@
 #include "play/objects.h"
 
 #include "base/numbers.h"
+#include "gate/simple.h"
 #include "luanti/groups.h"
 #include "luanti/markup.h"
 #include "play/light.h"
@@ -115,6 +116,7 @@ static void read_armour(yd_object *object, yd_reader *fields) {
     yd_reader groups = yd_read_groups(fields);
     int added = yd_group_rating(groups, yd_string_of("fall_damage_add_percent"));
     object->immortal = yd_group_rating(groups, yd_string_of("immortal"));
+    object->is_simple_gate = yd_group_rating(groups, yd_string_of(YD_SIMPLE_GATE_GROUP));
     object->fall_damage_factor = fmax(1 + added / 100.0, 0);
 }
 
@@ -289,7 +291,7 @@ const char *yd_object_label(const yd_object *object) {
         const char *tag = object->tag[0] ? object->tag : object->name;
         return object->tag_hidden || !object->visible ? "" : tag;
     }
-    if (!object->visible || !object->in_sight) {
+    if (!object->visible || !object->in_sight || object->is_simple_gate) {
         return "";
     }
     /* Older servers do not name their entities, and all dropped items have the same name. */

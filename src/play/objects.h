@@ -15,9 +15,10 @@ typedef struct yd_object {
     bool tag_hidden;
     bool in_sight; /* near, and with no wall between it and the eye */
     bool immortal, resting;
-    char *name; /* of a player, or of an entity's kind */
-    char *tag;  /* the name over its head, or "" */
-    char *look; /* the item, model or texture that it shows */
+    bool is_simple_gate; /* it is part of how the stock client sees a gate */
+    char *name;          /* of a player, or of an entity's kind */
+    char *tag;           /* the name over its head, or "" */
+    char *look;          /* the item, model or texture that it shows */
     yd_mover mover;
     double acceleration[3];
     double shown[3]; /* follows its position, which the server sets in jumps */

@@ -6,6 +6,7 @@
 #include "net/login.h"
 #include "play/hands.h"
 #include "play/keepsake.h"
+#include "play/moves.h"
 #include "store/keeper.h"
 #include "store/shelf.h"
 
@@ -25,6 +26,7 @@ struct yd_session {
     yd_store *store;
     yd_keeper *keeper; /* once the nodes are defined */
     yd_lookout lookout;
+    yd_moves moves;
     pthread_mutex_t pack_mutex; /* for changing the pack, or making assets with it */
     yd_texture_pack *pack;
     yd_assets *_Atomic assets;
@@ -63,6 +65,8 @@ const char *yd_session_store_folder(const yd_session *session) {
 yd_horizon *yd_session_horizon(const yd_session *session) { return session->lookout.horizon; }
 
 yd_forecast *yd_session_forecast(const yd_session *session) { return session->lookout.forecast; }
+
+yd_gate_board *yd_session_gates(const yd_session *session) { return session->lookout.gates; }
 
 const yd_assets *yd_session_assets(yd_session *session) {
     return session->desc.plain ? nullptr : session->assets;
@@ -111,6 +115,10 @@ static bool deliver(yd_session *session, yd_reader message, yd_error *error) {
     }
     if (opcode == YD_GOT_BLOCK) {
         return yd_game_receive(session->game, message, error);
+    }
+    bool is_playing = session->game->placed && !session->desc.replay_path;
+    if (is_playing && yd_moves_hold(&session->moves, message, yd_now_s())) {
+        return true;
     }
     bool ok = yd_game_receive(yd_session_lock(session, nullptr), message, error);
     yd_session_unlock(session);
@@ -175,6 +183,12 @@ static bool step(yd_session *session, bool replayed, yd_error *error) {
     return store_blocks(session, error) && ok;
 }
 
+static bool make_moves(yd_session *session, yd_error *error) {
+    bool ok = yd_moves_make(&session->moves, yd_session_lock(session, nullptr), yd_now_s(), error);
+    yd_session_unlock(session);
+    return ok || blame_server(session, error);
+}
+
 static bool listen_until(yd_session *session, double until_s, bool *replayed, yd_error *error) {
     yd_arrival arrival = YD_NOTHING_ARRIVED;
     do {
@@ -209,7 +223,7 @@ static void *run(void *argument) {
             usleep((useconds_t)(1e6 * STEP_S));
         }
         ok = listen_until(session, yd_now_s() + STEP_S, &replayed, &session->error) &&
-             step(session, replayed, &session->error);
+             make_moves(session, &session->error) && step(session, replayed, &session->error);
     }
     if (!ok) {
         salvage(session);
@@ -262,10 +276,12 @@ static bool open_horizon(yd_session *session, yd_error *error) {
     char *path = yd_store_horizon_path(session->store);
     yd_horizon *horizon = yd_horizon_open(path, error);
     free(path);
-    session->lookout = (yd_lookout){.horizon = horizon,
-                                    .requests = session->desc.requests,
-                                    .choice = session->desc.horizon,
-                                    .class_of = session->desc.class_of};
+    session->lookout =
+        (yd_lookout){.horizon = horizon,
+                     .requests = session->desc.requests,
+                     .gates = yd_gate_board_create(session->desc.replay_path != nullptr),
+                     .choice = session->desc.horizon,
+                     .class_of = session->desc.class_of};
     if (horizon && session->desc.horizon == YD_NO_HORIZON) {
         yd_horizon_set_precedence(horizon, (yd_precedence){.withdrawn = true});
     }
@@ -366,9 +382,11 @@ void yd_session_close(yd_session *session) {
     yd_texture_pack_close(session->pack);
     yd_horizon_close(session->lookout.horizon);
     yd_forecast_destroy(session->lookout.forecast);
+    yd_gate_board_destroy(session->lookout.gates);
     yd_store_close(session->store);
     pthread_mutex_destroy(&session->mutex);
     pthread_mutex_destroy(&session->pack_mutex);
+    free(session->moves.messages.items);
     free(session->media_folder);
     free(session->cache_folder);
     free(session->server);

@@ -49,6 +49,9 @@ yd_horizon *yd_session_horizon(const yd_session *session);
 /* The same for what the server predicts. Null if that was not asked for. */
 yd_forecast *yd_session_forecast(const yd_session *session);
 
+/* And for the gates that it tells of. */
+yd_gate_board *yd_session_gates(const yd_session *session);
+
 /* Null until definitions and media are complete, and from then on the same until the pack is
  * changed. It stays null for a recording whose media are not in the cache. Takes no lock. */
 const yd_assets *yd_session_assets(yd_session *session);

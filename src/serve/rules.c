@@ -83,7 +83,8 @@ static bool take_node(yd_serve_rules *rules, const char *const *fields) {
         return false;
     }
     yd_node_facts *facts = YD_NEW(yd_node_facts, 1);
-    facts->kind = yd_told_class(yd_guess_class(yd_string_of(fields[0])), drawtype, walkable);
+    yd_string name = yd_string_of(fields[0]);
+    facts->kind = yd_told_class(name, yd_guess_class(name), drawtype, walkable);
     facts->sight = (yd_sight)sight;
     free(yd_table_get(&rules->nodes, key_of(fields[0])));
     yd_table_put(&rules->nodes, key_of(fields[0]), facts);

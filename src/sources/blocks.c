@@ -111,7 +111,7 @@ static yd_conversion intern_names(yd_converter *converter, const yd_mapblock *bl
         int kind = converter->class_plus_one[id] - 1;
         if (vocabulary && kind != CLASS_OF_IGNORE) {
             yd_word word = yd_vocabulary_word(vocabulary, converter->numbers.ids[i]);
-            kind = (int)yd_told_class((yd_class)kind, word.drawtype, word.walkable);
+            kind = (int)yd_told_class(word.name, (yd_class)kind, word.drawtype, word.walkable);
         }
         converter->classes[i] = (uint8_t)kind;
         yd_cell cell = cell_of(converter, i, 0);

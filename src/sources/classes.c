@@ -3,6 +3,7 @@
 
 #include "base/table.h"
 #include "base/writer.h"
+#include "gate/simple.h"
 #include "luanti/node_boxes.h"
 #include "sources/guess.h"
 
@@ -10,7 +11,10 @@ constexpr uint64_t CLASSES = (uint64_t)2 << 56; /* after those of terrain/pyrami
 constexpr uint64_t HASH_BITS = ((uint64_t)1 << 56) - 1;
 constexpr double THICKEST_SHEET_NODES = 0.126;
 
-yd_class yd_told_class(yd_class guess, int drawtype, bool walkable) {
+yd_class yd_told_class(yd_string name, yd_class guess, int drawtype, bool walkable) {
+    if (guess == YD_PLANT && drawtype != YD_DRAW_AIRLIKE && yd_is_simple_gate(name)) {
+        return YD_PLANT;
+    }
     switch (drawtype) {
     case YD_DRAW_AIRLIKE:
         return YD_EMPTY;
@@ -63,8 +67,9 @@ yd_class yd_class_of(const yd_assets *assets, yd_string name) {
     if (!def || is_good_guess(guess, def)) {
         return guess;
     }
-    return is_sheet(def) ? YD_CAP
-                         : yd_told_class(yd_guess_class(def->name), def->drawtype, def->walkable);
+    return is_sheet(def)
+               ? YD_CAP
+               : yd_told_class(def->name, yd_guess_class(def->name), def->drawtype, def->walkable);
 }
 
 bool yd_settle_class(yd_cache *cache, const yd_assets *assets, yd_string name, yd_class *kind,

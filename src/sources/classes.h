@@ -10,8 +10,8 @@
 #include "terrain/cache.h"
 #include "terrain/cell.h"
 
-/* From what a server says of how the node is drawn. */
-yd_class yd_told_class(yd_class guess, int drawtype, bool walkable);
+/* From what a server says of how the node is drawn. `guess` is that from its name. */
+yd_class yd_told_class(yd_string name, yd_class guess, int drawtype, bool walkable);
 
 /* From its definition, or if there is none or `assets` is null, from the words in it. */
 yd_class yd_class_of(const yd_assets *assets, yd_string name);

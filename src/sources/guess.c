@@ -1,6 +1,7 @@
 #include "sources/guess.h"
 
 #include "base/memory.h"
+#include "gate/simple.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -73,6 +74,9 @@ yd_class yd_guess_class(yd_string name) {
     };
     if (is_invisible(name)) {
         return YD_EMPTY;
+    }
+    if (yd_is_simple_gate(name)) { /* see terrain/frames.h */
+        return YD_PLANT;
     }
     yd_string item = item_of(name);
     for (size_t i = 0; i < YD_COUNT(rules); i++) {

@@ -37,8 +37,9 @@ static yd_class *classes_of(const yd_prediction_desc *desc, bool is_served) {
     for (size_t i = 0; i < desc->recipe->nodes.count; i++) {
         const yd_recipe_node *node = &desc->recipe->nodes.items[i];
         yd_string name = yd_string_of(node->name);
-        classes[i] = is_served ? yd_told_class(yd_guess_class(name), node->drawtype, node->walkable)
-                               : yd_class_of(desc->assets, name);
+        classes[i] = is_served
+                         ? yd_told_class(name, yd_guess_class(name), node->drawtype, node->walkable)
+                         : yd_class_of(desc->assets, name);
     }
     return classes;
 }

@@ -182,6 +182,8 @@ static void create_terrain(yd_source *source) {
         desc.provider = yd_predictor_provider(yd_prediction_predictor(source->prediction));
     }
     source->terrain = yd_terrain_create(&desc);
+    source->showed_frames = source->store != nullptr; /* which does not say where its gates are */
+    yd_terrain_show_frames(source->terrain, source->showed_frames);
 }
 
 static void destroy_terrain(yd_source *source) {
@@ -268,6 +270,9 @@ static bool reconsider_cache(yd_source *source, const yd_pyramid_desc *desc, yd_
 
 static bool refresh_store(yd_source *source, const yd_pyramid_desc *desc, yd_error *error) {
     if (desc->changes) {
+        bool shows_frames = yd_terrain_shows_frames(source->terrain);
+        desc->changes->unlisted |= shows_frames != source->showed_frames;
+        source->showed_frames = shows_frames;
         yd_forecast_take_changes(source->forecast, desc->changes);
     }
     return yd_store_feed_update(source->store, source->layer, source->names, desc, &source->counts,

@@ -17,6 +17,7 @@ struct yd_source {
     char *cache_paths[2]; /* a world has a second for other classes */
     size_t budget_bytes;
     bool refreshed;
+    bool showed_frames; /* as of the last refresh of a store */
     yd_cache *layer;
     yd_skim skim;
     bool shows_skim;

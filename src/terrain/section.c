@@ -29,12 +29,18 @@ void yd_section_release(const yd_section *section) {
     }
 }
 
+yd_section *yd_section_copy(const yd_section *section) {
+    yd_section *copy = yd_section_create(section->palette_size, yd_section_is_uniform(section));
+    memcpy(copy->palette, section->palette, yd_section_bytes(section) - sizeof *section);
+    copy->summary = section->summary;
+    return copy;
+}
+
 const yd_section *yd_section_with_summary(const yd_section *section, yd_summary summary) {
     if (section->summary.holds == summary.holds && section->summary.children == summary.children) {
         return yd_section_retain(section);
     }
-    yd_section *copy = yd_section_create(section->palette_size, yd_section_is_uniform(section));
-    memcpy(copy->palette, section->palette, yd_section_bytes(section) - sizeof *section);
+    yd_section *copy = yd_section_copy(section);
     copy->summary = summary;
     return copy;
 }

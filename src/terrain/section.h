@@ -68,6 +68,9 @@ yd_section *yd_section_create(int palette_size, bool uniform);
 const yd_section *yd_section_retain(const yd_section *section);
 void yd_section_release(const yd_section *section);
 
+/* A new section, which is its maker's to change. */
+yd_section *yd_section_copy(const yd_section *section);
+
 /* A reference to a section that has the same cells, and that summary. */
 const yd_section *yd_section_with_summary(const yd_section *section, yd_summary summary);
 

@@ -2,10 +2,12 @@
 
 #include "base/memo.h"
 #include "base/writer.h"
+#include "terrain/frames.h"
 
 struct yd_terrain {
     yd_terrain_desc desc;
     yd_memo *sections; /* some are null: that is worth remembering too */
+    atomic_bool shows_frames;
 };
 
 struct yd_terrain_reader {
@@ -31,6 +33,10 @@ void yd_terrain_forget(yd_terrain *terrain, const yd_changes *changes) {
         yd_memo_forget(terrain->sections, yd_key_pack(changes->keys.items[i]));
     }
 }
+
+void yd_terrain_show_frames(yd_terrain *terrain, bool shown) { terrain->shows_frames = shown; }
+
+bool yd_terrain_shows_frames(const yd_terrain *terrain) { return terrain->shows_frames; }
 
 void yd_terrain_destroy(yd_terrain *terrain) {
     if (terrain) {
@@ -109,6 +115,13 @@ static bool add_prediction(yd_terrain_reader *reader, yd_key key, const yd_secti
     return ok;
 }
 
+/* `*section` is replaced. */
+static void resolve_frames(const yd_terrain *terrain, const yd_section **section) {
+    const yd_section *stored = *section;
+    *section = yd_resolve_frames(stored, terrain->desc.names, terrain->shows_frames);
+    yd_section_release(stored);
+}
+
 typedef struct reading {
     yd_terrain_reader *reader;
     yd_key key;
@@ -123,6 +136,9 @@ static bool compose_all(void *context, yd_memento *made) {
     bool ok = read_layers(job->reader, job->key, &section, job->error) &&
               add_horizon(job->reader, job->key, &section, job->error) &&
               add_prediction(job->reader, job->key, &section, job->error);
+    if (job->key.level == 0) {
+        resolve_frames(job->reader->terrain, &section);
+    }
     *made = (yd_memento){(void *)section, yd_section_bytes(section), release};
     return ok;
 }

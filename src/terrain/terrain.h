@@ -28,6 +28,11 @@ void yd_terrain_destroy(yd_terrain *terrain);
 /* To be called once a layer has changed: forgets what it had in memory of those sections. */
 void yd_terrain_forget(yd_terrain *terrain, const yd_changes *changes);
 
+/* Whether gates show as their frames, which at first they do not: see frames.h. This changes only
+ * what is read afresh. */
+void yd_terrain_show_frames(yd_terrain *terrain, bool shown);
+bool yd_terrain_shows_frames(const yd_terrain *terrain);
+
 yd_terrain_reader *yd_terrain_reader_create(yd_terrain *terrain);
 void yd_terrain_reader_destroy(yd_terrain_reader *reader);
 

@@ -1,0 +1,101 @@
+-- Whether a gate may be known of from afar. This follows docs/masking.md, and errs toward hiding.
+local import = ...
+local grant = import("grant")
+local schedule = import("schedule")
+local sight = import("sight")
+
+local exposure = {}
+
+local SUNLIGHT = 15
+local NOON = 0.5
+local HALF_FRAME_NODES = 3
+local STEPS = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, -1, 0}}
+
+-- Looking again may read a mapblock from the disk.
+local TRUSTED_US = 300e6
+
+---@type table<Site, {exposed: boolean, settings: Settings, until_us: number}>
+local verdicts = setmetatable({}, {__mode = "k"})
+
+---@param box string as in `Settings`
+local function touches(site, box)
+    local bounds, middle, front = {box:match(("(%S+) ?"):rep(6))}, site.middle, site.front
+    local place = {middle.x, middle.y, middle.z}
+    local is_edge_on = {front.x ~= 0, false, front.z ~= 0}
+    for axis = 1, 3 do
+        local reach = is_edge_on[axis] and 0 or HALF_FRAME_NODES
+        if place[axis] + reach < tonumber(bounds[axis])
+            or place[axis] - reach > tonumber(bounds[axis + 3]) then
+            return false
+        end
+    end
+    return true
+end
+
+local function is_hidden(site, settings)
+    for _, box in ipairs(settings.hidden_areas) do
+        if touches(site, box) then
+            return true
+        end
+        schedule.pause()
+    end
+    return false
+end
+
+---@return integer light by day, or 0 unless one sees on through the node
+local function light_through(pos)
+    if not minetest.get_node_or_nil(pos) then
+        minetest.load_area(pos)
+    end
+    local def = minetest.registered_nodes[minetest.get_node(pos).name]
+    return def and sight.of(def) == "clear" and minetest.get_node_light(pos, NOON) or 0
+end
+
+local function add_neighbours(pos, seen, places)
+    for _, step in ipairs(STEPS) do
+        local beside = {x = pos.x + step[1], y = pos.y + step[2], z = pos.z + step[3]}
+        local hash = minetest.hash_node_position(beside)
+        if not seen[hash] then
+            seen[hash], places[#places + 1] = true, beside
+        end
+    end
+end
+
+---Searches outward through clear nodes. Light fades by one with each step, so a node that is too
+---dark cannot be on the way to the sun.
+local function sees_the_sun(start)
+    local seen, places = {}, {start}
+    for steps = 0, SUNLIGHT - 1 do
+        local beyond = {}
+        for _, pos in ipairs(places) do
+            local light = light_through(pos)
+            if light == SUNLIGHT then
+                return true
+            elseif light > steps then
+                add_neighbours(pos, seen, beyond)
+            end
+            schedule.pause()
+        end
+        places = beyond
+    end
+    return false
+end
+
+---True if the gate looks out on the open air, and no hidden area touches it. It may pause.
+---@param site Site
+---@return boolean
+function exposure.is_exposed(site)
+    local verdict, settings, now_us = verdicts[site], grant.settings, minetest.get_us_time()
+    if not settings then
+        return false
+    elseif not verdict or verdict.settings ~= settings or now_us > verdict.until_us then
+        local middle, front = site.middle, site.front
+        local before = {x = middle.x + front.x, y = middle.y, z = middle.z + front.z}
+        verdict = {exposed = not is_hidden(site, settings) and sees_the_sun(before),
+                   settings = settings, until_us = now_us + TRUSTED_US}
+        verdicts[site] = verdict
+    end
+    return verdict.exposed
+end
+
+return exposure
