@@ -1,5 +1,6 @@
 #include "app/flight.h"
 
+#include "app/inspecting.h"
 #include "app/numbering.h"
 
 void yd_flight_complain(yd_flight *state, const yd_error *trouble) {
@@ -68,6 +69,15 @@ static void toggle_terrain_panel(yd_flight *state) {
     }
 }
 
+static void step_inspection(yd_flight *state) {
+    yd_error trouble;
+    if (yd_inspection_step(&state->viewer, &trouble)) {
+        yd_overlay_notify(&state->overlay, "debug view: %s", yd_inspection_caption(&state->viewer));
+    } else {
+        yd_flight_complain(state, &trouble);
+    }
+}
+
 static void obey(yd_flight *state, yd_action action) {
     switch (action) {
     case YD_DO_HELP:
@@ -78,6 +88,9 @@ static void obey(yd_flight *state, yd_action action) {
         break;
     case YD_DO_INSTRUMENTS:
         state->overlay.instruments_shown = !state->overlay.instruments_shown;
+        break;
+    case YD_DO_INSPECT:
+        step_inspection(state);
         break;
     case YD_DO_SCREENSHOT:
         take_screenshot(state);

@@ -266,6 +266,8 @@ void yd_live_show(yd_viewer *viewer, yd_game *game, const yd_session_state *stat
     viewer->hours = yd_rules_hours_shown(&game->rules);
     viewer->sky = game->rules.sky;
     limit_maps(viewer, &game->hud, &state->far.grant, allowed);
+    viewer->debugging_forbidden = !game->rules.may_debug;
+    viewer->inspection = viewer->debugging_forbidden ? YD_NO_INSPECTION : viewer->inspection;
     viewer->visit = *state;
 
     viewer->boxes.count = 0;

@@ -143,6 +143,8 @@ static const yd_option entries[] = {
      "Worker threads (one for each core)."},
     {"--stats", "FILE.json", YD_READING | YD_SERVE | YD_BENCH, PATH, AT(stats_path), 0, 0,
      "Write statistics. - is standard output."},
+    {"--inspect", "off|levels|overdraw|culling", YD_FLYING, CHOICE, AT(inspection), 0, 0,
+     "A debug view. culling freezes what is drawn where the camera starts."},
     {"--requests", "FILE.csv", YD_DRAWING, PATH, AT(requests_path), 0, 0,
      "Log each request for terrain, with its level, distance and direction."},
     {"--help", nullptr, YD_ALL, FLAG, AT(help), 0, 0,

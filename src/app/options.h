@@ -9,6 +9,7 @@
 #include "predict/bake.h"
 #include "region/race.h"
 #include "view/camera.h"
+#include "view/inspection.h"
 #include "view/quality.h"
 
 #include <stdio.h>
@@ -70,6 +71,7 @@ typedef struct yd_options {
     bool has_eye, has_yaw, has_pitch, has_time, has_clock;
     const char *settings[YD_SET_FIRST_KEY]; /* those that options set, as text */
     yd_quality quality;
+    yd_inspection inspection;
     double hours, clock_s;
     double fps, smooth_s;
     int supersample, part_pixels;

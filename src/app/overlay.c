@@ -1,5 +1,6 @@
 #include "app/overlay.h"
 
+#include "app/inspecting.h"
 #include "app/instrument_panel.h"
 #include "base/numbers.h"
 
@@ -8,6 +9,7 @@
 constexpr double INTERVAL_S = 0.25;
 constexpr double NOTICE_S = 5;
 constexpr float MARGIN = 18;
+constexpr float LEGEND_GAP = 2;
 
 void yd_overlay_notify(yd_overlay *overlay, const char *format, ...) {
     va_list arguments;
@@ -81,11 +83,29 @@ static void update(yd_overlay *overlay, const yd_overlay_facts *facts) {
     }
 }
 
+static void paint_legend(yd_painter *painter, const yd_viewer *viewer, float top) {
+    constexpr uint32_t BLACK = 0xFF000000;
+    yd_text_style style = {.padding = 4, .alignment = {1, 1}, .monospaced = true};
+    float left = MARGIN - style.padding;
+    for (int i = 0; i < YD_INSPECTION_COLOURS; i++) {
+        char *meaning = yd_inspection_meaning(viewer, i);
+        if (meaning) {
+            style.colour = i == 0 ? YD_WHITE : BLACK;
+            style.backing = yd_inspection_colours[i];
+            left += yd_paint_text(painter, meaning, left, top, &style).width + 2 * style.padding;
+        }
+        free(meaning);
+    }
+}
+
 void yd_overlay_paint(yd_overlay *overlay, yd_painter *painter, const yd_overlay_facts *facts) {
     yd_text_style style = {
         .backing = YD_SHADE, .padding = 8, .alignment = {1, 1}, .monospaced = true};
     if (facts->changed || yd_now_s() >= overlay->due_s) {
         update(overlay, facts);
     }
-    yd_paint_text(painter, overlay->text, MARGIN, MARGIN, &style);
+    yd_rect text = yd_paint_text(painter, overlay->text, MARGIN, MARGIN, &style);
+    if (!overlay->figures_hidden) {
+        paint_legend(painter, facts->viewer, text.y + text.height + 2 * style.padding + LEGEND_GAP);
+    }
 }

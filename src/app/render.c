@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "app/frame_files.h"
+#include "app/inspecting.h"
 #include "app/picture.h"
 #include "app/progress_bar.h"
 #include "app/stats.h"
@@ -239,7 +240,14 @@ static bool prepare(shoot *state, const yd_options *options, yd_error *error) {
     yd_path_smooth(&viewer->path, options->smooth_s);
     yd_viewer_show_gates(viewer, options->clock_s);
     signal(SIGPIPE, SIG_IGN); /* a reader that stops then fails a write, which can be explained */
-    return !options->isometric || aim_isometric(viewer, error);
+    if ((options->isometric && !aim_isometric(viewer, error)) ||
+        !yd_inspection_start(viewer, options->inspection, error)) {
+        return false;
+    }
+    if (options->inspection == YD_INSPECT_CULLING && viewer->path.count == 0) {
+        yd_inspection_step_back(viewer);
+    }
+    return true;
 }
 
 bool yd_shoot(const yd_options *options, const yd_shoot_desc *desc, yd_error *error) {

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/flight.h"
+#include "app/inspecting.h"
 #include "app/settings_file.h"
 #include "app/stats.h"
 #include "base/numbers.h"
@@ -234,6 +235,7 @@ static bool take_off(yd_flight *state, yd_error *error) {
     /* A wrong world is the likelier mistake, but no account should be made for nothing. */
     if ((options->live && !check_display(error)) ||
         !yd_viewer_open(&state->viewer, options, error) ||
+        !yd_inspection_start(&state->viewer, options->inspection, error) ||
         (!options->live && !check_display(error))) {
         return false;
     }

@@ -1,5 +1,6 @@
 #include "app/viewer.h"
 
+#include "app/inspecting.h"
 #include "app/live.h"
 #include "app/open.h"
 #include "base/numbers.h"
@@ -173,6 +174,8 @@ bool yd_viewer_reload(yd_viewer *viewer, yd_error *error) {
         .complete_s = viewer->complete_s,
         .passes = viewer->passes,
         .requests = viewer->requests,
+        .inspection = viewer->inspection,
+        .frozen = viewer->frozen,
     };
     viewer->requests = nullptr;
     viewer->session = nullptr;
@@ -266,13 +269,14 @@ static bool update(yd_viewer *viewer, yd_error *error) {
 }
 
 bool yd_viewer_complete(yd_viewer *viewer, yd_error *error) {
-    while (update(viewer, error)) {
-        if (viewer->view.waiting_around == 0) {
-            return true;
-        }
+    yd_inspection_swap_cameras(viewer);
+    bool ok = update(viewer, error);
+    while (ok && viewer->view.waiting_around > 0) {
         yd_scene_wait(viewer->scene);
+        ok = update(viewer, error);
     }
-    return false;
+    yd_inspection_swap_cameras(viewer);
+    return ok;
 }
 
 /* Too few frames are sampled for the waits in them to move a median. */
@@ -291,16 +295,21 @@ static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
         .seconds = viewer->seconds,
         .sky = &viewer->sky,
         .shadows = viewer->quality.shadows,
-        .occlusion = viewer->quality.culling && !still,
+        .occlusion = viewer->quality.culling && (!still || yd_inspection_shows_occlusion(viewer)),
         .afresh = still,
         .simple_materials = viewer->quality.simple_materials,
         .boxes = &viewer->boxes,
         .gates = &viewer->gates,
         .pass_times = pass_times_due(viewer),
+        .inspection = viewer->inspection,
+        .onlooker = viewer->view.settings.camera.pose,
     };
     double start_s = yd_now_s() - viewer->earlier_ms / 1000;
-    if (!update(viewer, error) ||
-        !yd_renderer_prepare(viewer->renderer, &viewer->view, viewer->scene, desc, error)) {
+    yd_inspection_swap_cameras(viewer);
+    bool is_prepared = update(viewer, error) && yd_renderer_prepare(viewer->renderer, &viewer->view,
+                                                                    viewer->scene, desc, error);
+    yd_inspection_swap_cameras(viewer);
+    if (!is_prepared) {
         return false;
     }
     double prepared_s = yd_now_s();
@@ -317,7 +326,10 @@ static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
 bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) { return draw(viewer, false, error); }
 
 bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error) {
-    return yd_viewer_complete(viewer, error) && draw(viewer, true, error);
+    /* Occlusion culling pays only from the second frame on. */
+    return yd_inspection_check_part(viewer, error) && yd_viewer_complete(viewer, error) &&
+           (!yd_inspection_shows_occlusion(viewer) || draw(viewer, true, error)) &&
+           draw(viewer, true, error);
 }
 
 void yd_viewer_show_gates(yd_viewer *viewer, double seconds) {

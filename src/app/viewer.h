@@ -55,6 +55,9 @@ typedef struct yd_viewer {
     yd_pass_times passes;  /* of a sample of those */
     yd_pass_timing pass_timing;
     yd_request_log *requests;
+    yd_inspection inspection; /* see inspecting.h */
+    yd_pose frozen;           /* the camera that culls, while that is inspected */
+    bool debugging_forbidden; /* by a server */
 } yd_viewer;
 
 /* Opens the source and places the camera. Needs no GL. Borrows the options. */

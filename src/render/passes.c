@@ -34,7 +34,9 @@ static void draw_stream(yd_shot *shot, yd_stream stream, bool one_sided) {
 static void draw_phase(yd_shot *shot, yd_phase phase) {
     const yd_draw_list *list = &shot->lists[YD_SOLID_QUADS];
     yd_stopwatch_lap(&shot->studio->stopwatch, "cull");
-    yd_occlusion_cull(shot->occlusion, phase, list, &shot->studio->pool);
+    if (!shot->is_replay) {
+        yd_occlusion_cull(shot->occlusion, phase, list, &shot->studio->pool);
+    }
     yd_stopwatch_lap(&shot->studio->stopwatch, "solids");
     aim_at(shot, shot->targets.solid.framebuffer, GL_GREATER);
     yd_programs_use(&shot->studio->programs, YD_QUAD_PROGRAM);
@@ -128,6 +130,9 @@ static void shade_sky(yd_shot *shot) {
 }
 
 static void draw_horizons(yd_shot *shot) {
+    if (shot->is_replay) {
+        return; /* they are found along the rays of the eye that they were set for */
+    }
     aim_at(shot, shot->targets.over_solid, GL_GREATER);
     yd_horizon_pass_draw(shot->horizons, shot->far_sides, &shot->studio->programs);
 }

@@ -12,6 +12,7 @@ extern const char yd_terrain_frag[], yd_facet_frag[], yd_pane_frag[], yd_farthes
 extern const char yd_sod_vert[], yd_sod_frag[], yd_holed_sod_frag[], yd_sea_frag[],
     yd_turf_textures_frag[], yd_turf_materials_frag[];
 extern const char yd_ring_vert[], yd_ring_frag[], yd_horizon_vert[], yd_horizon_frag[];
+extern const char yd_levels_frag[], yd_overdraw_frag[];
 extern const char yd_recall_comp[], yd_retest_comp[];
 
 typedef struct stages {
@@ -43,6 +44,8 @@ static const stages stages_of[] = {
     [YD_SEA_PROGRAM] = {"sea", yd_screen_vert, yd_sea_frag, nullptr},
     [YD_TEXTURES_PROGRAM] = {"textures", yd_screen_vert, yd_turf_textures_frag, nullptr},
     [YD_MATERIALS_PROGRAM] = {"materials", yd_screen_vert, yd_turf_materials_frag, nullptr},
+    [YD_LEVELS_PROGRAM] = {"levels", yd_screen_vert, yd_levels_frag, nullptr},
+    [YD_OVERDRAW_PROGRAM] = {"overdraw", yd_screen_vert, yd_overdraw_frag, nullptr},
     [YD_CANVAS_PROGRAM] = {"canvas", yd_canvas_vert, yd_canvas_frag, nullptr},
 };
 

@@ -31,6 +31,8 @@ typedef enum yd_program {
     YD_SEA_PROGRAM,
     YD_TEXTURES_PROGRAM,
     YD_MATERIALS_PROGRAM,
+    YD_LEVELS_PROGRAM,
+    YD_OVERDRAW_PROGRAM,
     YD_CANVAS_PROGRAM,
 } yd_program;
 

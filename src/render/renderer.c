@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/colour.h"
+#include "render/inspector.h"
 #include "render/passes.h"
 #include "render/portal_shots.h"
 
@@ -8,6 +9,7 @@ struct yd_renderer {
     yd_studio studio;
     yd_shot *shot;
     yd_portal_shots portals;
+    yd_inspector inspector;
     const yd_gates *gates; /* to look through; may be null */
 
     /* Of this frame */
@@ -49,6 +51,7 @@ void yd_renderer_destroy(yd_renderer *renderer) {
     }
     glDebugMessageCallback(nullptr, nullptr);
     yd_portal_shots_destroy(&renderer->portals);
+    yd_inspector_destroy(&renderer->inspector);
     yd_shot_destroy(renderer->shot);
     yd_studio_destroy(&renderer->studio);
     free(renderer);
@@ -95,6 +98,7 @@ bool yd_renderer_prepare(yd_renderer *renderer, const yd_view *view, const yd_sc
     renderer->skins = scene->desc.skins;
     renderer->seconds = desc.seconds;
     renderer->pass_times = desc.pass_times;
+    yd_inspector_prepare(&renderer->inspector, renderer->shot, view, scene, &desc);
     return yd_portal_shots_prepare(&renderer->portals, renderer->shot, view, scene, &desc, error) &&
            yd_shot_prepare(renderer->shot, view, scene, &desc, error);
 }
@@ -111,8 +115,10 @@ bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
     yd_stopwatch_lap(stopwatch, "paints");
     yd_paint_store_bind(&renderer->studio.paints, renderer->skins, renderer->seconds);
     yd_portal_shots_draw(&renderer->portals);
+    yd_inspector_begin(&renderer->inspector, renderer->shot);
     yd_passes_draw(renderer->shot);
     yd_portal_shots_look(&renderer->portals, renderer->shot);
+    yd_inspector_finish(&renderer->inspector, renderer->shot);
     if (renderer->studio.purpose == YD_FOR_A_WINDOW) {
         yd_stopwatch_lap(stopwatch, "copy");
         show_in_window(&renderer->shot->targets);

@@ -10,6 +10,7 @@
 #include "render/boxes.h"
 #include "render/occlusion.h"
 #include "render/stopwatch.h"
+#include "view/inspection.h"
 #include "view/quality.h"
 #include "view/view.h"
 
@@ -62,6 +63,8 @@ typedef struct yd_frame_desc {
     const yd_drawn_boxes *boxes; /* may be null */
     const yd_gates *gates;       /* likewise */
     yd_pass_times *pass_times;   /* if not null, this frame's are added to them */
+    yd_inspection inspection;
+    yd_pose onlooker; /* whose picture it is, when culling is inspected */
 } yd_frame_desc;
 
 /* Our own share of drawing: commands and uniforms. It belongs to the scene's frame. */

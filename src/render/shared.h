@@ -18,6 +18,7 @@
 #define YD_UNIT_SODS 12 /* and the two after it */
 #define YD_UNIT_COAT 15 /* likewise */
 #define YD_UNIT_GATE 18 /* its glyphs, or its far side */
+#define YD_UNIT_CHOICES 19
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -47,6 +48,10 @@
 #define YD_LOCATION_GATE_WATER 2
 #define YD_LOCATION_TO_FAR_SIDE 3
 #define YD_LOCATION_FAR_SIDE_SIZE 4
+#define YD_LOCATION_EYE_NODE 0
+#define YD_LOCATION_EYE_IN_NODE 1
+#define YD_LOCATION_PALETTE 2
+#define YD_LOCATION_STEPS (YD_LOCATION_PALETTE + YD_SHADER_INSPECTION_COLOURS)
 
 /* Spare bits in the first word of a surface. The first marks a quad that was hidden when it was
  * last tested, and the second a pixel of a facet. */
@@ -72,7 +77,10 @@
 /* Ripples repeat after this long, for the same reason. */
 #define YD_RIPPLE_SECONDS 90
 
-/* These repeat what other layers define. frame.c and sod_store.c check that they agree. */
+/* These repeat what other layers define. The files that use them check that they agree. */
+#define YD_SHADER_SECTION_SHIFT 5
+#define YD_SHADER_TOP_LEVEL 10
+#define YD_SHADER_INSPECTION_COLOURS 8
 #define YD_SHADER_CUT 8
 #define YD_SHADER_SLOTS 8
 #define YD_SHADER_CASCADES 5

@@ -29,6 +29,7 @@ typedef struct yd_shot {
     yd_gate_draws gates;
     float hidden_nodes[YD_SECTORS]; /* see yd_frontier_haze */
     bool clipped, culling, submerged, has_liquid;
+    bool is_replay; /* its passes draw what they last drew, for another eye, and cull nothing */
 } yd_shot;
 
 /* Borrows the studio. */
