@@ -119,6 +119,33 @@ TEST(water_covers_a_pane_under_it_and_not_one_over_it) {
     assert_true(over.light[BLUE] > 0.002);
 }
 
+/* The ray runs along +Z through the middle of the gate, whose front is toward the eye. */
+static yd_exact_pixel look_at_gate(double ticks) {
+    yd_gate gate = {{{CENTRE, CENTRE - 3, CENTRE}, 0}, "ABCDEFA", ticks, .kawoosh = true};
+    gate.site.base[YD_Z] += 2;
+    return look((yd_shot){.camera.pose.eye = {CENTRE + 0.1, CENTRE, 2},
+                          .sky = &black,
+                          .gates = &(yd_gates){&gate, 1, 1}});
+}
+
+static void assert_same_light(yd_exact_pixel pixel, yd_exact_pixel expected) {
+    assert_memory_equal(pixel.light, expected.light, sizeof pixel.light);
+}
+
+TEST(a_pane_covers_a_horizon_behind_it_and_not_a_kawoosh_that_passes_through_it) {
+    constexpr double AT_REST = 1000;
+    constexpr double AT_PEAK = YD_GATE_OPENING_TICK + 5;
+    yd_exact_pixel horizon = look_at_gate(AT_REST);
+    yd_exact_pixel kawoosh = look_at_gate(AT_PEAK);
+    put(CENTRE, "extra:red", YD_SOLID);
+    yd_exact_pixel covered = look_at_gate(AT_REST);
+    assert_float_equal(covered.distance, 13.5, 0.01);
+    assert_true(covered.light[BLUE] < 0.5 * horizon.light[BLUE]);
+    assert_true(covered.light[BLUE] > 0.02 * horizon.light[BLUE]);
+    assert_same_light(look_at_gate(AT_PEAK), kawoosh);
+    assert_true(kawoosh.distance < covered.distance);
+}
+
 TEST(from_afar_a_sheet_shows_along_the_top_of_the_sides_under_it) {
     yd_cell cell = {
         .ground = yd_stage_material(&stage, yd_string_of("extra:brick"), 0),
@@ -224,6 +251,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_STAGE(the_nearer_pane_is_in_front_from_either_side),
         ON_STAGE(water_covers_a_pane_under_it_and_not_one_over_it),
+        ON_STAGE(a_pane_covers_a_horizon_behind_it_and_not_a_kawoosh_that_passes_through_it),
         ON_STAGE(from_afar_a_sheet_shows_along_the_top_of_the_sides_under_it),
         ON_STAGE(an_animation_goes_round),
         ON_STAGE(what_is_broken_is_drawn_all_the_same_with_one_warning),

@@ -66,8 +66,11 @@ static bool draw(yd_stage *stage, yd_scene *scene, const yd_shot *shot, yd_error
         ok = yd_renderer_update(stage->renderer, &view, scene, error);
         yd_scene_wait(scene);
     } while (ok && view.waiting_around > 0);
-    yd_frame_desc frame = {
-        .hours = 12, .seconds = shot->seconds, .sky = shot->sky, .clear_air = shot->clear_air};
+    yd_frame_desc frame = {.hours = 12,
+                           .seconds = shot->seconds,
+                           .sky = shot->sky,
+                           .clear_air = shot->clear_air,
+                           .gates = shot->gates};
     ok = ok && yd_renderer_prepare(stage->renderer, &view, scene, frame, error) &&
          yd_renderer_draw(stage->renderer, error);
     yd_view_destroy(&view);

@@ -28,6 +28,7 @@ typedef struct yd_shot {
     double far_nodes; /* 0 is as far as can be */
     double seconds;
     const yd_sky *sky;
+    const yd_gates *gates; /* may be null */
     bool clear_air;
     bool even_light; /* no corner is shaded */
 } yd_shot;

@@ -14,6 +14,12 @@ static YD_ARRAY(char *) paths;
     abort();
 }
 
+void check_close(double value, double expected, double slack, const char *file, int line) {
+    if (!(value >= expected - slack && value <= expected + slack)) {
+        fail_msg("%s:%d: %.9g is not within %g of %.9g", file, line, value, slack, expected);
+    }
+}
+
 void assert_mentions(const char *text, const char *part) {
     if (!strstr(text, part)) {
         fail_msg("\"%s\" does not mention \"%s\"", text, part);

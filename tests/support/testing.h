@@ -20,6 +20,10 @@
 #define assert_ok(result, error) ((result) ? (void)0 : fail_with((error).message))
 [[noreturn]] void fail_with(const char *message);
 
+/* For doubles, which cmocka would round to floats. It fails for NAN. */
+#define assert_close(value, expected, slack) check_close(value, expected, slack, __FILE__, __LINE__)
+void check_close(double value, double expected, double slack, const char *file, int line);
+
 void assert_mentions(const char *text, const char *part);
 
 /* From 0 up to `limit`. The same seed gives the same numbers. */

@@ -17,6 +17,7 @@ const vec3 STEEL = vec3(0.53, 0.555, 0.6);
 const vec3 TRACK = vec3(0.3, 0.32, 0.37);
 const vec3 BRONZE = vec3(0.76, 0.65, 0.5);
 const vec3 SILVER = vec3(0.86, 0.86, 0.84);
+const vec3 EMBER = vec3(0.8, 0.44, 0.3);
 const vec3 LAMP = vec3(1.0, 0.8, 0.36);
 const vec3 LAMP_CORE = vec3(1.0, 1.0, 0.9);
 const vec3 SHINE = vec3(0.52, 0.8, 1.0);
@@ -90,11 +91,12 @@ finish chevron(uint part) {
     float glass = beyond(inside);
     float along = part == YD_PART_CHEVRON ? place.y - 0.6 * abs(place.x) : place.z;
     float rib = stripe((fract(along / 0.08) - 0.5) * 0.08, 0.007);
-    float core = lights.z * clamp(inside / 0.13, 0.0, 1.0);
+    float core = lights.z * clamp(inside / 0.11, 0.0, 1.0);
     float brightness = mix(YD_CHEVRON_DIMMEST, 1.0, lights.z);
-    vec3 lamp = mix(LAMP, LAMP_CORE, core * core) * brightness * (1.0 - 0.15 * rib);
+    vec3 hue = mix(mix(EMBER, LAMP, lights.z), LAMP_CORE, core);
+    vec3 lamp = hue * pow(brightness * (1.0 - 0.35 * rib), 1.0 / 3.0);
     vec3 arms = BRONZE * (1.0 - 0.45 * stripe(inside + 0.008, 0.008));
-    return finish(mix(arms, sqrt(lamp * LAMP), glass), lights.z * mix(0.7, 1.0, glass));
+    return finish(mix(arms, lamp, glass), lights.z * mix(0.75, 1.0, glass));
 }
 
 void main() {
