@@ -52,12 +52,25 @@ TEST(containers_move_and_scroll_what_is_in_them) {
     yd_form_destroy(&form);
 }
 
+TEST(pictures_have_textures_and_only_buttons_answer) {
+    yd_form form = parse("size[8,8]image[0,0;2,3;a.png^[sheet:2x1:1\\,0]"
+                         "image_button[0,4;1,1;b.png;key;]button[0,6;1,1;plain;Plain]");
+    const yd_widget *widgets = form.widgets.items;
+    assert_true(widgets[0].kind == YD_PICTURE && widgets[0].width == 2 && widgets[0].height == 3);
+    assert_string_equal(widgets[0].texture, "a.png^[sheet:2x1:1,0");
+    assert_string_equal(widgets[1].texture, "b.png");
+    assert_float_equal(widgets[1].width, widgets[1].height, 1e-5);
+    assert_null(widgets[2].texture);
+    expect_answer(&form, &widgets[1], "key= ");
+    yd_form_destroy(&form);
+}
+
 TEST(any_jumble_gives_a_form_that_can_be_answered) {
     static const char *const pieces[] = {"field[", "dropdown[", "container[", "container_end[",
-                                         "size[",  "textarea[", "label[",     "]",
-                                         "]",      ";",         ";",          ";",
-                                         ",",      "\\",        "nan",        "1e99",
-                                         "${a}",   "\xFF"};
+                                         "size[",  "textarea[", "label[",     "image[",
+                                         "]",      "]",         ";",          ";",
+                                         ";",      ",",         "\\",         "nan",
+                                         "1e99",   "${a}",      "\xFF"};
     seed_chance(8);
     size_t widgets = 0;
     for (int round = 0; round < 3000; round++) {
@@ -82,6 +95,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(answers_are_as_luantis_own),
         cmocka_unit_test(containers_move_and_scroll_what_is_in_them),
+        cmocka_unit_test(pictures_have_textures_and_only_buttons_answer),
         cmocka_unit_test(any_jumble_gives_a_form_that_can_be_answered),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -8,7 +8,7 @@ constexpr float TICK_PIXELS = 18;
 constexpr float SCROLL_PIXELS = 40;
 
 static bool can_be_used(const yd_widget *widget) {
-    return widget->kind != YD_LABEL && widget->kind != YD_PARAGRAPH;
+    return widget->kind != YD_LABEL && widget->kind != YD_PARAGRAPH && widget->kind != YD_PICTURE;
 }
 
 static yd_rect place_of(const yd_form_panel *panel, const yd_widget *widget) {
@@ -147,9 +147,20 @@ static void paint_field(yd_form_panel *panel, yd_painter *painter, const yd_widg
     free(text);
 }
 
-static void paint_button(yd_painter *painter, const yd_widget *widget, yd_rect place) {
+static void paint_picture(yd_painter *painter, yd_icons *icons, const yd_widget *widget,
+                          yd_rect place) {
+    const yd_bitmap *icon =
+        widget->texture ? yd_icons_get(icons, yd_string_of(widget->texture)) : nullptr;
+    if (icon) {
+        yd_paint_icon(painter, icon, place);
+    }
+}
+
+static void paint_button(yd_painter *painter, yd_icons *icons, const yd_widget *widget,
+                         yd_rect place) {
     float middle = place.y + place.height / 2;
     yd_paint_rect(painter, place, YD_BUTTON_COLOUR);
+    paint_picture(painter, icons, widget, place);
     yd_paint_text(painter, widget->label, place.x + place.width / 2, middle, &(yd_text_style){});
     if (widget->kind == YD_CHOICE) {
         yd_paint_text(painter, "▸", place.x + place.width - 6, middle,
@@ -166,30 +177,31 @@ static void paint_tick_box(yd_painter *painter, const yd_widget *widget, yd_rect
                   &(yd_text_style){.alignment = {1, 0}});
 }
 
-static void paint_widget(yd_form_panel *panel, yd_painter *painter, const yd_widget *widget,
-                         yd_rect place, bool focused) {
+static void paint_widget(yd_form_panel *panel, yd_painter *painter, yd_icons *icons,
+                         const yd_widget *widget, yd_rect place, bool focused) {
     yd_text_style from_corner = {.alignment = {1, 1}};
     if (widget->kind == YD_LABEL) {
         float line = yd_measure_text(painter, "", 0, 0, &from_corner).height;
         yd_paint_text(painter, widget->label, place.x, place.y - line / 2, &from_corner);
     } else if (widget->kind == YD_PARAGRAPH) {
         paint_lines(panel, painter, widget->label, place, false);
+    } else if (widget->kind == YD_PICTURE) {
+        paint_picture(painter, icons, widget, place);
     } else if (widget->kind == YD_TICK_BOX) {
         paint_tick_box(painter, widget, place);
     } else if (yd_widget_is_field(widget)) {
         paint_field(panel, painter, widget, place, focused);
     } else {
-        paint_button(painter, widget, place);
+        paint_button(painter, icons, widget, place);
     }
     if (can_be_used(widget)) {
         yd_paint_frame(painter, place, 1, focused ? YD_FOCUS_COLOUR : YD_EDGE_COLOUR);
     }
 }
 
-void yd_form_panel_paint(yd_form_panel *panel, yd_painter *painter, const yd_dialog *dialog,
-                         yd_rect window) {
-    const yd_form *form = &dialog->form;
-    notice_new_form(panel, dialog);
+void yd_form_panel_paint(yd_form_panel *panel, yd_painter *painter, yd_game *game, yd_rect window) {
+    const yd_form *form = &game->dialog.form;
+    notice_new_form(panel, &game->dialog);
     float fitting =
         0.9F * fminf(window.width / fmaxf(form->width, 1), window.height / fmaxf(form->height, 1));
     panel->unit = fminf(USUAL_UNIT, fitting);
@@ -205,7 +217,8 @@ void yd_form_panel_paint(yd_form_panel *panel, yd_painter *painter, const yd_dia
         panel->most_scroll =
             fmaxf(panel->most_scroll, widget->pane[1] > 0 ? below_pane * panel->unit : 0);
         yd_painter_clip(painter, pane_of(panel, widget));
-        paint_widget(panel, painter, widget, place_of(panel, widget), i == panel->focus);
+        paint_widget(panel, painter, &game->icons, widget, place_of(panel, widget),
+                     i == panel->focus);
         yd_painter_unclip(painter);
     }
     char *hint = yd_format("%s%sEsc closes.", panel->most_scroll > 0 ? "The wheel scrolls. " : "",

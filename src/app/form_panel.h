@@ -17,7 +17,6 @@ typedef struct yd_form_panel {
 
 /* Both are for when a dialog is open. */
 void yd_form_panel_handle(yd_form_panel *panel, const SDL_Event *event, yd_game *game);
-void yd_form_panel_paint(yd_form_panel *panel, yd_painter *painter, const yd_dialog *dialog,
-                         yd_rect window);
+void yd_form_panel_paint(yd_form_panel *panel, yd_painter *painter, yd_game *game, yd_rect window);
 
 #endif

@@ -133,7 +133,7 @@ static void paint(yd_playing *playing, yd_painter *painter, yd_rect window, yd_g
     }
     yd_chat_panel_paint(&playing->chat, painter, game, window);
     if (game->dialog.kind != YD_NO_DIALOG) {
-        yd_form_panel_paint(&playing->form, painter, &game->dialog, window);
+        yd_form_panel_paint(&playing->form, painter, game, window);
     }
 }
 

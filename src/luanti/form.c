@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { MAX_PARTS = 10, MAX_NESTING = 16, MAX_NAME_BYTES = 1024 };
+enum { MAX_PARTS = 10, MAX_NESTING = 16, MAX_NAME_BYTES = 1024, TEXTURE_PART = 2 };
 
 /* The old coordinates count slots with their gaps, from inside a margin. */
 static const float OLD_SPACING[2] = {5.0F / 4, 15.0F / 13};
@@ -22,23 +22,25 @@ typedef struct pattern {
     yd_widget_kind kind;
     int size_part, name_part, label_part, value_part;
     bool closes;
+    bool has_texture; /* after its size */
 } pattern;
 
 static const pattern patterns[] = {
-    {"label", YD_LABEL, -1, -1, 1, -1, false},
-    {"label", YD_PARAGRAPH, 1, -1, 2, -1, false},
-    {"vertlabel", YD_LABEL, -1, -1, 1, -1, false},
-    {"hypertext", YD_PARAGRAPH, 1, -1, 3, -1, false},
-    {"field", YD_FIELD, 1, 2, 3, 4, true},
-    {"pwdfield", YD_SECRET_FIELD, 1, 2, 3, -1, true},
-    {"textarea", YD_LONG_FIELD, 1, 2, 3, 4, false},
-    {"checkbox", YD_TICK_BOX, -1, 1, 2, 3, false},
-    {"dropdown", YD_CHOICE, 1, 2, 4, -1, false},
-    {"button", YD_BUTTON, 1, 2, 3, 3, false},
-    {"button_exit", YD_BUTTON, 1, 2, 3, 3, true},
-    {"image_button", YD_BUTTON, 1, 3, 4, 4, false},
-    {"image_button_exit", YD_BUTTON, 1, 3, 4, 4, true},
-    {"item_image_button", YD_BUTTON, 1, 3, 4, 4, false},
+    {"label", YD_LABEL, -1, -1, 1, -1, .closes = false},
+    {"label", YD_PARAGRAPH, 1, -1, 2, -1, .closes = false},
+    {"vertlabel", YD_LABEL, -1, -1, 1, -1, .closes = false},
+    {"hypertext", YD_PARAGRAPH, 1, -1, 3, -1, .closes = false},
+    {"image", YD_PICTURE, 1, -1, -1, -1, .has_texture = true},
+    {"field", YD_FIELD, 1, 2, 3, 4, .closes = true},
+    {"pwdfield", YD_SECRET_FIELD, 1, 2, 3, -1, .closes = true},
+    {"textarea", YD_LONG_FIELD, 1, 2, 3, 4, .closes = false},
+    {"checkbox", YD_TICK_BOX, -1, 1, 2, 3, .closes = false},
+    {"dropdown", YD_CHOICE, 1, 2, 4, -1, .closes = false},
+    {"button", YD_BUTTON, 1, 2, 3, 3, .closes = false},
+    {"button_exit", YD_BUTTON, 1, 2, 3, 3, .closes = true},
+    {"image_button", YD_BUTTON, 1, 3, 4, 4, .has_texture = true},
+    {"image_button_exit", YD_BUTTON, 1, 3, 4, 4, .closes = true, .has_texture = true},
+    {"item_image_button", YD_BUTTON, 1, 3, 4, 4, .closes = false},
 };
 
 static const char *const left_out[] = {"list",      "textlist",   "table",          "tabheader",
@@ -118,8 +120,13 @@ static void convert_old_place(yd_widget *widget) {
     bool in_margin = !yd_widget_is_field(widget) && widget->kind != YD_PARAGRAPH;
     widget->x = widget->x * OLD_SPACING[0] + (in_margin ? OLD_MARGIN : 0);
     widget->y = widget->y * OLD_SPACING[1] + (in_margin ? OLD_MARGIN : 0);
+    if (widget->kind == YD_PICTURE) {
+        return; /* its size is in slots without their gaps */
+    }
     widget->width = widget->width * OLD_SPACING[0] - (OLD_SPACING[0] - 1);
-    if (widget->kind == YD_LABEL) {
+    if (widget->texture) {
+        widget->height = widget->height * OLD_SPACING[1] - (OLD_SPACING[1] - 1);
+    } else if (widget->kind == YD_LABEL) {
         widget->y += 7.0F / 30 * OLD_SPACING[1];
     } else if (widget->kind == YD_TICK_BOX) {
         widget->y += 0.5F;
@@ -206,6 +213,11 @@ static yd_widget describe(const parser *state, const pattern *shape) {
     free(name.items);
     widget.value = text_of(state, shape->value_part);
     widget.ticked = is_yes(yd_string_of_bytes(&widget.value));
+    if (shape->has_texture) {
+        yd_bytes texture = text_of(state, TEXTURE_PART);
+        widget.texture = yd_string_copy(yd_string_of_bytes(&texture));
+        free(texture.items);
+    }
 
     bool only_shows = yd_widget_is_field(&widget) && widget.name[0] == '\0';
     bool shows_value = only_shows && widget.value.count > 0;
@@ -221,7 +233,7 @@ static yd_widget describe(const parser *state, const pattern *shape) {
 
 /* In a form with no size, "field[name;label;default]" goes below the one before. */
 static void add_stacked_field(parser *state) {
-    static const pattern stacked = {"field", YD_FIELD, -1, 0, 1, 2, true};
+    static const pattern stacked = {"field", YD_FIELD, -1, 0, 1, 2, .closes = true};
     yd_widget widget = describe(state, &stacked);
     widget.x = 0.5F;
     widget.y = 0.8F + 1.4F * (float)state->form.widgets.count;
@@ -350,6 +362,7 @@ void yd_form_destroy(yd_form *form) {
         yd_widget *widget = &form->widgets.items[i];
         free(widget->name);
         free(widget->label);
+        free(widget->texture);
         free(widget->choices);
         free(widget->value.items);
     }

@@ -1,4 +1,4 @@
-/* form.h: a formspec, as far as it is made of labels, fields, tick boxes and buttons.
+/* form.h: a formspec, as far as it is made of labels, pictures, fields, tick boxes and buttons.
  * Lengths are in Luanti's "real coordinates", in which an inventory slot is 1 wide. */
 #ifndef YD_FORM_H
 #define YD_FORM_H
@@ -10,6 +10,7 @@ enum { YD_FORM_MAX_WIDGETS = 1024, YD_FIELD_MAX_BYTES = 65535 };
 typedef enum yd_widget_kind {
     YD_LABEL,     /* as large as its text, whose first line is centred on `y` */
     YD_PARAGRAPH, /* text that is wrapped to its width */
+    YD_PICTURE,
     YD_FIELD,
     YD_SECRET_FIELD,
     YD_LONG_FIELD, /* of several lines */
@@ -23,6 +24,7 @@ typedef struct yd_widget {
     float x, y, width, height;
     char *name;     /* as the server has it */
     char *label;    /* plain text */
+    char *texture;  /* of a picture, or of a button that has one; else null */
     yd_bytes value; /* of a field; or of a button, its label as the server has it */
     bool closes;    /* a button when pressed, or a field on Enter */
     bool ticked;
