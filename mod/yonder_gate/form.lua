@@ -17,7 +17,7 @@ local REACH_NODES = 14 -- from the middle: a creative hand reaches 10 to the fra
 local MAX_TYPED_BYTES = 32
 local GUESS_US = 1e6 -- after an unknown address, so that they cannot be tried by the million
 local COLUMNS = 10
-local MARGIN, PITCH, ROW_PITCH = 0.5, 1.05, 1.3
+local MARGIN, PITCH, ROW_PITCH = 0.5, 1.05, 1.45
 
 ---@type table<string, {gate: Gate, typed: string}> the form that each player has been shown
 local visits = {}
@@ -59,7 +59,7 @@ local function add_keys(add, top)
 end
 
 local function formspec_of(visit, name, notice)
-    local gate, elements = visit.gate, {"formspec_version[4]size[11.35,10.3]"}
+    local gate, elements = visit.gate, {"formspec_version[4]size[11.35,10.7]"}
     local function add(pattern, ...)
         table.insert(elements, pattern:format(...))
     end
@@ -75,10 +75,10 @@ local function formspec_of(visit, name, notice)
     add("textarea[0.5,2.3;10.35,1;;;%s]", escape(notice or state_of(gate)))
     add_keys(add, 3.5)
     if access.may_change(gate, name) then
-        add("checkbox[0.5,9.4;shared;Anyone may use it, even on protected land;%s]",
+        add("checkbox[0.5,9.85;shared;Let anyone use it, if it is protected;%s]",
             tostring(access.is_shared(gate)))
         if #camouflage.covers_of(gate) > 0 then
-            add("button[7.65,9;3.2,0.8;uncover;Clear camouflage]")
+            add("button[7.65,9.45;3.2,0.8;uncover;Clear camouflage]")
         end
     end
     return table.concat(elements)

@@ -10,7 +10,7 @@ local site = import("site")
 
 local travel = {}
 
-local WATCHED_NODES = 40 -- at the usual 11 steps a second, enough for 400 nodes a second
+local WATCHED_NODES = 40 -- to pass this unseen takes 800 nodes a second, at the usual step
 local DELAY_S = 0.1 -- from a player's report of where they are until they hear from us
 local REST_TICKS = 40 -- which outlasts the reports that a traveller sent from the old place
 local THROWN_REST_TICKS = 10
@@ -89,6 +89,7 @@ end
 local function carry(near, far, object, pos)
     local velocity = site.half_turn(site.turn_from_world(near.facing, object:get_velocity()))
     rest(no_travel, object, REST_TICKS)
+    rest(no_throw, object, THROWN_REST_TICKS) -- a client may take a frame to turn
     move(object, pos, site.turn_to_world(far.facing, velocity))
     turn(object, site.turn_radians(near, far))
 end
@@ -124,15 +125,38 @@ local function enter(gate, object, point)
     end
 end
 
+-- As against the text on a sign, which must stay when a gate opens around it.
+local function is_body(object)
+    return object:is_player() or object:get_properties().physical
+end
+
 -- `before` is where it was a step ago, if it was near. Gives where it goes in, if it does.
 local function entry_of(gate, object, before, now, seconds)
     local velocity = site.turn_from_world(gate.facing, object:get_velocity())
-    if not before and crossing.is_in_horizon(now) then
-        local is_body = object:is_player() or object:get_properties().physical
-        return is_body and now -- the text on a sign stays
+    if not before and crossing.is_in_horizon(now) and is_body(object) then
+        return now
     end
     before = before or vector.subtract(now, vector.multiply(velocity, seconds))
-    return crossing.find(before, now, object:is_player() and math.abs(velocity.z) * DELAY_S or 0)
+    local lead = object:is_player() and math.max(-velocity.z, 0) * DELAY_S or 0
+    return crossing.find(before, now, lead)
+end
+
+-- A player who is suddenly far off has been teleported, and not through the gate.
+local function is_flying_by(object)
+    return object:get_luaentity() ~= nil
+end
+
+local function follow(gate, object, before, seconds)
+    local pos = gate.connection and not object:get_attach() and object:get_pos()
+    if not pos then
+        return nil
+    end
+    local now = site.from_world(gate, pos)
+    local point = entry_of(gate, object, before, now, seconds)
+    if point then
+        enter(gate, object, point)
+    end
+    return now
 end
 
 ---@alias Sightings table<ObjectRef, vector> where objects are, in a gate's space
@@ -144,13 +168,11 @@ end
 function travel.watch(gate, before, seconds)
     local sightings = {}
     for _, object in ipairs(minetest.get_objects_inside_radius(site.middle(gate), WATCHED_NODES)) do
-        local pos = gate.connection and not object:get_attach() and object:get_pos()
-        if pos then
-            sightings[object] = site.from_world(gate, pos)
-            local point = entry_of(gate, object, before[object], sightings[object], seconds)
-            if point then
-                enter(gate, object, point)
-            end
+        sightings[object] = follow(gate, object, before[object], seconds)
+    end
+    for object, at in pairs(before) do
+        if not sightings[object] and is_flying_by(object) then
+            follow(gate, object, at, seconds)
         end
     end
     return sightings
