@@ -20,7 +20,7 @@ end
 ---@param name string
 ---@return boolean
 function access.may_use(gate, name)
-    return access.may_change(gate, name) or access.is_shared(gate)
+    return access.is_shared(gate) or access.may_change(gate, name)
 end
 
 return access

@@ -28,7 +28,7 @@ local listeners = {}
 local last_connection = 0
 local unsaved, resting = false, false
 
----What the file had. Whoever runs the connections replaces this function.
+---Those to save. Until links.lua replaces this function, they are those that the file had.
 ---@type fun(): table[]
 registry.list_connections = function() return {} end
 

@@ -19,7 +19,7 @@ local APPROACH_NODES = 8
 ---@field emerged boolean
 ---@field next_chores number a tick
 ---@field sightings Sightings
----@field sent table<ObjectRef, true> the players who have the land at the far end
+---@field met table<ObjectRef, true> the players who have been sent the far land, or refused it
 ---@field horizon ObjectRef?
 
 ---@type table<Gate, Post>
@@ -27,7 +27,7 @@ local posts = {}
 local unsaved_s = 0
 
 local function take_up(gate)
-    local post = {connection = gate.connection, next_chores = 0, sightings = {}, sent = {}}
+    local post = {connection = gate.connection, next_chores = 0, sightings = {}, met = {}}
     local middle = site.middle(gate)
     post.anchor = minetest.forceload_block(middle, true) and middle or nil
     landing.emerge(gate, function()
@@ -52,11 +52,12 @@ local function send_ahead(gate, post)
         return
     end
     for object, at in pairs(post.sightings) do
-        if object:is_player() and not post.sent[object] and at.z > 0
-            and vector.length(at) <= APPROACH_NODES
-            and access.may_use(far, object:get_player_name()) and not landing.is_blocked(far) then
-            post.sent[object] = true
-            landing.send(far, object)
+        local approaches = object:is_player() and at.z > 0 and vector.length(at) <= APPROACH_NODES
+        if approaches and not post.met[object] then
+            post.met[object] = true
+            if access.may_use(far, object:get_player_name()) and not landing.is_blocked(far) then
+                landing.send(far, object)
+            end
         end
     end
 end
