@@ -4,7 +4,7 @@
 JOBS ?= $(shell nproc)
 CHECKED = build/checked
 
-.PHONY: all demo checked test lint format bench clean
+.PHONY: all demo checked test lint format bench bench-all clean
 
 all:
 	@tools/install-packages build
@@ -30,8 +30,14 @@ checked:
 format:
 	find src tests tools bench -name '*.[ch]' -exec clang-format-22 -i {} +
 
+# ROWS picks some of the scripts in bench/rows, as in `make bench ROWS="frame seed"`.
 bench: all
 	@tools/install-packages test bench
+	@bench/targets $(ROWS)
+
+bench-all: bench
+	tools/make-city $(or $(BENCH_WORLD),build/bench-world) build/bench-city
+	build/yonder bench build/bench-city forest sea city cave
 	bench/compare
 	bench/maps
 	bench/replay
