@@ -31,8 +31,6 @@ local links = {}
 links.active = {}
 
 local TICK_US = 1e6 / constants.TICKS_A_SECOND
-local GAINS = {roll = 1, lock = 1, open = 1.25, ambient = 0.35, close = 1}
-
 ---Why something is refused, by its cause.
 links.REASONS = {
     off = "Gates are switched off: yonder_gates is not set.",
@@ -57,8 +55,9 @@ local function refuse(cause)
 end
 
 local function play(link, sound)
+    local gain = constants[sound:upper() .. "_PERCENT"] / 100
     for _, gate in ipairs(link.ends) do
-        minetest.sound_play("yonder_gate_" .. sound, {pos = gate.base, gain = GAINS[sound]}, true)
+        minetest.sound_play("yonder_gate_" .. sound, {pos = gate.base, gain = gain}, true)
     end
 end
 

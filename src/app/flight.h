@@ -4,6 +4,7 @@
 
 #include "app/flying.h"
 #include "app/follower.h"
+#include "app/hearing.h"
 #include "app/maps.h"
 #include "app/overlay.h"
 #include "app/playing.h"
@@ -20,6 +21,7 @@ typedef struct yd_flight {
     yd_flying flying;   /* without a session */
     yd_playing playing; /* with one */
     yd_overlay overlay;
+    yd_hearing hearing;
     yd_maps maps;
     yd_terrain_panel terrain_panel;
     yd_recorder recorder;

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/outputs.h"
+#include "sound/libraries.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -44,6 +45,7 @@ static void set_up_process(void) {
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
 #endif
+    yd_sound_hush();
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails a write, like a full disk */
 }
 

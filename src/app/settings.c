@@ -48,6 +48,8 @@ static const entry entries[YD_SET_FIRST_KEY] = {
     [YD_SET_MINIMAP_SCALE] = {"minimap_scale", "Minimap, nodes a pixel", 2, .least = 0.25,
                               .most = 64, .steps = {0.25, 0.5, 1, 2, 4, 8, 16, 32, 64}},
     [YD_SET_PBR] = {"pbr", "PBR in the terrain panel", false, .choices = {"off", "on"}},
+    [YD_SET_VOLUME] = {"volume", "Volume", 0.8, .most = 1,
+                       .steps = {0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}},
     [YD_SET_TEXTURE_PACK] = {.name = "texture_pack", .label = "Texture pack"},
 };
 /* clang-format on */

@@ -29,6 +29,7 @@ enum {
     YD_SET_MINIMAP,
     YD_SET_MINIMAP_SCALE,
     YD_SET_PBR,
+    YD_SET_VOLUME,
     YD_SET_TEXTURE_PACK,
     YD_SET_FIRST_KEY, /* and then one for each action */
 };

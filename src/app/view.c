@@ -185,6 +185,7 @@ static bool run_frame(yd_flight *state, double elapsed_s, yd_error *error) {
     yd_viewer *viewer = &state->viewer;
     double start_s = yd_now_s();
     steer(state, elapsed_s);
+    yd_hear(&state->hearing, viewer, &state->controls.settings);
     const yd_changes *changes = yd_follower_apply(state->follower, viewer->scene);
     viewer->earlier_ms = 1000 * (yd_now_s() - start_s);
 
@@ -257,6 +258,7 @@ bool yd_run_view(const yd_options *options, yd_error *error) {
     ok = ok && (!state.viewer.session || yd_session_leave(state.viewer.session, error));
     yd_follower_destroy(state.follower);
     ok = ok && yd_stats_write_viewer(&state.viewer, options->stats_path, error);
+    yd_hearing_destroy(&state.hearing);
     yd_maps_destroy(&state.maps);
     yd_terrain_panel_close(&state.terrain_panel);
     yd_viewer_close(&state.viewer);

@@ -13,7 +13,8 @@ enum { MAX_FILES = 1 << 20, MAX_NAME_BYTES = 255, NAMES_PER_REQUEST = 4096 };
 
 typedef struct file {
     uint8_t hash[SHA1_DIGEST_SIZE];
-    bool requested, at_hand;
+    bool sought, requested, at_hand;
+    bool is_look;     /* it is no sound, and may be kept */
     bool fleeting;    /* the server asked us not to keep it */
     yd_bytes content; /* if it is not in the folder */
 } file;
@@ -23,7 +24,7 @@ struct yd_media {
     bool fetches;
     int protocol;
     yd_table files;  /* by a hash of the name */
-    yd_bytes names;  /* of those that are not fleeting, as strings */
+    yd_bytes names;  /* of the looks, as strings */
     yd_bytes wanted; /* names that are yet to be asked for, as strings */
     size_t wanted_count;
     bool listed, warned;
@@ -106,7 +107,7 @@ static void keep(yd_media *media, file *entry, yd_string content) {
     entry->at_hand = yd_write_bytes_to_file(path, content.text, content.length, &error);
     if (!entry->at_hand && !media->warned) {
         media->warned = true;
-        yd_log("%s; going on without some pictures", error.message);
+        yd_log("%s; going on without some pictures or sounds", error.message);
     }
     free(path);
 }
@@ -117,6 +118,10 @@ static bool can_be_drawn(yd_string name) {
     static const char *const suffixes[] = {"png", "jpg", "tga",  "bmp", "obj",
                                            "b3d", "x",   "gltf", "glb", nullptr};
     return name.length <= MAX_NAME_BYTES && yd_has_suffix(name, suffixes);
+}
+
+static bool is_sound(yd_string name) {
+    return name.length <= MAX_NAME_BYTES && yd_has_suffix(name, (const char *[]){"ogg", nullptr});
 }
 
 static void ask(yd_media *media, yd_outbox *outbox) {
@@ -134,29 +139,50 @@ static void ask(yd_media *media, yd_outbox *outbox) {
     }
 }
 
-static void note_file(yd_media *media, yd_string name, yd_string hash, bool fleeting,
-                      yd_outbox *outbox) {
-    if (hash.length != SHA1_DIGEST_SIZE || !can_be_drawn(name) || media->files.count >= MAX_FILES ||
-        yd_table_get(&media->files, yd_key_of_text(name))) {
-        return;
-    }
-    file *entry = YD_NEW(file, 1);
-    memcpy(entry->hash, hash.text, sizeof entry->hash);
-    entry->fleeting = fleeting;
+static void seek(yd_media *media, file *entry, yd_string name, yd_outbox *outbox) {
     yd_bytes cached = {};
+    entry->sought = true;
     entry->at_hand = load(media, entry, &cached);
     entry->requested = media->fetches && !entry->at_hand;
     free(cached.items);
-    yd_table_put(&media->files, yd_key_of_text(name), entry);
-    if (!fleeting) {
-        yd_write_string(&media->names, name);
-    }
     if (entry->requested) {
         yd_write_string(&media->wanted, name);
         if (++media->wanted_count == NAMES_PER_REQUEST) {
             ask(media, outbox);
         }
     }
+}
+
+static void note_file(yd_media *media, yd_string name, yd_string hash, bool fleeting,
+                      yd_outbox *outbox) {
+    if (hash.length != SHA1_DIGEST_SIZE || !(can_be_drawn(name) || is_sound(name)) ||
+        media->files.count >= MAX_FILES || yd_media_lists(media, name)) {
+        return;
+    }
+    file *entry = YD_NEW(file, 1);
+    memcpy(entry->hash, hash.text, sizeof entry->hash);
+    entry->fleeting = fleeting;
+    entry->is_look = !fleeting && !is_sound(name);
+    yd_table_put(&media->files, yd_key_of_text(name), entry);
+    if (entry->is_look) {
+        yd_write_string(&media->names, name);
+    }
+    if (fleeting || entry->is_look) { /* the server soon forgets a fleeting one */
+        seek(media, entry, name, outbox);
+    }
+}
+
+bool yd_media_lists(const yd_media *media, yd_string name) {
+    return yd_table_has(&media->files, yd_key_of_text(name));
+}
+
+bool yd_media_is_coming(yd_media *media, yd_string name, yd_outbox *outbox) {
+    file *entry = yd_table_get(&media->files, yd_key_of_text(name));
+    if (entry && !entry->sought) {
+        seek(media, entry, name, outbox);
+        ask(media, outbox);
+    }
+    return entry && entry->requested && media->open_requests > 0;
 }
 
 /* A u16 count, each a name and its hash in base64. */
@@ -246,7 +272,7 @@ void yd_media_read_files(yd_media *media, yd_reader *fields, yd_outbox *outbox) 
 bool yd_media_lacks_any(const yd_media *media) {
     for (size_t i = 0; i < media->files.capacity; i++) {
         const file *entry = media->files.entries[i].value;
-        if (entry && !entry->at_hand && !entry->fleeting) {
+        if (entry && !entry->at_hand && entry->is_look) {
             return true;
         }
     }
@@ -260,7 +286,7 @@ uint64_t yd_media_stamp(const yd_media *media) {
     uint64_t stamp = 0;
     for (size_t i = 0; i < media->files.capacity; i++) {
         const file *entry = media->files.entries[i].value;
-        if (entry && entry->at_hand && !entry->fleeting) {
+        if (entry && entry->at_hand && entry->is_look) {
             uint64_t name = media->files.entries[i].key;
             stamp += XXH3_64bits_withSeed(entry->hash, sizeof entry->hash, name);
         }

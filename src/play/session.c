@@ -7,6 +7,7 @@
 #include "play/hands.h"
 #include "play/keepsake.h"
 #include "play/moves.h"
+#include "play/sounds.h"
 #include "store/keeper.h"
 #include "store/shelf.h"
 
@@ -26,6 +27,7 @@ struct yd_session {
     yd_store *store;
     yd_keeper *keeper; /* once the nodes are defined */
     yd_lookout lookout;
+    yd_sounds *sounds;
     yd_moves moves;
     pthread_mutex_t pack_mutex; /* for changing the pack, or making assets with it */
     yd_texture_pack *pack;
@@ -60,6 +62,10 @@ void yd_session_unlock(yd_session *session) { pthread_mutex_unlock(&session->mut
 
 const char *yd_session_store_folder(const yd_session *session) {
     return yd_store_folder(session->store);
+}
+
+yd_speaker *yd_session_speaker(const yd_session *session) {
+    return yd_sounds_speaker(session->sounds);
 }
 
 yd_horizon *yd_session_horizon(const yd_session *session) { return session->lookout.horizon; }
@@ -112,6 +118,9 @@ static bool deliver(yd_session *session, yd_reader message, yd_error *error) {
     int opcode = yd_read_u16(&start);
     if (opcode == YD_GOT_ON_CHANNEL) {
         return deliver_far(session, start, error);
+    }
+    if (yd_sounds_hear(session->sounds, message, session->game->media, yd_now_s())) {
+        return true;
     }
     if (opcode == YD_GOT_BLOCK) {
         return yd_game_receive(session->game, message, error);
@@ -178,6 +187,7 @@ static bool step(yd_session *session, bool replayed, yd_error *error) {
     if (game->ground) {
         yd_ground_settle(game->ground, player, &outbox);
     }
+    yd_sounds_step(session->sounds, game->media, &game->objects, now_s, &outbox);
     bool ok = yd_lookout_step(&session->lookout, game, &outbox, error);
     yd_link_send(session->link, &outbox);
     return store_blocks(session, error) && ok;
@@ -336,6 +346,7 @@ static bool start(yd_session *session, const yd_welcome *welcome, yd_error *erro
 yd_session *yd_session_open(const yd_session_desc *desc, bool *name_is_new, yd_error *error) {
     yd_session *session = YD_NEW(yd_session, 1);
     session->desc = *desc;
+    session->sounds = yd_sounds_create(desc->has_sound);
     session->server = yd_format("%s", desc->replay_path ? desc->replay_path : desc->address.server);
     pthread_mutex_init(&session->mutex, nullptr);
     pthread_mutex_init(&session->pack_mutex, nullptr);
@@ -377,6 +388,7 @@ void yd_session_close(yd_session *session) {
     (void)yd_session_leave(session, &ignored);
     yd_link_close(session->link);
     yd_recording_close(session->recording);
+    yd_sounds_destroy(session->sounds);
     yd_game_destroy(session->game);
     yd_assets_destroy(session->assets);
     yd_texture_pack_close(session->pack);

@@ -7,6 +7,7 @@
 #include "looks/assets.h"
 #include "net/address.h"
 #include "play/lookout.h"
+#include "sound/speaker.h"
 
 typedef struct yd_session yd_session;
 
@@ -20,8 +21,9 @@ typedef struct yd_session_desc {
     const char *cache_folder; /* for media and predictions; null is the usual one */
     const char *record_path;  /* may be null */
     const char *texture_pack; /* a name or a folder, or null */
-    bool plain;               /* assets are kept in the store, but not given out */
-    bool motionless;          /* these three are as in yd_game_desc */
+    bool has_sound;
+    bool plain;      /* assets are kept in the store, but not given out */
+    bool motionless; /* these three are as in yd_game_desc */
     const double *yaw, *pitch;
     yd_horizon_choice horizon; /* these three are as in yd_lookout */
     yd_request_log *requests;
@@ -42,6 +44,9 @@ typedef struct yd_session_desc {
 void yd_session_close(yd_session *session);
 
 const char *yd_session_store_folder(const yd_session *session);
+
+/* What plays the server's sounds, and is to be told where they are heard from. */
+yd_speaker *yd_session_speaker(const yd_session *session);
 
 /* The store's, which the session fills. It lives until the session is closed. */
 yd_horizon *yd_session_horizon(const yd_session *session);

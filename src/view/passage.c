@@ -1,10 +1,9 @@
 #include "view/passage.h"
 
 #include "base/numbers.h"
+#include "gate/dimensions.h"
 
 #include <string.h>
-
-constexpr double MOUTH_RADIUS = 2.75;
 
 /* An eye is never left nearer to a horizon than this, where the near plane would cut its ripples
  * and show what is behind. It skips that much on each side, which reads as part of its motion. */
@@ -33,7 +32,7 @@ static bool enters(const yd_gate_site *site, const leg *way, double *fraction) {
     }
     *fraction = (from[2] - SKIN_NODES) / (from[2] - to[2]);
     return hypot(yd_mix(from[0], to[0], *fraction), yd_mix(from[1], to[1], *fraction)) <=
-           MOUTH_RADIUS;
+           YD_RING_MOUTH;
 }
 
 static bool find_first_crossing(const yd_dialler *dialler, const double *stopped_s, const leg *way,

@@ -3,6 +3,7 @@
 
 # SDL unloads the driver and D-Bus as it quits, and what they held then looks like a leak.
 export ASAN_OPTIONS=detect_leaks=0
+export ALSOFT_DRIVERS=null # no test may make a noise
 
 start_display() {
     Xvfb -displayfd 3 -screen 0 320x180x24 -nolisten tcp -noreset -fbdir . 3>display 2>/dev/null &

@@ -1,0 +1,212 @@
+/* Callers only say how each voice should be, and the thread makes it so. There is no queue that
+ * could grow, or lose an order to stop. */
+#include "sound/speaker.h"
+
+#include "base/jobs.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "sound/stream.h"
+
+constexpr double STEP_S = 0.01;
+
+typedef struct slot {
+    yd_voice
+        voice; /* 0 while it is free; otherwise its remainder by YD_MOST_VOICES is the slot's */
+    yd_sound sound;
+    double fade_per_second, fade_gain;
+} slot;
+
+typedef struct score {
+    yd_listener listener;
+    slot slots[YD_MOST_VOICES];
+} score;
+
+struct yd_speaker {
+    pthread_t thread;
+    pthread_mutex_t mutex; /* guards the rest */
+    pthread_cond_t woken;
+    score wanted;
+    uint64_t played;
+    bool started, stopping, is_mute;
+};
+
+/* What only the thread touches. */
+typedef struct player {
+    yd_sound_calls calls;
+    ALCdevice *device;
+    ALCcontext *context;
+    yd_voice voices[YD_MOST_VOICES];
+    yd_sound_stream streams[YD_MOST_VOICES];
+} player;
+
+/* The thread */
+
+static bool open_device(player *state) {
+    yd_error error;
+    if (!yd_sound_calls_load(&state->calls, &error)) {
+        yd_log("%s; going on in silence", error.message);
+        return false;
+    }
+    state->device = state->calls.alcOpenDevice(nullptr);
+    state->context =
+        state->device ? state->calls.alcCreateContext(state->device, nullptr) : nullptr;
+    return state->context && state->calls.alcMakeContextCurrent(state->context);
+}
+
+static void close_device(player *state) {
+    for (int i = 0; i < YD_MOST_VOICES; i++) {
+        yd_sound_stream_close(&state->streams[i]);
+    }
+    if (state->context) {
+        state->calls.alcMakeContextCurrent(nullptr);
+        state->calls.alcDestroyContext(state->context);
+    }
+    if (state->device) {
+        state->calls.alcCloseDevice(state->device);
+    }
+}
+
+static void fade(slot *playing, double elapsed_s) {
+    double most = playing->fade_per_second * elapsed_s;
+    double *gain = &playing->sound.gain;
+    *gain = yd_within(playing->fade_gain, *gain - most, *gain + most);
+    if (playing->fade_per_second > 0 && playing->fade_gain <= 0 && *gain <= 0) {
+        playing->voice = 0;
+    }
+}
+
+/* Gives the time until which it has faded. */
+static double fade_all(score *wanted, double since_s) {
+    double now_s = yd_now_s();
+    for (int i = 0; i < YD_MOST_VOICES; i++) {
+        fade(&wanted->slots[i], now_s - since_s);
+    }
+    return now_s;
+}
+
+static void perform(yd_speaker *speaker, player *state, const score *wanted) {
+    yd_sound_set_listener(&state->calls, &wanted->listener);
+    for (int i = 0; i < YD_MOST_VOICES; i++) {
+        const slot *due = &wanted->slots[i];
+        yd_sound_stream *stream = &state->streams[i];
+        if (state->voices[i] != due->voice) {
+            state->voices[i] = due->voice;
+            yd_sound_stream_close(stream);
+            if (due->voice) {
+                yd_sound_stream_open(stream, &state->calls, &due->sound);
+            }
+        }
+        if (due->voice && !yd_sound_stream_feed(stream, &due->sound)) {
+            yd_speaker_stop(speaker, due->voice);
+        }
+    }
+}
+
+static void *run(void *argument) {
+    yd_speaker *speaker = argument;
+    player state = {};
+    yd_thread_wake_gently();
+    bool has_device = open_device(&state);
+    double faded_s = yd_now_s();
+    pthread_mutex_lock(&speaker->mutex);
+    speaker->is_mute = !has_device;
+    while (has_device && !speaker->stopping) {
+        faded_s = fade_all(&speaker->wanted, faded_s);
+        score wanted = speaker->wanted;
+        pthread_mutex_unlock(&speaker->mutex);
+        perform(speaker, &state, &wanted);
+        pthread_mutex_lock(&speaker->mutex);
+        yd_wait_until(&speaker->woken, &speaker->mutex, yd_now_s() + STEP_S);
+    }
+    pthread_mutex_unlock(&speaker->mutex);
+    close_device(&state);
+    return nullptr;
+}
+
+/* The callers */
+
+yd_speaker *yd_speaker_create(void) {
+    yd_speaker *speaker = YD_NEW(yd_speaker, 1);
+    pthread_mutex_init(&speaker->mutex, nullptr);
+    pthread_cond_init(&speaker->woken, nullptr);
+    speaker->wanted.listener = (yd_listener){.ahead = {0, 0, 1}, .up = {0, 1, 0}};
+    return speaker;
+}
+
+void yd_speaker_destroy(yd_speaker *speaker) {
+    if (!speaker) {
+        return;
+    }
+    pthread_mutex_lock(&speaker->mutex);
+    speaker->stopping = true;
+    pthread_mutex_unlock(&speaker->mutex);
+    pthread_cond_signal(&speaker->woken);
+    if (speaker->started) {
+        pthread_join(speaker->thread, nullptr);
+    }
+    pthread_mutex_destroy(&speaker->mutex);
+    pthread_cond_destroy(&speaker->woken);
+    free(speaker);
+}
+
+void yd_speaker_listen(yd_speaker *speaker, const yd_listener *listener) {
+    pthread_mutex_lock(&speaker->mutex);
+    speaker->wanted.listener = *listener;
+    pthread_mutex_unlock(&speaker->mutex);
+}
+
+yd_voice yd_speaker_play(yd_speaker *speaker, const yd_sound *sound) {
+    yd_voice voice = 0;
+    pthread_mutex_lock(&speaker->mutex);
+    if (!speaker->started) {
+        yd_error ignored;
+        speaker->started = yd_thread_start(&speaker->thread, run, speaker, &ignored);
+    }
+    for (unsigned i = 0; speaker->started && !speaker->is_mute && !voice && i < YD_MOST_VOICES;
+         i++) {
+        if (!speaker->wanted.slots[i].voice) {
+            voice = ++speaker->played * YD_MOST_VOICES + i;
+            speaker->wanted.slots[i] = (slot){.voice = voice, .sound = *sound};
+        }
+    }
+    pthread_mutex_unlock(&speaker->mutex);
+    return voice;
+}
+
+/* Takes the lock, and gives null if the voice has ended. */
+static slot *lock_voice(yd_speaker *speaker, yd_voice voice) {
+    pthread_mutex_lock(&speaker->mutex);
+    slot *found = &speaker->wanted.slots[voice % YD_MOST_VOICES];
+    return voice && found->voice == voice && !speaker->is_mute ? found : nullptr;
+}
+
+bool yd_speaker_is_playing(yd_speaker *speaker, yd_voice voice) {
+    bool is_playing = lock_voice(speaker, voice) != nullptr;
+    pthread_mutex_unlock(&speaker->mutex);
+    return is_playing;
+}
+
+void yd_speaker_stop(yd_speaker *speaker, yd_voice voice) {
+    slot *playing = lock_voice(speaker, voice);
+    if (playing) {
+        playing->voice = 0;
+    }
+    pthread_mutex_unlock(&speaker->mutex);
+}
+
+void yd_speaker_move(yd_speaker *speaker, yd_voice voice, const double at[3]) {
+    slot *playing = lock_voice(speaker, voice);
+    if (playing) {
+        memcpy(playing->sound.at, at, sizeof playing->sound.at);
+    }
+    pthread_mutex_unlock(&speaker->mutex);
+}
+
+void yd_speaker_fade(yd_speaker *speaker, yd_voice voice, double per_second, double gain) {
+    slot *playing = lock_voice(speaker, voice);
+    if (playing) {
+        playing->fade_per_second = fabs(per_second);
+        playing->fade_gain = fmax(gain, 0);
+    }
+    pthread_mutex_unlock(&speaker->mutex);
+}
