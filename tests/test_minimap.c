@@ -189,7 +189,7 @@ TEST(the_minimap_waits_for_colour_and_emission_and_pbr_hides_only_the_panels_mat
     await_colours(&ON_MINIMAP, "rgb-");
     xdotool("key F9");
     await_colours(&IN_PANEL, "....");
-    xdotool("key F4 Next Down Down Down Down Return Escape");
+    xdotool("key F4 Next Down Down Down Down Down Down Return Escape");
     await_colours(&IN_PANEL, "rgb-");
     quit_window(window);
     assert_saved("pbr = on\n");

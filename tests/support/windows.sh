@@ -34,7 +34,7 @@ shows_a_change() { screenshot && ! cmp -s shot.png before.png; }
 
 # Types it into the settings panel.
 choose_texture_pack() {
-    xdotool key F4 Home Next Down Down Down Down Down Return
+    xdotool key F4 Home Next Next Up Up Return
     xdotool type "$1"
     xdotool key Return Escape
 }
