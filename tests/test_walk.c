@@ -9,7 +9,6 @@
 #include "render/headless.h"
 #include "serve/service.h"
 #include "store/export.h"
-#include "terrain/key_sets.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -134,19 +133,9 @@ static int levels_judged;
 
 /* Takes in what has come, as a window does. True if there was nothing, and the view is complete. */
 static bool take_frame(scrutiny judge) {
-    yd_changes changes = {};
-    yd_pyramid_desc desc = {.threads = 1, .changes = &changes};
-    assert_ok(yd_source_refresh(set.source, &desc, &error), error);
-    yd_terrain_forget(yd_source_terrain(set.source), &changes);
-    if (changes.unlisted) {
-        yd_scene_invalidate_all(set.scene);
-    }
     yd_table changed = {};
-    for (size_t i = 0; i < changes.keys.count; i++) {
-        yd_scene_invalidate(set.scene, changes.keys.items[i]);
-        yd_keys_put(&changed, changes.keys.items[i]);
-    }
-    bool is_still = step(&set) && changed.count == 0 && !changes.unlisted;
+    bool has_changed = follow_source(&set, &changed);
+    bool is_still = step(&set) && !has_changed;
     for (size_t i = 0; judge.is_on && i < set.view.choices.count; i++) {
         yd_key key = set.view.choices.items[i].tile->key;
         if (yd_table_has(&changed, yd_key_pack(key))) {
@@ -158,7 +147,6 @@ static bool take_frame(scrutiny judge) {
         judge_picture(judge.before);
     }
     yd_table_clear(&changed);
-    free(changes.keys.items);
     usleep(is_still ? 30000 : 0);
     return is_still;
 }

@@ -83,8 +83,9 @@ local function new_random()
     end}
 end
 
-local function new_sandbox(self)
+local function new_sandbox(self, globals)
     local sandbox = setmetatable({
+        _G = globals or {},
         minetest = self.api,
         SecureRandom = new_random,
         io = {open = function(...) return open(self, ...) end},
@@ -116,7 +117,8 @@ function engine:emit(event, ...)
 end
 
 ---@param registered? table fields to put in `minetest`
-function engine.start(registered)
+---@param globals? table those of other mods
+function engine.start(registered, globals)
     local self = setmetatable({now_us = 0, callbacks = {}, players = {}, channels = {},
                                settings = {enable_mod_channels = "true"},
                                files = {prepared = "yonder 1\n"}}, {__index = engine})
@@ -124,7 +126,7 @@ function engine.start(registered)
     for field, value in pairs(registered or {}) do
         self.api[field] = value
     end
-    new_sandbox(self).loadfile(self.api.get_modpath() .. "/init.lua")()
+    new_sandbox(self, globals).loadfile(self.api.get_modpath() .. "/init.lua")()
     self:emit("on_mods_loaded")
     self:tick()
     return self

@@ -1,6 +1,7 @@
 #include "support/studio.h"
 
 #include "render/headless.h"
+#include "terrain/key_sets.h"
 
 static yd_error error;
 
@@ -47,6 +48,24 @@ void close_studio(studio *set) {
     yd_turf_destroy(set->turf);
     yd_source_close(set->source);
     sqlite3_close(set->map.db);
+}
+
+bool follow_source(studio *set, yd_table *changed) {
+    yd_changes changes = {};
+    yd_pyramid_desc desc = {.threads = 1, .changes = &changes};
+    assert_ok(yd_source_refresh(set->source, &desc, &error), error);
+    yd_terrain_forget(yd_source_terrain(set->source), &changes);
+    if (changes.unlisted) {
+        yd_scene_invalidate_all(set->scene);
+    }
+    for (size_t i = 0; i < changes.keys.count; i++) {
+        yd_scene_invalidate(set->scene, changes.keys.items[i]);
+        if (changed) {
+            yd_keys_put(changed, changes.keys.items[i]);
+        }
+    }
+    free(changes.keys.items);
+    return changes.unlisted || changes.keys.count > 0;
 }
 
 bool step(studio *set) {

@@ -25,6 +25,10 @@ studio open_studio(landscape *land, const int first[3], const int end[3], size_t
 studio open_studio_on(yd_source *source, size_t budget);
 void close_studio(studio *set);
 
+/* Takes in what has changed in the source, as a window does, and returns whether anything had.
+ * Adds those sections to the set `changed`, unless that is null. */
+bool follow_source(studio *set, yd_table *changed);
+
 /* One frame's worth of loading. Returns whether the view was complete. */
 bool step(studio *set);
 
