@@ -4,5 +4,6 @@ read_globals = {"minetest", "vector", "VoxelArea", "VoxelManip", "PcgRandom", "S
                 "table.indexof"}
 max_line_length = 100
 files["mod/yonder_mapgen"] = {read_globals = {"yonder", "PerlinNoise"}}
+files["tests/mods/crossroads"] = {read_globals = {"yonder_gate"}}
 files["tests/mod"] = {std = "+busted"}
 files["tests/mods/gate_trial"] = {read_globals = {"yonder_gate", "ItemStack", "dump"}}

@@ -18,8 +18,7 @@ constexpr double LONGER_THAN_DIALLING_S = 30;
 static const yd_gate_site NEAR = {{-15, 0, 10}, 1};
 static const yd_gate_site FAR = {{4985, 0, 10}, 2};
 
-/* The player starts five nodes before the near gate, and faces it. */
-static const double YAW = -90;
+/* The player starts five nodes before the near gate. */
 static const char *const SETTINGS[] = {
     "enable_mod_channels=true",     "yonder_gates=true",
     "yonder_gate_timeout=0",        "yonder_far_distance=512",
@@ -42,7 +41,6 @@ static void join(void) {
         .may_register = true,
         .cache_folder = scratch_path("cache"),
         .plain = true,
-        .yaw = &YAW,
         .intent = {.fov = 120, .far_nodes = FAR_NODES + 10, .split_nodes = 200},
     };
     session = yd_session_open(&desc, &(bool){}, &error);
@@ -174,8 +172,8 @@ static int unlike_in_the_middle(const yd_image *a, const yd_image *b) {
 TEST(dialling_loads_the_far_side_and_the_open_gate_shows_it) {
     join();
     AWAIT(phase_of(&NEAR) == IDLE);
-    AWAIT(order(&server, "return player() ~= nil")[0] == 't' &&
-          look_at_player().pose.eye[YD_X] < 0);
+    order(&server, "player():set_look_horizontal(-math.pi / 2)");
+    AWAIT(look_at_player().pose.yaw < -89);
     open_window();
     complete(0);
     yd_key ahead = yd_key_of_node((int[]){4985, 0, 100}, 0);
@@ -217,6 +215,7 @@ TEST(the_first_frame_after_arriving_is_whole) {
     for (double since_s = yd_now_s(); now.pose.eye[YD_X] < HALFWAY_X; now = look_at_player()) {
         set.view.settings.camera.pose = now.pose;
         take_frame(LONGER_THAN_DIALLING_S);
+        assert_true(phase_of(&NEAR) != UNKNOWN || look_at_player().pose.eye[YD_X] > HALFWAY_X);
         keep_waiting(since_s, "the journey");
     }
     expect_walking_out(now);

@@ -112,12 +112,21 @@ static bool deliver_far(yd_session *session, yd_reader fields, yd_error *error) 
     return ok;
 }
 
+static bool make_moves(yd_session *session, double now_s, yd_error *error) {
+    if (session->moves.messages.count == 0) {
+        return true;
+    }
+    bool ok = yd_moves_make(&session->moves, yd_session_lock(session, nullptr), now_s, error);
+    yd_session_unlock(session);
+    return ok;
+}
+
 /* Terrain is most of the work, and takes no lock, so no frame waits while it pours in. */
 static bool deliver(yd_session *session, yd_reader message, yd_error *error) {
     yd_reader start = message;
     int opcode = yd_read_u16(&start);
-    if (opcode == YD_GOT_ON_CHANNEL) {
-        return deliver_far(session, start, error);
+    if (opcode == YD_GOT_ON_CHANNEL) { /* or a gate could go before its traveller has left */
+        return make_moves(session, INFINITY, error) && deliver_far(session, start, error);
     }
     if (yd_sounds_hear(session->sounds, message, session->game->media, yd_now_s())) {
         return true;
@@ -193,12 +202,6 @@ static bool step(yd_session *session, bool replayed, yd_error *error) {
     return store_blocks(session, error) && ok;
 }
 
-static bool make_moves(yd_session *session, yd_error *error) {
-    bool ok = yd_moves_make(&session->moves, yd_session_lock(session, nullptr), yd_now_s(), error);
-    yd_session_unlock(session);
-    return ok || blame_server(session, error);
-}
-
 static bool listen_until(yd_session *session, double until_s, bool *replayed, yd_error *error) {
     yd_arrival arrival = YD_NOTHING_ARRIVED;
     do {
@@ -210,7 +213,7 @@ static bool listen_until(yd_session *session, double until_s, bool *replayed, yd
         }
     } while (arrival == YD_MESSAGE_ARRIVED && yd_now_s() < until_s);
     *replayed = arrival == YD_REPLAY_ENDED;
-    return true;
+    return make_moves(session, yd_now_s(), error) || blame_server(session, error);
 }
 
 /* What came before a failure is still kept, and what only we did is not. */
@@ -233,7 +236,7 @@ static void *run(void *argument) {
             usleep((useconds_t)(1e6 * STEP_S));
         }
         ok = listen_until(session, yd_now_s() + STEP_S, &replayed, &session->error) &&
-             make_moves(session, &session->error) && step(session, replayed, &session->error);
+             step(session, replayed, &session->error);
     }
     if (!ok) {
         salvage(session);

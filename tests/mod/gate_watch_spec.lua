@@ -84,15 +84,16 @@ describe("a player", function()
 
     it("hears of it ahead of terrain, with its age when it is sent", function()
         news()
-        local line = ("x"):rep(9000)
+        local line = ("x"):rep(20000)
         server.files["horizon/1/0_0/0_0_0"] = "0123456789ab" .. (" -"):rep(7) .. "\n" .. line
             .. ("\n"):rep(8)
-        client.say(("want 1 0 0 0\n"):rep(20))
+        client.say(("want 1 0 0 0\n"):rep(100))
+        server:tick(50)
         local token = client.take()
         connect(near, far)
         server:tick(10)
         client.say("got " .. token .. "\n")
-        assert.matches("^x+\ngate 0 0 10 2 7 FARTHEA 900 ", client.hear())
+        assert.matches("^x+\ngate 0 0 10 2 7 FARTHEA 900 ", client.hear() .. client.hear())
     end)
 
     it("is told of near gates though nothing is granted, and sees through none", function()
@@ -123,7 +124,7 @@ describe("a player", function()
             node_at = function(at)
                 local is_tunnel = at.x == 5000 and at.y == 3 and at.z > 10
                 local name = at.z == 15 and mouth or "air"
-                return is_tunnel and {name = name, light = math.min(at.z - 5, 15)} or {name = "stone"}
+                return {name = is_tunnel and name or "stone", light = math.min(at.z - 5, 15)}
             end
             listener(far)
             connect(near, far)
