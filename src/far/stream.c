@@ -1,5 +1,6 @@
 /* Each step walks down from the coarsest families of the grant, as far as the outlook splits them,
- * and asks for the most urgent of those that are not known to be current. */
+ * or that from a far gate does, and asks for the most urgent of those that are not known to be
+ * current. */
 #include "far/stream.h"
 
 #include "base/numbers.h"

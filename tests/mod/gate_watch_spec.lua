@@ -146,6 +146,22 @@ describe("a player", function()
         assert.matches("refused " .. AHEAD, client.hear())
     end)
 
+    it("is sent a prediction of the far side, unless the gate has closed meanwhile", function()
+        local revision = "0123456789abcdef"
+        server.files.following = tostring(os.time())
+        local stamp = server.files.rules:match("predict (%x+)")
+        server.files.prediction = stamp .. " " .. revision .. "\n"
+        server:review()
+        connect(near, far)
+        news()
+        client.say("predict 1 78 0 1\npredict 1 78 0 -1\npredict 1 78 0 2\n")
+        server.files["replies/" .. revision .. "/family_1_78_0_1"] = "9\n--------\n"
+        assert.equal("predicted 1 78 0 1 --------\nunpredicted 1 78 0 -1\n", news())
+        connect(near, nil)
+        server.files["replies/" .. revision .. "/family_1_78_0_2"] = "9\n--------\n"
+        assert.matches("unpredicted 1 78 0 2\n", news())
+    end)
+
     it("hears of no change on the far side after closing", function()
         server.files.changes = "word\n"
         server:review()
