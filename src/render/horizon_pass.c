@@ -119,39 +119,71 @@ static void bind_far_side(const yd_horizon_pass *pass, const yd_far_side *far) {
     glBindTextureUnit(YD_UNIT_GATE, far->texture);
 }
 
-static void draw_pool(const yd_horizon_pass *pass, const pool *water, const yd_far_side *far) {
-    const yd_gate *gate = &water->draw.gate;
-    double right[3];
-    double front[3];
-    yd_gate_axes(&gate->site, right, front);
+static void set_water(const yd_horizon_pass *pass, const yd_gate *gate, const yd_far_side *far) {
     double seconds = gate->ticks / YD_GATE_TICKS_A_SECOND;
-    glUniform3fv(YD_LOCATION_GATE_MIDDLE, 1, water->draw.middle);
-    glUniform2f(YD_LOCATION_GATE_FRONT, (float)front[YD_X], (float)front[YD_Z]);
     glUniform4f(YD_LOCATION_GATE_WATER, (float)fmod(seconds / YD_RIPPLE_SECONDS, 1),
                 (float)yd_kawoosh_foam(gate), far ? (float)yd_horizon_clearness(gate) : 0,
                 far && pass->clear ? 0 : 1);
     if (far) {
         bind_far_side(pass, far);
     }
+}
+
+static void draw_pool(const pool *water) {
+    double right[3];
+    double front[3];
+    yd_gate_axes(&water->draw.gate.site, right, front);
+    glUniform3fv(YD_LOCATION_GATE_MIDDLE, 1, water->draw.middle);
+    glUniform2f(YD_LOCATION_GATE_FRONT, (float)front[YD_X], (float)front[YD_Z]);
     glDrawElements(GL_TRIANGLES, (GLsizei)water->index_count, GL_UNSIGNED_INT,
                    (const void *)(water->first_index * sizeof(uint32_t)));
 }
 
-void yd_horizon_pass_draw(const yd_horizon_pass *pass, const yd_far_sides *far_sides,
-                          yd_programs *programs) {
-    if (pass->pools.count == 0) {
-        return;
-    }
-    yd_programs_use(programs, YD_HORIZON_PROGRAM);
+static void draw_pools(const yd_horizon_pass *pass, const yd_far_sides *far_sides,
+                       yd_programs *programs, yd_program program) {
+    yd_programs_use(programs, program);
     glBindVertexArray(pass->vertex_array);
     glDisable(GL_CULL_FACE);
     glEnable(GL_DEPTH_CLAMP); /* a traveller's eye comes nearer than the near plane */
-    glDepthMask(GL_TRUE);
     for (size_t i = 0; i < pass->pools.count; i++) {
-        draw_pool(pass, &pass->pools.items[i], far_side_of(&pass->pools.items[i], far_sides));
+        const pool *water = &pass->pools.items[i];
+        if (program == YD_HORIZON_PROGRAM) {
+            set_water(pass, &water->draw.gate, far_side_of(water, far_sides));
+        }
+        draw_pool(water);
     }
-    glDepthMask(GL_FALSE);
     glDisable(GL_DEPTH_CLAMP);
     glEnable(GL_CULL_FACE);
-    glTextureBarrier(); /* liquid reads those depths */
+}
+
+static void draw_depths(const yd_horizon_pass *pass, yd_programs *programs, yd_program program) {
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    draw_pools(pass, nullptr, programs, program);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+void yd_horizon_pass_cover(const yd_horizon_pass *pass, yd_programs *programs) {
+    if (pass->pools.count > 0) {
+        draw_depths(pass, programs, YD_COVER_PROGRAM);
+    }
+}
+
+void yd_horizon_pass_hollow(const yd_horizon_pass *pass, yd_programs *programs) {
+    if (pass->pools.count > 0) {
+        glDepthFunc(GL_ALWAYS);
+        glDepthMask(GL_TRUE);
+        draw_depths(pass, programs, YD_HOLLOW_PROGRAM);
+        glDepthMask(GL_FALSE);
+        glTextureBarrier();
+    }
+}
+
+void yd_horizon_pass_draw(const yd_horizon_pass *pass, const yd_far_sides *far_sides,
+                          yd_programs *programs) {
+    if (pass->pools.count > 0) {
+        glDepthMask(GL_TRUE);
+        draw_pools(pass, far_sides, programs, YD_HORIZON_PROGRAM);
+        glDepthMask(GL_FALSE);
+        glTextureBarrier(); /* liquid reads those depths */
+    }
 }

@@ -48,6 +48,9 @@ static void draw_phase(yd_shot *shot, yd_phase phase) {
 static void draw_solids(yd_shot *shot) {
     const yd_targets *targets = &shot->targets;
     begin_surfaces(shot, &targets->solid);
+    if (!shot->is_replay) {
+        yd_horizon_pass_cover(shot->horizons, &shot->studio->programs);
+    }
     if (shot->culling) {
         draw_phase(shot, YD_RECALL);
     } else {
@@ -105,13 +108,24 @@ static void draw_shadows(yd_shot *shot) {
 
 /* Shading */
 
+static void shade_sky(yd_shot *shot) {
+    glDepthMask(GL_FALSE);
+    aim_at(shot, shot->targets.over_solid, GL_GEQUAL);
+    glDisable(GL_CULL_FACE);
+    yd_air_draw_sky(&shot->studio->air, &shot->studio->programs);
+    glBindTextureUnit(YD_UNIT_ATLAS, shot->studio->paints.atlas.texture);
+    glEnable(GL_CULL_FACE);
+}
+
 static void shade_solids(yd_shot *shot) {
     const yd_targets *targets = &shot->targets;
-    glDepthMask(GL_FALSE);
     glTextureBarrier(); /* from here on, depths are read while they are being tested against */
     glBindTextureUnit(YD_UNIT_SURFACES, targets->solid.colours);
     glBindTextureUnit(YD_UNIT_DEPTHS, targets->solid.depths);
     glBindTextureUnit(YD_UNIT_CLEAR_DEPTHS, shot->has_liquid ? targets->clear.depths : 0);
+    if (!shot->is_replay) {
+        yd_horizon_pass_hollow(shot->horizons, &shot->studio->programs);
+    }
     aim_at(shot, targets->over_solid, GL_LESS);
     if (!yd_shot_has_sea(shot, true)) {
         yd_programs_cover(&shot->studio->programs, YD_SHADE_PROGRAM);
@@ -119,14 +133,6 @@ static void shade_solids(yd_shot *shot) {
     if (shot->studio->turf) {
         yd_turf_pass_shade(shot->studio->turf);
     }
-}
-
-static void shade_sky(yd_shot *shot) {
-    glDepthFunc(GL_GEQUAL);
-    glDisable(GL_CULL_FACE);
-    yd_air_draw_sky(&shot->studio->air, &shot->studio->programs);
-    glBindTextureUnit(YD_UNIT_ATLAS, shot->studio->paints.atlas.texture);
-    glEnable(GL_CULL_FACE);
 }
 
 static void draw_horizons(yd_shot *shot) {
@@ -174,7 +180,7 @@ static const struct {
     void (*draw)(yd_shot *shot);
 } passes[] = {
     {"shadows", draw_shadows}, {"solids", draw_solids}, {"liquid", draw_liquid},
-    {"shade", shade_solids},   {"sky", shade_sky},      {"horizons", draw_horizons},
+    {"sky", shade_sky},        {"shade", shade_solids}, {"horizons", draw_horizons},
     {"blend", blend_the_rest},
 };
 

@@ -25,24 +25,26 @@ void yd_portal_shots_destroy(yd_portal_shots *all) {
 
 /* Updating */
 
-/* If the far side was not being drawn, the host's are all drawn afresh. */
-static void hand_over_shadows(yd_portal_shots *all, yd_shot *host) {
+/* What is kept between frames. If the far side was not being drawn, shadows are made afresh. */
+static void hand_over(yd_portal_shots *all, yd_shot *host) {
     int number = yd_portals_find(&all->plan, &all->plan.departure);
     yd_shadows_destroy(&host->shadows);
     if (number >= 0 && all->shots[number].is_drawn) {
         yd_shot *far = all->shots[number].shot;
-        yd_shadow_maps unwanted = host->shadow_maps;
+        yd_shot before = *host;
         host->shadows = far->shadows;
         host->shadow_maps = far->shadow_maps;
-        far->shadows = (yd_shadows){};
-        far->shadow_maps = unwanted;
+        host->occlusion = far->occlusion;
+        far->shadows = before.shadows;
+        far->shadow_maps = before.shadow_maps;
+        far->occlusion = before.occlusion;
     }
 }
 
 void yd_portal_shots_update(yd_portal_shots *all, yd_shot *host, yd_view *view, yd_scene *scene,
                             const yd_gates *gates) {
     if (yd_portals_have_carried(&all->plan, view)) {
-        hand_over_shadows(all, host);
+        hand_over(all, host);
     }
     yd_portals_update(&all->plan, view, scene, gates);
     for (int i = 0; i < YD_MOST_PORTALS; i++) {

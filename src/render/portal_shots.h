@@ -21,7 +21,8 @@ typedef struct yd_portal_shots {
     yd_drawn_boxes boxes; /* scratch */
 } yd_portal_shots;
 
-/* As yd_portals_update. An eye that has gone through a gate takes over the far side's shadows. */
+/* As yd_portals_update. An eye that has gone through a gate takes over the far side's shadows,
+ * and what it knows to be hidden. */
 void yd_portal_shots_update(yd_portal_shots *all, yd_shot *host, yd_view *view, yd_scene *scene,
                             const yd_gates *gates);
 

@@ -22,6 +22,8 @@ out vec3 haze, unhazed; // what the air adds to a colour, and what it leaves of 
 flat out vec4 water, to_far_side;
 flat out vec2 far_side_size;
 
+invariant gl_Position; // as in cover.vert
+
 void main() {
     vec3 position = middle + gate_axes(front) * point;
     clip(position);
