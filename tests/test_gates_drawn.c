@@ -112,6 +112,21 @@ TEST(each_part_is_drawn_where_the_model_has_it_for_every_facing) {
     }
 }
 
+static size_t quads_seen(double z) {
+    yd_image image = finish((yd_camera){{{0, 300, z}, 0, 0}, .fov = 40}, noon);
+    yd_image_destroy(&image);
+    return yd_renderer_counts(set.renderer).quads;
+}
+
+TEST(a_gate_has_fewer_quads_as_it_gets_small_and_none_out_of_view) {
+    show_only((yd_gate){.site.base = {0, 297, 0}});
+    set.view.settings.gate_detail_pixels = 1;
+    assert_int_equal(quads_seen(-5), 304 + 38 + 9 * 8);
+    assert_int_equal(quads_seen(-100), 8 * 4 + 9 * 2);
+    assert_int_equal(quads_seen(0.5), 0);
+    set.view.settings.gate_detail_pixels = 0;
+}
+
 TEST(chevrons_slide_and_light_in_order) {
     static const int order[] = {8, 7, 6, 3, 2, 1, 0};
     const yd_frame_desc midnight = {.gates = &gates};
@@ -304,6 +319,7 @@ TEST(a_picture_depends_on_the_time_and_not_on_the_frames_before) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_is_drawn_where_the_model_has_it_for_every_facing),
+        cmocka_unit_test(a_gate_has_fewer_quads_as_it_gets_small_and_none_out_of_view),
         cmocka_unit_test(chevrons_slide_and_light_in_order),
         cmocka_unit_test(a_locked_glyph_glows_and_turns_with_the_ring),
         cmocka_unit_test(a_ring_has_the_worlds_light_and_follows_its_changes),

@@ -5,6 +5,7 @@
 #include "gate/dial.h"
 #include "gate/model.h"
 #include "luanti/guests.h"
+#include "render/draw_list.h"
 #include "render/shared.h"
 #include "render/texture.h"
 
@@ -93,7 +94,7 @@ static GLuint create_buffer(const void *data, size_t size) {
 }
 
 static void upload_models(yd_ring_pass *pass) {
-    static const uint16_t corners[] = {0, 1, 2, 0, 2, 3};
+    static const uint16_t corners[YD_QUAD_INDICES] = {0, 1, 2, 0, 2, 3};
     yd_ring_vertices vertices = {};
     YD_ARRAY(uint16_t) indices = {};
     for (int level = 0; level < YD_GATE_LEVELS; level++) {
@@ -195,4 +196,13 @@ void yd_ring_pass_draw(yd_ring_pass *pass, const yd_gate_draws *draws, yd_progra
             first = end;
         }
     }
+}
+
+size_t yd_ring_pass_quads(const yd_ring_pass *pass, const yd_gate_draws *draws) {
+    size_t indices = 0;
+    for (size_t i = 0; i < draws->count; i++) {
+        int level = draws->items[i].level;
+        indices += pass->first_index[level + 1] - pass->first_index[level];
+    }
+    return indices / YD_QUAD_INDICES;
 }

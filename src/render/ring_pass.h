@@ -16,4 +16,7 @@ void yd_ring_pass_destroy(yd_ring_pass *pass);
 void yd_ring_pass_draw(yd_ring_pass *pass, const yd_gate_draws *draws, yd_programs *programs,
                        yd_program program);
 
+/* How many quads they have, once they have been drawn. */
+size_t yd_ring_pass_quads(const yd_ring_pass *pass, const yd_gate_draws *draws);
+
 #endif

@@ -138,6 +138,7 @@ yd_draw_counts yd_shot_counts(const yd_shot *shot) {
         }
     }
     counts.quads += (size_t)shot->pane_count;
+    counts.quads += yd_ring_pass_quads(shot->studio->rings, &shot->gates);
     counts.draws += shot->pane_count > 0;
     return counts;
 }
