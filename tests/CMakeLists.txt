@@ -34,6 +34,8 @@ add_dependencies(test_support relay)
 add_executable(crowd EXCLUDE_FROM_ALL ../bench/crowd.c)
 target_link_libraries(crowd PRIVATE test_support)
 add_library(lock_waits MODULE EXCLUDE_FROM_ALL ../bench/lock_waits.c)
+add_executable(mesher-bench EXCLUDE_FROM_ALL ../bench/mesher.c)
+target_link_libraries(mesher-bench PRIVATE yonder_core)
 
 set(world ${CMAKE_CURRENT_BINARY_DIR}/world)
 add_test(NAME make_world COMMAND ${PROJECT_SOURCE_DIR}/tools/make-world ${world} 256 3)

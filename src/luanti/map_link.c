@@ -79,7 +79,7 @@ static bool is_as_it_was(const yd_map_file *before, const yd_map_file *now) {
     return same && now->journal == before->journal && now->condition == YD_MAP_WHOLE;
 }
 
-static bool has_stayed(const yd_map_file *before) {
+bool yd_map_link_has_stayed(const yd_map_file *before) {
     yd_map_file now;
     yd_error ignored; /* the next attempt will meet it */
     return yd_map_file_inspect(before->path, &now, &ignored) && is_as_it_was(before, &now);
@@ -88,7 +88,7 @@ static bool has_stayed(const yd_map_file *before) {
 static bool pin_log(yd_map_link *link) {
     link->pin = yd_map_file_pin_log(&link->file);
     link->pinned = link->pin >= 0;
-    return link->pinned && has_stayed(&link->file);
+    return link->pinned && yd_map_link_has_stayed(&link->file);
 }
 
 /* We may not write to a live log's index, so at times we must wait for the server to mend it. */
@@ -134,7 +134,7 @@ static outcome try_once(yd_map_link *link, yd_map_attempt *attempt, void *contex
         return TRY_AGAIN;
     }
     bool ok = run(link, attempt, context, error);
-    if (!has_stayed(&now) || (!ok && is_passing(link))) {
+    if (!yd_map_link_has_stayed(&now) || (!ok && is_passing(link))) {
         link->setbacks++;
         return TRY_AGAIN;
     }

@@ -1,5 +1,5 @@
 /* map_link.h: runs queries on a map that a server may be writing, without locking it. They are run
- * in the hope that it is not, and again if it turns out that it was. For map.c. */
+ * in the hope that it is not, and again if it turns out that it was. For map.c and map_sweep.c. */
 #ifndef YD_MAP_LINK_H
 #define YD_MAP_LINK_H
 
@@ -32,6 +32,9 @@ typedef int yd_map_attempt(yd_map_link *link, void *context);
 /* For an attempt: prepares `sql` unless that slot has it, and binds `values` to its parameters. */
 int yd_map_link_query(yd_map_link *link, int slot, const char *sql, const double values[4],
                       sqlite3_stmt **query);
+
+/* True if what has been read since the file was like this is as one commit left it. */
+bool yd_map_link_has_stayed(const yd_map_file *before);
 
 /* The link may be used again. */
 void yd_map_link_disconnect(yd_map_link *link);

@@ -17,6 +17,9 @@ typedef struct copied_block {
 struct yd_cluster {
     yd_converter *converter;
     yd_block_counts counts;
+    yd_table damaged; /* the fingerprints of sections that had a damaged block */
+    uint64_t counted; /* a bit for each slot whose blocks are in `counts` */
+    uint64_t fingerprints[YD_CLUSTER_SECTIONS];
     yd_bytes bytes;
     copied_block blocks[YD_CLUSTER_SECTIONS][YD_OCTANTS];
 };
@@ -32,6 +35,7 @@ void yd_cluster_destroy(yd_cluster *cluster, yd_block_counts *counts) {
         counts->read += cluster->counts.read;
         counts->damaged += cluster->counts.damaged;
         yd_converter_destroy(cluster->converter);
+        yd_table_clear(&cluster->damaged);
         free(cluster->bytes.items);
         free(cluster);
     }
@@ -45,12 +49,43 @@ static yd_key key_above(yd_block_position block, int level) {
     return yd_key_of_node(node, level);
 }
 
+static int octant_of(yd_block_position block) {
+    return (block.at[0] & 1) | (block.at[1] & 1) << 1 | (block.at[2] & 1) << 2;
+}
+
+static uint64_t hash_of(const void *data, size_t size) { return XXH3_64bits(data, size) | 1; }
+
+/* A section's fingerprint is the sum of these. */
+static uint64_t share_of_fingerprint(uint64_t hash, int octant) {
+    return yd_scatter(hash + 2 * (uint64_t)octant);
+}
+
+/* A cluster's digest is the sum of its fingerprints, each times this. So it is also a sum over its
+ * blocks, which can be taken in any order. */
+static uint64_t weight_of(int slot) { return yd_scatter((uint64_t)slot + 1) | 1; }
+
+uint64_t yd_cluster_digest(const uint64_t *fingerprints) {
+    uint64_t digest = 0;
+    for (int slot = 0; slot < YD_CLUSTER_SECTIONS; slot++) {
+        digest += weight_of(slot) * fingerprints[slot];
+    }
+    return digest;
+}
+
+uint64_t yd_share_of_digest(yd_block_position block, const void *data, size_t size) {
+    return weight_of(yd_cluster_slot(key_above(block, 0))) *
+           share_of_fingerprint(hash_of(data, size), octant_of(block));
+}
+
+yd_key yd_cluster_of(yd_block_position block) { return key_above(block, YD_CLUSTER_LEVEL); }
+
 void yd_note_cluster_of(yd_block_position block, yd_table *clusters) {
-    yd_table_put(clusters, yd_key_pack(key_above(block, YD_CLUSTER_LEVEL)), nullptr);
+    yd_table_put(clusters, yd_key_pack(yd_cluster_of(block)), nullptr);
 }
 
 yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key) {
     cluster->bytes.count = 0;
+    cluster->counted = 0;
     memset(cluster->blocks, 0, sizeof cluster->blocks);
     yd_block_position first;
     for (int axis = 0; axis < 3; axis++) {
@@ -61,10 +96,9 @@ yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key) {
 
 void yd_cluster_add(yd_cluster *cluster, yd_block_position position, yd_stored_block block) {
     int slot = yd_cluster_slot(key_above(position, 0));
-    int octant = (position.at[0] & 1) | (position.at[1] & 1) << 1 | (position.at[2] & 1) << 2;
     block.size =
         block.size <= YD_BLOCK_MAX_BYTES ? block.size : 0; /* which will count as damaged */
-    cluster->blocks[slot][octant] = (copied_block){true, cluster->bytes.count, block};
+    cluster->blocks[slot][octant_of(position)] = (copied_block){true, cluster->bytes.count, block};
     yd_bytes_append(&cluster->bytes, block.data, block.size);
 }
 
@@ -75,17 +109,35 @@ void yd_cluster_survey(yd_cluster *cluster, uint64_t *fingerprints) {
             yd_stored_block *block = &copy->block;
             if (copy->present) {
                 block->data = cluster->bytes.items + copy->start;
-                block->hash = block->hash ? block->hash : XXH3_64bits(block->data, block->size) | 1;
-                fingerprints[slot] += yd_scatter(block->hash + 2 * (uint64_t)octant);
+                block->hash = block->hash ? block->hash : hash_of(block->data, block->size);
+                fingerprints[slot] += share_of_fingerprint(block->hash, octant);
             }
         }
     }
+    memcpy(cluster->fingerprints, fingerprints, sizeof cluster->fingerprints);
+}
+
+static void count_blocks(yd_cluster *cluster, int slot) {
+    for (int octant = 0; !(cluster->counted >> slot & 1) && octant < YD_OCTANTS; octant++) {
+        const copied_block *copy = &cluster->blocks[slot][octant];
+        cluster->counts.read += copy->present && !copy->block.is_sky;
+    }
+    cluster->counted |= (uint64_t)1 << slot;
+}
+
+/* Damage is counted only by filling, and false caves are opened differently above the sea. */
+uint64_t yd_cluster_likeness(yd_cluster *cluster, yd_key section) {
+    uint64_t fingerprint = cluster->fingerprints[yd_cluster_slot(section)];
+    count_blocks(cluster, yd_cluster_slot(section));
+    return yd_table_has(&cluster->damaged, fingerprint) ? 0 : fingerprint + (section.at[YD_Y] >= 0);
 }
 
 bool yd_cluster_fill(yd_cluster *cluster, yd_key section, const char *source, yd_draft *draft,
                      yd_error *error) {
+    int slot = yd_cluster_slot(section);
+    count_blocks(cluster, slot);
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        const copied_block *copy = &cluster->blocks[yd_cluster_slot(section)][octant];
+        const copied_block *copy = &cluster->blocks[slot][octant];
         if (!copy->present) {
             continue;
         }
@@ -98,8 +150,10 @@ bool yd_cluster_fill(yd_cluster *cluster, yd_key section, const char *source, yd
             return yd_fail(error, "%s: the map has more than %d different node names", source,
                            YD_MAX_NAMES);
         }
-        cluster->counts.read += !copy->block.is_sky;
-        cluster->counts.damaged += result == YD_DAMAGED;
+        if (result == YD_DAMAGED) {
+            cluster->counts.damaged++;
+            yd_table_put(&cluster->damaged, cluster->fingerprints[slot], nullptr);
+        }
     }
     yd_open_false_caves(draft, section);
     return true;

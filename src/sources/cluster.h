@@ -10,7 +10,7 @@
 enum { YD_CLUSTER_BLOCKS = 8 }; /* along each axis */
 
 typedef struct yd_block_counts {
-    uint64_t read;    /* decoded, because their sections had changed */
+    uint64_t read;    /* taken in, because their sections had changed */
     uint64_t damaged; /* of those */
 } yd_block_counts;
 
@@ -21,6 +21,13 @@ yd_cluster *yd_cluster_create(const yd_converter_desc *desc);
 /* Adds what it has read to `counts`. */
 void yd_cluster_destroy(yd_cluster *cluster, yd_block_counts *counts);
 
+yd_key yd_cluster_of(yd_block_position block);
+
+/* One number for all of a cluster's fingerprints. It is also the sum of the shares of a map's blocks
+ * in it, so a sweep can find which clusters have changed without putting any together. */
+uint64_t yd_cluster_digest(const uint64_t *fingerprints);
+uint64_t yd_share_of_digest(yd_block_position block, const void *data, size_t size);
+
 /* Puts the key of the cluster that the block is in. */
 void yd_note_cluster_of(yd_block_position block, yd_table *clusters);
 
@@ -30,8 +37,9 @@ yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key);
 /* Copies the block's data. A hash of 0 is worked out later, with no lock held. */
 void yd_cluster_add(yd_cluster *cluster, yd_block_position position, yd_stored_block block);
 
-/* These two are those of yd_feed. `source` names it in an error. */
+/* These are those of yd_feed. `source` names it in an error. */
 void yd_cluster_survey(yd_cluster *cluster, uint64_t *fingerprints);
+uint64_t yd_cluster_likeness(yd_cluster *cluster, yd_key section);
 [[nodiscard]] bool yd_cluster_fill(yd_cluster *cluster, yd_key section, const char *source,
                                    yd_draft *draft, yd_error *error);
 

@@ -1,23 +1,13 @@
 /* Beside its sections, a layer that follows a feed holds two kinds of record:
  *
- *     STAMP_KEY                    the stamp of the feed that it matches; absent during an update
- *     FINGERPRINTS | cluster key   the fingerprints that the cluster's sections were built from
+ *     STAMP_KEY                       the stamp of the feed that it matches; absent in an update
+ *     YD_FINGERPRINTS | cluster key   the fingerprints that the cluster's sections were built from
  */
 #include "terrain/pyramid.h"
 
-#include "terrain/reduce.h"
+#include "terrain/builder.h"
 
 constexpr uint64_t STAMP_KEY = 1;
-constexpr uint64_t FINGERPRINTS = (uint64_t)1 << 56;
-
-typedef struct worker_state {
-    int number;
-    yd_layer_access access;
-    yd_draft *draft;
-    yd_reducer *reducer;
-    uint64_t stored[YD_CLUSTER_SECTIONS], current[YD_CLUSTER_SECTIONS]; /* fingerprints */
-    yd_keys changed;
-} worker_state;
 
 typedef struct update {
     yd_cache *layer;
@@ -25,124 +15,28 @@ typedef struct update {
     const yd_pyramid_desc *desc;
     yd_names *names;
     bool suspect; /* the levels above clusters are, since the last update did not finish */
-    worker_state *workers;
+    bool sound;   /* we know that it did finish */
+    yd_builder *builders[YD_MAX_THREADS];
     yd_keys jobs;
     bool *job_changed;
 } update;
 
-typedef struct outcome {
-    bool changed;
-    const yd_section *section; /* if it changed */
-} outcome;
-
-static void stage(const update *work, worker_state *worker, yd_key key, const yd_section *section) {
-    yd_layer_stage(&worker->access, key, section);
-    if (work->desc->changes) {
-        YD_PUSH(worker->changed, key);
-    }
-}
-
-/* Reduces `children` and releases them. Those that have not changed are read from the layer. */
-static bool reduce_children(const update *work, worker_state *worker, yd_key key,
-                            const outcome children[YD_OCTANTS], outcome *result, yd_error *error) {
-    const yd_section *sections[YD_OCTANTS];
-    bool ok = true;
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        sections[octant] = children[octant].section;
-        if (ok && !children[octant].changed) {
-            ok = yd_layer_read(work->layer, &worker->access, yd_key_child(key, octant),
-                               &sections[octant], error);
-        }
-    }
-    if (ok) {
-        *result = (outcome){true, yd_reducer_run(worker->reducer, sections, key.level)};
-        stage(work, worker, key, result->section);
-    }
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        yd_section_release(sections[octant]);
-    }
-    return ok;
-}
-
-static bool rebuild_finest(const update *work, worker_state *worker, yd_key key, outcome *result,
-                           yd_error *error) {
-    int slot = yd_cluster_slot(key);
-    result->changed = worker->current[slot] != worker->stored[slot];
-    if (result->changed && worker->current[slot] != 0) {
-        yd_draft *draft = worker->draft;
-        yd_draft_clear(draft);
-        if (!work->feed->fill(work->feed->context, worker->number, key, draft, error)) {
-            return false;
-        }
-        result->section = yd_draft_finish_leaf(draft);
-    }
-    if (result->changed) {
-        stage(work, worker, key, result->section);
-    }
-    return true;
-}
-
-/* Rebuilds what has changed at and below `key`, within the cluster just surveyed. */
-static bool rebuild(const update *work, worker_state *worker, yd_key key, outcome *result,
-                    yd_error *error) {
-    if (key.level == 0) {
-        return rebuild_finest(work, worker, key, result, error);
-    }
-    outcome children[YD_OCTANTS] = {};
-    bool ok = true;
-    bool changed = false;
-    for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
-        ok = rebuild(work, worker, yd_key_child(key, octant), &children[octant], error);
-        changed |= children[octant].changed;
-    }
-    if (ok && changed) {
-        return reduce_children(work, worker, key, children, result, error);
-    }
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        yd_section_release(children[octant].section);
-    }
-    return ok;
-}
-
 bool yd_pyramid_fingerprints(yd_cache *layer, yd_key cluster, uint64_t *fingerprints,
                              yd_error *error) {
-    return yd_cache_get_fixed(layer, FINGERPRINTS | yd_key_pack(cluster), fingerprints,
+    return yd_cache_get_fixed(layer, YD_FINGERPRINTS | yd_key_pack(cluster), fingerprints,
                               YD_CLUSTER_SECTIONS * sizeof *fingerprints, error);
 }
 
-static bool update_cluster(void *context, int number, size_t job, yd_error *error) {
-    update *work = context;
-    worker_state *worker = &work->workers[number];
-    yd_key cluster = work->jobs.items[job];
-    uint64_t record = FINGERPRINTS | yd_key_pack(cluster);
-    outcome result = {};
-    memset(worker->current, 0, sizeof worker->current);
-    if (!yd_pyramid_fingerprints(work->layer, cluster, worker->stored, error) ||
-        !work->feed->survey(work->feed->context, number, cluster, worker->current, error) ||
-        !rebuild(work, worker, cluster, &result, error)) {
-        return false;
-    }
-    yd_section_release(result.section);
-    work->job_changed[job] = result.changed || work->suspect;
-    if (!result.changed) {
-        return true;
-    }
-    /* Kept even when all are 0, so that an interrupted update still finds the cluster. */
-    yd_batch *batch = &worker->access.batch;
-    yd_bytes_append(&batch->values, worker->current, sizeof worker->current);
-    yd_batch_add(batch, record);
-    return yd_cache_put(work->layer, batch, error);
+static bool update_cluster(void *context, int worker, size_t job, yd_error *error) {
+    const update *work = context;
+    return yd_builder_update_cluster(work->builders[worker], work->jobs.items[job],
+                                     &work->job_changed[job], error);
 }
 
-static bool update_from_children(void *context, int number, size_t job, yd_error *error) {
-    update *work = context;
-    worker_state *worker = &work->workers[number];
-    const outcome stored[YD_OCTANTS] = {};
-    outcome result = {};
-    work->job_changed[job] = true;
-    bool ok = reduce_children(work, worker, work->jobs.items[job], stored, &result, error);
-    yd_section_release(result.section);
-    return ok && yd_cache_put(work->layer, &worker->access.batch, error);
+static bool update_from_children(void *context, int worker, size_t job, yd_error *error) {
+    const update *work = context;
+    return yd_builder_reduce(work->builders[worker], work->jobs.items[job], &work->job_changed[job],
+                             error);
 }
 
 /* Makes a job of each key, in an order that keeps neighbours together, and empties `keys`. */
@@ -152,30 +46,17 @@ static void set_jobs(update *work, yd_table *keys) {
     work->job_changed = YD_NEW(bool, work->jobs.count + 1);
 }
 
-static void hire_workers(update *work) {
-    work->workers = YD_NEW(worker_state, (size_t)work->desc->threads);
+static void hire_builders(update *work) {
     for (int i = 0; i < work->desc->threads; i++) {
-        work->workers[i].number = i;
-        work->workers[i].access = yd_layer_access_create(work->names);
-        work->workers[i].draft = yd_draft_create();
-        work->workers[i].reducer = yd_reducer_create();
+        work->builders[i] = yd_builder_create(&(yd_builder_desc){
+            work->layer, work->names, work->feed, i, work->desc->changes, work->sound});
     }
-}
-
-static void retire_worker(worker_state *worker, yd_changes *changes) {
-    for (size_t i = 0; i < worker->changed.count; i++) {
-        YD_PUSH(changes->keys, worker->changed.items[i]);
-    }
-    free(worker->changed.items);
-    yd_layer_access_destroy(&worker->access);
-    yd_draft_destroy(worker->draft);
-    yd_reducer_destroy(worker->reducer);
 }
 
 /* `stale` holds keys of the first level, and is left with those of the level after the last. */
 static bool update_levels(update work, int first, int last, yd_table *stale, yd_error *error) {
     bool ok = true;
-    hire_workers(&work);
+    hire_builders(&work);
     for (int level = first; ok && level <= last; level++) {
         set_jobs(&work, stale);
         yd_jobs jobs = {work.jobs.count, work.desc->threads, update_from_children, &work, {0}};
@@ -185,15 +66,14 @@ static bool update_levels(update work, int first, int last, yd_table *stale, yd_
         }
         ok = yd_jobs_run(&jobs, error);
         for (size_t job = 0; level < YD_TOP_LEVEL && job < work.jobs.count; job++) {
-            if (work.job_changed[job]) {
+            if (work.job_changed[job] || work.suspect) {
                 yd_keys_put(stale, yd_key_parent(work.jobs.items[job]));
             }
         }
     }
     for (int i = 0; i < work.desc->threads; i++) {
-        retire_worker(&work.workers[i], work.desc->changes);
+        yd_builder_destroy(work.builders[i]);
     }
-    free(work.workers);
     free(work.jobs.items);
     free(work.job_changed);
     return ok;
@@ -201,9 +81,9 @@ static bool update_levels(update work, int first, int last, yd_table *stale, yd_
 
 bool yd_pyramid_list_clusters(yd_cache *layer, yd_table *clusters, yd_error *error) {
     yd_record_keys stored = {};
-    bool ok = yd_cache_list(layer, FINGERPRINTS, 2 * FINGERPRINTS - 1, &stored, error);
+    bool ok = yd_cache_list(layer, YD_FINGERPRINTS, 2 * YD_FINGERPRINTS - 1, &stored, error);
     for (size_t i = 0; i < stored.count; i++) {
-        yd_table_put(clusters, stored.items[i] - FINGERPRINTS, nullptr);
+        yd_table_put(clusters, stored.items[i] - YD_FINGERPRINTS, nullptr);
     }
     free(stored.items);
     return ok;
@@ -264,7 +144,7 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
               (!feed->choose_stamp || feed->choose_stamp(feed->context, stored, &stamp, error));
     if (ok && stored != stamp) {
         update work = {
-            .layer = layer, .feed = feed, .desc = desc, .names = names, .suspect = stored == 0};
+            .layer = layer, .feed = feed, .desc = desc, .names = names, .suspect = stored == 0, .sound = stored != 0};
         ok = run_update(&work, stored, stamp, error);
     }
     yd_cache_end_writing(layer);

@@ -10,13 +10,10 @@
 
 #include <xxhash.h>
 
-enum { HALF_WIDTH = YD_SECTION_WIDTH / 2, MEMO_SIZE = 1 << 14, NOT_YET = 0xFFFF };
+enum { HALF_WIDTH = YD_SECTION_WIDTH / 2, MEMO_SIZE = 1 << 16, NOT_YET = 0xFFFF };
 
-typedef struct memo {
-    uint64_t group_hash;
-    uint32_t run;   /* `index` holds during this run of the reducer */
-    uint16_t index; /* of the cell in the draft */
-} memo;
+/* A memo is the high bits of a group's hash, and in these the number of the cell that it makes. */
+constexpr uint64_t RESULT_BITS = 0xFFFF;
 
 typedef struct change {
     uint16_t cell, index;
@@ -24,27 +21,28 @@ typedef struct change {
 
 struct yd_reducer {
     yd_draft *draft;
-    uint32_t run;
+    yd_draft *results; /* only its palette: far fewer cells come out than groups go in */
+    uint16_t placed[YD_DRAFT_MAX_PALETTE]; /* each result's index in the draft, or NOT_YET */
     const yd_section *child;
     int child_cell_nodes;
     uint64_t hashes[YD_DRAFT_MAX_PALETTE];  /* of each entry in the child's palette */
     uint16_t doubled[YD_DRAFT_MAX_PALETTE]; /* what eight of that entry make, or NOT_YET */
     bool has_ledge[YD_DRAFT_MAX_PALETTE];   /* for each entry in the draft's palette */
     change changes[YD_SECTION_CELLS];
-    memo memos[MEMO_SIZE];
-    yd_cell
-        memo_cells[MEMO_SIZE]; /* apart, since they are seldom needed and would fill the cache */
+    uint64_t memos[MEMO_SIZE];
 };
 
 yd_reducer *yd_reducer_create(void) {
     yd_reducer *reducer = YD_NEW(yd_reducer, 1);
     reducer->draft = yd_draft_create();
+    reducer->results = yd_draft_create();
     return reducer;
 }
 
 void yd_reducer_destroy(yd_reducer *reducer) {
     if (reducer) {
         yd_draft_destroy(reducer->draft);
+        yd_draft_destroy(reducer->results);
         free(reducer);
     }
 }
@@ -66,6 +64,13 @@ YD_INLINE row_bundle bundle_at(const yd_section *section, int y, int z) {
     return rows;
 }
 
+/* The number of the cell that a group makes. */
+static uint16_t work_out(yd_reducer *reducer, const yd_group *group) {
+    yd_cell cell = yd_reduce_cell(group);
+    reducer->placed[reducer->results->palette_size] = NOT_YET;
+    return yd_draft_intern(reducer->results, &cell);
+}
+
 YD_INLINE uint16_t reduce_group(yd_reducer *reducer, const row_bundle *rows, int x) {
     yd_group group = {.size = reducer->child_cell_nodes};
     group.dark = (unsigned)((rows->lights[0][x] == 0) | (rows->lights[0][x + 1] == 0) << 1 |
@@ -76,21 +81,20 @@ YD_INLINE uint16_t reduce_group(yd_reducer *reducer, const row_bundle *rows, int
         uint16_t index = rows->indices[octant >> 1][x + (octant & 1)];
         hash += reducer->hashes[index] * (yd_scatter((uint64_t)octant + 1) | 1);
     }
-    size_t slot = (hash * 0x9E3779B97F4A7C15U >> 32) % MEMO_SIZE;
-    memo *known = &reducer->memos[slot];
-    if (known->group_hash != hash) {
+    uint64_t *memo = &reducer->memos[(hash * 0x9E3779B97F4A7C15U >> 32) % MEMO_SIZE];
+    if ((*memo ^ hash) > RESULT_BITS) {
         for (int octant = 0; octant < YD_OCTANTS; octant++) {
             uint16_t index = rows->indices[octant >> 1][x + (octant & 1)];
             group.cells[octant] = &reducer->child->palette[index];
         }
-        *known = (memo){.group_hash = hash};
-        reducer->memo_cells[slot] = yd_reduce_cell(&group);
+        *memo = (hash & ~RESULT_BITS) | work_out(reducer, &group);
     }
-    if (known->run != reducer->run) {
-        known->run = reducer->run;
-        known->index = yd_draft_intern(reducer->draft, &reducer->memo_cells[slot]);
+    size_t result = *memo & RESULT_BITS;
+    if (reducer->placed[result] == NOT_YET) {
+        reducer->placed[result] =
+            yd_draft_intern(reducer->draft, &reducer->results->palette[result]);
     }
-    return known->index;
+    return reducer->placed[result];
 }
 
 /* True if eight of this cell give the same whatever their light. */
@@ -216,7 +220,11 @@ static void settle_ledges(yd_reducer *reducer) {
 const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
                                  int level) {
     yd_draft_clear(reducer->draft);
-    reducer->run++;
+    if (reducer->results->palette_size >= YD_DRAFT_MAX_PALETTE - YD_SECTION_CELLS) {
+        yd_draft_clear(reducer->results); /* or each cell being new would overflow it */
+        memset(reducer->memos, 0, sizeof reducer->memos);
+    }
+    memset(reducer->placed, 0xFF, (size_t)reducer->results->palette_size * sizeof *reducer->placed);
     reducer->child_cell_nodes = 1 << (level - 1);
     yd_summary summary = {};
     for (int octant = 0; octant < YD_OCTANTS; octant++) {

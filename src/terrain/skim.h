@@ -13,7 +13,7 @@ typedef struct yd_skim {
     int low[2], high[2]; /* along x and z, as yd_map_measure would find them in the pyramid */
 } yd_skim;
 
-/* Brings it up to date, and describes it. Of the feed, it uses neither of the last two. */
+/* Brings it up to date, and describes it. Of the feed, it uses `list`, `survey` and `fill`. */
 [[nodiscard]] bool yd_skim_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
                                   const yd_pyramid_desc *desc, yd_skim *skim, yd_error *error);
 

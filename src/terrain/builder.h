@@ -1,0 +1,36 @@
+/* builder.h: rebuilds sections of a layer, for pyramid.c.
+ * Threads: a builder serves one thread at a time, so give each worker its own. */
+#ifndef YD_BUILDER_H
+#define YD_BUILDER_H
+
+#include "terrain/pyramid.h"
+
+typedef struct yd_builder yd_builder;
+
+/* All are borrowed for as long as the builder lives. */
+typedef struct yd_builder_desc {
+    yd_cache *layer;
+    yd_names *names;
+    const yd_feed *feed; /* needed only for clusters */
+    int worker;          /* its number, for the feed */
+    yd_changes *changes; /* if not null, gets the keys of what was written when the builder ends */
+    /* Each stored section agrees with those below it. So a section that comes out as it was is not
+     * written, and counts as no change: most edits are too small to show in coarse cells. */
+    bool layer_is_sound;
+} yd_builder_desc;
+
+yd_builder *yd_builder_create(const yd_builder_desc *desc);
+void yd_builder_destroy(yd_builder *builder);
+
+/* Brings a cluster up to date with the feed, and says whether its own section changed. */
+[[nodiscard]] bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, bool *changed,
+                                             yd_error *error);
+
+/* Makes a section again from its stored children. */
+[[nodiscard]] bool yd_builder_reduce(yd_builder *builder, yd_key key, bool *changed,
+                                     yd_error *error);
+
+/* The records that hold each cluster's fingerprints are this, plus its packed key. */
+constexpr uint64_t YD_FINGERPRINTS = (uint64_t)1 << 56;
+
+#endif
