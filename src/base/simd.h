@@ -8,7 +8,7 @@
 /* Compiles a function once for each instruction set, and picks one when the program loads.
  * ThreadSanitizer is not yet running at that point, and crashes on it. */
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define YD_VECTORISED [[gnu::target_clones("avx2", "default")]]
+#define YD_VECTORISED [[gnu::target_clones("arch=x86-64-v3", "default")]]
 #else
 #define YD_VECTORISED
 #endif
@@ -42,6 +42,18 @@ YD_INLINE uint32_t yd_top_bits(yd_u8x16 lanes) {
 #else
     yd_u64x2 gathered = ((yd_u64x2)lanes & 0x8080808080808080U) * 0x0002040810204081U >> 56;
     return (uint32_t)(gathered[0] | gathered[1] << 8);
+#endif
+}
+
+/* Lane i is table[places[i] % 16]. */
+YD_INLINE yd_u8x16 yd_look_up(yd_u8x16 table, yd_u8x16 places) {
+#ifdef __clang__ /* which only checks our code, and has no such shuffle */
+    for (int i = 0; i < 16; i++) {
+        places[i] = table[places[i] % 16];
+    }
+    return places;
+#else
+    return __builtin_shuffle(table, places);
 #endif
 }
 

@@ -134,22 +134,32 @@ YD_VECTORISED static void fill_uniform(const uniform_block *block, int corner, y
     }
 }
 
+/* A block seldom has more names than one shuffle can look up, in a draft of few enough. */
+YD_INLINE bool make_lookup(const uint16_t *plain, int count, yd_u8x16 *lookup) {
+    bool fits = count <= (int)sizeof *lookup;
+    for (int i = 0; fits && i < count; i++) {
+        (*lookup)[i] = (uint8_t)plain[i];
+        fits = plain[i] <= UINT8_MAX;
+    }
+    return fits;
+}
+
 YD_VECTORISED static void fill_nodes(yd_converter *converter, const yd_mapblock *block, int corner,
                                      yd_draft *draft) {
     const uint16_t *plain = converter->plain_indices;
     variant variants[VARIANT_MEMOS] = {};
+    yd_u8x16 lookup = {};
+    bool shuffles = make_lookup(plain, block->name_count, &lookup);
     for (int node = 0; node < YD_BLOCK_NODES; node += YD_BLOCK_WIDTH) {
         int cell = cell_of_row(corner, node / YD_BLOCK_WIDTH);
         const uint16_t *nodes = &block->nodes[node];
         uint16_t *restrict indices = &draft->indices[cell];
-
-        /* Fill the row with its first node, then put right those that are something else. */
-        yd_u16x16 other_node = (yd_u16x16)(*(const yd_u16x16 *)nodes != nodes[0]);
-        uint32_t others = yd_top_bits(__builtin_convertvector(other_node, yd_u8x16));
-        *(yd_u16x16 *)indices = (yd_u16x16){} + plain[nodes[0]];
-        if (others) {
+        if (shuffles) {
+            yd_u8x16 numbers = __builtin_convertvector(*(const yd_u16x16 *)nodes, yd_u8x16);
+            *(yd_u16x16 *)indices = __builtin_convertvector(yd_look_up(lookup, numbers), yd_u16x16);
+        } else {
 #pragma GCC unroll 16
-            for (int x = 1; x < YD_BLOCK_WIDTH; x++) {
+            for (int x = 0; x < YD_BLOCK_WIDTH; x++) {
                 indices[x] = plain[nodes[x]];
             }
         }

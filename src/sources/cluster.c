@@ -1,12 +1,8 @@
-/* A section's fingerprint is a hash of its blocks' bytes. Row ids would be cheaper to read, but
- * they miss blocks that an editor changed in place. */
 #include "sources/cluster.h"
 
-#include "base/numbers.h"
 #include "luanti/mapblock.h"
 #include "sources/caves.h"
-
-#include <xxhash.h>
+#include "sources/digests.h"
 
 typedef struct copied_block {
     bool present;
@@ -49,38 +45,8 @@ static yd_key key_above(yd_block_position block, int level) {
     return yd_key_of_node(node, level);
 }
 
-static int octant_of(yd_block_position block) {
-    return (block.at[0] & 1) | (block.at[1] & 1) << 1 | (block.at[2] & 1) << 2;
-}
-
-static uint64_t hash_of(const void *data, size_t size) { return XXH3_64bits(data, size) | 1; }
-
-/* A section's fingerprint is the sum of these. */
-static uint64_t share_of_fingerprint(uint64_t hash, int octant) {
-    return yd_scatter(hash + 2 * (uint64_t)octant);
-}
-
-/* A cluster's digest is the sum of its fingerprints, each times this. So it is also a sum over its
- * blocks, which can be taken in any order. */
-static uint64_t weight_of(int slot) { return yd_scatter((uint64_t)slot + 1) | 1; }
-
-uint64_t yd_cluster_digest(const uint64_t *fingerprints) {
-    uint64_t digest = 0;
-    for (int slot = 0; slot < YD_CLUSTER_SECTIONS; slot++) {
-        digest += weight_of(slot) * fingerprints[slot];
-    }
-    return digest;
-}
-
-uint64_t yd_share_of_digest(yd_block_position block, const void *data, size_t size) {
-    return weight_of(yd_cluster_slot(key_above(block, 0))) *
-           share_of_fingerprint(hash_of(data, size), octant_of(block));
-}
-
-yd_key yd_cluster_of(yd_block_position block) { return key_above(block, YD_CLUSTER_LEVEL); }
-
 void yd_note_cluster_of(yd_block_position block, yd_table *clusters) {
-    yd_table_put(clusters, yd_key_pack(yd_cluster_of(block)), nullptr);
+    yd_table_put(clusters, yd_key_pack(key_above(block, YD_CLUSTER_LEVEL)), nullptr);
 }
 
 yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key) {
@@ -98,7 +64,7 @@ void yd_cluster_add(yd_cluster *cluster, yd_block_position position, yd_stored_b
     int slot = yd_cluster_slot(key_above(position, 0));
     block.size =
         block.size <= YD_BLOCK_MAX_BYTES ? block.size : 0; /* which will count as damaged */
-    cluster->blocks[slot][octant_of(position)] = (copied_block){true, cluster->bytes.count, block};
+    cluster->blocks[slot][yd_octant_of_block(position)] = (copied_block){true, cluster->bytes.count, block};
     yd_bytes_append(&cluster->bytes, block.data, block.size);
 }
 
@@ -109,8 +75,8 @@ void yd_cluster_survey(yd_cluster *cluster, uint64_t *fingerprints) {
             yd_stored_block *block = &copy->block;
             if (copy->present) {
                 block->data = cluster->bytes.items + copy->start;
-                block->hash = block->hash ? block->hash : hash_of(block->data, block->size);
-                fingerprints[slot] += share_of_fingerprint(block->hash, octant);
+                block->hash = block->hash ? block->hash : yd_hash_of_block(block->data, block->size);
+                fingerprints[slot] += yd_share_of_fingerprint(block->hash, octant);
             }
         }
     }

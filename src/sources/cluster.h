@@ -21,13 +21,6 @@ yd_cluster *yd_cluster_create(const yd_converter_desc *desc);
 /* Adds what it has read to `counts`. */
 void yd_cluster_destroy(yd_cluster *cluster, yd_block_counts *counts);
 
-yd_key yd_cluster_of(yd_block_position block);
-
-/* One number for all of a cluster's fingerprints. It is also the sum of the shares of a map's blocks
- * in it, so a sweep can find which clusters have changed without putting any together. */
-uint64_t yd_cluster_digest(const uint64_t *fingerprints);
-uint64_t yd_share_of_digest(yd_block_position block, const void *data, size_t size);
-
 /* Puts the key of the cluster that the block is in. */
 void yd_note_cluster_of(yd_block_position block, yd_table *clusters);
 

@@ -1,11 +1,12 @@
 #include "sources/world_feed.h"
 
 #include "luanti/map_sweep.h"
+#include "sources/digests.h"
 
 typedef struct worker_state {
     yd_map_reader *reader;
     yd_cluster *cluster;
-    yd_table digests; /* of uint64_t, by cluster: the shares that it met in the sweep */
+    yd_digests digests; /* of the blocks that it met in the sweep */
 } worker_state;
 
 typedef struct world_feed {
@@ -34,33 +35,8 @@ static bool list(void *context, yd_table *clusters, yd_error *error) {
     return worker && yd_map_list(worker->reader, note_cluster, clusters, error);
 }
 
-static void add_to_digest(yd_table *digests, uint64_t cluster, uint64_t share) {
-    uint64_t *digest = yd_table_get(digests, cluster);
-    if (!digest) {
-        digest = YD_NEW(uint64_t, 1);
-        yd_table_put(digests, cluster, digest);
-    }
-    *digest += share;
-}
-
 static void digest_block(void *digests, yd_block_position position, const void *data, size_t size) {
-    add_to_digest(digests, yd_key_pack(yd_cluster_of(position)),
-                  yd_share_of_digest(position, data, size));
-}
-
-static void gather_digests(world_feed *feed, yd_table *clusters) {
-    for (int worker = 0; worker < feed->desc->threads; worker++) {
-        const yd_table *digests = &feed->workers[worker].digests;
-        for (size_t i = 0; i < digests->capacity; i++) {
-            const yd_table_entry *entry = &digests->entries[i];
-            if (entry->key) {
-                yd_table_put(clusters, entry->key, nullptr);
-            }
-            if (entry->key && worker > 0) {
-                add_to_digest(&feed->workers[0].digests, entry->key, *(uint64_t *)entry->value);
-            }
-        }
-    }
+    yd_digests_add_block(digests, position, data, size);
 }
 
 /* It goes by what every block holds, so it does not matter how they came to change. */
@@ -75,30 +51,56 @@ static bool sweep_or_list(void *context, yd_table *clusters, yd_error *error) {
     if (!yd_map_sweep(&sweep, &feed->swept, error)) {
         return false;
     }
-    if (feed->swept) {
-        gather_digests(feed, clusters);
+    if (!feed->swept) {
+        return list(feed, clusters, error);
     }
-    return feed->swept || list(feed, clusters, error);
-}
-
-static bool still_has(void *context, yd_key cluster, const uint64_t *fingerprints) {
-    const world_feed *feed = context;
-    const uint64_t *digest = yd_table_get(&feed->workers[0].digests, yd_key_pack(cluster));
-    return feed->swept && (digest ? *digest : 0) == yd_cluster_digest(fingerprints);
+    for (int i = 1; i < feed->desc->threads; i++) {
+        yd_digests_absorb(digests[0], digests[i]);
+    }
+    yd_digests_list(digests[0], clusters);
+    return true;
 }
 
 static void copy_block(void *context, yd_block_position position, const void *data, size_t size) {
     yd_cluster_add(context, position, (yd_stored_block){.data = data, .size = size});
 }
 
-static bool survey(void *context, int number, yd_key key, uint64_t *fingerprints, yd_error *error) {
-    worker_state *worker = ready_worker(context, number, error);
-    if (!worker || !yd_map_read_cube(worker->reader, yd_cluster_begin(worker->cluster, key),
-                                     YD_CLUSTER_BLOCKS, copy_block, worker->cluster, error)) {
+/* Sets the fingerprints of the sections in `box`, and leaves the others. */
+static bool survey_box(const world_feed *feed, int number, yd_key key, yd_section_box box,
+                       uint64_t *fingerprints, yd_error *error) {
+    worker_state *worker = ready_worker(feed, number, error);
+    if (!worker) {
         return false;
     }
-    yd_cluster_survey(worker->cluster, fingerprints);
+    yd_block_position first = yd_cluster_begin(worker->cluster, key);
+    int widths[3];
+    for (int axis = 0; axis < 3; axis++) {
+        first.at[axis] += 2 * box.low[axis];
+        widths[axis] = 2 * (box.high[axis] - box.low[axis]);
+    }
+    if (!yd_map_read_box(worker->reader, first, widths, copy_block, worker->cluster, error)) {
+        return false;
+    }
+    uint64_t found[YD_CLUSTER_SECTIONS] = {};
+    yd_cluster_survey(worker->cluster, found);
+    for (int slot = 0; slot < YD_CLUSTER_SECTIONS; slot++) {
+        fingerprints[slot] = yd_section_box_has(box, slot) ? found[slot] : fingerprints[slot];
+    }
     return true;
+}
+
+static bool survey(void *context, int number, yd_key key, uint64_t *fingerprints, yd_error *error) {
+    return survey_box(context, number, key, YD_WHOLE_CLUSTER, fingerprints, error);
+}
+
+static bool survey_again(void *context, int number, yd_key key, uint64_t *fingerprints,
+                         yd_error *error) {
+    const world_feed *feed = context;
+    yd_section_box box = YD_WHOLE_CLUSTER;
+    if (feed->swept && !yd_digests_differ(&feed->workers[0].digests, key, fingerprints, &box)) {
+        return true;
+    }
+    return survey_box(feed, number, key, box, fingerprints, error);
 }
 
 static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_error *error) {
@@ -125,14 +127,14 @@ bool yd_world_feed_update(const char *map_path, const yd_converter_desc *target,
         .list = skim ? list : sweep_or_list, /* a skim reads only the top of the world */
         .survey = survey,
         .fill = fill,
-        .still_has = still_has,
+        .survey_again = survey_again,
         .likeness = likeness,
     };
     bool ok = skim ? yd_skim_update(target->layer, target->names, &feed, desc, skim, error)
                    : yd_pyramid_update(target->layer, target->names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
         yd_map_reader_close(world.workers[i].reader);
-        yd_table_free_values(&world.workers[i].digests);
+        yd_digests_destroy(&world.workers[i].digests);
         yd_cluster_destroy(world.workers[i].cluster, counts);
     }
     free(world.workers);

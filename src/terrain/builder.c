@@ -186,20 +186,24 @@ static bool rebuild(yd_builder *builder, yd_key key, outcome *result, yd_error *
     return ok;
 }
 
-bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, bool *changed,
-                               yd_error *error) {
+static bool survey(yd_builder *builder, yd_key cluster, yd_error *error) {
     const yd_feed *feed = builder->desc.feed;
-    *changed = false;
+    uint64_t *current = builder->current;
     if (!yd_pyramid_fingerprints(builder->desc.layer, cluster, builder->stored, error)) {
         return false;
     }
-    if (feed->still_has && feed->still_has(feed->context, cluster, builder->stored)) {
-        return true;
+    if (feed->survey_again) {
+        memcpy(current, builder->stored, sizeof builder->current);
+        return feed->survey_again(feed->context, builder->desc.worker, cluster, current, error);
     }
+    memset(current, 0, sizeof builder->current);
+    return feed->survey(feed->context, builder->desc.worker, cluster, current, error);
+}
+
+bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, bool *changed,
+                               yd_error *error) {
     outcome result = {};
-    memset(builder->current, 0, sizeof builder->current);
-    bool ok = feed->survey(feed->context, builder->desc.worker, cluster, builder->current, error) &&
-              rebuild(builder, cluster, &result, error);
+    bool ok = survey(builder, cluster, error) && rebuild(builder, cluster, &result, error);
     yd_section_release(result.section);
     *changed = result.changed;
     if (!ok || memcmp(builder->current, builder->stored, sizeof builder->stored) == 0) {

@@ -34,8 +34,8 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
 };
 
 /* The key is not the rowid, so that records are appended and fill their pages, in whatever order
- * they come. Large pages waste less at their ends. */
-static const char set_up[] = "PRAGMA page_size = 65536;"
+ * they come. Large pages waste less at their ends, but an edit writes a page for each record. */
+static const char set_up[] = "PRAGMA page_size = 16384;"
                              "PRAGMA journal_mode = WAL;"
                              "BEGIN IMMEDIATE;"
                              "CREATE TABLE IF NOT EXISTS records ("
@@ -144,7 +144,7 @@ static bool connect_database(yd_cache *cache, yd_error *error) {
     if (!check(cache, sqlite3_open_v2(path, &cache->db, flags, nullptr), error) ||
         !check(cache, sqlite3_busy_timeout(cache->db, BUSY_TIMEOUT_MS), error) ||
         !read_number(cache, "PRAGMA user_version", &version, error) ||
-        !execute(cache, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 64", error) ||
+        !execute(cache, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 256", error) ||
         (version == 0 && !create_tables(cache, error))) {
         return false;
     }

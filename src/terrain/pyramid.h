@@ -37,10 +37,12 @@ typedef struct yd_feed {
     bool (*choose_stamp)(void *context, uint64_t stored, uint64_t *stamp, yd_error *error);
     bool (*list_between)(void *context, uint64_t stored, uint64_t stamp, yd_table *clusters,
                          yd_error *error);
-    /* These two only save time, and may be null. The first is asked after `list`, and is true only
-     * if a survey would give these very fingerprints. The second is asked before `fill`, which may
-     * then not be called: it is a number that only sections filled alike share, or else 0. */
-    bool (*still_has)(void *context, yd_key cluster, const uint64_t *fingerprints);
+    /* These two only save time, and may be null. The first stands in for `survey`, after `list`. It
+     * is given the fingerprints that the cluster had, and `fill` follows only for those it changes.
+     * The second is asked before `fill`, which may then not be called: it is a number that only
+     * sections filled alike share, or else 0. */
+    bool (*survey_again)(void *context, int worker, yd_key cluster, uint64_t *fingerprints,
+                         yd_error *error);
     uint64_t (*likeness)(void *context, int worker, yd_key section);
 } yd_feed;
 

@@ -15,6 +15,14 @@ enum { HALF_WIDTH = YD_SECTION_WIDTH / 2, MEMO_SIZE = 1 << 16, NOT_YET = 0xFFFF 
 /* A memo is the high bits of a group's hash, and in these the number of the cell that it makes. */
 constexpr uint64_t RESULT_BITS = 0xFFFF;
 
+/* Eight cells of a child that are waiting for the memo. */
+typedef struct question {
+    uint64_t hash;
+    uint16_t first; /* the lowest of them */
+    uint16_t cell;  /* that they make in the draft */
+    bool mixed;
+} question;
+
 typedef struct change {
     uint16_t cell, index;
 } change;
@@ -22,13 +30,16 @@ typedef struct change {
 struct yd_reducer {
     yd_draft *draft;
     yd_draft *results; /* only its palette: far fewer cells come out than groups go in */
-    uint16_t placed[YD_DRAFT_MAX_PALETTE]; /* each result's index in the draft, or NOT_YET */
     const yd_section *child;
     int child_cell_nodes;
+    int question_count, ledge_count;
+    question questions[HALF_WIDTH * HALF_WIDTH];
     uint64_t hashes[YD_DRAFT_MAX_PALETTE];  /* of each entry in the child's palette */
     uint16_t doubled[YD_DRAFT_MAX_PALETTE]; /* what eight of that entry make, or NOT_YET */
+    uint16_t placed[YD_DRAFT_MAX_PALETTE];  /* each result's index in the draft, or NOT_YET */
     bool has_ledge[YD_DRAFT_MAX_PALETTE];   /* for each entry in the draft's palette */
-    change changes[YD_SECTION_CELLS];
+    uint16_t settled[YD_DRAFT_MAX_PALETTE]; /* likewise: what it settles into, or NOT_YET */
+    change ledges[YD_SECTION_CELLS];
     uint64_t memos[MEMO_SIZE];
 };
 
@@ -53,48 +64,56 @@ typedef struct row_bundle {
     const uint8_t *lights[4];
 } row_bundle;
 
-YD_INLINE row_bundle bundle_at(const yd_section *section, int y, int z) {
+YD_INLINE row_bundle bundle_at(const yd_section *section, int first) {
     row_bundle rows;
 #pragma GCC unroll 4
     for (int row = 0; row < 4; row++) {
-        int cell = yd_cell_at(0, y + (row & 1), z + (row >> 1));
+        int cell = first + yd_cell_at(0, row & 1, row >> 1);
         rows.indices[row] = yd_section_indices(section, cell);
         rows.lights[row] = yd_section_lights(section, cell);
     }
     return rows;
 }
 
-/* The number of the cell that a group makes. */
-static uint16_t work_out(yd_reducer *reducer, const yd_group *group) {
-    yd_cell cell = yd_reduce_cell(group);
-    reducer->placed[reducer->results->palette_size] = NOT_YET;
-    return yd_draft_intern(reducer->results, &cell);
+/* The memo */
+
+/* As in yd_group. */
+YD_INLINE unsigned darkness_of(const row_bundle *rows, int x) {
+    return (unsigned)((rows->lights[0][x] == 0) | (rows->lights[0][x + 1] == 0) << 1 |
+                      (rows->lights[2][x] == 0) << 2 | (rows->lights[2][x + 1] == 0) << 3);
 }
 
-YD_INLINE uint16_t reduce_group(yd_reducer *reducer, const row_bundle *rows, int x) {
-    yd_group group = {.size = reducer->child_cell_nodes};
-    group.dark = (unsigned)((rows->lights[0][x] == 0) | (rows->lights[0][x + 1] == 0) << 1 |
-                            (rows->lights[2][x] == 0) << 2 | (rows->lights[2][x + 1] == 0) << 3);
-    uint64_t hash = (uint64_t)group.size << 4 | group.dark;
+YD_INLINE uint64_t hash_of(const yd_reducer *reducer, const row_bundle *rows, int x) {
+    uint64_t hash = (uint64_t)reducer->child_cell_nodes << 4 | darkness_of(rows, x);
 #pragma GCC unroll 8
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         uint16_t index = rows->indices[octant >> 1][x + (octant & 1)];
         hash += reducer->hashes[index] * (yd_scatter((uint64_t)octant + 1) | 1);
     }
-    uint64_t *memo = &reducer->memos[(hash * 0x9E3779B97F4A7C15U >> 32) % MEMO_SIZE];
-    if ((*memo ^ hash) > RESULT_BITS) {
-        for (int octant = 0; octant < YD_OCTANTS; octant++) {
-            uint16_t index = rows->indices[octant >> 1][x + (octant & 1)];
-            group.cells[octant] = &reducer->child->palette[index];
-        }
-        *memo = (hash & ~RESULT_BITS) | work_out(reducer, &group);
+    return hash;
+}
+
+YD_INLINE uint64_t *memo_for(yd_reducer *reducer, uint64_t hash) {
+    return &reducer->memos[hash % MEMO_SIZE];
+}
+
+/* The number of the cell that a group makes. */
+static uint16_t work_out(yd_reducer *reducer, int first) {
+    row_bundle rows = bundle_at(reducer->child, first);
+    yd_group group = {.dark = darkness_of(&rows, 0), .size = reducer->child_cell_nodes};
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        group.cells[octant] = &reducer->child->palette[rows.indices[octant >> 1][octant & 1]];
     }
-    size_t result = *memo & RESULT_BITS;
-    if (reducer->placed[result] == NOT_YET) {
-        reducer->placed[result] =
-            yd_draft_intern(reducer->draft, &reducer->results->palette[result]);
-    }
-    return reducer->placed[result];
+    yd_cell cell = yd_reduce_cell(&group);
+    reducer->placed[reducer->results->palette_size] = NOT_YET;
+    return yd_draft_intern(reducer->results, &cell);
+}
+
+static void place(yd_reducer *reducer, size_t result) {
+    const yd_cell *cell = &reducer->results->palette[result];
+    uint16_t index = reducer->placed[result] = yd_draft_intern(reducer->draft, cell);
+    reducer->has_ledge[index] = yd_cell_has_ledge(cell);
+    reducer->settled[index] = NOT_YET;
 }
 
 /* True if eight of this cell give the same whatever their light. */
@@ -102,36 +121,68 @@ static bool ignores_light(const yd_cell *cell, int size) {
     return cell->ground_top == 0 || cell->ground_top == size;
 }
 
+/* Every ledge comes through here, and so is listed. */
+static void answer(yd_reducer *reducer, const question *asked) {
+    uint64_t *memo = memo_for(reducer, asked->hash);
+    if ((*memo ^ asked->hash) > RESULT_BITS) {
+        *memo = (asked->hash & ~RESULT_BITS) | work_out(reducer, asked->first);
+    }
+    size_t result = *memo & RESULT_BITS;
+    if (reducer->placed[result] == NOT_YET) {
+        place(reducer, result);
+    }
+    uint16_t index = reducer->draft->indices[asked->cell] = reducer->placed[result];
+    reducer->ledges[reducer->ledge_count] = (change){asked->cell, index};
+    reducer->ledge_count += reducer->has_ledge[index]; /* so it is kept only if it is one */
+    if (!asked->mixed && !reducer->has_ledge[index]) {
+        uint16_t single = *yd_section_indices(reducer->child, asked->first);
+        if (ignores_light(&reducer->child->palette[single], reducer->child_cell_nodes)) {
+            reducer->doubled[single] = index;
+        }
+    }
+}
+
+/* Rows */
+
 /* Bit 2i is set where group i is not eight of the same cell. */
-YD_INLINE uint32_t mixed_groups(const row_bundle *rows) {
+YD_INLINE uint32_t mixed_groups(const row_bundle *rows, uint32_t steps) {
     const uint16_t *first = rows->indices[0];
     uint32_t uneven = yd_differences_u16(first, rows->indices[1]) |
                       yd_differences_u16(first, rows->indices[2]) |
                       yd_differences_u16(first, rows->indices[3]);
-    uint32_t steps = yd_differences_u16(first, first - 1); /* [-1] is within the section */
     return (uneven | (uneven | steps) >> 1) & 0x55555555U;
 }
 
-YD_INLINE void reduce_shapes(yd_reducer *reducer, const row_bundle *rows, uint16_t *restrict out) {
-    const uint16_t *first = rows->indices[0];
-    uint32_t mixed = mixed_groups(rows);
+/* Fills a half row as if each group were eight of its first cell. Bit 2i is set where group i is
+ * left NOT_YET. */
+YD_INLINE uint32_t double_row(const yd_reducer *reducer, const uint16_t *first, bool even,
+                              uint16_t *restrict out) {
+    if (even) {
+        *(yd_u16x16 *)out = (yd_u16x16){} + reducer->doubled[*first];
+        return reducer->doubled[*first] == NOT_YET ? 0x55555555U : 0;
+    }
+    uint32_t unseen = 0;
 #pragma GCC unroll 16
     for (size_t group = 0; group < HALF_WIDTH; group++) {
         out[group] = reducer->doubled[first[2 * group]];
+        unseen |= (uint32_t)(out[group] == NOT_YET) << 2 * group;
     }
-    yd_u16x16 not_yet = (yd_u16x16)(*(const yd_u16x16 *)out == NOT_YET);
-    uint32_t unseen = yd_top_bits(__builtin_convertvector(not_yet, yd_u8x16));
-    for (uint32_t left = mixed; left;) {
+    return unseen;
+}
+
+/* The memo is too large for the processor's cache, so a layer's questions are all asked before any
+ * is answered. */
+YD_INLINE void reduce_shapes(yd_reducer *reducer, const row_bundle *rows, int first, int cell) {
+    const uint16_t *row = rows->indices[0];
+    uint32_t steps = yd_differences_u16(row, row - 1); /* [-1] is within the section */
+    uint32_t mixed = mixed_groups(rows, steps);
+    uint32_t left = mixed | double_row(reducer, row, steps <= 1, &reducer->draft->indices[cell]);
+    while (left) {
         int x = yd_take_bit(&left);
-        out[x / 2] = reduce_group(reducer, rows, x);
-        unseen &= ~(1U << x / 2);
-    }
-    while (unseen) {
-        int x = 2 * yd_take_bit(&unseen);
-        out[x / 2] = reduce_group(reducer, rows, x);
-        if (ignores_light(&reducer->child->palette[first[x]], reducer->child_cell_nodes)) {
-            reducer->doubled[first[x]] = out[x / 2];
-        }
+        uint64_t hash = hash_of(reducer, rows, x);
+        __builtin_prefetch(memo_for(reducer, hash));
+        reducer->questions[reducer->question_count++] =
+            (question){hash, (uint16_t)(first + x), (uint16_t)(cell + x / 2), mixed >> x & 1};
     }
 }
 
@@ -160,26 +211,27 @@ YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *ch
         reducer->hashes[index] = XXH3_64bits(&child->palette[index], sizeof(yd_cell));
         reducer->doubled[index] = NOT_YET;
     }
-    int corner = yd_octant_first_cell(octant);
-    uint16_t *indices = &reducer->draft->indices[corner];
-    uint8_t *lights = &reducer->draft->lights[corner];
     for (int y = 0; y < HALF_WIDTH; y++) {
         for (int z = 0; z < HALF_WIDTH; z++) {
-            int out = yd_cell_at(0, y, z);
-            if (out > 0 && yd_section_is_uniform(child)) {
-                memcpy(&indices[out], indices, HALF_WIDTH * sizeof *indices);
-                memcpy(&lights[out], lights, HALF_WIDTH);
-                continue;
+            int first = yd_cell_at(0, 2 * y, 2 * z);
+            int cell = yd_octant_first_cell(octant) + yd_cell_at(0, y, z);
+            row_bundle rows = bundle_at(child, first);
+            reduce_shapes(reducer, &rows, first, cell);
+            reduce_lights(&rows, &reducer->draft->lights[cell]);
+            bool ends_batch = z == HALF_WIDTH - 1 || first == 0; /* the first teaches `doubled` */
+            for (int i = 0; ends_batch && i < reducer->question_count; i++) {
+                answer(reducer, &reducer->questions[i]);
             }
-            row_bundle rows = bundle_at(child, 2 * y, 2 * z);
-            reduce_shapes(reducer, &rows, &indices[out]);
-            reduce_lights(&rows, &lights[out]);
+            reducer->question_count = ends_batch ? 0 : reducer->question_count;
         }
     }
 }
 
+/* Ledges */
+
 static bool ledge_leans(const yd_draft *draft, int cell) {
     static const yd_side around[] = {YD_WEST, YD_EAST, YD_SOUTH, YD_NORTH};
+#pragma GCC unroll 4
     for (size_t i = 0; i < YD_COUNT(around); i++) {
         int side = (int)around[i];
         int axis = yd_side_axis(side);
@@ -196,36 +248,42 @@ static bool ledge_leans(const yd_draft *draft, int cell) {
     return false;
 }
 
+static uint16_t settle(yd_reducer *reducer, uint16_t index) {
+    if (reducer->settled[index] == NOT_YET) {
+        yd_cell settled = yd_ledge_settle(&reducer->draft->palette[index]);
+        reducer->settled[index] = yd_draft_intern(reducer->draft, &settled);
+    }
+    return reducer->settled[index];
+}
+
 /* Every ledge is judged before any is changed, or a wall would thicken from one end to the other.
  */
 static void settle_ledges(yd_reducer *reducer) {
-    yd_draft *draft = reducer->draft;
-    bool any = false;
-    for (int index = 0; index < draft->palette_size; index++) {
-        reducer->has_ledge[index] = yd_cell_has_ledge(&draft->palette[index]);
-        any |= reducer->has_ledge[index];
-    }
-    int count = 0;
-    for (int cell = 0; any && cell < YD_SECTION_CELLS; cell++) {
-        if (reducer->has_ledge[draft->indices[cell]] && ledge_leans(draft, cell)) {
-            yd_cell settled = yd_ledge_settle(&draft->palette[draft->indices[cell]]);
-            reducer->changes[count++] = (change){(uint16_t)cell, yd_draft_intern(draft, &settled)};
+    change *end = reducer->ledges + reducer->ledge_count;
+    for (change *ledge = reducer->ledges; ledge < end; ledge++) {
+        if (ledge_leans(reducer->draft, ledge->cell)) {
+            ledge->index = settle(reducer, ledge->index);
         }
     }
-    for (int i = 0; i < count; i++) {
-        draft->indices[reducer->changes[i].cell] = reducer->changes[i].index;
+    for (const change *ledge = reducer->ledges; ledge < end; ledge++) {
+        reducer->draft->indices[ledge->cell] = ledge->index;
     }
 }
 
-const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
-                                 int level) {
+static void begin(yd_reducer *reducer, int level) {
     yd_draft_clear(reducer->draft);
     if (reducer->results->palette_size >= YD_DRAFT_MAX_PALETTE - YD_SECTION_CELLS) {
-        yd_draft_clear(reducer->results); /* or each cell being new would overflow it */
+        yd_draft_clear(reducer->results); /* while there is room for every cell to be new */
         memset(reducer->memos, 0, sizeof reducer->memos);
     }
     memset(reducer->placed, 0xFF, (size_t)reducer->results->palette_size * sizeof *reducer->placed);
     reducer->child_cell_nodes = 1 << (level - 1);
+    reducer->ledge_count = 0;
+}
+
+const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
+                                 int level) {
+    begin(reducer, level);
     yd_summary summary = {};
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         const yd_section *child = children[octant];
