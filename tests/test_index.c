@@ -134,11 +134,21 @@ TEST(only_what_changed_is_rebuilt) {
     put_rock(&map, 0, 1, 0);
     indexed edited = index_into(world, cache, 2);
     assert_int_equal(edited.counts.read, YD_OCTANTS);
-    assert_int_equal(edited.sections_written, YD_LEVEL_COUNT);
+    assert_in_range(edited.sections_written, YD_BLOCK_LEVEL + 1, YD_LEVEL_COUNT);
     assert_int_not_equal(edited.sections_hash, before);
     assert_int_equal(edited.sections_hash, index_cold(world).sections_hash);
 
+    map.version = 28; /* other bytes for the same nodes, as when only a block's time has changed */
+    put_rock(&map, 0, 1, 0);
+    indexed saved_again = index_into(world, cache, 2);
+    assert_int_equal(saved_again.counts.read, YD_OCTANTS);
+    assert_int_equal(saved_again.sections_written, 0);
+    run_sql(&map, "VACUUM");
+    assert_int_equal(index_into(world, cache, 2).counts.read, 0);
+
     static const char *const changes[] = {
+        "UPDATE blocks SET x = x + 100 WHERE x IN (0, 2);" /* the same blocks, in other places */
+        "UPDATE blocks SET x = 102 - x WHERE x >= 100",
         "UPDATE blocks SET data = (SELECT data FROM blocks WHERE y = -2) WHERE x = 2",
         "DELETE FROM blocks WHERE x < 0",
         "DELETE FROM blocks",
@@ -150,6 +160,40 @@ TEST(only_what_changed_is_rebuilt) {
         assert_int_not_equal(edited.sections_hash, before);
         assert_int_equal(edited.sections_hash, index_cold(world).sections_hash);
     }
+    sqlite3_close(map.db);
+}
+
+static test_node dark_pillars(int x, int, int z, uint8_t *light) {
+    *light = 0;
+    return x % 16 == 0 && z % 16 == 0 ? AIR : STONE;
+}
+
+static uint8_t light_in_cache(const char *world, const char *cache, yd_key key) {
+    yd_error error;
+    const yd_section *section = nullptr;
+    yd_source *source =
+        yd_source_open(&(yd_source_desc){world, cache, YD_MIB, .plain = true}, &error);
+    yd_terrain_reader *reader = yd_terrain_reader_create(yd_source_terrain(source));
+    assert_ok(yd_terrain_read(reader, key, &section, &error), error);
+    uint8_t light = section->lights[0];
+    yd_section_release(section);
+    yd_terrain_reader_destroy(reader);
+    yd_source_close(source);
+    return light;
+}
+
+TEST(sections_of_the_same_blocks_are_each_counted_and_keep_their_own_caves) {
+    const char *world = new_folder();
+    const char *cache = new_folder();
+    test_map map = create_map(world, true);
+    put_landscape(&map, dark_pillars, (int[]){0, -2, 0}, (int[]){4, 2, 2});
+    assert_int_equal(index_into(world, cache, 1).counts.read, 4 * YD_OCTANTS);
+    for (int x = 0; x < 2; x++) { /* a shaft is a cave only below the sea */
+        assert_int_equal(light_in_cache(world, cache, (yd_key){{x, -1, 0}, 0}), 0);
+        assert_int_equal(light_in_cache(world, cache, (yd_key){{x, 0, 0}, 0}), 1);
+    }
+    run_sql(&map, "UPDATE blocks SET data = 'text' WHERE z = 0");
+    assert_int_equal(index_into(world, cache, 1).counts.damaged, 2 * YD_OCTANTS);
     sqlite3_close(map.db);
 }
 
@@ -275,6 +319,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layout_version_and_threads_make_no_difference),
         cmocka_unit_test(only_what_changed_is_rebuilt),
+        cmocka_unit_test(sections_of_the_same_blocks_are_each_counted_and_keep_their_own_caves),
         cmocka_unit_test(the_corners_of_the_world_are_read),
         cmocka_unit_test(a_damaged_block_is_counted_and_left_unknown),
         cmocka_unit_test(a_world_is_never_written_to_in_any_journal_mode),

@@ -57,6 +57,50 @@ YD_INLINE yd_u8x16 yd_look_up(yd_u8x16 table, yd_u8x16 places) {
 #endif
 }
 
+/* Lane i is table[places[i]], for 32 places that are each below 32. */
+YD_INLINE void yd_look_up_row(const yd_u8x32 *table, const uint16_t *places, yd_u8x32 *row) {
+#ifdef __clang__
+    for (int i = 0; i < 32; i++) {
+        (*row)[i] = (*table)[places[i]];
+    }
+#else
+    typedef uint16_t wide_row __attribute__((vector_size(64), aligned(1), may_alias));
+    *row = __builtin_shuffle(*table, __builtin_convertvector(*(const wide_row *)places, yd_u8x32));
+#endif
+}
+
+/* Bit i is that bit of lane i. */
+YD_INLINE uint32_t yd_bits_of_row(const yd_u8x32 *row, int bit) {
+    const yd_u64x2 *halves = (const yd_u64x2 *)row;
+    return yd_top_bits((yd_u8x16)(halves[0] << (7 - bit))) |
+           yd_top_bits((yd_u8x16)(halves[1] << (7 - bit))) << 16;
+}
+
+/* The bits that are set in any lane. */
+YD_INLINE uint8_t yd_union_of_lanes(const yd_u8x32 *row) {
+    yd_u64x2 halves = ((const yd_u64x2 *)row)[0] | ((const yd_u64x2 *)row)[1];
+    uint64_t bits = halves[0] | halves[1];
+    bits |= bits >> 32;
+    bits |= bits >> 16;
+    return (uint8_t)(bits | bits >> 8);
+}
+
+enum { YD_LIST_SLACK = 4 };
+
+/* Appends `first` plus the position of each set bit, and returns the new end. Several are written
+ * at a time, wanted or not, since a loop over the bits would be mispredicted in every word. */
+YD_INLINE uint16_t *yd_list_bits(uint16_t *list, int first, uint64_t bits) {
+    uint16_t *end = list + __builtin_popcountll(bits);
+    while (bits) {
+#pragma GCC unroll 4
+        for (int i = 0; i < YD_LIST_SLACK; i++) {
+            *list++ = (uint16_t)(first + (bits ? __builtin_ctzll(bits) : 64));
+            bits &= bits - 1;
+        }
+    }
+    return end;
+}
+
 YD_INLINE bool yd_any_lane(const yd_i32x8 *mask) {
     const yd_u8x16 *halves = (const yd_u8x16 *)mask;
     return yd_top_bits(halves[0] | halves[1]) != 0;

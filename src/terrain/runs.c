@@ -7,26 +7,11 @@
  * An echo has the value of the run before last, as most do: air, leaves, air, leaves. */
 #include "terrain/runs.h"
 
-#include "base/simd.h"
 #include "base/writer.h"
 
 #include <assert.h>
 
 enum { ECHO = 0x80, LONG_RUN = 0x7F };
-
-/* Starts a run at each bit of `changes`. Several are written at a time, wanted or not, since a
- * loop over the bits would be mispredicted in every row. */
-YD_INLINE uint16_t *start_runs(uint16_t *starts, int first_cell, uint64_t changes) {
-    uint16_t *end = starts + __builtin_popcountll(changes);
-    while (changes) {
-#pragma GCC unroll 4
-        for (int i = 0; i < YD_RUNS_SLACK; i++) {
-            *starts++ = (uint16_t)(first_cell + __builtin_ctzll(changes | (uint64_t)1 << 32));
-            changes &= changes - 1;
-        }
-    }
-    return end;
-}
 
 /* One of `bytes` and `words` is the plane, and the other is null. */
 YD_INLINE void find(const uint8_t *bytes, const uint16_t *words, int cells, yd_runs *runs) {
@@ -34,7 +19,7 @@ YD_INLINE void find(const uint8_t *bytes, const uint16_t *words, int cells, yd_r
     for (int cell = 0; cell < cells; cell += YD_SECTION_WIDTH) {
         uint32_t changes = bytes ? yd_differences_u8(&bytes[cell], &bytes[cell - 1])
                                  : yd_differences_u16(&words[cell], &words[cell - 1]);
-        end = start_runs(end, cell, changes | (cell == 0));
+        end = yd_list_bits(end, cell, changes | (cell == 0));
     }
     *end = YD_SECTION_CELLS;
     runs->count = (int)(end - runs->starts);

@@ -3,13 +3,12 @@
 #define YD_RUNS_H
 
 #include "base/reader.h"
+#include "base/simd.h"
 #include "terrain/section.h"
-
-enum { YD_RUNS_SLACK = 4 };
 
 typedef struct yd_runs {
     int count;
-    uint16_t starts[YD_SECTION_CELLS + YD_RUNS_SLACK]; /* and after them, where the last ends */
+    uint16_t starts[YD_SECTION_CELLS + YD_LIST_SLACK]; /* and after them, where the last ends */
     uint16_t values[YD_SECTION_CELLS];
 } yd_runs;
 
