@@ -153,10 +153,10 @@ int main(int count, char **arguments) {
     yd_source_desc desc = {
         .path = arguments[1], .cache_folder = arguments[2], .budget_bytes = 64 * YD_MIB};
     yd_source *source = yd_source_open(&desc, &work.error);
-    bool ok = source &&
-              yd_source_refresh(source, &(yd_pyramid_desc){.threads = yd_thread_count(0)},
-                                &work.error) &&
-              mesh_world(&work, source);
+    bool ok =
+        source &&
+        yd_source_refresh(source, &(yd_pyramid_desc){.threads = yd_thread_count(0)}, &work.error) &&
+        mesh_world(&work, source);
     yd_source_close(source);
     if (work.cells && fclose(work.cells) != 0) {
         ok = yd_fail(&work.error, "%s: cannot write the cells", arguments[3]);

@@ -94,7 +94,7 @@ YD_INLINE uint16_t *yd_list_bits(uint16_t *list, int first, uint64_t bits) {
     while (bits) {
 #pragma GCC unroll 4
         for (int i = 0; i < YD_LIST_SLACK; i++) {
-            *list++ = (uint16_t)(first + (bits ? __builtin_ctzll(bits) : 64));
+            *list++ = (uint16_t)(first + __builtin_ctzll(bits | (uint64_t)1 << 63));
             bits &= bits - 1;
         }
     }

@@ -22,7 +22,8 @@ enum {
     RESERVED_AT = 20,
     LEAST_USABLE_BYTES = 480,
     MOST_DEPTH = 20,
-    RUN_BYTES = 128 << 10, /* which stays in the processor's second cache while it is gone through */
+    RUN_BYTES =
+        128 << 10, /* which stays in the processor's second cache while it is gone through */
 };
 
 static bool read_at(int file, void *bytes, size_t size, size_t offset) {
@@ -227,8 +228,8 @@ bool yd_table_pages_read(const yd_table_pages *pages, size_t run, yd_page_buffer
         end--;
     }
     YD_RESERVE(buffer->run, RUN_BYTES);
-    bool ok = read_at(pages->file, buffer->run.items, (end - first) * pages->page_bytes,
-                      run * RUN_BYTES);
+    bool ok =
+        read_at(pages->file, buffer->run.items, (end - first) * pages->page_bytes, run * RUN_BYTES);
     for (size_t number = first; ok && number < end; number++) {
         const uint8_t *page = buffer->run.items + (number - first) * pages->page_bytes;
         ok = !is_leaf(pages, number) || read_leaf(pages, page, &buffer->long_row, visit, context);

@@ -23,7 +23,12 @@ void yd_table_pages_close(yd_table_pages *pages);
 
 enum { YD_ROW_MAX_FIELDS = 8 };
 
-typedef enum yd_field_type { YD_FIELD_NULL, YD_FIELD_INTEGER, YD_FIELD_REAL, YD_FIELD_BYTES } yd_field_type;
+typedef enum yd_field_type {
+    YD_FIELD_NULL,
+    YD_FIELD_INTEGER,
+    YD_FIELD_REAL,
+    YD_FIELD_BYTES
+} yd_field_type;
 
 typedef struct yd_table_row {
     int64_t number;

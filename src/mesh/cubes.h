@@ -7,18 +7,22 @@
 
 typedef YD_ARRAY(yd_unit) yd_units;
 
-/* A rectangle of faces. A place is plane : 5 | stack : 5 | run : 5. */
-typedef struct yd_patch {
-    yd_surface surface;
-    uint16_t first, last; /* the places of its lowest and highest corners */
-} yd_patch;
+/* Faces in a row that look the same, by the cells at their ends. */
+typedef struct yd_face_run {
+    uint64_t surface; /* the bytes of a yd_surface, so that comparing two takes no branch */
+    uint16_t first, last;
+    uint16_t below; /* the run that it stacks on, or 0 */
+} yd_face_run;
 
 /* Room to work in. */
 typedef struct yd_cuber {
-    uint16_t places[YD_SECTION_CELLS + YD_LIST_SLACK];
-    yd_surface surfaces[YD_SECTION_CELLS];
-    yd_patch patches[1 + YD_SECTION_CELLS + 1];
+    uint32_t looks[2][2 * YD_MAX_PALETTE]; /* row : 16 | glow << 4 : 16, of sides and of tops */
+    uint16_t cells[YD_SECTION_CELLS + 16];
+    yd_surface surfaces[YD_SECTION_CELLS + 1];
+    yd_face_run runs[1 + YD_SECTION_CELLS + 1]; /* numbered from 1 */
 } yd_cuber;
+
+void yd_cuber_prepare(yd_cuber *cuber, const yd_occupants *cells);
 
 typedef enum yd_whole_kind {
     YD_CUBE_FACES,

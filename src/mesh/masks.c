@@ -38,14 +38,31 @@ static void learn_traits(const plane_source *source, uint16_t index) {
     source->traits[index] = traits_of(&shape, source->input->key.level);
 }
 
+YD_INLINE bool has_few_entries(const plane_source *source) {
+    return source->section->palette_size <= (int)sizeof(yd_u8x32);
+}
+
+YD_INLINE void look_up_row(const plane_source *source, const uint16_t *indices, yd_u8x32 *row) {
+    if (has_few_entries(source)) {
+        yd_look_up_row((const yd_u8x32 *)source->traits, indices, row);
+        return;
+    }
+    const uint8_t *traits = source->traits;
+#pragma GCC unroll 32
+    for (int x = 0; x < WIDTH; x++) {
+        ((uint8_t *)row)[x] = traits[indices[x]];
+    }
+}
+
 /* Returns all the traits that it found. */
 YD_INLINE uint8_t look_up_plane(const plane_source *source, yd_u8x32 rows[restrict WIDTH]) {
     const uint8_t *restrict traits = source->traits;
     const uint16_t *indices = source->indices;
     size_t stride = source->stride;
     yd_u8x32 all = {};
-    if (source->section->palette_size <= (int)sizeof(yd_u8x32)) {
+    if (has_few_entries(source)) {
         yd_u8x32 table = *(const yd_u8x32 *)traits;
+#pragma GCC unroll 4
         for (int row = 0; row < WIDTH; row++, indices += stride) {
             yd_look_up_row(&table, indices, &rows[row]);
             all |= rows[row];
@@ -55,11 +72,8 @@ YD_INLINE uint8_t look_up_plane(const plane_source *source, yd_u8x32 rows[restri
     for (int row = 0; row < WIDTH; row++, indices += stride) {
         if (row > 0 && !yd_differences_u16(indices, indices - stride)) {
             rows[row] = rows[row - 1];
-            continue;
-        }
-#pragma GCC unroll 32
-        for (int x = 0; x < WIDTH; x++) {
-            ((uint8_t *)&rows[row])[x] = traits[indices[x]];
+        } else {
+            look_up_row(source, indices, &rows[row]);
         }
     }
     for (int row = 0; row < WIDTH; row++) {
@@ -69,13 +83,12 @@ YD_INLINE uint8_t look_up_plane(const plane_source *source, yd_u8x32 rows[restri
 }
 
 /* A neighbour's border has few of the entries in its palette, so only those are shaped. */
-YD_INLINE void learn_plane(const plane_source *source, const yd_u8x32 rows[WIDTH]) {
+YD_INLINE void learn_plane(const plane_source *source) {
     for (size_t row = 0; row < WIDTH; row++) {
         const uint16_t *indices = &source->indices[row * source->stride];
-        /* Only NOT_YET has the top bit, and most cells are the same as the one before. */
-        uint32_t missing = yd_bits_of_row(&rows[row], 7);
-        missing &= missing ? yd_differences_u16(indices, indices - 1) | 1 : 0;
-        while (missing) {
+        yd_u8x32 traits;
+        look_up_row(source, indices, &traits);
+        for (uint32_t missing = yd_bits_of_row(&traits, YD_IS_DARK); missing;) { /* or NOT_YET */
             uint16_t index = indices[yd_take_bit(&missing)];
             if (source->traits[index] == NOT_YET) {
                 learn_traits(source, index);
@@ -87,12 +100,14 @@ YD_INLINE void learn_plane(const plane_source *source, const yd_u8x32 rows[WIDTH
 /* Returns all the traits that are there then. */
 YD_INLINE uint8_t darken_plane(const plane_source *source, yd_u8x32 rows[restrict WIDTH]) {
     const yd_mesh_input *input = source->input;
-    uint8_t sealed = (uint8_t)(1 << YD_IS_FULL | 1 << YD_IS_HIDING | (input->key.level > 0) << YD_IS_ODD);
+    uint8_t sealed =
+        (uint8_t)(1 << YD_IS_FULL | 1 << YD_IS_HIDING | (input->key.level > 0) << YD_IS_ODD);
     uint8_t seals = yd_seals_darkness(input) ? 0xFF : 0;
     uint8_t darkness = input->unlit ? 0 : 1 << YD_IS_DARK;
     const uint8_t *lights = source->lights;
     size_t stride = source->stride;
     yd_u8x32 all = {};
+#pragma GCC unroll 4
     for (int row = 0; row < WIDTH; row++, lights += stride) {
         yd_u8x32 dark = (yd_u8x32)(*(const yd_u8x32 *)lights == 0);
         yd_u8x32 open = (yd_u8x32)((rows[row] & (1 << YD_IS_UNKNOWN | 1 << YD_IS_FULL)) == 0);
@@ -103,21 +118,37 @@ YD_INLINE uint8_t darken_plane(const plane_source *source, yd_u8x32 rows[restric
     return yd_union_of_lanes(&all);
 }
 
+YD_INLINE uint8_t traits_in_common(const yd_u8x32 rows[WIDTH]) {
+    yd_u8x32 common = rows[0];
+#pragma GCC unroll 32
+    for (int row = 1; row < WIDTH; row++) {
+        common &= rows[row];
+    }
+    common = ~common;
+    return (uint8_t)~yd_union_of_lanes(&common);
+}
+
 YD_VECTORISED static void classify_plane(const plane_source *source, int plane, yd_masks *masks) {
     bool is_own = plane > 0 && plane <= WIDTH;
     yd_u8x32 rows[WIDTH];
     unsigned present = look_up_plane(source, rows);
     if (present == NOT_YET) {
-        learn_plane(source, rows);
+        learn_plane(source);
         present = look_up_plane(source, rows);
     }
-    if (!is_own || yd_seals_darkness(source->input)) {
+    unsigned common = traits_in_common(rows);
+    bool is_closed = common & (1 << YD_IS_FULL | 1 << YD_IS_UNKNOWN);
+    if (!is_own || (yd_seals_darkness(source->input) && !is_closed)) {
         present = darken_plane(source, rows);
+        common = traits_in_common(rows);
     }
     for (int trait = 0; trait < (is_own ? OWN_TRAITS : YD_TRAITS); trait++) {
         uint32_t *words = masks->with[trait][plane];
-        if (!(present >> trait & 1)) {
-            memset(words, 0, sizeof(yd_plane));
+        if (!((present & ~common) >> trait & 1)) {
+#pragma GCC unroll 4
+            for (int row = 0; row < WIDTH; row += YD_LANES) {
+                *(yd_u32x8 *)&words[row] = (yd_u32x8){} - (common >> trait & 1);
+            }
             continue;
         }
 #pragma GCC unroll 4
@@ -138,8 +169,11 @@ static void classify_own(yd_section_masks *masks, const yd_occupants *cells) {
     masks->along[YD_Y].present = 0;
     for (int y = 0; y < WIDTH; y++) {
         int first = yd_cell_at(0, y, 0);
-        plane_source layer = {&cells->input, section, masks->traits,
-                              yd_section_indices(section, first), yd_section_lights(section, first),
+        plane_source layer = {&cells->input,
+                              section,
+                              masks->traits,
+                              yd_section_indices(section, first),
+                              yd_section_lights(section, first),
                               (size_t)(WIDTH & section->cell_mask)};
         classify_plane(&layer, y + 1, &masks->along[YD_Y]);
     }
@@ -196,7 +230,8 @@ static void turn_masks(yd_section_masks *masks) {
 
 /* Its neighbours' */
 
-/* Beside x a row's cells are far apart in memory, so only the rows that touch a part are fetched. */
+/* Beside x a row's cells are far apart in memory, so only the rows that touch a part are fetched.
+ */
 static void gather_rows(const yd_masks *masks, int side, const yd_section *section,
                         uint16_t *restrict indices, uint8_t *restrict lights) {
     int own = 1 + yd_border_plane(side);
@@ -230,17 +265,21 @@ static void classify_beyond(yd_section_masks *all, const yd_mesh_input *input, i
     }
     memset(all->traits, NOT_YET, (size_t)section->palette_size);
     int first = yd_border_plane(side ^ 1) * yd_cell_stride(axis);
-    plane_source source = {input, section, all->traits, yd_section_indices(section, first),
+    plane_source source = {input,
+                           section,
+                           all->traits,
+                           yd_section_indices(section, first),
                            yd_section_lights(section, first),
                            (size_t)(yd_cell_stride(yd_stack_axis(side)) & section->cell_mask)};
     if (axis != YD_X) {
         classify_plane(&source, plane, masks);
         return;
     }
-    uint16_t indices[WIDTH + YD_SECTION_ROWS] = {}; /* with room for looking one cell back */
+    uint16_t indices[YD_SECTION_ROWS] = {};
     uint8_t lights[YD_SECTION_ROWS] = {};
-    gather_rows(masks, side, section, indices + WIDTH, lights);
-    classify_plane(&(plane_source){input, section, all->traits, indices + WIDTH, lights, WIDTH}, plane, masks);
+    gather_rows(masks, side, section, indices, lights);
+    classify_plane(&(plane_source){input, section, all->traits, indices, lights, WIDTH}, plane,
+                   masks);
 }
 
 void yd_section_masks_build(yd_section_masks *masks, const yd_occupants *cells) {

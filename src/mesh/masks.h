@@ -12,7 +12,7 @@ typedef enum yd_trait {
     YD_IS_FLOODED,
     YD_IS_LAYERED,
     YD_IS_NARROW,
-    YD_IS_ODD, /* it has parts, and is not a node that is a cube, a cube of water or a sheet */
+    YD_IS_ODD,    /* it has parts, and is not a node that is a cube, a cube of water or a sheet */
     YD_IS_HIDING, /* these last two are kept only beyond the borders */
     YD_IS_DARK,
     YD_TRAITS,
@@ -28,7 +28,7 @@ typedef struct yd_masks {
 
 typedef struct yd_section_masks {
     yd_masks along[3];
-    unsigned turned; /* the traits whose planes along x and z are not all zeroes */
+    unsigned turned;                /* the traits whose planes along x and z are not all zeroes */
     uint8_t traits[YD_MAX_PALETTE]; /* scratch */
 } yd_section_masks;
 

@@ -28,8 +28,8 @@ void yd_mesher_destroy(yd_mesher *mesher) {
     }
 }
 
-/* Takes the least and the greatest of every byte and of every pair of them, which is one instruction
- * each, and then picks out those that are coordinates. */
+/* Takes the least and the greatest of every byte and of every pair of them, which is one
+ * instruction each, and then picks out those that are coordinates. */
 YD_VECTORISED static yd_box bounds_of(const yd_unit *units, size_t count) {
     typedef union lanes {
         yd_quad quad;
@@ -55,7 +55,8 @@ YD_VECTORISED static yd_box bounds_of(const yd_unit *units, size_t count) {
                     {high.quad.x[1], top.quad.y[1], high.quad.z[1]}};
 }
 
-static void measure_surface(yd_mesh *mesh, const yd_unit *units, size_t count, int side, int level) {
+static void measure_surface(yd_mesh *mesh, const yd_unit *units, size_t count, int side,
+                            int level) {
     yd_box box = bounds_of(units, count);
     yd_box *bounds = &mesh->surface_bounds;
     *bounds = mesh->surface_quads == 0 ? box : *bounds;
@@ -65,7 +66,8 @@ static void measure_surface(yd_mesh *mesh, const yd_unit *units, size_t count, i
     }
     mesh->surface_quads += (uint32_t)count;
     for (size_t i = 0; level > 0 && yd_side_axis(side) != YD_Y && i < count; i++) {
-        mesh->partial_quads += ((units[i].quad.y[0] | units[i].quad.y[1]) & ((1 << level) - 1)) != 0;
+        mesh->partial_quads +=
+            ((units[i].quad.y[0] | units[i].quad.y[1]) & ((1 << level) - 1)) != 0;
     }
 }
 
@@ -134,6 +136,7 @@ const yd_unit *yd_mesher_run(yd_mesher *mesher, const yd_mesh_input *input, yd_m
     *mesh = (yd_mesh){};
     mesher->units.count = 0;
     yd_occupants_prepare(&mesher->cells, input);
+    yd_cuber_prepare(&mesher->cuber, &mesher->cells);
     yd_section_masks_build(&mesher->masks, &mesher->cells);
     for (int side = 0; side < YD_SIDES; side++) {
         add_side(mesher, side, mesh);

@@ -10,11 +10,11 @@ enum { YD_MAX_PALETTE = 1 << 16 };
 
 /* Does something with `constant` equal to `side`. Each side gets its own copy of what is inlined
  * there, in which its axes are known. */
-#define YD_FOR_THIS_SIDE(side, constant, action) \
-    _Pragma("GCC unroll 6") for (int constant = 0; (constant) < YD_SIDES; (constant)++) { \
-        if ((constant) == (side)) { \
-            action; \
-        } \
+#define YD_FOR_THIS_SIDE(side, constant, action)                                                   \
+    _Pragma("GCC unroll 6") for (int constant = 0; (constant) < YD_SIDES; (constant)++) {          \
+        if ((constant) == (side)) {                                                                \
+            action;                                                                                \
+        }                                                                                          \
     }
 
 typedef struct yd_occupant {
@@ -61,7 +61,8 @@ typedef struct yd_shape_memo {
 /* What a cell on the border touches. Its shape lives in the memo, which starts as zeroes. */
 yd_occupant yd_occupant_beyond(const yd_occupants *cells, int side, int cell, yd_shape_memo *memo);
 
-/* The row for the sides of a part of that cell, which show the edge of any sheet that lies on it. */
+/* The row for the sides of a part of that cell, which show the edge of any sheet that lies on it.
+ */
 uint16_t yd_row_of_sides(yd_occupants *cells, const yd_part *part, int cell);
 
 #endif

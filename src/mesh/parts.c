@@ -88,8 +88,8 @@ YD_INLINE void emit_outer(const emitter *work, const placement *at, int side, co
                  front.shape, side & 1 ? 0 : at->depth, surface);
 }
 
-YD_INLINE void emit_cell(const emitter *work, const placement *at, int side, int cell, yd_occupant front,
-                         bool on_border) {
+YD_INLINE void emit_cell(const emitter *work, const placement *at, int side, int cell,
+                         yd_occupant front, bool on_border) {
     int axis = yd_side_axis(side);
     yd_occupant own = yd_occupant_of(work->cells, cell);
     /* Walls and a floor around the known world would be false. Tops are drawn, since a server
@@ -139,7 +139,7 @@ YD_INLINE void emit_plane(const emitter *work, int side, int plane) {
             int cell = row_start + along * yd_cell_stride(yd_run_axis(side));
             at.start = along * YD_QUARTERS;
             yd_occupant front = on_border ? yd_occupant_beyond(work->cells, side, cell, &memo)
-                                       : yd_occupant_of(work->cells, cell + step);
+                                          : yd_occupant_of(work->cells, cell + step);
             emit_cell(work, &at, side, cell, front, on_border);
         }
         for (int kind = 0; kind < YD_GROUP_KINDS; kind++) {

@@ -64,7 +64,8 @@ void yd_cluster_add(yd_cluster *cluster, yd_block_position position, yd_stored_b
     int slot = yd_cluster_slot(key_above(position, 0));
     block.size =
         block.size <= YD_BLOCK_MAX_BYTES ? block.size : 0; /* which will count as damaged */
-    cluster->blocks[slot][yd_octant_of_block(position)] = (copied_block){true, cluster->bytes.count, block};
+    cluster->blocks[slot][yd_octant_of_block(position)] =
+        (copied_block){true, cluster->bytes.count, block};
     yd_bytes_append(&cluster->bytes, block.data, block.size);
 }
 
@@ -75,7 +76,8 @@ void yd_cluster_survey(yd_cluster *cluster, uint64_t *fingerprints) {
             yd_stored_block *block = &copy->block;
             if (copy->present) {
                 block->data = cluster->bytes.items + copy->start;
-                block->hash = block->hash ? block->hash : yd_hash_of_block(block->data, block->size);
+                block->hash =
+                    block->hash ? block->hash : yd_hash_of_block(block->data, block->size);
                 fingerprints[slot] += yd_share_of_fingerprint(block->hash, octant);
             }
         }

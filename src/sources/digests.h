@@ -1,9 +1,9 @@
 /* digests.h: finds which sections of a map have changed, from its blocks in any order.
  *
- * A section's fingerprint is a sum over its blocks' bytes. Row numbers would be cheaper to read, but
- * they miss blocks that were deleted, or that an editor changed in place. A cluster's digest sums
- * its fingerprints again, slab by slab along each axis. So one can be made either from a sweep of
- * the map or from what the cache has, and the slabs that differ enclose every change.
+ * A section's fingerprint is a sum over its blocks' bytes. Row numbers would be cheaper to read,
+ * but they miss blocks that were deleted, or that an editor changed in place. A cluster's digest
+ * sums its fingerprints again, slab by slab along each axis. So one can be made either from a sweep
+ * of the map or from what the cache has, and the slabs that differ enclose every change.
  *
  * Threads: one at a time, but any number may compare. */
 #ifndef YD_DIGESTS_H
@@ -47,7 +47,8 @@ void yd_digests_absorb(yd_digests *digests, yd_digests *other);
 /* Puts the packed key of each cluster that has a block. */
 void yd_digests_list(const yd_digests *digests, yd_table *clusters);
 
-/* If the cluster's blocks would not give these fingerprints, sets a box around those that differ. */
+/* If the cluster's blocks would not give these fingerprints, sets a box around those that differ.
+ */
 bool yd_digests_differ(const yd_digests *digests, yd_key cluster, const uint64_t *fingerprints,
                        yd_section_box *box);
 

@@ -112,7 +112,13 @@ bool yd_store_feed_update(yd_store *store, yd_cache *layer, yd_names *names,
                         .mutex = PTHREAD_MUTEX_INITIALIZER,
                         .names = names,
                         .in_steps = desc->in_steps};
-    yd_feed feed = {.context = &state, .stamp = stamp_of(serial), .list = list, .survey = survey, .fill = fill, .choose_stamp = choose_stamp, .list_between = list_between};
+    yd_feed feed = {.context = &state,
+                    .stamp = stamp_of(serial),
+                    .list = list,
+                    .survey = survey,
+                    .fill = fill,
+                    .choose_stamp = choose_stamp,
+                    .list_between = list_between};
     bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
     for (int i = 0; i < desc->threads; i++) {
         yd_cluster_destroy(state.clusters[i], counts);

@@ -143,8 +143,12 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
               yd_cache_get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error) &&
               (!feed->choose_stamp || feed->choose_stamp(feed->context, stored, &stamp, error));
     if (ok && stored != stamp) {
-        update work = {
-            .layer = layer, .feed = feed, .desc = desc, .names = names, .suspect = stored == 0, .sound = stored != 0};
+        update work = {.layer = layer,
+                       .feed = feed,
+                       .desc = desc,
+                       .names = names,
+                       .suspect = stored == 0,
+                       .sound = stored != 0};
         ok = run_update(&work, stored, stamp, error);
     }
     yd_cache_end_writing(layer);
