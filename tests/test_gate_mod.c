@@ -108,6 +108,7 @@ int main(void) {
         CHECK(a_frame_assembles_whichever_part_is_last),
         CHECK(a_wrong_frame_does_not_assemble),
         CHECK(changes_without_callbacks_are_noticed),
+        CHECK(the_command_builds_a_gate_that_faces_the_player),
         CHECK(a_frame_can_be_crafted),
         CHECK(both_ends_keep_to_the_timeline),
         CHECK(the_timeout_is_a_setting),

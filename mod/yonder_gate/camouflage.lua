@@ -37,16 +37,20 @@ function camouflage.cover(gate, pos, player, stack, pointed)
         minetest.record_protection_violation(pos, name)
         return stack
     end
-    local part, count, one = minetest.get_node(pos), stack:get_count(), stack:peek_item()
+    local part, whole = minetest.get_node(pos), ItemStack(stack)
     minetest.swap_node(pos, {name = "air"})
     stack = stack:get_definition().on_place(stack, player, pointed) or stack
     local placed = minetest.get_node(pos).name
     if placed == "air" then
         minetest.swap_node(pos, part)
+    elseif parts.is_machine(pos) then
+        minetest.set_node(pos, part)
+        return whole
     else
+        local paid = stack:get_count() < whole:get_count()
         registry.set_cover(pos, {
             pos = vector.copy(pos), part = parts.OF_NODE[part.name], facing = gate.facing,
-            node = placed, item = stack:get_count() < count and one:to_string() or "",
+            node = placed, item = paid and whole:peek_item():to_string() or "",
         })
     end
     return stack

@@ -1,6 +1,7 @@
 -- /gate, for those who could give themselves the parts. Yonder's window has no crafting grid.
 local import = ...
 local frame = import("frame")
+local parts = import("parts")
 local settings = import("settings")
 local site = import("site")
 
@@ -19,7 +20,7 @@ local function build_ahead(name)
         local where = minetest.pos_to_string(pos)
         if minetest.is_protected(pos, name) then
             return false, ("The land at %s is protected."):format(where)
-        elseif next(minetest.get_meta(pos):to_table().inventory) then
+        elseif parts.is_machine(pos) then
             return false, ("The container at %s is in the way."):format(where)
         end
     end

@@ -8,10 +8,13 @@ local frame = {}
 
 local HALF = site.HALF
 local MAP_EDGE = 30900 -- what a gate looks out on must be within the map too
+local MAPGEN_MARGIN = 16 -- how far past its mapchunk a mapgen writes
+local SETTLING_S = 10
 
--- Gates that were built before their land was generated. The engine's mapgens keep the nodes that
--- they find, but one in Lua may not.
-local awaiting_land = {}
+-- Gates that `build` has just placed, each with whether a mapgen has been over it since. One in Lua
+-- may ignore what it finds, and one that had already started writes back what was there before.
+---@type table<Gate, boolean>
+local fresh = {}
 
 local function corners_of(gate)
     return vector.sort(site.to_world(gate, {x = -HALF, y = -HALF, z = 0}),
@@ -139,7 +142,8 @@ end
 ---@return boolean assembled
 function frame.review(gate)
     minetest.load_area(corners_of(gate))
-    if awaiting_land[gate] then
+    if fresh[gate] then
+        fresh[gate] = false
         restore_parts(gate)
     end
     review_covers(gate)
@@ -176,12 +180,12 @@ function frame.notice(pos)
     end
 end
 
----To be called when a part has been removed on purpose, which no mapgen does.
+---To be called when a part has been removed on purpose, so that it is not put back.
 ---@param pos vector
 function frame.notice_removal(pos)
     local owner = frame.owner(pos)
     if owner then
-        awaiting_land[owner] = nil
+        fresh[owner] = nil
         frame.review(owner)
     end
 end
@@ -198,28 +202,42 @@ function frame.node_at(pos)
     return vector.round(pos)
 end
 
----@return boolean generated whether all of that land was
 local function place_parts(place)
-    local generated = true
     minetest.load_area(corners_of(place))
     for _, slot in ipairs(site.SLOTS) do
-        local pos = site.to_world(place, slot)
-        generated = generated and minetest.get_node(pos).name ~= "ignore"
-        minetest.set_node(pos, parts.loose(slot.part, place.facing))
+        minetest.set_node(site.to_world(place, slot), parts.loose(slot.part, place.facing))
     end
-    return generated
 end
 
-local function await_land(gate)
+local function settle(gate)
+    if fresh[gate] then
+        frame.review(gate)
+    end
+    fresh[gate] = nil
+end
+
+local function keep_until_settled(gate)
     local low, high = corners_of(gate)
-    awaiting_land[gate] = true
-    minetest.emerge_area(low, high, function(_, action, blocks_left)
-        if blocks_left == 0 and action ~= minetest.EMERGE_CANCELLED then
-            frame.review(gate)
-            awaiting_land[gate] = nil
+    fresh[gate] = fresh[gate] or false
+    minetest.emerge_area(low, high, function(_, _, blocks_left)
+        if blocks_left == 0 then
+            minetest.after(SETTLING_S, settle, gate)
         end
     end)
 end
+
+-- Other mods' callbacks may write after this one, so the parts go back in the next step.
+minetest.register_on_generated(function(low, high)
+    local reach = MAPGEN_MARGIN + 2 * HALF
+    local area = VoxelArea:new({MinEdge = vector.subtract(low, reach),
+                                MaxEdge = vector.add(high, reach)})
+    for gate in pairs(fresh) do
+        if area:containsp(gate.base) then
+            fresh[gate] = true
+            minetest.after(0, frame.review, gate)
+        end
+    end
+end)
 
 ---Places a frame, over whatever is there. Its inside is left as it is.
 ---@param base_pos vector
@@ -237,13 +255,12 @@ function frame.build(base_pos, facedir)
     elseif overlaps_another(place) then
         return nil, "Another gate is in the way."
     end
-    local generated = place_parts(place)
+    place_parts(place)
     local gate = registry.at(place.base)
     if not (gate and gate.assembled) then
         return nil, "The frame could not be placed there."
-    elseif not generated then
-        await_land(gate)
     end
+    keep_until_settled(gate)
     return gate.address
 end
 

@@ -127,19 +127,22 @@ function landing.is_safe(gate, pos, box)
     return has_room(pos, box)
 end
 
----Whether nobody could come out of it. Land that is not generated yet may turn out to be clear.
----@param gate Gate
+---@param gate Gate whose land is loaded
 ---@return boolean
-function landing.is_blocked(gate)
-    if landing.find(gate, {x = 0, y = SILL}, landing.PERSON) then
-        return false
-    end
+function landing.is_generated(gate)
     for y = -site.HALF - DROP_NODES, site.HALF do
         if nature_at(site.to_world(gate, {x = 0, y = y, z = 1})) == "missing" then
             return false
         end
     end
     return true
+end
+
+---Whether nobody could come out of it. Land that is not generated yet may turn out to be clear.
+---@param gate Gate
+---@return boolean
+function landing.is_blocked(gate)
+    return not landing.find(gate, {x = 0, y = SILL}, landing.PERSON) and landing.is_generated(gate)
 end
 
 return landing

@@ -31,6 +31,7 @@ local links = {}
 links.active = {}
 
 local TICK_US = 1e6 / constants.TICKS_A_SECOND
+
 ---Why something is refused, by its cause.
 links.REASONS = {
     off = "Gates are switched off: yonder_gates is not set.",

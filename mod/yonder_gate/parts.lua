@@ -66,12 +66,12 @@ function parts.fitted(slot, facing, locks)
             param2 = slot.part == "base" and facing or facedir_of(slot, facing)}
 end
 
----Whether a node can be camouflage: it is solid, stays put, and holds nothing.
+---Whether a node can be camouflage: it is solid, stays put, and has no use of its own.
 ---@param name string
 ---@return boolean
 function parts.can_cover(name)
     local def = minetest.registered_nodes[name]
-    if not def or not def.walkable or def.buildable_to or def.on_construct or def.on_rightclick then
+    if not def or not def.walkable or def.buildable_to or def.on_rightclick then
         return false
     end
     for _, group in ipairs(UNFIT_GROUPS) do
@@ -79,7 +79,15 @@ function parts.can_cover(name)
             return false
         end
     end
-    return true
+    return not parts.OF_NODE[name]
+end
+
+---Whether the node there has an inventory or a form, which its definition does not tell.
+---@param pos vector
+---@return boolean
+function parts.is_machine(pos)
+    local meta = minetest.get_meta(pos):to_table()
+    return next(meta.inventory) ~= nil or meta.fields.formspec ~= nil
 end
 
 ---The part at a position, in sight or under a cover. A cover may change, as dirt does to grass.
@@ -92,7 +100,8 @@ function parts.at(pos)
         return parts.OF_NODE[node.name], node.param2
     end
     local cover = registry.cover_at(pos)
-    if cover and (node.name == cover.node or parts.can_cover(node.name)) then
+    if cover and (node.name == cover.node or parts.can_cover(node.name))
+        and not parts.is_machine(pos) then
         return cover.part, cover.facing
     end
 end

@@ -117,6 +117,8 @@ local function enter(gate, object, point)
         local pos = landing.find(far, site.half_turn(point), box_of(object))
         if not may_arrive(far, object) then
             throw_back(gate, object, point, "The far gate is protected.")
+        elseif not pos and not landing.is_generated(far) then
+            throw_back(gate, object, point, "The land at the far gate is still being generated.")
         elseif not pos then
             throw_back(gate, object, point, "The far gate is blocked.")
         else

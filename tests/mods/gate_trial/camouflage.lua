@@ -2,6 +2,7 @@ local trial = ...
 local checks, same, beside, click = trial.checks, trial.same, trial.beside, trial.click
 
 minetest.register_node("gate_trial:stair", {paramtype2 = "facedir", drop = "yard:sand"})
+minetest.register_node("gate_trial:log", {on_construct = function() end}) -- as in Mineclonia
 minetest.register_node("gate_trial:free", {after_place_node = function() return true end})
 
 local function name_at(pos)
@@ -72,11 +73,11 @@ function checks.covers_neither_make_nor_lose_items()
     same(name_at(pos), "gate_trial:free")
     same(clear(gate), "")
 
-    click(gate, pos, "yard:stone")
+    click(gate, pos, "gate_trial:log")
     trial.protect(pos, "owner")
     same(clear(gate), "")
     trial.protect(pos, nil)
-    same(clear(gate), "yard:stone")
+    same(clear(gate), "gate_trial:log")
 
     same(name_at(pos), "yonder_gate:chevron_fitted")
     assert(yonder_gate.hang_up(gate.base))

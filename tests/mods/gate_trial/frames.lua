@@ -93,6 +93,18 @@ function checks.gates_in_one_column_have_neighbouring_addresses()
     assert(yonder_gate.hang_up(vector.new(9, 20, 30)))
 end
 
+function checks.the_command_builds_a_gate_that_faces_the_player()
+    local base, command = trial.plot(), minetest.registered_chatcommands.gate
+    trial.player:set_pos(vector.offset(base, -5, 0.5, 0))
+    trial.player:set_look_horizontal(math.rad(280))
+    trial.protect(vector.offset(base, 0, 6, 3), "owner")
+    trial.mentions(select(2, command.func("tester")), "protected")
+    same(trial.gate_at(base), nil)
+    trial.owners = {}
+    trial.mentions(select(2, command.func("tester")), trial.gate_at(base).address)
+    same(trial.gate_at(base).facing, 1)
+end
+
 function checks.a_frame_can_be_crafted()
     for _, name in pairs(NODES) do
         local recipe = minetest.get_craft_recipe(name)
