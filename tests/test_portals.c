@@ -16,7 +16,8 @@ static test_node behind_far_gate = AIR;
 /* A clearing among pillars of many heights and kinds, with a pond to each side of different size.
  * No turn or mirror leaves it as it was. */
 static test_node scenery(int x, int y, int z) {
-    uint64_t luck = yd_scatter((uint64_t)(yd_divide_down(x, 3) * 1000 + yd_divide_down(z, 3)));
+    uint64_t luck =
+        yd_scatter((uint64_t)yd_divide_down(x, 3) * 1000 + (uint64_t)yd_divide_down(z, 3));
     int away = yd_max(abs(x), abs(z));
     if (y < 0) {
         return y > -4 && away > 4 && (x + 2 * z + 300) % 17 < 6 ? WATER : GRASS;
@@ -30,9 +31,10 @@ static test_node scenery(int x, int y, int z) {
 
 /* The near gate stands on a bare plain, with a wall far to its west. */
 static test_node two_places(int x, int y, int z, uint8_t *light) {
-    bool is_solid = y < 0 || (x == -20 && y < 16);
-    test_node node = x > FAR_X / 2 ? scenery(x - FAR_X, y, z) : is_solid ? STONE : AIR;
-    *light = node == AIR ? YD_SUNLIGHT : node == WATER ? 12 : 0;
+    static const uint8_t lights[TEST_NODES] = {[AIR] = YD_SUNLIGHT, [WATER] = 12};
+    test_node plain = y < 0 || (x == -20 && y < 16) ? STONE : AIR;
+    test_node node = x > FAR_X / 2 ? scenery(x - FAR_X, y, z) : plain;
+    *light = lights[node];
     return node;
 }
 
@@ -206,9 +208,32 @@ TEST(a_mirrored_or_wrongly_turned_view_would_not_pass) {
 
 TEST(the_far_side_shows_all_the_way_to_the_horizon) {
     set_pair(3, 0);
+    yd_frame_desc rippling = unshadowed;
+    rippling.clear_horizons = false;
+    assert_matches(&shared, (stance){0.08, 0.4, -0.9, 25, -8}, rippling);
     for (int halvings = 0; halvings < 11; halvings++) {
         assert_matches(&shared, (stance){ldexp(1, -halvings), 0.4, -0.9, 25, -8}, unshadowed);
     }
+}
+
+TEST(a_part_of_a_picture_ripples_as_the_whole_does) {
+    enum { LEFT = WIDTH / 2 };
+    yd_frame_desc rippling = still;
+    rippling.clear_horizons = false;
+    set_pair(2, 1);
+    yd_pose pose = going_in((stance){1.2, 0.4, -0.9, 25, -8});
+    yd_image whole = finish(&shared, pose, rippling);
+    shared.view.settings.camera.part = (yd_rectangle){LEFT, 0, WIDTH - LEFT, HEIGHT};
+    yd_image part = finish(&shared, pose, rippling);
+    shared.view.settings.camera.part = (yd_rectangle){};
+    int differing = 0;
+    for (int i = 0; i < part.width * part.height; i++) {
+        differing +=
+            pixels_differ(&part, i, &whole, i / part.width * WIDTH + LEFT + i % part.width);
+    }
+    assert_in_range(differing, 0, 8);
+    yd_image_destroy(&whole);
+    yd_image_destroy(&part);
 }
 
 TEST(entities_show_on_the_far_side) {
@@ -251,6 +276,22 @@ TEST(nothing_behind_the_far_gate_shows) {
         }
         close_studio(&blocked);
     }
+}
+
+/* The lower half of the far gate is in the ground, which must not be seen through. */
+TEST(a_buried_mouth_shows_no_sky_under_the_ground) {
+    stance walker = {6.3, 0.4, 0.3, 0, 0};
+    gates.count = 0;
+    connect_gates((yd_gate_site){{0, 0, 0}, 0}, (yd_gate_site){{FAR_X, -3, 0}, 0});
+    yd_image image = finish(&shared, going_in(walker), unshadowed);
+    int green = 0;
+    for (int y = HEIGHT / 2 - 20; y < HEIGHT / 2 - 10; y++) {
+        const uint8_t *pixel = &image.rgb[3 * (y * WIDTH + WIDTH / 2)];
+        assert_true(is_in_mouth(walker, WIDTH / 2, y));
+        green += pixel[1] > pixel[2];
+    }
+    assert_int_equal(green, 10);
+    yd_image_destroy(&image);
 }
 
 TEST(only_the_largest_gates_that_can_be_seen_are_looked_through) {
@@ -355,8 +396,10 @@ int main(void) {
         cmocka_unit_test(a_gate_shows_its_far_side_for_every_pair_of_facings),
         cmocka_unit_test(a_mirrored_or_wrongly_turned_view_would_not_pass),
         cmocka_unit_test(the_far_side_shows_all_the_way_to_the_horizon),
+        cmocka_unit_test(a_part_of_a_picture_ripples_as_the_whole_does),
         cmocka_unit_test(entities_show_on_the_far_side),
         cmocka_unit_test(nothing_behind_the_far_gate_shows),
+        cmocka_unit_test(a_buried_mouth_shows_no_sky_under_the_ground),
         cmocka_unit_test(only_the_largest_gates_that_can_be_seen_are_looked_through),
         cmocka_unit_test(the_first_frame_after_a_jump_is_whole_and_has_its_shadows),
         cmocka_unit_test(views_of_one_place_settle_within_a_small_budget),

@@ -1,5 +1,6 @@
 #include "render/horizon_pass.h"
 
+#include "base/numbers.h"
 #include "gate/horizon.h"
 #include "render/shared.h"
 
@@ -119,11 +120,25 @@ static void bind_far_side(const yd_horizon_pass *pass, const yd_far_side *far) {
     glBindTextureUnit(YD_UNIT_GATE, far->texture);
 }
 
-static void set_water(const yd_horizon_pass *pass, const yd_gate *gate, const yd_far_side *far) {
+/* Ripples and tint fade as the eye comes up to a horizon, so that nothing changes as it crosses. */
+static float veil_of(const pool *water) {
+    constexpr double FADING_NODES = 1;
+    double right[3];
+    double front[3];
+    yd_gate_axes(&water->draw.gate.site, right, front);
+    const float *middle = water->draw.middle;
+    double before = middle[YD_X] * front[YD_X] + middle[YD_Z] * front[YD_Z];
+    double across = middle[YD_X] * right[YD_X] + middle[YD_Z] * right[YD_Z];
+    double beside = fmax(hypot(across, middle[YD_Y]) - YD_RING_MOUTH, 0);
+    return (float)yd_smoothstep(0, FADING_NODES, hypot(before, beside));
+}
+
+static void set_water(const yd_horizon_pass *pass, const pool *water, const yd_far_side *far) {
+    const yd_gate *gate = &water->draw.gate;
     double seconds = gate->ticks / YD_GATE_TICKS_A_SECOND;
     glUniform4f(YD_LOCATION_GATE_WATER, (float)fmod(seconds / YD_RIPPLE_SECONDS, 1),
                 (float)yd_kawoosh_foam(gate), far ? (float)yd_horizon_clearness(gate) : 0,
-                far && pass->clear ? 0 : 1);
+                far && pass->clear ? 0 : veil_of(water));
     if (far) {
         bind_far_side(pass, far);
     }
@@ -148,7 +163,7 @@ static void draw_pools(const yd_horizon_pass *pass, const yd_far_sides *far_side
     for (size_t i = 0; i < pass->pools.count; i++) {
         const pool *water = &pass->pools.items[i];
         if (program == YD_HORIZON_PROGRAM) {
-            set_water(pass, &water->draw.gate, far_side_of(water, far_sides));
+            set_water(pass, water, far_side_of(water, far_sides));
         }
         draw_pool(water);
     }

@@ -79,12 +79,25 @@ static void move_boxes(const yd_drawn_boxes *boxes, const double from_eye[3],
     }
 }
 
+static void add_plugs(const yd_portal *portal, yd_drawn_boxes *boxes) {
+    for (int i = 0; i < portal->plugs.count; i++) {
+        const yd_plug *plug = &portal->plugs.items[i];
+        yd_bounds plate =
+            yd_bounds_of_plug(plug, &portal->gate.far, portal->view.settings.camera.pose.eye);
+        yd_drawn_box box = {.name = plug->name, .light = portal->view.light};
+        glm_vec3_copy(plate.corners[0], box.low);
+        glm_vec3_copy(plate.corners[1], box.high);
+        YD_PUSH(*boxes, box);
+    }
+}
+
 static bool prepare_one(yd_portal_shots *all, int number, const yd_view *host,
                         const yd_scene *scene, yd_frame_desc desc, yd_error *error) {
     const yd_portal *portal = &all->plan.portals[number];
     const yd_camera *camera = &portal->view.settings.camera;
     yd_shot *shot = all->shots[number].shot;
     move_boxes(desc.boxes, host->settings.camera.pose.eye, camera->pose.eye, &all->boxes);
+    add_plugs(portal, &all->boxes);
     desc.boxes = &all->boxes;
     shot->looking_out_of = &portal->gate.far;
     yd_view_resume(&portal->view);

@@ -15,17 +15,22 @@ void yd_gate_from_eye(const yd_gate_site *site, const double local[3], const dou
     }
 }
 
-yd_bounds yd_bounds_of_gate(const yd_gate *gate, const double eye[3]) {
-    double radius = hypot(YD_CHEVRON_OUTER, YD_CHEVRON_OUTER_WIDTH / 2);
-    double front = fmax(YD_CHEVRON_LAMP_DEPTH, yd_kawoosh_reach(gate));
+yd_bounds yd_bounds_in_gate(const yd_gate_site *site, const double low[3], const double high[3],
+                            const double eye[3]) {
     vec3 ends[2];
-    yd_gate_from_eye(&gate->site, (double[]){-radius, -radius, -YD_CHEVRON_LAMP_DEPTH}, eye,
-                     ends[0]);
-    yd_gate_from_eye(&gate->site, (double[]){radius, radius, front}, eye, ends[1]);
+    yd_gate_from_eye(site, low, eye, ends[0]);
+    yd_gate_from_eye(site, high, eye, ends[1]);
     yd_bounds bounds;
     glm_vec3_minv(ends[0], ends[1], bounds.corners[0]);
     glm_vec3_maxv(ends[0], ends[1], bounds.corners[1]);
     return bounds;
+}
+
+yd_bounds yd_bounds_of_gate(const yd_gate *gate, const double eye[3]) {
+    double radius = hypot(YD_CHEVRON_OUTER, YD_CHEVRON_OUTER_WIDTH / 2);
+    double front = fmax(YD_CHEVRON_LAMP_DEPTH, yd_kawoosh_reach(gate));
+    return yd_bounds_in_gate(&gate->site, (double[]){-radius, -radius, -YD_CHEVRON_LAMP_DEPTH},
+                             (double[]){radius, radius, front}, eye);
 }
 
 /* Widens a box in the picture, from -1 to 1, to hold a point in clip space. */

@@ -10,6 +10,10 @@
 void yd_gate_from_eye(const yd_gate_site *site, const double local[3], const double eye[3],
                       vec3 position);
 
+/* The same for a box. */
+yd_bounds yd_bounds_in_gate(const yd_gate_site *site, const double low[3], const double high[3],
+                            const double eye[3]);
+
 /* Around all that is drawn of it at this moment, so the kawoosh too while that lasts. */
 yd_bounds yd_bounds_of_gate(const yd_gate *gate, const double eye[3]);
 

@@ -7,6 +7,7 @@
 /* In the far gate's space: the eye of someone who has just stepped out. */
 static const double arrival_eye[3] = {0, -1, 1};
 
+constexpr int BENDING_PIXELS = 18;      /* the most that a ripple moves what is seen through it */
 constexpr double JUMP_NODES = 8;        /* a traveller comes out nearer than this to that */
 constexpr double THRESHOLD_NODES = 0.6; /* the node in front of the frame */
 
@@ -21,8 +22,7 @@ static double distance_to(const yd_gate_site *site, const double local[3], const
 }
 
 static bool same_connection(const yd_gate *a, const yd_gate *b) {
-    return memcmp(&a->site, &b->site, sizeof a->site) == 0 &&
-           memcmp(&a->far, &b->far, sizeof a->far) == 0;
+    return yd_gate_sites_equal(&a->site, &b->site) && yd_gate_sites_equal(&a->far, &b->far);
 }
 
 /* Choosing */
@@ -177,6 +177,17 @@ static yd_portal_settings portal_settings(const yd_gate_site *far, const double 
     return settings;
 }
 
+/* With a margin around the part that is drawn, or ripples would smear where two parts meet. */
+static yd_rectangle rectangle_of(const yd_gate_site *site, yd_camera camera) {
+    yd_rectangle part = yd_camera_part(&camera);
+    int left = yd_max(part.x - BENDING_PIXELS, 0);
+    int bottom = yd_max(part.y - BENDING_PIXELS, 0);
+    int right = yd_min(part.x + part.width + BENDING_PIXELS, camera.width);
+    int top = yd_min(part.y + part.height + BENDING_PIXELS, camera.height);
+    camera.part = (yd_rectangle){left, bottom, right - left, top - bottom};
+    return yd_horizon_rectangle(site, &camera);
+}
+
 /* False if none of it is in the part that is drawn. */
 static bool aim_portal(yd_portal *portal, const yd_portals *portals, const yd_view *view) {
     const yd_gate *gate = &portal->gate;
@@ -186,7 +197,7 @@ static bool aim_portal(yd_portal *portal, const yd_portals *portals, const yd_vi
     settings->role = YD_PORTAL_VIEW;
     /* A traveller takes over its shadows, which must then have been cast by all that is around. */
     settings->moving = portals->has_departure && same_connection(gate, &portals->departure);
-    camera->part = yd_horizon_rectangle(&gate->site, &view->settings.camera);
+    camera->part = rectangle_of(&gate->site, view->settings.camera);
     camera->pose.yaw += yd_gate_turn_degrees(&gate->site, &gate->far);
     yd_gate_carry(&gate->site, &gate->far, camera->pose.eye);
     settings->portal = portal_settings(&gate->far, camera->pose.eye);
@@ -212,11 +223,15 @@ static void update_guests(yd_portals *portals, yd_view *view, yd_scene *scene, i
         aim_arrival(portals, view);
         left_bytes -= update_guest(&portals->arrival, view, scene, left_bytes / 4 * 3);
     }
+    size_t portal_bytes = left_bytes / (size_t)yd_max(in_view, 1);
     for (int i = 0; i < YD_MOST_PORTALS; i++) {
         yd_portal *portal = &portals->portals[i];
         portal->in_view = portal->in_view && aim_portal(portal, portals, view);
         if (portal->in_view) {
-            update_guest(&portal->view, view, scene, left_bytes / (size_t)in_view);
+            update_guest(&portal->view, view, scene, portal_bytes);
+            bool is_waiting = !yd_plugs_find(&portal->plugs, scene, &portal->gate.far);
+            view->waiting_in_view += is_waiting;
+            view->waiting_around += is_waiting;
         }
     }
     yd_view_resume(view);

@@ -6,7 +6,7 @@
 #ifndef YD_PORTALS_H
 #define YD_PORTALS_H
 
-#include "gate/gate.h"
+#include "view/plugs.h"
 #include "view/view.h"
 
 constexpr int YD_MOST_PORTALS = 2;
@@ -19,6 +19,7 @@ typedef struct yd_portal {
     uint64_t number; /* changes when it takes up another connection; 0 while it has none */
     bool in_view;    /* if so, its view has been updated in this frame */
     yd_view view;
+    yd_plugs plugs; /* of the far gate */
 } yd_portal;
 
 /* All zeroes has none. */
