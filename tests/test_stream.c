@@ -145,6 +145,8 @@ static void tell(visit *client, yd_string stream) {
 static void exchange_once(visit *client, bool unheard) {
     yd_messages *outgoing = &client->exchange.outgoing;
     size_t told = client->stream.count;
+    size_t answered = client->wants.count + client->predictions.count;
+    client->exchange.requests = yd_request_log_open(nullptr, &error);
     assert_ok(yd_stream_dialect.step(client->state, &error), error);
     for (size_t i = 0; i < outgoing->count; i++) {
         assert_true(outgoing->items[i].count <= 16384);
@@ -152,6 +154,12 @@ static void exchange_once(visit *client, bool unheard) {
         free(outgoing->items[i].items);
     }
     outgoing->count = 0;
+    yd_request_tally logged = yd_request_log_tally(client->exchange.requests, YD_FROM_SERVER);
+    assert_true(unheard ||
+                logged.count == client->wants.count + client->predictions.count - answered);
+    assert_int_equal(logged.levels[0] + logged.levels[1] + logged.levels[2], logged.count);
+    yd_request_log_close(client->exchange.requests);
+    client->exchange.requests = nullptr;
     yd_string all = yd_string_of_bytes(&client->stream);
     tell(client, (yd_string){all.text + told, all.length - told});
 }

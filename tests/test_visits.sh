@@ -20,7 +20,7 @@ test_the_horizon_is_fetched_once_and_kept() {
     eye=$(jq -r '.eye | join(",")' first)
     "$DEPTH_CHECK" "$WORLD/map.sqlite" "$eye" 30 -25 72 700 first.pfm | tee verdict
     expect_json verdict '.terrain > 25000 and .holes == 0 and .agree >= 98'
-    expect_json first '.far == 700'
+    expect_json first '.far == 700 and (.requests.server | .count > 8 and .by_distance[5:] == [0, 0, 0, 0, 0])'
 
     rm -r cache
     draw second "$address" --far 600

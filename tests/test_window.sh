@@ -29,6 +29,29 @@ test_keys_and_mouse_fly_the_camera() {
     expect_json stats '.eye[2] > 0 and .eye[1] < 120 and .yaw < -5'
 }
 
+test_keys_show_the_instruments_and_each_debug_view() {
+    start_display
+    "$YONDER" view "$WORLD" "${VIEW[@]}" --plain --quality low --no-occlusion --clock 0 2>log &
+    local viewer=$!
+    "$YONDER" render "$WORLD" "${VIEW[@]}" --plain --quality low --inspect levels -o expected.png
+    screenshot
+    xdotool key i
+    wait_until shows_expected
+    xdotool key i F10
+    wait_until is_darkened 14 150 # the panel's margin, where overdraw has a pure colour
+    xdotool key F10 i
+    wait_until grep -q 'culling is frozen' log
+    screenshot
+    cp shot.png before.png
+    xdotool keydown Left
+    wait_until shows_a_change
+    xdotool keyup Left key i
+    wait_until grep -q 'debug view: off' log
+    quit "$viewer"
+}
+
+is_darkened() { [[ $(colour_at "$@") =~ ^([0-7].){3}$ && $(colour_at "$@") != 000000 ]]; }
+
 test_the_window_follows_a_changing_world() {
     cp -r "$WORLD" world
     start_display
@@ -125,6 +148,8 @@ test_a_player_chats_fills_in_a_form_digs_and_walks() {
     local player=$!
     wait_until grep -q 'joined the game' log
     screenshot
+    xdotool key i
+    wait_until grep -q 'debug views need the privilege' log
     check_maps_follow_and_obey
     xdotool key slash s h o w Return
     wait_until grep -q 'chat: Grüße 2Jfrom' log # which the form follows at once

@@ -39,12 +39,19 @@ static void take_request(yd_string text) {
 
 int step_client(double seconds) {
     exchange.now_s += seconds;
+    exchange.requests = yd_request_log_open(nullptr, &error);
     assert_ok(yd_goanna_dialect.step(client, &error), error);
+    uint64_t logged = yd_request_log_tally(exchange.requests, YD_FROM_SERVER).count;
+    yd_request_log_close(exchange.requests);
+    exchange.requests = nullptr;
     asked_count = 0;
     for (size_t i = 0; i < exchange.outgoing.count; i++) {
-        take_request(yd_string_of_bytes(&exchange.outgoing.items[i]));
+        yd_string text = yd_string_of_bytes(&exchange.outgoing.items[i]);
+        logged -= !yd_string_is(text, "hello");
+        take_request(text);
         free(exchange.outgoing.items[i].items);
     }
+    assert_int_equal(logged, 0);
     exchange.outgoing.count = 0;
     return asked_count;
 }
