@@ -68,9 +68,9 @@ static test_node dry_hills(int x, int y, int z, uint8_t *light) {
 }
 
 TEST(each_pixel_has_the_tint_of_the_section_that_was_chosen) {
-    studio set = open_studio(dry_hills, (int[]){-2, -2, -4}, (int[]){2, 4, 10}, 64 * YD_MIB);
-    set.view.settings.detail_pixels = 2;
-    load_at(&set, (yd_pose){{-3.3, 34.2, -60.4}, 4, -15});
+    studio set = open_studio(dry_hills, (int[]){-2, -2, -8}, (int[]){2, 4, 4}, 64 * YD_MIB);
+    set.view.settings.detail_pixels = 4;
+    load_at(&set, (yd_pose){{-3.3, 55.2, -124.4}, 4, -30});
     yd_image plain = draw(&set, (yd_frame_desc){.hours = 12});
     yd_image tinted = draw(&set, (yd_frame_desc){.hours = 12, .inspection = YD_INSPECT_LEVELS});
     int right[YD_LEVEL_COUNT] = {};
@@ -92,9 +92,7 @@ TEST(each_pixel_has_the_tint_of_the_section_that_was_chosen) {
             wrong++; /* on a section's very edge, rounding decides */
         }
     }
-    for (int level = 0; level < 3; level++) {
-        assert_in_range(right[level], 20, WIDTH * HEIGHT);
-    }
+    assert_true(right[0] > 50 && right[1] > 50 && right[2] + right[3] > 50);
     assert_in_range(wrong, 0, 5);
     yd_image_destroy(&plain);
     yd_image_destroy(&tinted);

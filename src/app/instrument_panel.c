@@ -41,7 +41,7 @@ static void write_passes(yd_bytes *text, const yd_pass_times *times, const yd_pa
     int frames = times->frames - earlier->frames;
     for (int i = 0; frames > 0 && i < times->count; i++) {
         const char *lead = i == 0 ? "\n\nms" : "\n  ";
-        yd_write_format(text, "%s %8s %5.2f", i % PASSES_PER_LINE == 0 ? lead : "",
+        yd_write_format(text, "%s %8s %6.2f", i % PASSES_PER_LINE == 0 ? lead : "",
                         times->passes[i].label,
                         (times->passes[i].ms - earlier->passes[i].ms) / frames);
     }
@@ -63,11 +63,11 @@ static void write_requests(yd_bytes *text, const char *supplier, const yd_reques
     write_shares(text, tally, tally->heights, yd_height_names, YD_HEIGHTS);
     yd_write_format(text, "\n ");
     write_shares(text, tally, tally->directions, yd_direction_names, YD_DIRECTIONS);
-    yd_write_format(text, "\n  from");
+    yd_write_format(text, "\n  nodes away:");
     for (int band = 0; band < YD_DISTANCE_BANDS; band++) {
         double percent = percent_of(tally, tally->distances[band]);
         if (percent >= 0.5) {
-            yd_write_format(text, " %d:%.0f", yd_band_nodes(band), percent);
+            yd_write_format(text, "  %d+ %.0f", yd_band_nodes(band), percent);
         }
     }
 }

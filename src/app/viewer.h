@@ -40,7 +40,7 @@ typedef struct yd_viewer {
     yd_drawn_boxes boxes;
     yd_gates gates;   /* as they are in this frame */
     size_t kawooshes; /* how many of them have burst open so far */
-    bool awaiting_server, minimap_allowed;
+    bool awaiting_server, minimap_allowed, debugging_forbidden;
     yd_map_reach map_reach; /* what a server lets the maps show */
     yd_mapper *mapper;      /* made by a window's maps, and destroyed with the skins */
     yd_session_state visit;
@@ -53,11 +53,10 @@ typedef struct yd_viewer {
     yd_timings window_ms;  /* with all that a window adds, which the caller times */
     yd_draw_counts counts; /* of the last frame that was timed */
     yd_pass_times passes;  /* of a sample of those */
-    yd_pass_timing pass_timing;
     yd_request_log *requests;
+    yd_pass_timing pass_timing;
     yd_inspection inspection; /* see inspecting.h */
     yd_pose frozen;           /* the camera that culls, while that is inspected */
-    bool debugging_forbidden; /* by a server */
 } yd_viewer;
 
 /* Opens the source and places the camera. Needs no GL. Borrows the options. */

@@ -51,8 +51,8 @@ static void begin_colouring(const yd_shot *shot, yd_program program) {
     vec3 palette[YD_INSPECTION_COLOURS];
     for (int i = 0; i < YD_INSPECTION_COLOURS; i++) {
         for (int channel = 0; channel < 3; channel++) {
-            palette[i][channel] =
-                (uint8_t)(yd_inspection_colours[i] >> (16 - 8 * channel)) / 255.0F;
+            uint32_t value = yd_inspection_colours[i] >> (16 - 8 * channel) & UINT8_MAX;
+            palette[i][channel] = (float)value / UINT8_MAX;
         }
     }
     glBindFramebuffer(GL_FRAMEBUFFER, shot->targets.over_solid);
