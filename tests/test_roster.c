@@ -31,7 +31,8 @@ TEST(late_and_repeated_news_moves_no_ring_and_bursts_once) {
         seed_chance(connection);
         double start_s = 1000.0 * (double)connection;
         put(connection, 1, start_s + 3);
-        for (double since_s = 3; since_s < 60; since_s += chance(4000) / 1000.0) {
+        for (int since_ms = 3000; since_ms < 60000; since_ms += chance(4000)) {
+            double since_s = since_ms / 1000.0;
             put(connection, since_s - chance(3000) / 1000.0, start_s + since_s);
             yd_gate gate = shown_at(start_s + since_s);
             assert_float_equal(gate.ticks, (since_s - 2) * YD_GATE_TICKS_A_SECOND, 1e-3);
