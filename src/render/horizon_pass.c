@@ -150,8 +150,9 @@ static void draw_pool(const pool *water) {
     yd_gate_axes(&water->draw.gate.site, right, front);
     glUniform3fv(YD_LOCATION_GATE_MIDDLE, 1, water->draw.middle);
     glUniform2f(YD_LOCATION_GATE_FRONT, (float)front[YD_X], (float)front[YD_Z]);
-    glDrawElements(GL_TRIANGLES, (GLsizei)water->index_count, GL_UNSIGNED_INT,
-                   (const void *)(water->first_index * sizeof(uint32_t)));
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how GL takes an offset */
+    const void *offset = (const void *)(water->first_index * sizeof(uint32_t));
+    glDrawElements(GL_TRIANGLES, (GLsizei)water->index_count, GL_UNSIGNED_INT, offset);
 }
 
 static void draw_pools(const yd_horizon_pass *pass, const yd_far_sides *far_sides,

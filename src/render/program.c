@@ -11,8 +11,8 @@ extern const char yd_terrain_frag[], yd_facet_frag[], yd_pane_frag[], yd_farthes
     yd_murk_frag[], yd_canvas_frag[];
 extern const char yd_sod_vert[], yd_sod_frag[], yd_holed_sod_frag[], yd_sea_frag[],
     yd_turf_textures_frag[], yd_turf_materials_frag[];
-extern const char yd_ring_vert[], yd_ring_frag[], yd_horizon_vert[], yd_horizon_frag[],
-    yd_cover_vert[], yd_hollow_frag[];
+extern const char yd_ring_vert[], yd_ring_frag[], yd_small_ring_frag[], yd_horizon_vert[],
+    yd_horizon_frag[], yd_cover_vert[], yd_hollow_frag[];
 extern const char yd_levels_frag[], yd_overdraw_frag[];
 extern const char yd_recall_comp[], yd_retest_comp[];
 
@@ -27,6 +27,7 @@ static const stages stages_of[] = {
     [YD_BOX_PROGRAM] = {"boxes", yd_box_vert, yd_terrain_frag, nullptr},
     [YD_MOUTH_PROGRAM] = {"mouth", yd_mouth_vert, nullptr, nullptr},
     [YD_RING_PROGRAM] = {"rings", yd_ring_vert, yd_ring_frag, nullptr},
+    [YD_SMALL_RING_PROGRAM] = {"small rings", yd_ring_vert, yd_small_ring_frag, nullptr},
     [YD_RING_SHADOW_PROGRAM] = {"shadows of rings", yd_ring_vert, nullptr, nullptr},
     [YD_HORIZON_PROGRAM] = {"horizons", yd_horizon_vert, yd_horizon_frag, nullptr},
     [YD_COVER_PROGRAM] = {"covers", yd_cover_vert, nullptr, nullptr},

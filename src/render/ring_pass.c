@@ -11,7 +11,8 @@
 
 #include <assert.h>
 
-enum { OF_VERTEX, OF_GATE, GLYPH_LEVELS = 6 };
+enum { OF_VERTEX, OF_GATE };
+enum { GLYPH_LEVELS = 6 };
 
 static const char GLYPHS_PATH[] = "yonder_gate/textures/yonder_gate_glyphs.png";
 
@@ -27,7 +28,7 @@ typedef struct instance {
 
 struct yd_ring_pass {
     GLuint vertices, indices, instance_buffer, vertex_array, glyphs;
-    size_t first_index[YD_GATE_LEVELS + 1]; /* each level ends where the next begins */
+    size_t first_quad[YD_GATE_LEVELS + 1]; /* each level ends where the next begins */
     YD_ARRAY(instance) instances;
 };
 
@@ -65,6 +66,10 @@ void yd_ring_pass_destroy(yd_ring_pass *pass) {
     }
 }
 
+static size_t quads_at(const yd_ring_pass *pass, int level) {
+    return pass->first_quad[level + 1] - pass->first_quad[level];
+}
+
 /* Setting up */
 
 /* They are the mod's own, which is built in. */
@@ -93,21 +98,19 @@ static GLuint create_buffer(const void *data, size_t size) {
     return buffer;
 }
 
+/* Each level starts at its own vertex, so the finest one's indices serve for all. */
 static void upload_models(yd_ring_pass *pass) {
     static const uint16_t corners[YD_QUAD_INDICES] = {0, 1, 2, 0, 2, 3};
     yd_ring_vertices vertices = {};
-    YD_ARRAY(uint16_t) indices = {};
     for (int level = 0; level < YD_GATE_LEVELS; level++) {
-        size_t first = vertices.count;
         yd_ring_add_chevrons(&vertices, level);
         yd_ring_add_shell(&vertices, level);
         yd_ring_add_band(&vertices, level);
-        for (; first < vertices.count; first += 4) {
-            for (size_t i = 0; i < YD_COUNT(corners); i++) {
-                YD_PUSH(indices, (uint16_t)(first + corners[i]));
-            }
-        }
-        pass->first_index[level + 1] = indices.count;
+        pass->first_quad[level + 1] = vertices.count / 4;
+    }
+    YD_ARRAY(uint16_t) indices = {};
+    for (size_t i = 0; i < quads_at(pass, 0) * YD_QUAD_INDICES; i++) {
+        YD_PUSH(indices, (uint16_t)(i / YD_QUAD_INDICES * 4 + corners[i % YD_QUAD_INDICES]));
     }
     pass->vertices = create_buffer(vertices.items, vertices.count * sizeof *vertices.items);
     pass->indices = create_buffer(indices.items, indices.count * sizeof *indices.items);
@@ -172,10 +175,9 @@ static void upload_instances(yd_ring_pass *pass, const yd_gate_draws *draws) {
 }
 
 static void draw_run(const yd_ring_pass *pass, int level, size_t first, size_t count) {
-    size_t index = pass->first_index[level];
-    glDrawElementsInstancedBaseInstance(
-        GL_TRIANGLES, (GLsizei)(pass->first_index[level + 1] - index), GL_UNSIGNED_SHORT,
-        (const void *)(index * sizeof(uint16_t)), (GLsizei)count, (GLuint)first);
+    glDrawElementsInstancedBaseVertexBaseInstance(
+        GL_TRIANGLES, (GLsizei)(quads_at(pass, level) * YD_QUAD_INDICES), GL_UNSIGNED_SHORT,
+        nullptr, (GLsizei)count, (GLint)(4 * pass->first_quad[level]), (GLuint)first);
 }
 
 void yd_ring_pass_draw(yd_ring_pass *pass, const yd_gate_draws *draws, yd_programs *programs,
@@ -187,22 +189,23 @@ void yd_ring_pass_draw(yd_ring_pass *pass, const yd_gate_draws *draws, yd_progra
         set_up(pass);
     }
     upload_instances(pass, draws);
-    yd_programs_use(programs, program);
     glBindTextureUnit(YD_UNIT_GATE, pass->glyphs);
     glBindVertexArray(pass->vertex_array);
     for (size_t first = 0, end = 1; first < draws->count; end++) {
         if (end == draws->count || draws->items[end].level != draws->items[first].level) {
-            draw_run(pass, draws->items[first].level, first, end - first);
+            int level = draws->items[first].level;
+            bool is_small = program == YD_RING_PROGRAM && level > 0;
+            yd_programs_use(programs, is_small ? YD_SMALL_RING_PROGRAM : program);
+            draw_run(pass, level, first, end - first);
             first = end;
         }
     }
 }
 
 size_t yd_ring_pass_quads(const yd_ring_pass *pass, const yd_gate_draws *draws) {
-    size_t indices = 0;
+    size_t quads = 0;
     for (size_t i = 0; i < draws->count; i++) {
-        int level = draws->items[i].level;
-        indices += pass->first_index[level + 1] - pass->first_index[level];
+        quads += quads_at(pass, draws->items[i].level);
     }
-    return indices / YD_QUAD_INDICES;
+    return quads;
 }
