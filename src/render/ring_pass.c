@@ -194,7 +194,7 @@ void yd_ring_pass_draw(yd_ring_pass *pass, const yd_gate_draws *draws, yd_progra
     for (size_t first = 0, end = 1; first < draws->count; end++) {
         if (end == draws->count || draws->items[end].level != draws->items[first].level) {
             int level = draws->items[first].level;
-            bool is_small = program == YD_RING_PROGRAM && level > 0;
+            bool is_small = program == YD_RING_PROGRAM && level != 0;
             yd_programs_use(programs, is_small ? YD_SMALL_RING_PROGRAM : program);
             draw_run(pass, level, first, end - first);
             first = end;
