@@ -303,7 +303,7 @@ void yd_option_print_all(unsigned listed, FILE *file) {
     for (size_t i = 0; i < YD_COUNT(entries); i++) {
         const yd_option *entry = &entries[i];
         if (entry->commands & listed) {
-            fprintf(file, "  %s %-*s%s\n", entry->name, HELP_COLUMN - (int)strlen(entry->name),
+            fprintf(file, "  %s %-*s %s\n", entry->name, HELP_COLUMN - 1 - (int)strlen(entry->name),
                     entry->placeholder ? entry->placeholder : "", entry->help);
         }
     }
