@@ -301,6 +301,9 @@ TEST(only_the_largest_gates_that_can_be_seen_are_looked_through) {
     assert_int_equal(far_sides_from(&shared, going_in((stance){.back = 15})), 1);
     assert_int_equal(far_sides_from(&shared, going_in((stance){.back = 15, .turn = 180})), 0);
     assert_int_equal(far_sides_from(&shared, going_in((stance){.back = -9, .turn = 180})), 0);
+    shared.view.settings.gate_nodes = 10;
+    assert_int_equal(far_sides_from(&shared, going_in((stance){.back = 15})), 0);
+    shared.view.settings.gate_nodes = 0;
     set_pair(0, 0);
     assert_int_equal(far_sides_from(&shared, going_in((stance){.back = 50})), 0);
 

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "gate/dimensions.h"
 #include "view/gate_bounds.h"
+#include "view/gate_draws.h"
 
 /* In the far gate's space: the eye of someone who has just stepped out. */
 static const double arrival_eye[3] = {0, -1, 1};
@@ -188,7 +189,7 @@ static yd_rectangle rectangle_of(const yd_gate_site *site, yd_camera camera) {
     return yd_horizon_rectangle(site, &camera);
 }
 
-/* False if none of it is in the part that is drawn. */
+/* False if none of the gate is drawn. */
 static bool aim_portal(yd_portal *portal, const yd_portals *portals, const yd_view *view) {
     const yd_gate *gate = &portal->gate;
     yd_view_settings *settings = &portal->view.settings;
@@ -201,7 +202,8 @@ static bool aim_portal(yd_portal *portal, const yd_portals *portals, const yd_vi
     camera->pose.yaw += yd_gate_turn_degrees(&gate->site, &gate->far);
     yd_gate_carry(&gate->site, &gate->far, camera->pose.eye);
     settings->portal = portal_settings(&gate->far, camera->pose.eye);
-    return camera->part.width > 0;
+    yd_bounds bounds = yd_bounds_of_gate(gate, view->settings.camera.pose.eye);
+    return camera->part.width > 0 && yd_view_reaches_gate(view, &bounds);
 }
 
 /* A frame */
