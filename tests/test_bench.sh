@@ -18,7 +18,7 @@ test_a_flight_needs_no_world_and_keeps_to_the_clock() {
     expect_json flight '.eye[2] - .path[0][3] >= .frame_ms_median / 10 and .eye[2] < .path[1][3]'
 }
 
-test_any_world_gets_a_turn_at_the_view_that_render_draws() {
+check_a_turn_at_the_view_that_render_draws() {
     "$YONDER" bench "$WORLD" "${SMALL[@]}" --plain --frames 2 --stats - >stats 2>table
     "$YONDER" render "$WORLD" "${SMALL[@]}" --plain --stats direct
     grep -q '^| turn ' table
@@ -61,17 +61,24 @@ readonly RECOUNT='
     .by_height.below == ($lines | count(.height == "below")) and
     ([.by_level, ($all.levels | map(.sections))] | transpose | all(.[0] >= .[1]))'
 
-test_each_request_is_logged_where_it_went() {
-    "$YONDER" demo "${SMALL[@]}" --eye 10,70,-20 --yaw -90 -o picture.png --requests log.csv --stats stats
+check_each_request_is_logged_where_it_went() {
+    "$YONDER" render "$WORLD" "${SMALL[@]}" --plain --eye 10,70,-20 --yaw -90 --requests log.csv --stats stats
     jq --exit-status -nR --slurpfile stats stats "$RECOUNT" log.csv >/dev/null ||
         fail "the log and the statistics disagree: $(jq -c .requests stats) $(<log.csv)"
     expect_json stats '.requests | .server.count == 0 and (.loader | [.by_direction[], .by_height.below] | min > 0)'
 }
 
-test_culling_is_inspected_only_in_one_part() {
-    expect_failure 1 'drawn in one part' demo --size 64x64 --part-size 32 \
-        --eye 0,70,0 --far 32 --inspect culling -o picture.png --requests log.csv
-    [[ ! -e log.csv ]]
+check_culling_is_inspected_only_in_one_part() {
+    expect_failure 1 'drawn in one part' render "$WORLD" --plain --size 64x64 --part-size 32 \
+        --eye 0,70,0 --far 32 --inspect culling -o picture.png --requests unfinished.csv
+    [[ ! -e unfinished.csv ]]
+}
+
+# These share one index.
+test_a_world_is_timed_logged_and_inspected() {
+    check_a_turn_at_the_view_that_render_draws
+    check_each_request_is_logged_where_it_went
+    check_culling_is_inspected_only_in_one_part
 }
 
 test_the_table_says_which_targets_are_met() {
