@@ -1,5 +1,6 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(TIFF_WRITER REQUIRED IMPORTED_TARGET libtiff-4)
+pkg_check_modules(SOUND_FILES REQUIRED IMPORTED_TARGET sndfile)
 
 # Other people's worlds and mapblocks, which are not part of the project. Tests that need them are
 # skipped without them.
@@ -11,7 +12,7 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC YD_PUBLIC_DATA="${YONDER_PUBLIC_DATA}"
                            YD_PROJECT="${PROJECT_SOURCE_DIR}" YD_RELAY="$<TARGET_FILE:relay>")
-target_link_libraries(test_support PUBLIC yonder_render PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC yonder_render PkgConfig::CMOCKA PkgConfig::SOUND_FILES)
 
 add_executable(depth-check ../tools/depth_check.c)
 target_link_libraries(depth-check PRIVATE PkgConfig::CORE_LIBRARIES m)
@@ -65,4 +66,5 @@ target_link_libraries(test_heightmaps PRIVATE PkgConfig::TIFF_WRITER)
 add_dependencies(test_cameras yonder)
 add_dependencies(test_minimap yonder)
 add_dependencies(test_inspection depth-check)
+add_dependencies(test_gate_window yonder)
 set_tests_properties(test_cameras PROPERTIES FIXTURES_REQUIRED world)

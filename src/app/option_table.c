@@ -96,7 +96,7 @@ static const yd_option entries[] = {
     {"--dial", "FROM,TO", YD_FLYING, PATH, AT(dial), 0, 0,
      "Dial at second 0, by bookmark or address. The gates open at 22.75."},
     {"--gate-timeout", "SECONDS", YD_FLYING, NUMBER, AT(gate_timeout_s), 0, 1e6,
-     "Hang up this long after dialling began (60). 0 is never."},
+     "Hang up this long after dialling began (60). 0 is never, as in demo."},
     {"--fps", "N", PICTURING, NUMBER, AT(fps), 1, 1000,
      "Frames for each second of a path or a film (30)."},
     {"--frames", "N", YD_DRAWING | YD_BENCH, WHOLE, AT(frames), 1, 1e7,

@@ -307,6 +307,9 @@ static void fill_in(const parser *state, yd_options *options) {
     options->has_pitch = was_given(state, "--pitch");
     options->has_time = was_given(state, "--time");
     options->has_clock = was_given(state, "--clock");
+    if (options->command == YD_DEMO && !was_given(state, "--gate-timeout")) {
+        options->gate_timeout_s = 0;
+    }
     options->threads = yd_thread_count(options->threads);
     if (was_given(state, "--size")) {
         options->settings[YD_SET_FULL_SCREEN] = "off";

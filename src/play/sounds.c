@@ -142,7 +142,8 @@ bool yd_sounds_hear(yd_sounds *sounds, yd_reader message, const yd_media *media,
 static const yd_bytes *find_file(yd_sounds *sounds, yd_media *media, yd_string name,
                                  yd_outbox *outbox) {
     yd_bytes *file = yd_table_get(&sounds->files, yd_key_of_text(name));
-    bool has_room = sounds->file_bytes < YD_MOST_SOUNDS_MIB * YD_MIB;
+    bool has_room = sounds->files.count < YD_MOST_SOUND_FILES &&
+                    sounds->file_bytes < YD_MOST_SOUNDS_MIB * YD_MIB;
     if (file || (has_room && yd_media_is_coming(media, name, outbox))) {
         return file;
     }

@@ -8,8 +8,9 @@
 #include "play/objects.h"
 #include "sound/speaker.h"
 
-constexpr int YD_MOST_SOUNDS = 256;     /* that are playing, or waiting for their files */
-constexpr int YD_MOST_SOUNDS_MIB = 128; /* of files, in one visit */
+constexpr int YD_MOST_SOUNDS = 256;       /* that are playing, or waiting for their files */
+constexpr int YD_MOST_SOUND_FILES = 4096; /* in one visit, */
+constexpr int YD_MOST_SOUNDS_MIB = 128;   /* and their size */
 
 typedef struct yd_sounds yd_sounds;
 

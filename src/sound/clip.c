@@ -12,6 +12,7 @@ struct yd_clip {
     sf_count_t offset; /* in the file */
     SNDFILE *decoder;
     SF_INFO info;
+    bool starts_too_late;
 };
 
 /* The file, as libsndfile reads it */
@@ -68,7 +69,8 @@ yd_clip *yd_clip_open(const yd_sound_calls *calls, const yd_clip_desc *desc) {
     SF_VIRTUAL_IO io = {.get_filelen = length_of, .seek = seek, .read = read_bytes, .tell = tell};
     clip->decoder = calls->sf_open_virtual(&io, SFM_READ, &clip->info, clip);
     if (clip->decoder && clip->info.channels <= YD_CLIP_MOST_CHANNELS &&
-        clip->info.samplerate <= HIGHEST_RATE && go_to_start(clip)) {
+        clip->info.samplerate <= HIGHEST_RATE) {
+        clip->starts_too_late = !go_to_start(clip);
         return clip;
     }
     yd_clip_close(clip);
@@ -101,7 +103,7 @@ static int16_t sample_of(float value) { return (int16_t)(INT16_MAX * yd_within(v
 
 bool yd_clip_read(yd_clip *clip, yd_clip_piece *piece) {
     float values[YD_CLIP_PIECE_FRAMES * YD_CLIP_MOST_CHANNELS];
-    piece->frames = decode(clip, values);
+    piece->frames = clip->starts_too_late ? 0 : decode(clip, values);
     piece->rate = clip->info.samplerate;
     piece->channels = clip->desc.as_mono ? 1 : clip->info.channels;
     bool mixes = piece->channels != clip->info.channels;

@@ -5,6 +5,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/table.h"
 #include "sound/stream.h"
 
 constexpr double STEP_S = 0.01;
@@ -37,6 +38,7 @@ typedef struct player {
     ALCcontext *context;
     yd_voice voices[YD_MOST_VOICES];
     yd_sound_stream streams[YD_MOST_VOICES];
+    yd_table refused; /* files, by their addresses */
 } player;
 
 /* The thread */
@@ -57,6 +59,7 @@ static void close_device(player *state) {
     for (int i = 0; i < YD_MOST_VOICES; i++) {
         yd_sound_stream_close(&state->streams[i]);
     }
+    yd_table_clear(&state->refused);
     if (state->context) {
         state->calls.alcMakeContextCurrent(nullptr);
         state->calls.alcDestroyContext(state->context);
@@ -84,6 +87,18 @@ static double fade_all(score *wanted, double since_s) {
     return now_s;
 }
 
+/* libsndfile 1.2 leaks 6 KB whenever it refuses a file, so each is tried only once. */
+static void start(player *state, yd_sound_stream *stream, const yd_sound *sound) {
+    uint64_t key = (uintptr_t)sound->file.text;
+    if (sound->file.length == 0 || yd_table_has(&state->refused, key)) {
+        return;
+    }
+    yd_sound_stream_open(stream, &state->calls, sound);
+    if (!stream->clip) {
+        yd_table_put(&state->refused, key, nullptr);
+    }
+}
+
 static void perform(yd_speaker *speaker, player *state, const score *wanted) {
     yd_sound_set_listener(&state->calls, &wanted->listener);
     for (int i = 0; i < YD_MOST_VOICES; i++) {
@@ -93,7 +108,7 @@ static void perform(yd_speaker *speaker, player *state, const score *wanted) {
             state->voices[i] = due->voice;
             yd_sound_stream_close(stream);
             if (due->voice) {
-                yd_sound_stream_open(stream, &state->calls, &due->sound);
+                start(state, stream, &due->sound);
             }
         }
         if (due->voice && !yd_sound_stream_feed(stream, &due->sound)) {

@@ -61,6 +61,8 @@ int start_screen(void **) {
     unsetenv("WAYLAND_DISPLAY");
     setenv("XDG_CONFIG_HOME", scratch_path(""), true);
     setenv("XDG_CACHE_HOME", scratch_path("cache"), true);
+    setenv("XDG_DATA_HOME", scratch_path("data"), true);
+    setenv("ALSOFT_DRIVERS", "null", true);
     setenv("ASAN_OPTIONS", "detect_leaks=0", true); /* see windows.sh */
     free(number);
     free(name);
