@@ -164,9 +164,8 @@ static void assert_at(const yd_path *path, double seconds, double x, double y, d
 
 static yd_path rerouted(const double *stopped_s) {
     static const yd_waypoint waypoints[] = {
-        {100, .pose.eye = {0, 3, -30}}, {140, .pose.eye = {0, 3, 10}},
-        {150, .pose.eye = {0, 3, -10}}, {150, .pose.eye = {0, 3, 80}},
-        {151, .pose.eye = {0, 3, 90}},
+        {0, .pose.eye = {0, 3, -30}}, {40, .pose.eye = {0, 3, 10}}, {50, .pose.eye = {0, 3, -10}},
+        {50, .pose.eye = {0, 3, 80}}, {51, .pose.eye = {0, 3, 90}},
     };
     yd_dialler dialler = connect_two(SITES, 2);
     yd_path path = {};

@@ -56,8 +56,8 @@ static const yd_pixel RIM = {0xE6, 0xEA, 0xEE, 0xFF};
 
 static bool shows_minimap(void) {
     bool found = false;
-    for (int east = 27; east < 32; east++) {
-        found |= is_on_minimap(east, 0, RIM);
+    for (int west = 27; west < 32; west++) {
+        found |= is_on_minimap(-west, 0, RIM);
     }
     return found;
 }
@@ -92,12 +92,12 @@ TEST(places_are_marked_named_and_given_gates) {
     quit_window(window);
 
     assert_int_equal(symlink("world", "link"), 0);
-    window = view("view link/map.sqlite --plain --eye -22,4,4");
-    AWAIT(is_on_minimap(-16, -8, BOOKMARK));
+    window = view("view link/map.sqlite --plain --eye -22,4,8 --yaw -90");
+    AWAIT(is_on_minimap(-16, -16, BOOKMARK));
     xdotool("key b End Delete Delete n E a s t Return g");
     AWAIT(count_saved() == 2 && marks.items[1].has_gate);
-    assert_true(yd_gate_sites_equal(&marks.items[1].gate, &(yd_gate_site){{-22, 1, 16}, 0}));
-    AWAIT(is_on_minimap(0, 24, IDLE_GATE));
+    assert_true(yd_gate_sites_equal(&marks.items[1].gate, &(yd_gate_site){{-10, 1, 8}, 1}));
+    AWAIT(is_on_minimap(24, 0, IDLE_GATE));
     quit_window(window);
 }
 
@@ -113,9 +113,9 @@ static void await_silence(void) {
     AWAIT(first_sound_from(frames_heard() - EAR_RATE / 10) == frames_heard());
 }
 
-static void assert_ended_at(double x, double yaw) {
+static void assert_ended_at(double z, double yaw) {
     json_t *stats = json_load_file("stats", 0, nullptr);
-    assert_float_equal(json_number_value(json_array_get(json_object_get(stats, "eye"), 0)), x, 0.5);
+    assert_float_equal(json_number_value(json_array_get(json_object_get(stats, "eye"), 2)), z, 0.5);
     assert_true(remainder(json_number_value(json_object_get(stats, "yaw")) - yaw, 360) == 0);
     json_decref(stats);
 }
@@ -135,9 +135,9 @@ static int count_cuts(const char *path_file) {
 
 /* The clock is stopped, so each sound is one that a key caused. */
 TEST(a_gate_is_dialled_heard_flown_through_and_back_and_hung_up) {
-    pid_t window = view("view world --plain --at east --yaw -60 --clock 0 --stats stats");
+    pid_t window = view("view world --plain --at east --yaw -150 --clock 0 --stats stats");
     xdotool("key b Home d");
-    AWAIT(is_on_minimap(0, 24, CONNECTED_GATE));
+    AWAIT(is_on_minimap(24, 0, CONNECTED_GATE));
     size_t start = await_sound(0, SOUND("roll"));
     loudness roll = hear_between(start, start + EAR_RATE / 2);
     assert_true(roll.left > 1.3 * roll.right);
@@ -158,7 +158,7 @@ TEST(a_gate_is_dialled_heard_flown_through_and_back_and_hung_up) {
     xdotool("key g");
     await_sound(start, SOUND("close"));
     quit_window(window);
-    assert_ended_at(-22, 0);
+    assert_ended_at(8, -90);
 }
 
 int main(void) {

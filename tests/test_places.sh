@@ -40,7 +40,7 @@ test_a_picture_has_the_users_gates_only_when_asked() {
     draw --at 'HERE, now' -o idle.png
     ! cmp -s idle.png without.png || fail "no gate was drawn"
 
-    printf '0 0 203 -8 0 0\n40 0 203 2 0 0\n' >path
+    printf '39 0 203 -8 0 0\n40 0 203 2 0 0\n' >path
     draw --dial 'here, now,There' --path path --frames 2 --stats stats
     expect_json stats '(.eye[0] | round) == 88 and .eye[1] == 43 and .yaw == 90'
     draw --dial 'here, now,There' --path path --frames 2 --gate-timeout 30 --stats stats

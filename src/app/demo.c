@@ -8,7 +8,7 @@
 /* The first is the opening view, from which flying straight ahead goes through its gate. */
 static const yd_bookmark places[] = {
     {"Lakeside", {3106, 38.5, -3185}, 102, 3, true, {{3092, 35, -3190}, 3}},
-    {"Snowfield", {7064, 602, -8872}, 100, -6, true, {{7050, 597, -8875}, 3}},
+    {"High Ridge", {7880, 430, -7635}, 98, -4, true, {{7866, 426, -7637}, 3}},
 };
 
 /* When dialling began. A window shows the last three chevrons, and a picture a settled horizon. */

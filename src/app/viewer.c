@@ -333,6 +333,9 @@ bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error) {
 }
 
 void yd_viewer_show_gates(yd_viewer *viewer, double seconds) {
+    if (viewer->path.count > 0 && !viewer->options->has_clock) {
+        seconds += viewer->path.items[0].seconds;
+    }
     if (!viewer->session) {
         yd_dialler_show(&viewer->places.dialler, seconds, &viewer->gates);
         viewer->kawooshes = viewer->places.dialler.roster.kawooshes;

@@ -85,7 +85,8 @@ bool yd_viewer_is_loading(const yd_viewer *viewer);
  * same camera always gives the same picture. */
 [[nodiscard]] bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error);
 
-/* Sets the gates to that moment of the clock that dials them, unless they are a server's. */
+/* Sets the gates to that moment of --clock, or that long after the path's first line, unless
+ * they are a server's. */
 void yd_viewer_show_gates(yd_viewer *viewer, double seconds);
 
 /* Where frame `number` of `count` is, when they are spread evenly along the path. */

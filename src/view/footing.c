@@ -59,7 +59,7 @@ static void find_target(probe *world, const yd_pose *pose, double target[3]) {
         for (int axis = 0; axis < 3; axis++) {
             target[axis] = pose->eye[axis] + (double)nodes * basis.ahead[axis];
         }
-        if (filling_at(world, target) == FIRM) {
+        if (filling_at(world, target) != OPEN) {
             return;
         }
     }

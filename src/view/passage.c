@@ -96,13 +96,11 @@ void yd_passage_reroute(const yd_dialler *dialler, const double *stopped_s, yd_p
     if (path->count == 0 || dialler->calls.count == 0) {
         return;
     }
-    double start_s = path->items[0].seconds; /* which is second 0 to the dialler */
     yd_path routed = {};
     YD_ARRAY(crossing) crossed = {}; /* since the last cut */
     int count = 0;
     for (size_t i = 0; i < path->count; i++) {
         leg way = {.to = path->items[i]};
-        way.to.seconds -= start_s;
         bool is_cut = i == 0 || path->items[i].seconds == path->items[i - 1].seconds;
         crossed.count = is_cut ? 0 : crossed.count;
         for (size_t k = 0; k < crossed.count; k++) {
