@@ -68,3 +68,5 @@ add_dependencies(test_minimap yonder)
 add_dependencies(test_inspection depth-check)
 add_dependencies(test_gate_window yonder)
 set_tests_properties(test_cameras PROPERTIES FIXTURES_REQUIRED world)
+set_property(TEST test_sound APPEND PROPERTY ENVIRONMENT
+             LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/sndfile.supp)

@@ -50,7 +50,7 @@ test_a_picture_has_the_users_gates_only_when_asked() {
 test_a_world_has_one_file_by_any_name_and_its_own_gates() {
     make_world
     ln -s world link
-    [[ $(file_of world) == "$XDG_DATA_HOME"/yonder/bookmarks/world-*.json ]]
+    [[ $(file_of world) == */data/yonder/bookmarks/world-*.json ]]
     [[ $(file_of link/../link/map.sqlite) == "$(file_of world)" ]]
 
     echo '{"format": 1, "gates": [{"base": [7, 0, 0], "facing": 1, "address": "ABC-+0A"}]}' \

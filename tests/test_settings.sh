@@ -54,7 +54,7 @@ test_a_restart_keeps_the_panels_changes_and_not_the_options() {
     xdotool key F6 F4
     screenshot
     xdotool mousemove 308 24 click 1 # the arrow after the distance
-    xdotool key Next Next Next Down Down Down Down Down Down Return space # for flying forward
+    xdotool key Next Next Next Next Up Up Return space # for flying forward
     quit "$viewer"
     diff <(sort "$FILE") - <<'END'
 culling = off

@@ -7,14 +7,9 @@
 #include "play/sounds.h"
 #include "sound/clip.h"
 
-#include <sanitizer/lsan_interface.h>
-
 static yd_sound_calls calls;
 static test_server server;
 static yd_session *session;
-
-/* libsndfile 1.2 leaks this whenever it refuses a file, so the speaker tries each only once. */
-const char *__lsan_default_suppressions(void) { return "leak:vorbis_info_init\n"; }
 
 /* Decoding */
 
