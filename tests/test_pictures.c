@@ -45,7 +45,7 @@ TEST(no_seam_opens_between_any_levels_while_loading) {
     close_studio(&set);
 }
 
-TEST(occlusion_culls_much_and_changes_no_depth_even_after_a_jump) {
+TEST(occlusion_culls_much_and_changes_no_pixel_even_after_a_jump) {
     studio set = open_hills(256 * YD_MIB);
     set.view.settings.moving = true;
     seed_chance(6);
@@ -55,6 +55,7 @@ TEST(occlusion_culls_much_and_changes_no_depth_even_after_a_jump) {
         for (int frame = 0; frame < 2; frame++) {
             yd_image culled = draw(&set, (yd_frame_desc){.hours = 12, .occlusion = true});
             assert_memory_equal(culled.depth, plain.depth, sizeof(float) * WIDTH * HEIGHT);
+            assert_memory_equal(culled.rgb, plain.rgb, (size_t)3 * WIDTH * HEIGHT);
             yd_image_destroy(&culled);
         }
         assert_in_range(yd_renderer_counts(set.renderer).quads, 1, set.view.quad_count * 2 / 3);
@@ -160,7 +161,7 @@ TEST(nothing_trembles_at_30000) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_seam_opens_between_any_levels_while_loading),
-        cmocka_unit_test(occlusion_culls_much_and_changes_no_depth_even_after_a_jump),
+        cmocka_unit_test(occlusion_culls_much_and_changes_no_pixel_even_after_a_jump),
         cmocka_unit_test(past_the_budget_detail_gives_way_and_coverage_does_not),
         cmocka_unit_test(an_edit_replaces_the_old_mesh_without_a_gap),
         cmocka_unit_test(a_world_with_no_light_is_drawn_in_daylight),

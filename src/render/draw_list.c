@@ -4,7 +4,6 @@
 #include "render/shared.h"
 
 enum {
-    CORNERS = 4,
     MAX_DRAW_QUADS = 4096, /* one work group culls a draw, and 16-bit indices number its corners */
     /* llvmpipe sets triangles up on this thread, and its other threads fill them only after a
      * flush. Flushing this often keeps both at work. A GPU would only be kept waiting. */
@@ -13,12 +12,27 @@ enum {
 
 static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
 
-static GLuint create_indices(void) {
-    static const uint16_t two_triangles[YD_QUAD_INDICES] = {0, 1, 2, 2, 1, 3};
-    uint16_t indices[MAX_DRAW_QUADS * YD_QUAD_INDICES];
-    for (size_t i = 0; i < YD_COUNT(indices); i++) {
-        indices[i] = (uint16_t)(i / YD_QUAD_INDICES * CORNERS + two_triangles[i % YD_QUAD_INDICES]);
+/* The index buffer has a longest draw of each. */
+typedef struct pattern {
+    GLuint first_index, length;
+    uint16_t corners[YD_QUAD_INDICES];
+} pattern;
+
+static const pattern two_triangles = {0, YD_QUAD_INDICES, {0, 1, 2, 2, 1, 3}};
+static const pattern one_triangle = {
+    YD_QUAD_INDICES * MAX_DRAW_QUADS, 3, {YD_DOUBLED_CORNER, YD_DOUBLED_CORNER + 1, YD_DOUBLED_CORNER + 2}};
+
+static void repeat(const pattern *quad, uint16_t *indices) {
+    for (GLuint i = 0; i < MAX_DRAW_QUADS * quad->length; i++) {
+        indices[quad->first_index + i] =
+            (uint16_t)(i / quad->length * YD_CORNER_NUMBERS + quad->corners[i % quad->length]);
     }
+}
+
+static GLuint create_indices(void) {
+    uint16_t indices[(YD_QUAD_INDICES + 3) * MAX_DRAW_QUADS];
+    repeat(&two_triangles, indices);
+    repeat(&one_triangle, indices);
     GLuint buffer = 0;
     glCreateBuffers(1, &buffer);
     glNamedBufferStorage(buffer, sizeof indices, indices, 0);
@@ -68,14 +82,29 @@ void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws) {
                       list->draws.items, GL_STREAM_DRAW);
 }
 
+size_t yd_draw_command_quads(const yd_draw_command *command) {
+    return command->index_count / (command->first_index ? one_triangle : two_triangles).length;
+}
+
+static const pattern *pattern_for(const yd_draw_list *list, const yd_draw *draw) {
+    vec3 middle;
+    for (int axis = 0; axis < 3; axis++) {
+        middle[axis] = draw->origin[axis] / draw->cell_nodes + YD_SECTION_WIDTH / 2.0F;
+    }
+    float least = list->small_beyond_cells;
+    return least > 0 && glm_vec3_norm2(middle) > least * least ? &one_triangle : &two_triangles;
+}
+
 void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled) {
     list->commands.count = 0;
     uint32_t quads_before = 0;
     for (size_t i = 0; i < list->draws.count; i++) {
         yd_range all = list->draws.items[i].quads;
         yd_range drawn = to_be_filled ? (yd_range){quads_before, 0} : all;
-        YD_PUSH(list->commands, (yd_draw_command){drawn.count * YD_QUAD_INDICES, 1, 0,
-                                                  (GLint)(drawn.first * CORNERS), (GLuint)i});
+        const pattern *quad = pattern_for(list, &list->draws.items[i]);
+        YD_PUSH(list->commands,
+                (yd_draw_command){drawn.count * quad->length, 1, quad->first_index,
+                                  (GLint)(drawn.first * YD_CORNER_NUMBERS), (GLuint)i});
         quads_before += all.count;
     }
     glNamedBufferData(buffer, (GLsizeiptr)(list->commands.count * sizeof(yd_draw_command)),

@@ -12,7 +12,9 @@ typedef struct yd_draw_command {
     GLuint base_instance; /* picks the draw's placement */
 } yd_draw_command;
 
-enum { YD_QUAD_INDICES = 6 };
+enum { YD_QUAD_INDICES = 6 }; /* of two triangles */
+
+size_t yd_draw_command_quads(const yd_draw_command *command);
 
 typedef struct yd_draw_list {
     yd_draws draws; /* with the long ones cut up */
@@ -22,6 +24,9 @@ typedef struct yd_draw_list {
     GLuint command_buffer; /* for yd_draw_list_load */
     GLuint indices, vertex_array;
     bool in_batches;
+    /* Farther than this many of its cells, a section has each quad drawn as one triangle: see
+     * terrain.vert. With 0 none has. */
+    float small_beyond_cells;
 } yd_draw_list;
 
 yd_draw_list yd_draw_list_create(void);

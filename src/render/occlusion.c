@@ -1,28 +1,33 @@
 #include "render/occlusion.h"
 
+#include "render/depth_pyramid.h"
 #include "render/shared.h"
+
+#include <limits.h>
 
 enum { MAX_GROUPS_ACROSS = 65535 }; /* the least that GL allows along one axis of a dispatch */
 
 struct yd_occlusion {
     yd_programs *programs;
     GLuint command_buffers[YD_PHASES];
-    GLuint framebuffer;
+    yd_depth_pyramid pyramid;
     yd_quad_buffer kept;
+    GLuint marks;
+    size_t marked_units;
 };
 
 yd_occlusion *yd_occlusion_create(yd_programs *programs) {
     yd_occlusion *occlusion = YD_NEW(yd_occlusion, 1);
     occlusion->programs = programs;
     glCreateBuffers(YD_PHASES, occlusion->command_buffers);
-    glCreateFramebuffers(1, &occlusion->framebuffer);
     return occlusion;
 }
 
 void yd_occlusion_destroy(yd_occlusion *occlusion) {
     if (occlusion) {
         glDeleteBuffers(YD_PHASES, occlusion->command_buffers);
-        glDeleteFramebuffers(1, &occlusion->framebuffer);
+        yd_depth_pyramid_destroy(&occlusion->pyramid);
+        glDeleteBuffers(1, &occlusion->marks);
         yd_quad_buffer_destroy(&occlusion->kept);
         free(occlusion);
     }
@@ -35,37 +40,38 @@ void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t qu
     }
 }
 
-static void show_levels(GLuint depths, int first, int last) {
-    glTextureParameteri(depths, GL_TEXTURE_BASE_LEVEL, first);
-    glTextureParameteri(depths, GL_TEXTURE_MAX_LEVEL, last);
+void yd_occlusion_reduce_depths(yd_occlusion *occlusion, const yd_targets *targets) {
+    yd_depth_pyramid_build(&occlusion->pyramid, targets, occlusion->programs);
 }
 
-void yd_occlusion_reduce_depths(const yd_occlusion *occlusion, GLuint depths, int width,
-                                int height) {
-    glBindFramebuffer(GL_FRAMEBUFFER, occlusion->framebuffer);
-    glBindTextureUnit(YD_UNIT_DEPTHS, depths);
-    glDepthFunc(GL_ALWAYS);
-    for (int level = 1; level < YD_DEPTH_LEVELS; level++) {
-        show_levels(depths, level - 1, level - 1); /* the level being drawn must not be readable */
-        glNamedFramebufferTexture(occlusion->framebuffer, GL_DEPTH_ATTACHMENT, depths, level);
-        glViewport(0, 0, ((width - 1) >> level) + 1, ((height - 1) >> level) + 1);
-        yd_programs_cover(occlusion->programs, YD_FARTHEST_PROGRAM);
+/* Marks are only guesses, so those of a mesh that has gone may stay for the next. */
+static void reserve_marks(yd_occlusion *occlusion, size_t units) {
+    if (units > occlusion->marked_units) {
+        size_t bytes = (units + YD_MARKED_BLOCK) / CHAR_BIT;
+        glDeleteBuffers(1, &occlusion->marks);
+        glCreateBuffers(1, &occlusion->marks);
+        glNamedBufferStorage(occlusion->marks, (GLsizeiptr)bytes, nullptr, 0);
+        glClearNamedBufferData(occlusion->marks, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
+        occlusion->marked_units = units;
     }
-    show_levels(depths, 0, YD_DEPTH_LEVELS - 1);
 }
 
-void yd_occlusion_cull(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,
+void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,
                        const yd_quad_buffer *pool) {
     GLuint groups = (GLuint)list->draws.count;
     GLuint rows = groups / MAX_GROUPS_ACROSS + 1;
+    reserve_marks(occlusion, pool->capacity);
     yd_programs_use(occlusion->programs,
                     phase == YD_RECALL ? YD_RECALL_PROGRAM : YD_RETEST_PROGRAM);
+    if (phase == YD_RETEST) {
+        yd_depth_pyramid_describe(&occlusion->pyramid);
+    }
     glBindTextureUnit(YD_UNIT_QUADS, pool->texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_DRAWS, list->draw_buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_COMMANDS,
                      occlusion->command_buffers[phase]);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_KEPT, occlusion->kept.buffer);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_POOL, pool->buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_MARKS, occlusion->marks);
     glDispatchCompute((groups + rows - 1) / rows, rows, 1);
     glMemoryBarrier(GL_COMMAND_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
                     GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
@@ -92,8 +98,9 @@ yd_draw_counts yd_occlusion_count(const yd_occlusion *occlusion, const yd_draw_l
     size_t quads_before_section = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t phase = 0; phase < YD_PHASES; phase++) {
-            counts.quads += commands[phase * count + i].index_count / YD_QUAD_INDICES;
-            counts.draws += commands[phase * count + i].index_count > 0;
+            size_t quads = yd_draw_command_quads(&commands[phase * count + i]);
+            counts.quads += quads;
+            counts.draws += quads > 0;
         }
         if (i + 1 == count || !same_section(&list->draws.items[i], &list->draws.items[i + 1])) {
             counts.sections_occluded += counts.quads == quads_before_section;

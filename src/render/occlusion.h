@@ -5,12 +5,14 @@
  *  2. Test every quad against the depth that they left, and draw those that have come into sight.
  *
  * The last frame only decides the order, so nothing is ever missing or late. In a forest most quads
- * are hidden by the next tree, which no test of whole sections would find. */
+ * are hidden by the next tree, which no test of whole sections would find. Each view has its own,
+ * and so its own memory of the last frame. */
 #ifndef YD_OCCLUSION_H
 #define YD_OCCLUSION_H
 
 #include "render/draw_list.h"
 #include "render/program.h"
+#include "render/targets.h"
 
 typedef enum yd_phase { YD_RECALL, YD_RETEST } yd_phase;
 enum { YD_PHASES = 2 };
@@ -24,12 +26,11 @@ void yd_occlusion_destroy(yd_occlusion *occlusion);
 /* Once a frame, when the list has been set. It makes room for `quad_count`. */
 void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count);
 
-/* Between the phases: fills the coarser levels of `depths` from its first. */
-void yd_occlusion_reduce_depths(const yd_occlusion *occlusion, GLuint depths, int width,
-                                int height);
+/* Between the phases: takes in the depths that have been drawn so far. */
+void yd_occlusion_reduce_depths(yd_occlusion *occlusion, const yd_targets *targets);
 
 /* The first picks a phase's quads from the pool, and the second draws them. */
-void yd_occlusion_cull(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,
+void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,
                        const yd_quad_buffer *pool);
 void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list);
 

@@ -38,9 +38,11 @@ static void draw_phase(yd_shot *shot, yd_phase phase) {
         yd_occlusion_cull(shot->occlusion, phase, list, &shot->studio->pool);
     }
     yd_stopwatch_lap(&shot->studio->stopwatch, "solids");
-    aim_at(shot, shot->targets.solid.framebuffer, GL_GREATER);
+    /* A quad wins a tie with a facet in either phase, as it does when all quads come first. */
+    aim_at(shot, shot->targets.solid.framebuffer, GL_GEQUAL);
     yd_programs_use(&shot->studio->programs, YD_QUAD_PROGRAM);
     yd_occlusion_draw(shot->occlusion, phase, list);
+    glDepthFunc(GL_GREATER);
 }
 
 /* Facets come after the quads that were seen last, which hide many of their costly pixels, and
@@ -61,8 +63,7 @@ static void draw_solids(yd_shot *shot) {
     draw_stream(shot, YD_TWO_SIDED_STREAM, false);
     if (shot->culling) {
         yd_stopwatch_lap(&shot->studio->stopwatch, "cull");
-        yd_occlusion_reduce_depths(shot->occlusion, targets->solid.depths, targets->width,
-                                   targets->height);
+        yd_occlusion_reduce_depths(shot->occlusion, targets);
         draw_phase(shot, YD_RETEST);
     }
     yd_box_pass_draw(shot->boxes, &shot->studio->programs);

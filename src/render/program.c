@@ -6,7 +6,7 @@
 
 extern const char yd_terrain_vert[], yd_facet_vert[], yd_pane_vert[], yd_box_vert[], yd_body_vert[],
     yd_screen_vert[], yd_mouth_vert[], yd_canvas_vert[];
-extern const char yd_terrain_frag[], yd_facet_frag[], yd_pane_frag[], yd_farthest_frag[],
+extern const char yd_terrain_frag[], yd_facet_frag[], yd_box_frag[], yd_pane_frag[], yd_farthest_frag[],
     yd_shade_frag[], yd_sky_frag[], yd_skybox_frag[], yd_body_frag[], yd_water_frag[],
     yd_murk_frag[], yd_canvas_frag[];
 extern const char yd_sod_vert[], yd_sod_frag[], yd_holed_sod_frag[], yd_sea_frag[],
@@ -14,7 +14,7 @@ extern const char yd_sod_vert[], yd_sod_frag[], yd_holed_sod_frag[], yd_sea_frag
 extern const char yd_ring_vert[], yd_ring_frag[], yd_small_ring_frag[], yd_horizon_vert[],
     yd_horizon_frag[], yd_cover_vert[], yd_hollow_frag[];
 extern const char yd_levels_frag[], yd_overdraw_frag[];
-extern const char yd_recall_comp[], yd_retest_comp[];
+extern const char yd_recall_comp[], yd_retest_comp[], yd_finer_vert[], yd_gather_frag[];
 
 typedef struct stages {
     const char *label, *vertex, *fragment, *compute;
@@ -24,7 +24,7 @@ static const stages stages_of[] = {
     [YD_QUAD_PROGRAM] = {"quads", yd_terrain_vert, yd_terrain_frag, nullptr},
     [YD_QUAD_SHADOW_PROGRAM] = {"shadows", yd_terrain_vert, nullptr, nullptr},
     [YD_FACET_PROGRAM] = {"facets", yd_facet_vert, yd_facet_frag, nullptr},
-    [YD_BOX_PROGRAM] = {"boxes", yd_box_vert, yd_terrain_frag, nullptr},
+    [YD_BOX_PROGRAM] = {"boxes", yd_box_vert, yd_box_frag, nullptr},
     [YD_MOUTH_PROGRAM] = {"mouth", yd_mouth_vert, nullptr, nullptr},
     [YD_RING_PROGRAM] = {"rings", yd_ring_vert, yd_ring_frag, nullptr},
     [YD_SMALL_RING_PROGRAM] = {"small rings", yd_ring_vert, yd_small_ring_frag, nullptr},
@@ -34,7 +34,8 @@ static const stages stages_of[] = {
     [YD_HOLLOW_PROGRAM] = {"hollows", yd_cover_vert, yd_hollow_frag, nullptr},
     [YD_RECALL_PROGRAM] = {"recall", nullptr, nullptr, yd_recall_comp},
     [YD_RETEST_PROGRAM] = {"retest", nullptr, nullptr, yd_retest_comp},
-    [YD_FARTHEST_PROGRAM] = {"farthest", yd_screen_vert, yd_farthest_frag, nullptr},
+    [YD_GATHER_PROGRAM] = {"gather", yd_finer_vert, yd_gather_frag, nullptr},
+    [YD_FARTHEST_PROGRAM] = {"farthest", yd_finer_vert, yd_farthest_frag, nullptr},
     [YD_SHADE_PROGRAM] = {"shade", yd_screen_vert, yd_shade_frag, nullptr},
     [YD_SKY_PROGRAM] = {"sky", yd_screen_vert, yd_sky_frag, nullptr},
     [YD_SKYBOX_PROGRAM] = {"skybox", yd_screen_vert, yd_skybox_frag, nullptr},

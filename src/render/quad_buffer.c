@@ -1,11 +1,13 @@
 #include "render/quad_buffer.h"
 
+#include "render/shared.h"
+
 enum { SPARE_UNITS = 1 << 16 };
 
 size_t yd_quad_buffer_max_quads(void) {
     GLint texels = 0;
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-    size_t numbered = INT32_MAX / 4; /* a corner's number is a signed int */
+    size_t numbered = INT32_MAX / YD_CORNER_NUMBERS; /* a corner's number is a signed int */
     return (size_t)texels < numbered ? (size_t)texels : numbered;
 }
 

@@ -53,9 +53,7 @@ typedef struct yd_frame_desc {
     double seconds;            /* for animations, ripples and clouds */
     const yd_sky *sky;         /* null is the usual one */
     yd_shadow_quality shadows; /* they also need the view's `to_sun` */
-    /* Culling leaves every depth as it was. It changes the order of drawing, though, and so which
-     * quad colours a pixel where two are at exactly the same depth. */
-    bool occlusion;
+    bool occlusion;        /* culling, which changes no pixel */
     bool afresh;           /* nothing is taken from earlier frames, which shadows otherwise are */
     bool simple_materials; /* as in yd_quality */
     bool clear_air;        /* no haze, for measuring surfaces */

@@ -25,7 +25,7 @@
 #define YD_BINDING_DRAWS 0
 #define YD_BINDING_COMMANDS 1
 #define YD_BINDING_KEPT 2
-#define YD_BINDING_POOL 3
+#define YD_BINDING_MARKS 3
 
 #define YD_LOCATION_PLACEMENT 0 /* the attribute of a draw, and a uniform of the canvas */
 #define YD_LOCATION_CLIP 1
@@ -34,6 +34,8 @@
 #define YD_LOCATION_DISC 4
 #define YD_LOCATION_SIDE_OF_LIQUID 0
 #define YD_LOCATION_MOUTH 0
+#define YD_LOCATION_FINER_LEVEL 0
+#define YD_LOCATION_PYRAMID 0
 #define YD_LOCATION_SEA_COLOUR 0
 #define YD_LOCATION_SEA_CORNERS 1
 #define YD_LOCATION_WHOLE_ORIGIN 0
@@ -53,10 +55,13 @@
 #define YD_LOCATION_PALETTE 2
 #define YD_LOCATION_STEPS (YD_LOCATION_PALETTE + YD_SHADER_INSPECTION_COLOURS)
 
-/* Spare bits in the first word of a surface. The first marks a quad that was hidden when it was
- * last tested, and the second a pixel of a facet. */
-#define YD_QUAD_HIDDEN 0x80000000U
+/* A spare bit in the first word of a surface, which marks a pixel of a facet. */
 #define YD_SURFACE_OF_FACET 0x40000000U
+
+/* Each quad or facet has this many numbers for its vertices. The two low bits are a corner, and the
+ * third is set for those of the one triangle that can stand for a quad: see terrain.vert. */
+#define YD_CORNER_NUMBERS 8
+#define YD_DOUBLED_CORNER 4
 
 /* Sods: see sod_store.c. */
 #define YD_SURFACE_HANGER_SHIFT 20
@@ -65,8 +70,8 @@
 /* A spare bit in a place in the atlas, so that one of the sky's is never 0. */
 #define YD_SKY_PICTURED 0x40000000U
 
-/* The depth texture has this many levels, and a size that halves evenly down to the last. */
-#define YD_DEPTH_LEVELS 5
+#define YD_DEPTH_LEVELS 7 /* see depth_pyramid.h */
+#define YD_MARKED_BLOCK 256 /* see sieve.glsl */
 
 #define YD_MOUTH_SIDES 12 /* see mouth.vert */
 

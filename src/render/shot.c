@@ -3,6 +3,9 @@
 #include "render/daylight.h"
 #include "view/frontier.h"
 
+/* Cells this small cost more in triangles than in pixels. From 6 to 12 measure the same. */
+constexpr float SMALL_CELL_PIXELS = 6;
+
 yd_shot *yd_shot_create(yd_studio *studio) {
     /* calloc does not align as the block's matrices may ask. */
     yd_shot *shot = yd_must(aligned_alloc(alignof(yd_shot), sizeof *shot));
@@ -86,6 +89,8 @@ bool yd_shot_has_sea(const yd_shot *shot, bool clear) {
 static void list_draws(yd_shot *shot, const yd_view *view, bool occlusion) {
     const yd_draws *draws = view->draws;
     shot->culling = occlusion && draws[YD_SOLID_QUADS].count > 0 && shot->frame.perspective > 0;
+    shot->lists[YD_SOLID_QUADS].small_beyond_cells =
+        shot->frame.perspective > 0 ? 1 / (SMALL_CELL_PIXELS * shot->frame.pixel_nodes[0]) : 0;
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         yd_draw_list *list = &shot->lists[stream];
         if (stream == YD_SOLID_QUADS && shot->culling) {

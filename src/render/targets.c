@@ -1,7 +1,6 @@
 #include "render/targets.h"
 
 #include "base/numbers.h"
-#include "render/shared.h"
 #include "render/texture.h"
 
 enum { SLACK_PIXELS = 64 };
@@ -14,15 +13,12 @@ static GLuint create_framebuffer(GLuint colours, GLuint depths) {
     return framebuffer;
 }
 
-static yd_target create_target(int width, int height, int levels, bool with_stencil) {
+static yd_target create_target(int width, int height, bool with_stencil) {
     GLenum format = with_stencil ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
-    int step = 1 << (levels - 1);
     yd_target target = {
         .colours =
             yd_texture_create((yd_texture_desc){"surfaces", GL_RG32UI, width, height, .levels = 1}),
-        .depths = yd_texture_create(
-            (yd_texture_desc){"depths", format, (width + step - 1) / step * step,
-                              (height + step - 1) / step * step, .levels = levels}),
+        .depths = yd_texture_create((yd_texture_desc){"depths", format, width, height, .levels = 1}),
     };
     target.framebuffer = create_framebuffer(target.colours, target.depths);
     if (with_stencil) {
@@ -63,7 +59,7 @@ bool yd_targets_resize(yd_targets *targets, int width, int height, GLenum pictur
                             .has_slack = slack > 0,
                             .has_stencil = with_stencil};
     const int *room = targets->room;
-    targets->solid = create_target(room[0], room[1], YD_DEPTH_LEVELS, with_stencil);
+    targets->solid = create_target(room[0], room[1], with_stencil);
     targets->picture = yd_texture_create(
         (yd_texture_desc){"picture", picture_format, room[0], room[1], .levels = 1});
     targets->over_solid = create_framebuffer(targets->picture, targets->solid.depths);
@@ -79,7 +75,7 @@ void yd_targets_want_stencil(yd_targets *targets, bool wanted) {
 
 void yd_targets_add_clear(yd_targets *targets) {
     if (!targets->over_clear) {
-        targets->clear = create_target(targets->room[0], targets->room[1], 1, false);
+        targets->clear = create_target(targets->room[0], targets->room[1], false);
         targets->over_clear = create_framebuffer(targets->picture, targets->clear.depths);
     }
 }

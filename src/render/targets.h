@@ -16,7 +16,7 @@ typedef struct yd_targets {
     int room[2];       /* of the textures */
     bool has_slack;    /* they may be larger, for a size that changes with every frame */
     bool has_stencil;  /* in the framebuffer of the solids, and no other */
-    yd_target solid;   /* surfaces, and depths that have YD_DEPTH_LEVELS levels */
+    yd_target solid;   /* surfaces and depths */
     yd_target clear;   /* the same for the nearest clear liquid, once there has been any */
     /* The picture, beside the depths of each of those. A test against them keeps a pass to its own
      * pixels, which saves the rest even where a branch would not. */

@@ -1,9 +1,12 @@
-// One level of the depth pyramid: the farthest of the four depths below.
+// Each later level of the depth pyramid: the farthest in each of four texels of the one before.
 
-layout(binding = YD_UNIT_DEPTHS) uniform sampler2D finer;
+#include "finer.glsl"
+
+float farthest(int x, int y) {
+    vec4 four = finer_texel(x, y);
+    return min(min(four.x, four.y), min(four.z, four.w));
+}
 
 void main() {
-    ivec2 at = 2 * ivec2(gl_FragCoord.xy);
-    gl_FragDepth = min(min(texelFetch(finer, at, 0).r, texelFetch(finer, at + ivec2(1, 0), 0).r),
-                       min(texelFetch(finer, at + ivec2(0, 1), 0).r, texelFetch(finer, at + 1, 0).r));
+    depths = vec4(farthest(0, 0), farthest(1, 0), farthest(0, 1), farthest(1, 1));
 }

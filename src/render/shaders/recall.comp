@@ -1,18 +1,18 @@
-// Keeps the quads that were not hidden in the last frame.
+// Keeps the quads that were not hidden in the last frame, unless they now fall between pixels.
 
 #include "sieve.glsl"
 
 void main() {
-    uint count = own_count();
-    if (count == 0u) {
-        return;
-    }
-    uint first = draws[own_draw()].first;
-    uint first_kept = commands[own_draw()].base_vertex / 4u;
-    for (uint i = gl_LocalInvocationID.x; i < count; i += gl_WorkGroupSize.x) {
-        uvec4 quad = texelFetch(quads, int(first + i));
-        if ((quad.z & YD_QUAD_HIDDEN) == 0u) {
-            keep(quad, first_kept);
-        }
+    read_draw();
+    for (int word = first_word(); unit_of(word, 0) < end_unit; word += int(gl_WorkGroupSize.x)) {
+        uint left = bits_of_draw(word) & ~marks[word];
+        do {
+            uint bit = left & -left;
+            uvec4 quad = texelFetch(quads, unit_of(word, number_of(bit)));
+            if (bit != 0u && may_cover_a_pixel(footprint_of(quad))) {
+                keep(quad);
+            }
+            left ^= bit;
+        } while (left != 0u);
     }
 }

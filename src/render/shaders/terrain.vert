@@ -1,4 +1,13 @@
 // There are no vertices in memory: a corner's number says which quad to fetch.
+//
+// A small quad is drawn as one triangle with sides twice as long, and terrain.frag leaves out what
+// is beyond it. That halves the triangles, which spares llvmpipe a third of its main thread.
+//
+//     2
+//     | `.
+//     +----+.
+//     |####|  `.
+//     0----+----1
 
 #include "clip.glsl"
 #include "quad.glsl"
@@ -6,29 +15,37 @@
 layout(location = YD_LOCATION_PLACEMENT) in vec4 placement;
 
 flat out uvec2 surface;
+flat out ivec2 ranking;
+out vec2 within; // the quad ends where either of these is 1
 
 // A cut is moved this far along its ray, or its edge would show through the ground as dark specks.
 const float CUT_DEPTH_PIXELS = 1.0;
 
 void main() {
-    uvec4 quad = texelFetch(quads, gl_VertexID >> 2);
+    uint number = uint(gl_VertexID);
+    uvec4 quad = texelFetch(quads, int(number / YD_CORNER_NUMBERS));
     uint axis = side_of(quad) >> 1;
     surface = quad.zw;
+    ranking = ivec2(15.0 * perspective, 4u * axis); // parallel rays have no bits to spare, and no culling
 
-    // Which end of the quad this corner takes along each axis. Mirroring it on the opposite side
-    // keeps every front face wound the same way.
-    uint first = (uint(gl_VertexID) ^ side_of(quad)) & 1u;
-    uint second = uint(gl_VertexID) >> 1 & 1u;
-    uvec3 ends = axis == 0u ? uvec3(0u, first, second)
-               : axis == 1u ? uvec3(second, 0u, first)
-                            : uvec3(first, second, 0u);
-    vec3 position = end_of(quad, ends, placement);
+    // From -1 to 1 across the quad. Mirroring it on the opposite side keeps every front face wound
+    // the same way.
+    bool doubled = (number & YD_DOUBLED_CORNER) != 0u;
+    vec2 corner = (doubled ? 4.0 : 2.0) * vec2(ivec2(number, number >> 1) & 1) - 1.0;
+    within = doubled ? corner : 0.5 * corner;
+    corner.x = (side_of(quad) & 1u) == 1u ? -corner.x : corner.x;
+    vec3 outward = axis == 0u ? vec3(0.0, corner) : axis == 1u ? vec3(corner.y, 0.0, corner.x) : vec3(corner, 0.0);
 
+    vec3 lowest = end_of(quad, uvec3(0u), placement);
+    vec3 highest = end_of(quad, uvec3(1u), placement);
+    vec3 position = mix(lowest, highest, greaterThan(outward, vec3(0.0)));
+
+    // One triangle must grow evenly, so it goes by its farthest corner.
     vec3 across = vec3(equal(uvec3(axis), uvec3(0u, 1u, 2u)));
-    float distance = length(position);
+    float distance = length(doubled ? max(abs(lowest), abs(highest)) : position);
+    position += (outward - clamp(outward, -1.0, 1.0)) * 0.5 * (highest - lowest);
     vec3 way = mix(ahead.xyz, position / (distance + 1e-6), perspective);
     float pixel = pixel_nodes.x * distance + pixel_nodes.y;
-    vec3 outward = (1.0 - across) * (2.0 * vec3(ivec3(ends)) - 1.0);
     position += outward * overlap(pixel, dot(way, across));
     position += way * ((quad.z >> 24 & YD_SHADER_CUT) != 0u ? CUT_DEPTH_PIXELS * pixel : 0.0);
     clip(position);
