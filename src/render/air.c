@@ -5,7 +5,8 @@
 
 #include <stb_perlin.h>
 
-enum { NOISE_WIDTH = 256, MAX_STARS = 20000, SUN_AND_MOON = 2, BODY_VERTICES = 6 };
+enum { NOISE_WIDTH = YD_NOISE_WIDTH, TEXELS = NOISE_WIDTH * NOISE_WIDTH, LAST = NOISE_WIDTH - 1 };
+enum { MAX_STARS = 20000, SUN_AND_MOON = 2, BODY_VERTICES = 6 };
 
 /* Noise */
 
@@ -24,9 +25,27 @@ static float noise_at(int x, int y, int waves, int octaves) {
 
 static uint8_t byte_of(float noise) { return (uint8_t)yd_within(128 + 127 * noise, 0, 255); }
 
+/* Each texel has the red of two by two, and then their green: see clouds.glsl. */
+static GLuint create_clouds(const uint8_t noise[][4]) {
+    uint8_t (*texels)[2][4] = yd_must(calloc(TEXELS, sizeof *texels));
+    for (int i = 0; i < TEXELS; i++) {
+        for (int corner = 0; corner < 4; corner++) {
+            int x = (i + (corner & 1)) & LAST;
+            int y = (i / NOISE_WIDTH + (corner >> 1)) & LAST;
+            texels[i][0][corner] = noise[y * NOISE_WIDTH + x][0];
+            texels[i][1][corner] = noise[y * NOISE_WIDTH + x][1];
+        }
+    }
+    GLuint clouds = yd_texture_create(
+        (yd_texture_desc){"clouds", GL_RG32UI, NOISE_WIDTH, NOISE_WIDTH, .levels = 1});
+    glTextureSubImage2D(clouds, 0, 0, 0, NOISE_WIDTH, NOISE_WIDTH, GL_RG_INTEGER, GL_UNSIGNED_INT,
+                        texels);
+    free(texels);
+    return clouds;
+}
+
 /* Red is for clouds and green for their edges. Blue and alpha are the slopes of ripples. */
-static GLuint create_noise(void) {
-    enum { TEXELS = NOISE_WIDTH * NOISE_WIDTH, LAST = NOISE_WIDTH - 1 };
+static void create_noise(yd_air *air) {
     float *ripples = YD_NEW(float, TEXELS);
     uint8_t (*texels)[4] = yd_must(calloc(TEXELS, sizeof *texels));
     for (int i = 0; i < TEXELS; i++) {
@@ -40,28 +59,29 @@ static GLuint create_noise(void) {
         texels[i][2] = byte_of(5 * (ripples[y * NOISE_WIDTH + ((x + 1) & LAST)] - ripples[i]));
         texels[i][3] = byte_of(5 * (ripples[((y + 1) & LAST) * NOISE_WIDTH + x] - ripples[i]));
     }
-    GLuint noise = yd_texture_create(
+    air->noise = yd_texture_create(
         (yd_texture_desc){"noise", GL_RGBA8, NOISE_WIDTH, NOISE_WIDTH, .smooth = true});
-    glTextureSubImage2D(noise, 0, 0, 0, NOISE_WIDTH, NOISE_WIDTH, GL_RGBA, GL_UNSIGNED_BYTE,
+    glTextureSubImage2D(air->noise, 0, 0, 0, NOISE_WIDTH, NOISE_WIDTH, GL_RGBA, GL_UNSIGNED_BYTE,
                         texels);
+    air->clouds = create_clouds(texels);
     free(texels);
     free(ripples);
-    return noise;
 }
 
 /* The air */
 
 void yd_air_create(yd_air *air) {
     *air = (yd_air){
-        .noise = create_noise(),
         .frontier =
             yd_texture_create((yd_texture_desc){"frontier", GL_R32F, YD_SECTORS, .smooth = true}),
     };
+    create_noise(air);
 }
 
 void yd_air_destroy(yd_air *air) {
     yd_air_forget_pictures(air);
     glDeleteTextures(1, &air->noise);
+    glDeleteTextures(1, &air->clouds);
     glDeleteTextures(1, &air->frontier);
 }
 
@@ -105,6 +125,7 @@ void yd_air_bind(const yd_air *air, const float hidden_nodes[YD_SECTORS]) {
     glTextureSubImage1D(air->frontier, 0, 0, YD_SECTORS, GL_RED, GL_FLOAT, hidden_nodes);
     glBindTextureUnit(YD_UNIT_FRONTIER, air->frontier);
     glBindTextureUnit(YD_UNIT_NOISE, air->noise);
+    glBindTextureUnit(YD_UNIT_CLOUDS, air->clouds);
 }
 
 void yd_air_draw_sky(const yd_air *air, yd_programs *programs) {

@@ -8,7 +8,7 @@
 #include "render/program.h"
 
 typedef struct yd_air {
-    GLuint noise, frontier;
+    GLuint noise, clouds, frontier;
     yd_sky sky;                /* of this frame */
     yd_atlas_texture pictures; /* apart from the nodes', since a game may change them for ever */
     uint32_t places[YD_SKY_PICTURES];

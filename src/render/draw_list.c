@@ -7,7 +7,7 @@ enum {
     MAX_DRAW_QUADS = 4096, /* one work group culls a draw, and 16-bit indices number its corners */
     /* llvmpipe sets triangles up on this thread, and its other threads fill them only after a
      * flush. Flushing this often keeps both at work. A GPU would only be kept waiting. */
-    QUADS_PER_FLUSH = 12000,
+    QUADS_PER_FLUSH = 8000,
 };
 
 static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
@@ -102,9 +102,11 @@ void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_f
         yd_range all = list->draws.items[i].quads;
         yd_range drawn = to_be_filled ? (yd_range){quads_before, 0} : all;
         const pattern *quad = pattern_for(list, &list->draws.items[i]);
+        GLint first_corner =
+            (GLint)(drawn.first * YD_CORNER_NUMBERS) + (to_be_filled ? YD_KEPT_CORNER : 0);
         YD_PUSH(list->commands,
                 (yd_draw_command){drawn.count * quad->length, 1, quad->first_index,
-                                  (GLint)(drawn.first * YD_CORNER_NUMBERS), (GLuint)i});
+                                  first_corner, (GLuint)i});
         quads_before += all.count;
     }
     glNamedBufferData(buffer, (GLsizeiptr)(list->commands.count * sizeof(yd_draw_command)),
@@ -128,20 +130,15 @@ static void run_commands(size_t first, size_t end) {
     glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, offset, (GLsizei)(end - first), 0);
 }
 
-void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads,
-                      int listed_per_drawn) {
-    glBindVertexArray(list->vertex_array);
-    glBindTextureUnit(YD_UNIT_QUADS, quads->texture);
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
-    if (!list->in_batches) {
-        run_commands(0, list->draws.count);
-        return;
-    }
+/* A software driver's buffers cost nothing to read, so batches go by what culling has left. */
+static void run_in_batches(yd_draw_list *list, GLuint buffer) {
+    yd_draw_command *commands = list->commands.items;
+    size_t count = list->commands.count;
+    glGetNamedBufferSubData(buffer, 0, (GLsizeiptr)(count * sizeof *commands), commands);
     GLsync earlier = nullptr;
-    size_t batch = (size_t)listed_per_drawn * QUADS_PER_FLUSH;
-    for (size_t first = 0, end = 0; first < list->draws.count; first = end) {
-        for (size_t count = 0; end < list->draws.count && count < batch; end++) {
-            count += list->draws.items[end].quads.count;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (size_t quads = 0; end < count && quads < QUADS_PER_FLUSH; end++) {
+            quads += yd_draw_command_quads(&commands[end]);
         }
         run_commands(first, end);
         earlier = flush_after(earlier);
@@ -149,11 +146,22 @@ void yd_draw_list_run(const yd_draw_list *list, GLuint buffer, const yd_quad_buf
     glDeleteSync(earlier);
 }
 
+void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *pool) {
+    glBindVertexArray(list->vertex_array);
+    glBindTextureUnit(YD_UNIT_QUADS, pool->texture);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
+    if (list->in_batches) {
+        run_in_batches(list, buffer);
+    } else {
+        run_commands(0, list->draws.count);
+    }
+}
+
 void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws) {
     yd_draw_list_set(list, draws);
     yd_draw_list_write_commands(list, list->command_buffer, false);
 }
 
-void yd_draw_list_draw(const yd_draw_list *list, const yd_quad_buffer *pool) {
-    yd_draw_list_run(list, list->command_buffer, pool, 1);
+void yd_draw_list_draw(yd_draw_list *list, const yd_quad_buffer *pool) {
+    yd_draw_list_run(list, list->command_buffer, pool);
 }

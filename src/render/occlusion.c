@@ -11,8 +11,8 @@ struct yd_occlusion {
     yd_programs *programs;
     GLuint command_buffers[YD_PHASES];
     yd_depth_pyramid pyramid;
-    yd_quad_buffer kept;
-    GLuint marks;
+    yd_quad_buffer kept; /* numbers of units in the pool */
+    GLuint marks;        /* see sieve.glsl */
     size_t marked_units;
 };
 
@@ -34,7 +34,7 @@ void yd_occlusion_destroy(yd_occlusion *occlusion) {
 }
 
 void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count) {
-    yd_quad_buffer_reserve(&occlusion->kept, quad_count);
+    yd_quad_buffer_reserve(&occlusion->kept, quad_count * sizeof(uint32_t) / sizeof(yd_unit) + 1);
     for (int phase = 0; phase < YD_PHASES; phase++) {
         yd_draw_list_write_commands(list, occlusion->command_buffers[phase], true);
     }
@@ -77,9 +77,10 @@ void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_li
                     GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
-void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list) {
-    enum { LISTED_PER_DRAWN = 5 };
-    yd_draw_list_run(list, occlusion->command_buffers[phase], &occlusion->kept, LISTED_PER_DRAWN);
+void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_list *list,
+                       const yd_quad_buffer *pool) {
+    glBindTextureUnit(YD_UNIT_KEPT, occlusion->kept.texture);
+    yd_draw_list_run(list, occlusion->command_buffers[phase], pool);
 }
 
 static bool same_section(const yd_draw *a, const yd_draw *b) {

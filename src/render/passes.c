@@ -32,7 +32,7 @@ static void draw_stream(yd_shot *shot, yd_stream stream, bool one_sided) {
 }
 
 static void draw_phase(yd_shot *shot, yd_phase phase) {
-    const yd_draw_list *list = &shot->lists[YD_SOLID_QUADS];
+    yd_draw_list *list = &shot->lists[YD_SOLID_QUADS];
     yd_stopwatch_lap(&shot->studio->stopwatch, "cull");
     if (!shot->is_replay) {
         yd_occlusion_cull(shot->occlusion, phase, list, &shot->studio->pool);
@@ -41,7 +41,7 @@ static void draw_phase(yd_shot *shot, yd_phase phase) {
     /* A quad wins a tie with a facet in either phase, as it does when all quads come first. */
     aim_at(shot, shot->targets.solid.framebuffer, GL_GEQUAL);
     yd_programs_use(&shot->studio->programs, YD_QUAD_PROGRAM);
-    yd_occlusion_draw(shot->occlusion, phase, list);
+    yd_occlusion_draw(shot->occlusion, phase, list, &shot->studio->pool);
     glDepthFunc(GL_GREATER);
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 extern const char yd_terrain_vert[], yd_facet_vert[], yd_pane_vert[], yd_box_vert[], yd_body_vert[],
-    yd_screen_vert[], yd_mouth_vert[], yd_canvas_vert[];
+    yd_screen_vert[], yd_sky_vert[], yd_mouth_vert[], yd_canvas_vert[];
 extern const char yd_terrain_frag[], yd_facet_frag[], yd_box_frag[], yd_pane_frag[], yd_farthest_frag[],
     yd_shade_frag[], yd_sky_frag[], yd_skybox_frag[], yd_body_frag[], yd_water_frag[],
     yd_murk_frag[], yd_canvas_frag[];
@@ -37,7 +37,7 @@ static const stages stages_of[] = {
     [YD_GATHER_PROGRAM] = {"gather", yd_finer_vert, yd_gather_frag, nullptr},
     [YD_FARTHEST_PROGRAM] = {"farthest", yd_finer_vert, yd_farthest_frag, nullptr},
     [YD_SHADE_PROGRAM] = {"shade", yd_screen_vert, yd_shade_frag, nullptr},
-    [YD_SKY_PROGRAM] = {"sky", yd_screen_vert, yd_sky_frag, nullptr},
+    [YD_SKY_PROGRAM] = {"sky", yd_sky_vert, yd_sky_frag, nullptr},
     [YD_SKYBOX_PROGRAM] = {"skybox", yd_screen_vert, yd_skybox_frag, nullptr},
     [YD_BODY_PROGRAM] = {"bodies", yd_body_vert, yd_body_frag, nullptr},
     [YD_PANE_PROGRAM] = {"panes", yd_pane_vert, yd_pane_frag, nullptr},

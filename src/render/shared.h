@@ -19,6 +19,8 @@
 #define YD_UNIT_COAT 15 /* likewise */
 #define YD_UNIT_GATE 18 /* its glyphs, or its far side */
 #define YD_UNIT_CHOICES 19
+#define YD_UNIT_KEPT 20
+#define YD_UNIT_CLOUDS 21
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -58,10 +60,11 @@
 /* A spare bit in the first word of a surface, which marks a pixel of a facet. */
 #define YD_SURFACE_OF_FACET 0x40000000U
 
-/* Each quad or facet has this many numbers for its vertices. The two low bits are a corner, and the
- * third is set for those of the one triangle that can stand for a quad: see terrain.vert. */
-#define YD_CORNER_NUMBERS 8
+/* Each quad or facet has this many numbers for its vertices. The two low bits are a corner. For the
+ * next two, see terrain.vert. */
+#define YD_CORNER_NUMBERS 16
 #define YD_DOUBLED_CORNER 4
+#define YD_KEPT_CORNER 8
 
 /* Sods: see sod_store.c. */
 #define YD_SURFACE_HANGER_SHIFT 20
@@ -73,6 +76,7 @@
 #define YD_DEPTH_LEVELS 7 /* see depth_pyramid.h */
 #define YD_MARKED_BLOCK 256 /* see sieve.glsl */
 
+#define YD_NOISE_WIDTH 256
 #define YD_MOUTH_SIDES 12 /* see mouth.vert */
 
 /* Textures repeat after this many nodes, so that a float can hold the position. Most of the widths

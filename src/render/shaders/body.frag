@@ -13,7 +13,7 @@ const float DISC = 0.36; // of the square's width: the rest is for the glow
 
 float disc_and_glow(float radius) {
     float disc = 1.0 - smoothstep(DISC - 0.02, DISC, radius);
-    float seas = smoothstep(0.38, 0.62, textureLod(noise, 0.3 + 0.42 * within, 0.0).r);
+    float seas = smoothstep(0.38, 0.62, noise_at(0.3 + 0.42 * within, 0));
     float glow = square(square(saturate((1.0 - radius) / (1.0 - DISC))));
     return body == 0 ? max(disc, 0.4 * glow) : mix(0.025 * glow, 0.45 + 0.55 * seas, disc);
 }

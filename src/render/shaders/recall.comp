@@ -8,9 +8,9 @@ void main() {
         uint left = bits_of_draw(word) & ~marks[word];
         do {
             uint bit = left & -left;
-            uvec4 quad = texelFetch(quads, unit_of(word, number_of(bit)));
-            if (bit != 0u && may_cover_a_pixel(footprint_of(quad))) {
-                keep(quad);
+            int unit = unit_of(word, number_of(bit));
+            if (bit != 0u && may_cover_a_pixel(footprint_of(texelFetch(quads, unit)))) {
+                keep(unit);
             }
             left ^= bit;
         } while (left != 0u);

@@ -5,16 +5,22 @@
 // These are 112 numbers. GL promises room for only 64, but every desktop driver has 128.
 //
 // screen.vert defines SENDING. A fragment shader includes this first, and then uses the same names.
+// With FOR_SKY in both, the clouds go in place of the cascades.
 
 #ifdef SENDING
 flat out vec4 relayed[13], relayed_cascades[3 * YD_SHADER_CASCADES];
 
 void send() {
+#ifdef FOR_SKY
+    relayed_cascades[0] = cloud_colour;
+    relayed_cascades[1] = cloud_place;
+#else
     relayed_cascades = to_cascade;
+#endif
     relayed[0] = vec4(ray_at_origin.xyz, perspective);
     relayed[1] = vec4(ray_per_x.xyz, pixel_nodes.x);
     relayed[2] = vec4(ray_per_y.xyz, pixel_nodes.y);
-    relayed[3] = vec4(ray_per_depth.xyz, near_nodes);
+    relayed[3] = vec4(sky_axes[0].xyz, near_nodes);
     relayed[4] = vec4(ahead.xyz, far_nodes);
     relayed[5] = vec4(eye_in_pattern.xyz, shape_nodes);
     relayed[6] = vec4(to_sun.xyz, shadow_slack);
@@ -22,19 +28,25 @@ void send() {
     relayed[8] = vec4(sky_light.rgb, haze_per_node);
     relayed[9] = vec4(zenith_colour.rgb, frontier_fade);
     relayed[10] = vec4(horizon_colour.rgb, exposure);
-    relayed[11] = halo_colour;
+    relayed[11] = vec4(halo_colour.rgb, dot(ray_per_depth.xyz, ahead.xyz));
     relayed[12] = fog_colour;
 }
 #else
 flat in vec4 relayed[13], relayed_cascades[3 * YD_SHADER_CASCADES];
 
+#ifdef FOR_SKY
+#define cloud_colour relayed_cascades[0]
+#define cloud_place relayed_cascades[1]
+#else
 #define to_cascade relayed_cascades
+#endif
 #define ray_at_origin relayed[0]
 #define perspective relayed[0].w
 #define ray_per_x relayed[1]
 #define ray_per_y relayed[2]
 #define pixel_nodes vec2(relayed[1].w, relayed[2].w)
-#define ray_per_depth relayed[3]
+#define sky_axes vec4[1](relayed[3])
+#define ray_per_depth (relayed[4] * relayed[11].w)
 #define near_nodes relayed[3].w
 #define ahead relayed[4]
 #define far_nodes relayed[4].w

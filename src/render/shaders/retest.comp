@@ -36,7 +36,7 @@ void retest(int word) {
     do {
         uint bit = left & -left;
         if (bit != 0u) {
-            keep(texelFetch(quads, unit_of(word, number_of(bit))));
+            keep(unit_of(word, number_of(bit)));
         }
         left ^= bit;
     } while (left != 0u);

@@ -1,5 +1,5 @@
 // What both halves of occlusion culling share. One work group goes through the quads of one draw,
-// and copies those that it keeps to where the draw's command will find them.
+// and lists those that it keeps where the draw's command will find them.
 //
 // Each unit of the pool has a mark, which is set if its quad was hidden when it was last tested. A
 // word has the marks of every eighth unit in a block of 256. An invocation takes a word at a time,
@@ -20,7 +20,7 @@ struct command_entry {
 
 layout(std430, binding = YD_BINDING_DRAWS) readonly buffer draw_block { draw_entry draws[]; };
 layout(std430, binding = YD_BINDING_COMMANDS) buffer command_block { command_entry commands[]; };
-layout(std430, binding = YD_BINDING_KEPT) writeonly buffer kept_block { uvec4 kept[]; };
+layout(std430, binding = YD_BINDING_KEPT) writeonly buffer kept_block { int kept[]; };
 layout(std430, binding = YD_BINDING_MARKS) buffer mark_block { uint marks[]; };
 
 const int STRIDE = YD_MARKED_BLOCK / 32;
@@ -76,9 +76,9 @@ int number_of(uint bit) {
     return (floatBitsToInt(float(int(bit))) >> 23 & 255) - 127;
 }
 
-void keep(uvec4 quad) {
+void keep(int unit) {
     uint triangles = atomicAdd(commands[own_draw].index_count, indices_per_quad) / 3u;
-    kept[first_kept + (indices_per_quad == 6u ? triangles >> 1 : triangles)] = quad;
+    kept[first_kept + (indices_per_quad == 6u ? triangles >> 1 : triangles)] = unit;
 }
 
 // Where a quad falls

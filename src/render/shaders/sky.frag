@@ -1,5 +1,6 @@
 // Where there is no terrain.
 
+#define FOR_SKY
 #include "relay.glsl"
 #include "clouds.glsl"
 

@@ -1,0 +1,4 @@
+// As screen.vert, for sky.frag.
+
+#define FOR_SKY
+#include "screen.vert"
