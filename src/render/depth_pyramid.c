@@ -16,8 +16,8 @@ static void resize(yd_depth_pyramid *pyramid, const int pixels[2]) {
     yd_depth_pyramid_destroy(pyramid);
     pyramid->width = width;
     pyramid->height = height;
-    pyramid->texture = yd_texture_create(
-        (yd_texture_desc){"depth pyramid", GL_RGBA32F, width, height + texels_for(pixels[1], 1), .levels = 1});
+    pyramid->texture = yd_texture_create((yd_texture_desc){
+        "depth pyramid", GL_RGBA32F, width, height + texels_for(pixels[1], 1), .levels = 1});
     glCreateFramebuffers(1, &pyramid->framebuffer);
     glNamedFramebufferTexture(pyramid->framebuffer, GL_COLOR_ATTACHMENT0, pyramid->texture, 0);
 }

@@ -1,8 +1,8 @@
 /* depth_pyramid.h: the farthest depth in each square of pixels, for squares of 1, 2, 4 and so on.
  *
  * A texel has the depths of two by two squares, so four fetches cover any rectangle. All levels lie
- * in one texture, as drawn in shaders/pyramid.glsl. That is for llvmpipe, which fetches such a texel
- * in less time than one float, and a mipmap's in twice as much. */
+ * in one texture, as drawn in shaders/pyramid.glsl. That is for llvmpipe, which fetches such a
+ * texel in less time than one float, and a mipmap's in twice as much. */
 #ifndef YD_DEPTH_PYRAMID_H
 #define YD_DEPTH_PYRAMID_H
 

@@ -20,7 +20,9 @@ typedef struct pattern {
 
 static const pattern two_triangles = {0, YD_QUAD_INDICES, {0, 1, 2, 2, 1, 3}};
 static const pattern one_triangle = {
-    YD_QUAD_INDICES * MAX_DRAW_QUADS, 3, {YD_DOUBLED_CORNER, YD_DOUBLED_CORNER + 1, YD_DOUBLED_CORNER + 2}};
+    YD_QUAD_INDICES * MAX_DRAW_QUADS,
+    3,
+    {YD_DOUBLED_CORNER, YD_DOUBLED_CORNER + 1, YD_DOUBLED_CORNER + 2}};
 
 static void repeat(const pattern *quad, uint16_t *indices) {
     for (GLuint i = 0; i < MAX_DRAW_QUADS * quad->length; i++) {
@@ -104,9 +106,8 @@ void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_f
         const pattern *quad = pattern_for(list, &list->draws.items[i]);
         GLint first_corner =
             (GLint)(drawn.first * YD_CORNER_NUMBERS) + (to_be_filled ? YD_KEPT_CORNER : 0);
-        YD_PUSH(list->commands,
-                (yd_draw_command){drawn.count * quad->length, 1, quad->first_index,
-                                  first_corner, (GLuint)i});
+        YD_PUSH(list->commands, (yd_draw_command){drawn.count * quad->length, 1, quad->first_index,
+                                                  first_corner, (GLuint)i});
         quads_before += all.count;
     }
     glNamedBufferData(buffer, (GLsizeiptr)(list->commands.count * sizeof(yd_draw_command)),

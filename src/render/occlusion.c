@@ -51,7 +51,8 @@ static void reserve_marks(yd_occlusion *occlusion, size_t units) {
         glDeleteBuffers(1, &occlusion->marks);
         glCreateBuffers(1, &occlusion->marks);
         glNamedBufferStorage(occlusion->marks, (GLsizeiptr)bytes, nullptr, 0);
-        glClearNamedBufferData(occlusion->marks, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
+        glClearNamedBufferData(occlusion->marks, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
+                               nullptr);
         occlusion->marked_units = units;
     }
 }

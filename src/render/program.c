@@ -6,9 +6,9 @@
 
 extern const char yd_terrain_vert[], yd_facet_vert[], yd_pane_vert[], yd_box_vert[], yd_body_vert[],
     yd_screen_vert[], yd_sky_vert[], yd_mouth_vert[], yd_canvas_vert[];
-extern const char yd_terrain_frag[], yd_facet_frag[], yd_box_frag[], yd_pane_frag[], yd_farthest_frag[],
-    yd_shade_frag[], yd_sky_frag[], yd_skybox_frag[], yd_body_frag[], yd_water_frag[],
-    yd_murk_frag[], yd_canvas_frag[];
+extern const char yd_terrain_frag[], yd_facet_frag[], yd_box_frag[], yd_pane_frag[],
+    yd_farthest_frag[], yd_shade_frag[], yd_sky_frag[], yd_skybox_frag[], yd_body_frag[],
+    yd_water_frag[], yd_murk_frag[], yd_canvas_frag[];
 extern const char yd_sod_vert[], yd_sod_frag[], yd_holed_sod_frag[], yd_sea_frag[],
     yd_turf_textures_frag[], yd_turf_materials_frag[];
 extern const char yd_ring_vert[], yd_ring_frag[], yd_small_ring_frag[], yd_horizon_vert[],

@@ -53,7 +53,7 @@ typedef struct yd_frame_desc {
     double seconds;            /* for animations, ripples and clouds */
     const yd_sky *sky;         /* null is the usual one */
     yd_shadow_quality shadows; /* they also need the view's `to_sun` */
-    bool occlusion;        /* culling, which changes no pixel */
+    bool occlusion;            /* culling, which changes no pixel */
     bool afresh;           /* nothing is taken from earlier frames, which shadows otherwise are */
     bool simple_materials; /* as in yd_quality */
     bool clear_air;        /* no haze, for measuring surfaces */

@@ -73,7 +73,7 @@
 /* A spare bit in a place in the atlas, so that one of the sky's is never 0. */
 #define YD_SKY_PICTURED 0x40000000U
 
-#define YD_DEPTH_LEVELS 7 /* see depth_pyramid.h */
+#define YD_DEPTH_LEVELS 7   /* see depth_pyramid.h */
 #define YD_MARKED_BLOCK 256 /* see sieve.glsl */
 
 #define YD_NOISE_WIDTH 256

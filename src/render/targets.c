@@ -18,7 +18,8 @@ static yd_target create_target(int width, int height, bool with_stencil) {
     yd_target target = {
         .colours =
             yd_texture_create((yd_texture_desc){"surfaces", GL_RG32UI, width, height, .levels = 1}),
-        .depths = yd_texture_create((yd_texture_desc){"depths", format, width, height, .levels = 1}),
+        .depths =
+            yd_texture_create((yd_texture_desc){"depths", format, width, height, .levels = 1}),
     };
     target.framebuffer = create_framebuffer(target.colours, target.depths);
     if (with_stencil) {

@@ -102,6 +102,10 @@ static bool faces_camera(const listing *list, const yd_bounds *bounds, int side)
                                   : bounds->corners[1][axis] > list->source[axis];
 }
 
+static bool has_cuts(const yd_mesh *mesh, int side) {
+    return mesh->first[yd_group_of(side, YD_LIT_CUT)] != mesh->first[yd_group_of(side, YD_CLEAR)];
+}
+
 static void list_quads(const listing *list, vec4 frustum[6]) {
     yd_view *view = list->view;
     const yd_tile *tile = list->tile;
@@ -110,7 +114,8 @@ static void list_quads(const listing *list, vec4 frustum[6]) {
                  glm_aabb_frustum(surface.corners, frustum);
     for (int side = 0; side < YD_SIDES; side++) {
         bool side_shows = shows && faces_camera(list, &surface, side);
-        bool border_shows = !faces_camera(list, &list->section, side ^ 1);
+        bool border_shows =
+            has_cuts(&tile->best->mesh, side) && !faces_camera(list, &list->section, side ^ 1);
         int first = side_shows ? YD_SURFACE : YD_LIT_CUT;
         int last =
             border_shows ? (int)last_group_needed(view, list->scene, tile, side) : YD_SURFACE;

@@ -29,10 +29,9 @@ typedef struct yd_tile {
     yd_key key;
     yd_summary summary; /* once a mesh has arrived */
     struct yd_tile *children[YD_OCTANTS];
-    yd_tile_mesh meshes[2]; /* of two kinds, so that crossing back costs nothing */
-    uint32_t revision;      /* of the scene when its terrain last changed */
-    uint64_t used_frame;    /* the last in which a view needed its children */
-    uint64_t split_frame;   /* the last in which a view drew them in its place */
+    uint32_t revision;    /* of the scene when its terrain last changed */
+    uint64_t used_frame;  /* the last in which a view needed its children */
+    uint64_t split_frame; /* the last in which a view drew them in its place */
 
     /* The other views of a frame are guests of the first. They share one kind of mesh, or three
      * views could take turns for ever at the two places. */
@@ -45,10 +44,26 @@ typedef struct yd_tile {
     const yd_tile_mesh *best; /* that, or what must do for now */
     bool split;               /* its children are drawn in its place */
     bool shades_view;         /* it is in view, or its shadow or one of its shapes may be */
+
+    yd_tile_mesh meshes[2]; /* of two kinds, so that crossing back costs nothing */
 } yd_tile;
 
 static inline bool yd_tile_is_ready(const yd_tile *tile) {
     return tile->meshes[0].ready || tile->meshes[1].ready;
+}
+
+/* A frame's drawing leaves no tile in the processor's caches, so a walk mostly waits for them. */
+static inline void yd_tile_prefetch_children(const yd_tile *tile) {
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        const yd_tile *child = tile->children[octant];
+        if (child) {
+            __builtin_prefetch(&child->key);
+            __builtin_prefetch(&child->revision);
+            __builtin_prefetch(&child->best);
+            __builtin_prefetch(&child->meshes[0]);
+            __builtin_prefetch(&child->meshes[1]);
+        }
+    }
 }
 
 /* Null if it has none of that kind. */
@@ -73,7 +88,7 @@ typedef struct yd_upload {
 
 /* A forest, all around and to the horizon. A scene that nears this drops what it has left behind.
  */
-constexpr size_t YD_USUAL_SCENE_BYTES = 96 * YD_MIB;
+constexpr size_t YD_USUAL_SCENE_BYTES = 80 * YD_MIB;
 
 typedef struct yd_scene_desc {
     yd_terrain *terrain; /* both borrowed */

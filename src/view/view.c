@@ -11,7 +11,7 @@ static const float interior_nodes_in[] = {
     [YD_OUTSIDE_WORLD] = 0, [YD_IN_THE_OPEN] = 48, [YD_UNDER_COVER] = 256, [YD_IN_LIQUID] = 96};
 
 constexpr float LEAST_DISTANCE = 0.5F;  /* or the tile around the eye could never give way */
-constexpr float LOOK_AHEAD = 1.1F;      /* children are loaded from this much farther than needed */
+constexpr float LOOK_AHEAD = 0.1F;      /* straight ahead, children load from this much farther */
 constexpr float CLOSE_UP_SHARE = 0.25F; /* of split_nodes */
 constexpr float LONGEST_SHADOW_NODES = 1024;
 constexpr float TALLEST_SHADOW_NODES = 192;
@@ -136,6 +136,7 @@ static const yd_tile_mesh *best_mesh(const sighting *seen) {
 /* Orders the children that are missing, and returns whether there were none. */
 static bool gather_children(selection *walk, const sighting *parent, need how) {
     yd_scene_open(walk->scene, parent->tile);
+    yd_tile_prefetch_children(parent->tile);
     bool all_ready = true;
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         yd_tile *child = parent->tile->children[octant];
@@ -146,6 +147,17 @@ static bool gather_children(selection *walk, const sighting *parent, need how) {
         }
     }
     return all_ready;
+}
+
+/* Looking ahead in every direction would take a sixth of a scene's memory. */
+static bool is_coming_within(yd_view *view, const sighting *seen, float reach) {
+    if (seen->distance >= (1 + LOOK_AHEAD) * reach) {
+        return false;
+    }
+    yd_bounds later = seen->bounds;
+    glm_vec3_mulsubs(view->heading, LOOK_AHEAD * reach, later.corners[0]);
+    glm_vec3_mulsubs(view->heading, LOOK_AHEAD * reach, later.corners[1]);
+    return yd_view_distance(view, &later) < reach;
 }
 
 static bool should_split(selection *walk, const sighting *seen, const yd_tile_mesh *mesh) {
@@ -159,7 +171,7 @@ static bool should_split(selection *walk, const sighting *seen, const yd_tile_me
     }
     float reach = yd_view_split_distance(walk->view, tile->key);
     if (seen->distance >= reach) {
-        if (walk->look_ahead && seen->distance < LOOK_AHEAD * reach) {
+        if (walk->look_ahead && is_coming_within(walk->view, seen, reach)) {
             gather_children(walk, seen, NEEDED_SOON);
         }
         return false;
@@ -300,6 +312,18 @@ static void step_off_surfaces(yd_camera *camera) {
     }
 }
 
+static void find_heading(yd_view *view) {
+    const double *eye = view->settings.camera.pose.eye;
+    vec3 step;
+    for (int axis = 0; axis < 3; axis++) {
+        step[axis] = (float)(eye[axis] - view->last_eye[axis]);
+    }
+    if (glm_vec3_norm(step) > HAIR_NODES) {
+        glm_vec3_normalize_to(step, view->heading);
+        memcpy(view->last_eye, eye, sizeof view->last_eye);
+    }
+}
+
 static void find_shadow(const yd_view_settings *settings, vec3 shadow) {
     float length =
         fminf(TALLEST_SHADOW_NODES / fmaxf(settings->to_sun[YD_Y], 1e-3F), LONGEST_SHADOW_NODES);
@@ -320,6 +344,7 @@ void yd_view_frustum(const yd_view *view, vec4 frustum[6]) {
 void yd_view_update(yd_view *view, yd_scene *scene) {
     yd_camera *camera = &view->settings.camera;
     step_off_surfaces(camera);
+    find_heading(view);
     selection walk = {
         .view = view,
         .scene = scene,

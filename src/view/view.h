@@ -120,6 +120,8 @@ typedef struct yd_view {
     uint8_t light;        /* at the eye */
     int memory_pressure;  /* steps by which detail has given way to the scene's budget */
     double pressure_place[3]; /* where the eye was when that last changed */
+    vec3 heading;             /* the way that the eye last moved */
+    double last_eye[3];
 } yd_view;
 
 /* As far as the nearest point looks. */
