@@ -155,8 +155,8 @@ static bool is_coming_within(yd_view *view, const sighting *seen, float reach) {
         return false;
     }
     yd_bounds later = seen->bounds;
-    glm_vec3_mulsubs(view->heading, LOOK_AHEAD * reach, later.corners[0]);
-    glm_vec3_mulsubs(view->heading, LOOK_AHEAD * reach, later.corners[1]);
+    glm_vec3_muladds(view->heading, -LOOK_AHEAD * reach, later.corners[0]);
+    glm_vec3_muladds(view->heading, -LOOK_AHEAD * reach, later.corners[1]);
     return yd_view_distance(view, &later) < reach;
 }
 
