@@ -86,11 +86,14 @@ bool yd_shot_has_sea(const yd_shot *shot, bool clear) {
     return shot->studio->turf && yd_turf_pass_water(shot->studio->turf).clear == clear;
 }
 
-static void list_draws(yd_shot *shot, const yd_view *view, bool occlusion) {
+static void list_draws(yd_shot *shot, const yd_view *view, const yd_frame_desc *desc) {
     const yd_draws *draws = view->draws;
-    shot->culling = occlusion && draws[YD_SOLID_QUADS].count > 0 && shot->frame.perspective > 0;
+    shot->culling =
+        desc->occlusion && draws[YD_SOLID_QUADS].count > 0 && shot->frame.perspective > 0;
+    /* A debug view is of quads, and not of the triangles that stand for them. */
+    bool may_double = shot->frame.perspective > 0 && desc->inspection == YD_NO_INSPECTION;
     shot->lists[YD_SOLID_QUADS].small_beyond_cells =
-        shot->frame.perspective > 0 ? 1 / (SMALL_CELL_PIXELS * shot->frame.pixel_nodes[0]) : 0;
+        may_double ? 1 / (SMALL_CELL_PIXELS * shot->frame.pixel_nodes[0]) : 0;
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         yd_draw_list *list = &shot->lists[stream];
         if (stream == YD_SOLID_QUADS && shot->culling) {
@@ -119,7 +122,7 @@ bool yd_shot_prepare(yd_shot *shot, const yd_view *view, const yd_scene *scene,
         return false;
     }
     describe_frame(shot, view, scene, desc);
-    list_draws(shot, view, desc->occlusion);
+    list_draws(shot, view, desc);
     if (shot->studio->turf) {
         yd_turf_pass_prepare(shot->studio->turf, view, &shot->frame, desc->simple_materials);
     }
