@@ -1,5 +1,6 @@
 /* From maps on disk to the cache. */
 #include "base/files.h"
+#include "base/numbers.h"
 #include "sources/source.h"
 #include "support/maps.h"
 
@@ -163,6 +164,44 @@ TEST(only_what_changed_is_rebuilt) {
     sqlite3_close(map.db);
 }
 
+static int lump[3], lump_radius;
+static test_node lump_node;
+
+static test_node hills_with_a_lump(int x, int y, int z, uint8_t *light) {
+    test_node node = rolling_hills(x, y, z, light);
+    bool within = abs(x - lump[0]) <= lump_radius && abs(y - lump[1]) <= 2 * lump_radius &&
+                  abs(z - lump[2]) <= lump_radius;
+    return within ? lump_node : node;
+}
+
+/* Only the cells that an edit reaches are reduced again, so a cold index is the slow twin. An error
+ * stays in the cache, and so each comparison answers for several edits. */
+TEST(after_many_small_edits_the_cache_is_as_if_it_were_new) {
+    const char *world = new_folder();
+    const char *cache = new_folder();
+    test_map map = hills_in(world, false, 29);
+    run_sql(&map, "PRAGMA synchronous = OFF");
+    index_into(world, cache, 2);
+    for (uint64_t edit = 1; edit <= 48; edit++) {
+        int block[3];
+        int next[3];
+        for (int axis = 0; axis < 3; axis++) {
+            int chance = (int)(yd_scatter(3 * edit + (uint64_t)axis) % 1024);
+            lump[axis] = axis == YD_Y ? chance % 32 : chance % 96 - 48;
+            block[axis] = lump[axis] >> 4;
+            next[axis] = block[axis] + 1;
+        }
+        lump_radius = (int)(edit % 5);
+        lump_node = (test_node)(edit % TEST_NODES);
+        put_landscape(&map, hills_with_a_lump, block, next);
+        uint64_t mended = edit % 2 ? 0 : index_into(world, cache, 2).sections_hash;
+        if (edit % 16 == 0) {
+            assert_int_equal(mended, index_cold(world).sections_hash);
+        }
+    }
+    sqlite3_close(map.db);
+}
+
 static test_node dark_pillars(int x, int, int z, uint8_t *light) {
     *light = 0;
     return x % 16 == 0 && z % 16 == 0 ? AIR : STONE;
@@ -319,6 +358,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layout_version_and_threads_make_no_difference),
         cmocka_unit_test(only_what_changed_is_rebuilt),
+        cmocka_unit_test(after_many_small_edits_the_cache_is_as_if_it_were_new),
         cmocka_unit_test(sections_of_the_same_blocks_are_each_counted_and_keep_their_own_caves),
         cmocka_unit_test(the_corners_of_the_world_are_read),
         cmocka_unit_test(a_damaged_block_is_counted_and_left_unknown),

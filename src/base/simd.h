@@ -118,11 +118,22 @@ YD_INLINE uint32_t yd_differences_u8(const uint8_t *a, const uint8_t *b) {
 
 /* The same, for 32 words. */
 YD_INLINE uint32_t yd_differences_u16(const uint16_t *a, const uint16_t *b) {
+#ifdef __SSE2__ /* where one instruction narrows two comparisons, and GCC would use six */
+    typedef short eight __attribute__((vector_size(16), aligned(1), may_alias));
+    uint32_t same = 0;
+#pragma GCC unroll 2
+    for (int at = 0; at < 32; at += 16) {
+        eight low = *(const eight *)&a[at] == *(const eight *)&b[at];
+        eight high = *(const eight *)&a[at + 8] == *(const eight *)&b[at + 8];
+        same |= yd_top_bits((yd_u8x16)__builtin_ia32_packsswb128(low, high)) << at;
+    }
+#else
     uint32_t same = 0;
     for (int at = 0; at < 32; at += 16) {
         yd_u16x16 equal = (yd_u16x16)(*(const yd_u16x16 *)&a[at] == *(const yd_u16x16 *)&b[at]);
         same |= yd_top_bits(__builtin_convertvector(equal, yd_u8x16)) << at;
     }
+#endif
     return ~same;
 }
 

@@ -35,7 +35,12 @@ int yd_map_link_query(yd_map_link *link, int slot, const char *sql, const double
     }
     *query = link->queries[slot];
     for (int i = 0; i < sqlite3_bind_parameter_count(*query); i++) {
-        sqlite3_bind_double(*query, i + 1, values[i]);
+        /* SQLite compares a whole number with its keys much faster. */
+        if (fabs(values[i]) < 0x1p53 && values[i] == floor(values[i])) {
+            sqlite3_bind_int64(*query, i + 1, (sqlite3_int64)values[i]);
+        } else {
+            sqlite3_bind_double(*query, i + 1, values[i]);
+        }
     }
     return status;
 }

@@ -1,6 +1,6 @@
 #include "terrain/builder.h"
 
-#include "base/writer.h"
+#include "base/numbers.h"
 #include "terrain/reduce.h"
 #include "terrain/repeats.h"
 
@@ -20,7 +20,8 @@ struct yd_builder {
 
 /* All zeroes is a section that was left as it is in the layer. */
 typedef struct outcome {
-    bool built, changed;
+    bool built;
+    yd_stain changed;
     const yd_section *section; /* if it was built */
     uint64_t likeness;         /* as in repeats.h */
 } outcome;
@@ -48,56 +49,50 @@ void yd_builder_destroy(yd_builder *builder) {
 
 /* Staging */
 
-/* What has been appended to the batch since it had `start` bytes. */
-static yd_string bytes_since(yd_builder *builder, size_t start) {
-    yd_bytes *values = &builder->access.batch.values;
-    YD_RESERVE(*values, 1);
-    return (yd_string){(const char *)values->items + start, values->count - start};
+/* Null unless the layer is sound, since only then does it matter. */
+static bool read_before(yd_builder *builder, yd_key key, const yd_section **before,
+                        yd_error *error) {
+    return !builder->desc.layer_is_sound ||
+           yd_layer_read(builder->desc.layer, &builder->access, key, before, error);
 }
 
-/* Makes those bytes the section's record, unless they are so already. */
-static bool stage(yd_builder *builder, yd_key key, size_t start, outcome *result, yd_error *error) {
-    yd_layer_access *access = &builder->access;
-    result->built = result->changed = true;
-    if (builder->desc.layer_is_sound) {
-        if (!yd_cache_get(builder->desc.layer, yd_key_pack(key), &access->record, error)) {
-            return false;
-        }
-        result->changed =
-            !yd_strings_equal(bytes_since(builder, start), yd_string_of_bytes(&access->record));
+/* Puts the section in the batch, unless it is as it was. `repeat` is where it came from, or null.
+ */
+static void stage(yd_builder *builder, yd_key key, const yd_repeat *repeat, outcome *result) {
+    result->built = true;
+    if (yd_stain_is_empty(&result->changed)) {
+        return;
     }
-    if (!result->changed) {
-        access->batch.values.count = start;
-        return true;
+    yd_bytes *values = &builder->access.batch.values;
+    size_t start = values->count;
+    if (repeat) {
+        yd_bytes_append(values, repeat->bytes, repeat->size);
+    } else if (result->section) {
+        yd_codec_encode(builder->access.codec, result->section, values);
+        yd_string bytes = {(const char *)values->items + start, values->count - start};
+        yd_repeats_offer(&builder->repeats, result->likeness, result->section, bytes);
     }
-    yd_batch_add(&access->batch, yd_key_pack(key));
+    yd_batch_add(&builder->access.batch, yd_key_pack(key));
     if (builder->desc.changes) {
         YD_PUSH(builder->written, key);
     }
-    return true;
 }
 
-static bool stage_new(yd_builder *builder, yd_key key, outcome *result, yd_error *error) {
-    yd_bytes *values = &builder->access.batch.values;
-    size_t start = values->count;
-    if (result->section) {
-        yd_codec_encode(builder->access.codec, result->section, values);
-    }
-    yd_repeats_offer(&builder->repeats, result->likeness, result->section,
-                     bytes_since(builder, start));
-    return stage(builder, key, start, result, error);
-}
-
-static bool stage_repeat(yd_builder *builder, yd_key key, const yd_repeat *repeat, outcome *result,
-                         yd_error *error) {
-    yd_bytes *values = &builder->access.batch.values;
-    size_t start = values->count;
-    yd_bytes_append(values, repeat->bytes, repeat->size);
-    result->section = yd_section_retain(repeat->section);
-    return stage(builder, key, start, result, error);
+static yd_stain changes_from(const yd_builder *builder, const yd_section *before,
+                             const yd_section *after) {
+    yd_stain everything = yd_stain_everything();
+    return builder->desc.layer_is_sound ? yd_stain_between(before, after, &everything) : everything;
 }
 
 /* Building */
+
+static bool fill_leaf(yd_builder *builder, yd_key key, outcome *result, yd_error *error) {
+    const yd_feed *feed = builder->desc.feed;
+    yd_draft_clear(builder->draft);
+    bool ok = feed->fill(feed->context, builder->desc.worker, key, builder->draft, error);
+    result->section = ok ? yd_draft_finish_leaf(builder->draft) : nullptr;
+    return ok;
+}
 
 static bool build_leaf(yd_builder *builder, yd_key key, outcome *result, yd_error *error) {
     const yd_feed *feed = builder->desc.feed;
@@ -112,17 +107,16 @@ static bool build_leaf(yd_builder *builder, yd_key key, outcome *result, yd_erro
         result->likeness = feed->likeness(feed->context, builder->desc.worker, key);
     }
     const yd_repeat *repeat = yd_repeats_find(&builder->repeats, result->likeness);
-    if (repeat) {
-        return stage_repeat(builder, key, repeat, result, error);
+    const yd_section *before = nullptr;
+    result->section = repeat ? yd_section_retain(repeat->section) : nullptr;
+    bool ok = (repeat || !is_there || fill_leaf(builder, key, result, error)) &&
+              read_before(builder, key, &before, error);
+    if (ok) {
+        result->changed = changes_from(builder, before, result->section);
+        stage(builder, key, repeat, result);
     }
-    if (is_there) {
-        yd_draft_clear(builder->draft);
-        if (!feed->fill(feed->context, builder->desc.worker, key, builder->draft, error)) {
-            return false;
-        }
-        result->section = yd_draft_finish_leaf(builder->draft);
-    }
-    return stage_new(builder, key, result, error);
+    yd_section_release(before);
+    return ok;
 }
 
 static uint64_t likeness_above(const outcome children[YD_OCTANTS], int level) {
@@ -136,16 +130,11 @@ static uint64_t likeness_above(const outcome children[YD_OCTANTS], int level) {
     return XXH3_64bits_withSeed(likenesses, sizeof likenesses, (uint64_t)level);
 }
 
-/* Children that were not built are read from the layer. The caller releases them all. */
-static bool build_parent(yd_builder *builder, yd_key key, outcome children[YD_OCTANTS],
-                         outcome *result, yd_error *error) {
-    result->likeness = likeness_above(children, key.level);
-    const yd_repeat *repeat = yd_repeats_find(&builder->repeats, result->likeness);
-    if (repeat) {
-        return stage_repeat(builder, key, repeat, result, error);
-    }
-    const yd_section *sections[YD_OCTANTS];
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+/* Those of the `wanted` octants that were not built are read from the layer. */
+static bool gather(yd_builder *builder, yd_key key, uint32_t wanted, outcome children[YD_OCTANTS],
+                   const yd_section *sections[YD_OCTANTS], yd_error *error) {
+    while (wanted) {
+        int octant = yd_take_bit(&wanted);
         outcome *child = &children[octant];
         if (!child->built && !yd_layer_read(builder->desc.layer, &builder->access,
                                             yd_key_child(key, octant), &child->section, error)) {
@@ -153,8 +142,32 @@ static bool build_parent(yd_builder *builder, yd_key key, outcome children[YD_OC
         }
         sections[octant] = child->section;
     }
-    result->section = yd_reducer_run(builder->reducer, sections, key.level);
-    return stage_new(builder, key, result, error);
+    return true;
+}
+
+/* The children have changed within `stale`. The caller releases them all. */
+static bool build_parent(yd_builder *builder, yd_key key, outcome children[YD_OCTANTS],
+                         const yd_stain *stale, outcome *result, yd_error *error) {
+    const yd_section *before = nullptr;
+    const yd_section *sections[YD_OCTANTS] = {};
+    yd_mending plan;
+    result->likeness = likeness_above(children, key.level);
+    const yd_repeat *repeat = yd_repeats_find(&builder->repeats, result->likeness);
+    bool ok = read_before(builder, key, &before, error);
+    bool mends = !repeat && yd_plan_mending(before, stale, &plan);
+    uint32_t wanted = mends ? plan.children : (1 << YD_OCTANTS) - 1;
+    ok = ok && (repeat || gather(builder, key, wanted, children, sections, error));
+    if (ok && mends) {
+        result->section = yd_reducer_mend(builder->reducer, sections, key.level, &plan);
+        result->changed = yd_stain_between(before, result->section, &plan.rewritten);
+    } else if (ok) {
+        result->section = repeat ? yd_section_retain(repeat->section)
+                                 : yd_reducer_run(builder->reducer, sections, key.level);
+        result->changed = changes_from(builder, before, result->section);
+    }
+    stage(builder, key, repeat, result);
+    yd_section_release(before);
+    return ok;
 }
 
 static void release_children(const outcome children[YD_OCTANTS]) {
@@ -170,15 +183,15 @@ static bool rebuild(yd_builder *builder, yd_key key, outcome *result, yd_error *
     }
     outcome children[YD_OCTANTS] = {};
     bool ok = true;
-    bool changed = false;
+    yd_stain stale = {};
     bool is_there = false;
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
         ok = rebuild(builder, yd_key_child(key, octant), &children[octant], error);
-        changed |= children[octant].changed;
+        yd_stain_add_child(&stale, &children[octant].changed, octant);
         is_there |= children[octant].likeness != LIKENESS_OF_NOTHING;
     }
-    if (ok && changed) {
-        ok = build_parent(builder, key, children, result, error);
+    if (ok && !yd_stain_is_empty(&stale)) {
+        ok = build_parent(builder, key, children, &stale, result, error);
     } else if (!is_there) {
         *result = (outcome){.built = true, .likeness = LIKENESS_OF_NOTHING};
     }
@@ -200,13 +213,15 @@ static bool survey(yd_builder *builder, yd_key cluster, yd_error *error) {
     return feed->survey(feed->context, builder->desc.worker, cluster, current, error);
 }
 
-bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, bool *changed,
+bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, yd_stain *changed,
                                yd_error *error) {
     outcome result = {};
-    bool ok = survey(builder, cluster, error) && rebuild(builder, cluster, &result, error);
+    bool ok = survey(builder, cluster, error);
+    bool differs = memcmp(builder->current, builder->stored, sizeof builder->stored) != 0;
+    ok = ok && (!differs || rebuild(builder, cluster, &result, error));
     yd_section_release(result.section);
     *changed = result.changed;
-    if (!ok || memcmp(builder->current, builder->stored, sizeof builder->stored) == 0) {
+    if (!ok || !differs) {
         return ok;
     }
     /* Kept even when all are 0, so that an interrupted update still finds the cluster. */
@@ -216,10 +231,11 @@ bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, bool *change
     return yd_cache_put(builder->desc.layer, batch, error);
 }
 
-bool yd_builder_reduce(yd_builder *builder, yd_key key, bool *changed, yd_error *error) {
+bool yd_builder_reduce(yd_builder *builder, yd_key key, const yd_stain *stale, yd_stain *changed,
+                       yd_error *error) {
     outcome children[YD_OCTANTS] = {};
     outcome result = {};
-    bool ok = build_parent(builder, key, children, &result, error);
+    bool ok = build_parent(builder, key, children, stale, &result, error);
     release_children(children);
     yd_section_release(result.section);
     *changed = result.changed;

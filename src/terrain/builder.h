@@ -14,21 +14,21 @@ typedef struct yd_builder_desc {
     const yd_feed *feed; /* needed only for clusters */
     int worker;          /* its number, for the feed */
     yd_changes *changes; /* if not null, gets the keys of what was written when the builder ends */
-    /* Each stored section agrees with those below it. So a section that comes out as it was is not
-     * written, and counts as no change: most edits are too small to show in coarse cells. */
+    /* Each stored section agrees with those below it. So only the cells that an edit reaches are
+     * reduced again, and a section that comes out as it was is not written. */
     bool layer_is_sound;
 } yd_builder_desc;
 
 yd_builder *yd_builder_create(const yd_builder_desc *desc);
 void yd_builder_destroy(yd_builder *builder);
 
-/* Brings a cluster up to date with the feed, and says whether its own section changed. */
-[[nodiscard]] bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, bool *changed,
+/* Brings a cluster up to date with the feed, and says what changed in its own section. */
+[[nodiscard]] bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, yd_stain *changed,
                                              yd_error *error);
 
-/* Makes a section again from its stored children. */
-[[nodiscard]] bool yd_builder_reduce(yd_builder *builder, yd_key key, bool *changed,
-                                     yd_error *error);
+/* Makes a section again from its stored children, which have changed within `stale`. */
+[[nodiscard]] bool yd_builder_reduce(yd_builder *builder, yd_key key, const yd_stain *stale,
+                                     yd_stain *changed, yd_error *error);
 
 /* The records that hold each cluster's fingerprints are this, plus its packed key. */
 constexpr uint64_t YD_FINGERPRINTS = (uint64_t)1 << 56;

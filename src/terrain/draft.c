@@ -1,5 +1,6 @@
 #include "terrain/draft.h"
 
+#include "base/numbers.h"
 #include "base/simd.h"
 
 #include <assert.h>
@@ -56,6 +57,43 @@ uint16_t yd_draft_intern(yd_draft *draft, const yd_cell *cell) {
         }
     }
     return index;
+}
+
+YD_INLINE void renumber_row(const uint16_t *numbers, const uint16_t *indices,
+                            uint16_t *restrict out) {
+    if (yd_differences_u16(indices, indices - 1) <= 1) {
+        ((yd_u16x16 *)out)[0] = ((yd_u16x16 *)out)[1] = (yd_u16x16){} + numbers[indices[0]];
+        return;
+    }
+#pragma GCC unroll 32
+    for (int x = 0; x < YD_SECTION_WIDTH; x++) {
+        out[x] = numbers[indices[x]];
+    }
+}
+
+YD_VECTORISED void yd_draft_keep_only(yd_draft *draft, const yd_stain *kept,
+                                      const yd_section *rest) {
+    uint16_t *interned = YD_NEW(uint16_t, (size_t)rest->palette_size);
+    for (int index = 0; index < rest->palette_size; index++) {
+        interned[index] = yd_draft_intern(draft, &rest->palette[index]);
+    }
+    for (int row = 0; row < YD_SECTION_ROWS; row++) {
+        int first = row * YD_SECTION_WIDTH;
+        const uint16_t *indices = yd_section_indices(rest, first);
+        const uint8_t *lights = yd_section_lights(rest, first);
+        uint32_t replaced = ~yd_stain_row(kept, row / YD_SECTION_WIDTH, row % YD_SECTION_WIDTH);
+        if (replaced == UINT32_MAX) {
+            renumber_row(interned, indices, &draft->indices[first]);
+            memcpy(&draft->lights[first], lights, YD_SECTION_WIDTH);
+            continue;
+        }
+        while (replaced) {
+            int x = yd_take_bit(&replaced);
+            draft->indices[first + x] = interned[indices[x]];
+            draft->lights[first + x] = lights[x];
+        }
+    }
+    free(interned);
 }
 
 /* A plane holds one value if it equals itself moved along by one. */

@@ -3,7 +3,7 @@
 #ifndef YD_DRAFT_H
 #define YD_DRAFT_H
 
-#include "terrain/section.h"
+#include "terrain/stain.h"
 
 enum {
     YD_UNKNOWN_INDEX = 0,
@@ -29,6 +29,9 @@ void yd_draft_clear(yd_draft *draft);
 
 /* The index of `cell` in the palette, to which it is added if need be. */
 uint16_t yd_draft_intern(yd_draft *draft, const yd_cell *cell);
+
+/* Replaces every cell outside the stain with that of `rest`. */
+void yd_draft_keep_only(yd_draft *draft, const yd_stain *kept, const yd_section *rest);
 
 /* Both give a copy of the draft as a new section, or null if nothing in it is known. The second is
  * for a section with no children, and sums up its own cells. */

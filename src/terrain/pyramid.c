@@ -18,7 +18,10 @@ typedef struct update {
     bool sound;   /* we know that it did finish */
     yd_builder *builders[YD_MAX_THREADS];
     yd_keys jobs;
-    bool *job_changed;
+    yd_table stains;   /* by job: where its children changed. Kept only if the layer is sound */
+    yd_table *parents; /* gets the key of each job of the next level */
+    yd_table next_stains;
+    pthread_mutex_t mutex; /* guards those two */
 } update;
 
 bool yd_pyramid_fingerprints(yd_cache *layer, yd_key cluster, uint64_t *fingerprints,
@@ -27,23 +30,34 @@ bool yd_pyramid_fingerprints(yd_cache *layer, yd_key cluster, uint64_t *fingerpr
                               YD_CLUSTER_SECTIONS * sizeof *fingerprints, error);
 }
 
-static bool update_cluster(void *context, int worker, size_t job, yd_error *error) {
-    const update *work = context;
-    return yd_builder_update_cluster(work->builders[worker], work->jobs.items[job],
-                                     &work->job_changed[job], error);
+static void pass_up(update *work, yd_key key, const yd_stain *changed) {
+    if (key.level == YD_TOP_LEVEL || (yd_stain_is_empty(changed) && !work->suspect)) {
+        return;
+    }
+    uint64_t parent = yd_key_pack(yd_key_parent(key));
+    pthread_mutex_lock(&work->mutex);
+    yd_table_put(work->parents, parent, nullptr);
+    if (work->sound) {
+        if (!yd_table_has(&work->next_stains, parent)) {
+            yd_table_put(&work->next_stains, parent, YD_NEW(yd_stain, 1));
+        }
+        yd_stain_add_child(yd_table_get(&work->next_stains, parent), changed, yd_key_octant(key));
+    }
+    pthread_mutex_unlock(&work->mutex);
 }
 
-static bool update_from_children(void *context, int worker, size_t job, yd_error *error) {
-    const update *work = context;
-    return yd_builder_reduce(work->builders[worker], work->jobs.items[job], &work->job_changed[job],
-                             error);
-}
-
-/* Makes a job of each key, in an order that keeps neighbours together, and empties `keys`. */
-static void set_jobs(update *work, yd_table *keys) {
-    yd_keys_take_sorted(keys, &work->jobs);
-    free(work->job_changed);
-    work->job_changed = YD_NEW(bool, work->jobs.count + 1);
+static bool run_job(void *context, int worker, size_t job, yd_error *error) {
+    update *work = context;
+    yd_builder *builder = work->builders[worker];
+    yd_key key = work->jobs.items[job];
+    const yd_stain *stale = yd_table_get(&work->stains, yd_key_pack(key));
+    yd_stain everything = yd_stain_everything();
+    yd_stain changed = {};
+    bool ok = key.level == YD_CLUSTER_LEVEL
+                  ? yd_builder_update_cluster(builder, key, &changed, error)
+                  : yd_builder_reduce(builder, key, stale ? stale : &everything, &changed, error);
+    pass_up(work, key, &changed);
+    return ok;
 }
 
 static void hire_builders(update *work) {
@@ -56,26 +70,24 @@ static void hire_builders(update *work) {
 /* `stale` holds keys of the first level, and is left with those of the level after the last. */
 static bool update_levels(update work, int first, int last, yd_table *stale, yd_error *error) {
     bool ok = true;
+    work.parents = stale;
+    pthread_mutex_init(&work.mutex, nullptr);
     hire_builders(&work);
     for (int level = first; ok && level <= last; level++) {
-        set_jobs(&work, stale);
-        yd_jobs jobs = {work.jobs.count, work.desc->threads, update_from_children, &work, {0}};
-        if (level == YD_CLUSTER_LEVEL) {
-            jobs.run = update_cluster;
-            jobs.progress = work.desc->progress;
-        }
-        ok = yd_jobs_run(&jobs, error);
-        for (size_t job = 0; level < YD_TOP_LEVEL && job < work.jobs.count; job++) {
-            if (work.job_changed[job] || work.suspect) {
-                yd_keys_put(stale, yd_key_parent(work.jobs.items[job]));
-            }
-        }
+        yd_keys_take_sorted(stale, &work.jobs); /* which keeps neighbours together */
+        yd_progress progress = level == YD_CLUSTER_LEVEL ? work.desc->progress : (yd_progress){};
+        ok = yd_jobs_run(&(yd_jobs){work.jobs.count, work.desc->threads, run_job, &work, progress},
+                         error);
+        yd_table_free_values(&work.stains);
+        work.stains = work.next_stains;
+        work.next_stains = (yd_table){};
     }
     for (int i = 0; i < work.desc->threads; i++) {
         yd_builder_destroy(work.builders[i]);
     }
     free(work.jobs.items);
-    free(work.job_changed);
+    yd_table_free_values(&work.stains);
+    pthread_mutex_destroy(&work.mutex);
     return ok;
 }
 

@@ -172,13 +172,18 @@ YD_INLINE uint32_t double_row(const yd_reducer *reducer, const uint16_t *first, 
 
 /* The memo is too large for the processor's cache, so a layer's questions are all asked before any
  * is answered. */
-YD_INLINE void reduce_shapes(yd_reducer *reducer, const row_bundle *rows, int first, int cell) {
+YD_INLINE void reduce_shapes(yd_reducer *reducer, const row_bundle *rows, int first, int cell,
+                             uint32_t wanted) {
     const uint16_t *row = rows->indices[0];
     uint32_t steps = yd_differences_u16(row, row - 1); /* [-1] is within the section */
     uint32_t mixed = mixed_groups(rows, steps);
     uint32_t left = mixed | double_row(reducer, row, steps <= 1, &reducer->draft->indices[cell]);
     while (left) {
         int x = yd_take_bit(&left);
+        if (!(wanted >> x / 2 & 1)) {
+            reducer->draft->indices[cell + x / 2] = YD_UNKNOWN_INDEX;
+            continue;
+        }
         uint64_t hash = hash_of(reducer, rows, x);
         __builtin_prefetch(memo_for(reducer, hash));
         reducer->questions[reducer->question_count++] =
@@ -205,24 +210,38 @@ YD_INLINE void reduce_lights(const row_bundle *rows, uint8_t *restrict out) {
     }
 }
 
-YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *child, int octant) {
+static void answer_all(yd_reducer *reducer) {
+    for (int i = 0; i < reducer->question_count; i++) {
+        answer(reducer, &reducer->questions[i]);
+    }
+    reducer->question_count = 0;
+}
+
+/* Only the cells in `wanted` are sure to be right. */
+YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *child, int octant,
+                                       const yd_stain *wanted) {
     reducer->child = child;
     for (int index = 0; index < child->palette_size; index++) {
         reducer->hashes[index] = XXH3_64bits(&child->palette[index], sizeof(yd_cell));
         reducer->doubled[index] = NOT_YET;
     }
+    int corner[3];
+    for (int axis = 0; axis < 3; axis++) {
+        corner[axis] = yd_octant_half(octant, axis) * HALF_WIDTH;
+    }
     for (int y = 0; y < HALF_WIDTH; y++) {
         for (int z = 0; z < HALF_WIDTH; z++) {
             int first = yd_cell_at(0, 2 * y, 2 * z);
-            int cell = yd_octant_first_cell(octant) + yd_cell_at(0, y, z);
-            row_bundle rows = bundle_at(child, first);
-            reduce_shapes(reducer, &rows, first, cell);
-            reduce_lights(&rows, &reducer->draft->lights[cell]);
-            bool ends_batch = z == HALF_WIDTH - 1 || first == 0; /* the first teaches `doubled` */
-            for (int i = 0; ends_batch && i < reducer->question_count; i++) {
-                answer(reducer, &reducer->questions[i]);
+            int cell = yd_cell_at(corner[YD_X], corner[YD_Y] + y, corner[YD_Z] + z);
+            uint32_t row = yd_stain_row(wanted, corner[YD_Y] + y, corner[YD_Z] + z);
+            if ((uint16_t)(row >> corner[YD_X]) != 0) {
+                row_bundle rows = bundle_at(child, first);
+                reduce_shapes(reducer, &rows, first, cell, row >> corner[YD_X]);
+                reduce_lights(&rows, &reducer->draft->lights[cell]);
             }
-            reducer->question_count = ends_batch ? 0 : reducer->question_count;
+            if (z == HALF_WIDTH - 1 || first == 0) { /* the first row teaches `doubled` */
+                answer_all(reducer);
+            }
         }
     }
 }
@@ -281,18 +300,52 @@ static void begin(yd_reducer *reducer, int level) {
     reducer->ledge_count = 0;
 }
 
+static void reduce(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS], int level,
+                   const yd_stain *wanted) {
+    begin(reducer, level);
+    for (uint32_t octants = yd_stain_octants(wanted); octants;) {
+        int octant = yd_take_bit(&octants);
+        if (children[octant]) {
+            reduce_child(reducer, children[octant], octant, wanted);
+        }
+    }
+    settle_ledges(reducer);
+}
+
 const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
                                  int level) {
-    begin(reducer, level);
     yd_summary summary = {};
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         const yd_section *child = children[octant];
         if (child) {
-            reduce_child(reducer, child, octant);
             summary.holds |= child->summary.holds;
             summary.children |= (uint8_t)(yd_summary_is_drawn(child->summary) << octant);
         }
     }
-    settle_ledges(reducer);
+    yd_stain everything = yd_stain_everything();
+    reduce(reducer, children, level, &everything);
     return yd_draft_finish(reducer->draft, summary);
+}
+
+/* Mending */
+
+bool yd_plan_mending(const yd_section *before, const yd_stain *stain, yd_mending *plan) {
+    *plan = (yd_mending){.before = before, .rewritten = yd_stain_widened(stain)};
+    plan->reduced = yd_stain_widened(&plan->rewritten);
+    plan->children = yd_stain_octants(&plan->reduced);
+    int columns = 0;
+    for (int z = 0; z < YD_SECTION_WIDTH; z++) {
+        columns += __builtin_popcount(plan->reduced.columns[z]);
+    }
+    /* The draft must have room for the old cells, the new, and what those settle into. */
+    int most_new = 2 * columns * __builtin_popcount(plan->reduced.layers);
+    return before && before->summary.holds && !stain->has_summary &&
+           before->palette_size + most_new < YD_DRAFT_MAX_PALETTE;
+}
+
+const yd_section *yd_reducer_mend(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
+                                  int level, const yd_mending *plan) {
+    reduce(reducer, children, level, &plan->reduced);
+    yd_draft_keep_only(reducer->draft, &plan->rewritten, plan->before);
+    return yd_draft_finish(reducer->draft, plan->before->summary);
 }

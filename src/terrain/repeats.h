@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct yd_repeat {
-    const yd_section *section; /* may be null */
+    const yd_section *section;
     size_t size;
     uint8_t bytes[YD_REPEAT_MAX_BYTES]; /* as the codec gives them */
 } yd_repeat;

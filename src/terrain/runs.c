@@ -14,11 +14,18 @@
 enum { ECHO = 0x80, LONG_RUN = 0x7F };
 
 /* One of `bytes` and `words` is the plane, and the other is null. */
+YD_INLINE uint32_t steps_in_row(const uint8_t *bytes, const uint16_t *words, int cell) {
+    return bytes ? yd_differences_u8(&bytes[cell], &bytes[cell - 1])
+                 : yd_differences_u16(&words[cell], &words[cell - 1]);
+}
+
 YD_INLINE void find(const uint8_t *bytes, const uint16_t *words, int cells, yd_runs *runs) {
     uint16_t *end = runs->starts;
-    for (int cell = 0; cell < cells; cell += YD_SECTION_WIDTH) {
-        uint32_t changes = bytes ? yd_differences_u8(&bytes[cell], &bytes[cell - 1])
-                                 : yd_differences_u16(&words[cell], &words[cell - 1]);
+    for (int cell = 0; cell < cells; cell += 2 * YD_SECTION_WIDTH) {
+        uint64_t changes = steps_in_row(bytes, words, cell);
+        if (cells > YD_SECTION_WIDTH) {
+            changes |= (uint64_t)steps_in_row(bytes, words, cell + YD_SECTION_WIDTH) << 32;
+        }
         end = yd_list_bits(end, cell, changes | (cell == 0));
     }
     *end = YD_SECTION_CELLS;
@@ -43,6 +50,11 @@ YD_VECTORISED void yd_runs_expand_u16(const yd_runs *runs, uint16_t *plane, int 
     for (int run = 0; run < runs->count; run++) {
         int cell = runs->starts[run];
         int end = runs->starts[run + 1] < cells ? runs->starts[run + 1] : cells;
+        if (end - cell <= 32 && cell + 32 <= cells) {
+            yd_u16x16 *halves = (yd_u16x16 *)&plane[cell];
+            halves[0] = halves[1] = (yd_u16x16){} + runs->values[run];
+            continue;
+        }
         for (; cell < end && cell + 16 <= cells; cell += 16) {
             *(yd_u16x16 *)&plane[cell] = (yd_u16x16){} + runs->values[run];
         }
@@ -73,13 +85,16 @@ void yd_runs_write(const yd_runs *runs, int limit, yd_bytes *out) {
     size_t spelled_count = 0;
     yd_write_u16(out, (size_t)runs->count);
     uint8_t *restrict tokens = yd_bytes_extend(out, (size_t)runs->count);
-    for (int run = 0; run < runs->count; run++) {
+    int count = runs->count;
+    for (int run = 0; run < count; run++) {
         int length = runs->starts[run + 1] - runs->starts[run] - 1;
-        bool echo = run >= 2 && runs->values[run] == runs->values[run - 2];
+        uint16_t value = runs->values[run];
+        bool echo = run >= 2 && value == runs->values[run - 2];
+        if (length >= LONG_RUN) {
+            long_lengths[long_count++] = (uint16_t)length;
+        }
         tokens[run] = (uint8_t)(echo * ECHO | (length < LONG_RUN ? length : LONG_RUN));
-        long_lengths[long_count] = (uint16_t)length; /* and kept only if the count moves on */
-        long_count += length >= LONG_RUN;
-        spelled[spelled_count] = runs->values[run];
+        spelled[spelled_count] = value; /* and kept only if the count moves on */
         spelled_count += !echo;
     }
     yd_write_u16(out, long_count);
@@ -113,20 +128,27 @@ void yd_runs_read(yd_reader *reader, int limit, yd_runs *runs) {
     int cell = 0;
     int run = 0;
     bool sound = true;
+    /* Whether a run is an echo cannot be foreseen, so that decides no branch. */
+    size_t spelled = 0;
+    unsigned before_last = 0;
+    unsigned last = 0;
     for (; tokens.left > 0 && cell < YD_SECTION_CELLS; run++) {
         uint8_t token = yd_read_u8(&tokens);
         int length = token & LONG_RUN;
-        int value = token & ECHO && run >= 2 ? runs->values[run - 2] : -1;
-        if (value < 0) {
-            value = yd_read_u8(&low);
-            value |= wide ? yd_read_u8(&high) << 8 : 0;
-        }
+        unsigned echo = -(unsigned)(token >= ECHO && run >= 2);
+        unsigned next = spelled < low.left ? low.next[spelled] : 0;
+        next |= spelled < high.left ? (unsigned)high.next[spelled] << 8 : 0;
+        unsigned value = (before_last & echo) | (next & ~echo);
+        spelled += !echo;
+        before_last = last;
+        last = value;
         runs->starts[run] = (uint16_t)cell;
         runs->values[run] = (uint16_t)value;
         cell += 1 + (length == LONG_RUN ? yd_read_u16(&long_lengths) : length);
-        sound &= value < limit;
+        sound &= value < (unsigned)limit;
     }
     runs->count = run;
     runs->starts[run] = YD_SECTION_CELLS;
-    reader->failed |= !sound || cell != YD_SECTION_CELLS || low.failed || long_lengths.failed;
+    reader->failed |=
+        !sound || cell != YD_SECTION_CELLS || spelled > low.left || long_lengths.failed;
 }
