@@ -85,14 +85,14 @@ YD_INLINE uint8_t yd_union_of_lanes(const yd_u8x32 *row) {
     return (uint8_t)(bits | bits >> 8);
 }
 
-enum { YD_LIST_SLACK = 4 };
+enum { YD_LIST_SLACK = 8 };
 
 /* Appends `first` plus the position of each set bit, and returns the new end. Several are written
  * at a time, wanted or not, since a loop over the bits would be mispredicted in every word. */
 YD_INLINE uint16_t *yd_list_bits(uint16_t *list, int first, uint64_t bits) {
     uint16_t *end = list + __builtin_popcountll(bits);
     while (bits) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (int i = 0; i < YD_LIST_SLACK; i++) {
             *list++ = (uint16_t)(first + __builtin_ctzll(bits | (uint64_t)1 << 63));
             bits &= bits - 1;

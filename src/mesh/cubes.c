@@ -28,13 +28,20 @@ void yd_cuber_prepare(yd_cuber *cuber, const yd_occupants *cells) {
 /* Lists the bits by their own numbers, and then turns those into the cells'. */
 YD_VECTORISED static size_t list_cells(const yd_cell_set *set, uint32_t planes, int side,
                                        uint16_t *cells) {
+    enum { PAIR = 2 * WIDTH };
     uint16_t *end = cells;
     while (planes) {
         int plane = yd_take_plane(&planes, side);
-        for (int stack = 0; stack < WIDTH; stack += 2) {
-            uint64_t two_rows;
-            memcpy(&two_rows, &set->planes[plane][stack], sizeof two_rows);
-            end = yd_list_bits(end, (plane * WIDTH + stack) * WIDTH, two_rows);
+        uint64_t pairs_of_rows[WIDTH / 2];
+        memcpy(pairs_of_rows, set->planes[plane], sizeof pairs_of_rows);
+        uint32_t used = 0;
+#pragma GCC unroll 16
+        for (int pair = 0; pair < WIDTH / 2; pair++) {
+            used |= (uint32_t)(pairs_of_rows[pair] != 0) << pair;
+        }
+        while (used) {
+            int pair = yd_take_bit(&used);
+            end = yd_list_bits(end, plane * YD_SECTION_ROWS + pair * PAIR, pairs_of_rows[pair]);
         }
     }
     int run_shift = shift_of(yd_run_axis(side));

@@ -87,13 +87,16 @@ YD_INLINE void judge_cubes(const yd_masks *masks, int side, int own, yd_cell_set
 #pragma GCC unroll 4
     for (int row = 0; row < WIDTH; row += YD_LANES) {
         rows front = rows_at(masks, own + yd_side_sign(side), row);
-        *(yd_u32x8 *)&cubes->planes[own][row] = rows_at(masks, own, row).full & ~front.full;
+        *(yd_u32x8 *)&cubes->planes[own][row] =
+            rows_at(masks, own, row).full & ~(front.full | front.unknown);
     }
     note_use(cubes, own);
 }
 
 YD_INLINE void judge_side(const yd_masks *masks, int side, yd_exposed *exposed) {
-    bool only_cubes = !(masks->present & ((1 << YD_IS_HIDING) - 1) & ~(1U << YD_IS_FULL));
+    unsigned needs_more = 1 << YD_IS_FLOODED | 1 << YD_IS_LAYERED | 1 << YD_IS_ODD |
+                          (unsigned)(side == YD_UP) << YD_IS_UNKNOWN;
+    bool only_cubes = !(masks->within & needs_more);
     for (int plane = 0; plane < WIDTH; plane++) {
         if (only_cubes && plane != yd_border_plane(side)) {
             judge_cubes(masks, side, plane, &exposed->cubes);

@@ -225,7 +225,10 @@ static void turn_masks(yd_section_masks *masks) {
             memset(&along[YD_Z].with[trait][1], 0, WIDTH * sizeof(yd_plane));
         }
     }
-    masks->turned = along[YD_X].present = along[YD_Z].present = along[YD_Y].present;
+    masks->turned = along[YD_Y].present;
+    for (int axis = 0; axis < 3; axis++) {
+        along[axis].within = along[axis].present = masks->turned;
+    }
 }
 
 /* Its neighbours' */

@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 enum { LIKENESS_OF_NOTHING = 1 };
+constexpr size_t MOST_HELD_BYTES = 2 * YD_MIB;
 
 struct yd_builder {
     yd_builder_desc desc;
@@ -48,6 +49,17 @@ void yd_builder_destroy(yd_builder *builder) {
 }
 
 /* Staging */
+
+bool yd_builder_flush(yd_builder *builder, yd_error *error) {
+    yd_batch *batch = &builder->access.batch;
+    return batch->records.count == 0 || yd_cache_put(builder->desc.layer, batch, error);
+}
+
+/* While one worker's commit waits for the disk, the others go on. */
+static bool flush_unless_busy(yd_builder *builder, yd_error *error) {
+    bool has_room = builder->access.batch.values.count < MOST_HELD_BYTES;
+    return (has_room && yd_cache_is_busy(builder->desc.layer)) || yd_builder_flush(builder, error);
+}
 
 /* Null unless the layer is sound, since only then does it matter. */
 static bool read_before(yd_builder *builder, yd_key key, const yd_section **before,
@@ -202,7 +214,8 @@ static bool rebuild(yd_builder *builder, yd_key key, outcome *result, yd_error *
 static bool survey(yd_builder *builder, yd_key cluster, yd_error *error) {
     const yd_feed *feed = builder->desc.feed;
     uint64_t *current = builder->current;
-    if (!yd_pyramid_fingerprints(builder->desc.layer, cluster, builder->stored, error)) {
+    if (!builder->desc.layer_is_new &&
+        !yd_pyramid_fingerprints(builder->desc.layer, cluster, builder->stored, error)) {
         return false;
     }
     if (feed->survey_again) {
@@ -228,7 +241,7 @@ bool yd_builder_update_cluster(yd_builder *builder, yd_key cluster, yd_stain *ch
     yd_batch *batch = &builder->access.batch;
     yd_bytes_append(&batch->values, builder->current, sizeof builder->current);
     yd_batch_add(batch, YD_FINGERPRINTS | yd_key_pack(cluster));
-    return yd_cache_put(builder->desc.layer, batch, error);
+    return flush_unless_busy(builder, error);
 }
 
 bool yd_builder_reduce(yd_builder *builder, yd_key key, const yd_stain *stale, yd_stain *changed,
@@ -239,5 +252,5 @@ bool yd_builder_reduce(yd_builder *builder, yd_key key, const yd_stain *stale, y
     release_children(children);
     yd_section_release(result.section);
     *changed = result.changed;
-    return ok && yd_cache_put(builder->desc.layer, &builder->access.batch, error);
+    return ok && flush_unless_busy(builder, error);
 }

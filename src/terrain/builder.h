@@ -17,6 +17,7 @@ typedef struct yd_builder_desc {
     /* Each stored section agrees with those below it. So only the cells that an edit reaches are
      * reduced again, and a section that comes out as it was is not written. */
     bool layer_is_sound;
+    bool layer_is_new; /* it has no cluster yet */
 } yd_builder_desc;
 
 yd_builder *yd_builder_create(const yd_builder_desc *desc);
@@ -29,6 +30,9 @@ void yd_builder_destroy(yd_builder *builder);
 /* Makes a section again from its stored children, which have changed within `stale`. */
 [[nodiscard]] bool yd_builder_reduce(yd_builder *builder, yd_key key, const yd_stain *stale,
                                      yd_stain *changed, yd_error *error);
+
+/* Those two may hold back what they made, while the layer is busy. This puts it there. */
+[[nodiscard]] bool yd_builder_flush(yd_builder *builder, yd_error *error);
 
 /* The records that hold each cluster's fingerprints are this, plus its packed key. */
 constexpr uint64_t YD_FINGERPRINTS = (uint64_t)1 << 56;

@@ -384,6 +384,14 @@ bool yd_cache_commit(yd_cache *cache, yd_error *error) {
     return ok;
 }
 
+bool yd_cache_is_busy(yd_cache *cache) {
+    bool busy = pthread_mutex_trylock(&cache->mutex) != 0;
+    if (!busy) {
+        pthread_mutex_unlock(&cache->mutex);
+    }
+    return busy;
+}
+
 void yd_cache_end_writing(yd_cache *cache) {
     pthread_mutex_lock(&cache->mutex);
     roll_back(cache);

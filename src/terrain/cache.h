@@ -65,6 +65,9 @@ void yd_batch_destroy(yd_batch *batch);
                                     yd_error *error); /* a batch of one record */
 [[nodiscard]] bool yd_cache_commit(yd_cache *cache, yd_error *error);
 
+/* True if a call would have had to wait for another thread just now, which may be for the disk. */
+bool yd_cache_is_busy(yd_cache *cache);
+
 /* Batches are committed now and then as they come. Any that were not are lost. */
 void yd_cache_end_writing(yd_cache *cache);
 

@@ -16,6 +16,7 @@ typedef struct update {
     yd_names *names;
     bool suspect; /* the levels above clusters are, since the last update did not finish */
     bool sound;   /* we know that it did finish */
+    bool is_new;  /* the layer has no cluster yet */
     yd_builder *builders[YD_MAX_THREADS];
     yd_keys jobs;
     yd_table stains;   /* by job: where its children changed. Kept only if the layer is sound */
@@ -62,8 +63,9 @@ static bool run_job(void *context, int worker, size_t job, yd_error *error) {
 
 static void hire_builders(update *work) {
     for (int i = 0; i < work->desc->threads; i++) {
-        work->builders[i] = yd_builder_create(&(yd_builder_desc){
-            work->layer, work->names, work->feed, i, work->desc->changes, work->sound});
+        work->builders[i] =
+            yd_builder_create(&(yd_builder_desc){work->layer, work->names, work->feed, i,
+                                                 work->desc->changes, work->sound, work->is_new});
     }
 }
 
@@ -78,6 +80,9 @@ static bool update_levels(update work, int first, int last, yd_table *stale, yd_
         yd_progress progress = level == YD_CLUSTER_LEVEL ? work.desc->progress : (yd_progress){};
         ok = yd_jobs_run(&(yd_jobs){work.jobs.count, work.desc->threads, run_job, &work, progress},
                          error);
+        for (int i = 0; ok && i < work.desc->threads; i++) {
+            ok = yd_builder_flush(work.builders[i], error);
+        }
         yd_table_free_values(&work.stains);
         work.stains = work.next_stains;
         work.next_stains = (yd_table){};
@@ -114,14 +119,15 @@ bool yd_pyramid_update_above(yd_cache *layer, yd_names *names, const yd_pyramid_
 }
 
 /* Those in the feed, and those that were in it and may have gone. */
-static bool list_clusters(const update *work, uint64_t stored, uint64_t stamp, yd_table *clusters,
+static bool list_clusters(update *work, uint64_t stored, uint64_t stamp, yd_table *clusters,
                           yd_error *error) {
     const yd_feed *feed = work->feed;
     if (feed->list_between && stored != 0 && stored < stamp) {
         return feed->list_between(feed->context, stored, stamp, clusters, error);
     }
-    return feed->list(feed->context, clusters, error) &&
-           yd_pyramid_list_clusters(work->layer, clusters, error);
+    bool ok = yd_pyramid_list_clusters(work->layer, clusters, error);
+    work->is_new = clusters->count == 0;
+    return ok && feed->list(feed->context, clusters, error);
 }
 
 /* A stamp of 0 removes it. */
@@ -130,7 +136,7 @@ static bool commit_stamp(yd_cache *layer, uint64_t stamp, yd_error *error) {
            yd_cache_commit(layer, error);
 }
 
-static bool run_update(const update *work, uint64_t stored, uint64_t stamp, yd_error *error) {
+static bool run_update(update *work, uint64_t stored, uint64_t stamp, yd_error *error) {
     yd_table stale = {};
     bool ok = commit_stamp(work->layer, 0, error) &&
               list_clusters(work, stored, stamp, &stale, error) &&
