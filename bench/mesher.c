@@ -17,7 +17,7 @@
 #include <time.h>
 #include <xxhash.h>
 
-enum { UNKNOWN_MATERIAL = 255 };
+enum { UNKNOWN_MATERIAL = 255, TRIALS = 3 };
 
 typedef struct trial {
     const char *name;
@@ -32,7 +32,7 @@ typedef struct bench {
     yd_mesher *mesher;
     FILE *cells; /* may be null */
     int sections;
-    trial trials[2];
+    trial trials[TRIALS];
     yd_error error;
 } bench;
 
@@ -71,7 +71,7 @@ static void write_cells(FILE *file, const yd_mesh_input *input) {
 
 static void run_trial(yd_mesher *mesher, yd_mesh_input *input, trial *tried) {
     yd_mesh mesh;
-    input->kind = tried->kind;
+    input->kind = tried->kind & (yd_skins_nodes(input->skins) ? ~0U : ~(unsigned)YD_MESH_SHAPED);
     double start_s = thread_time_s();
     const yd_unit *units = yd_mesher_run(mesher, input, &mesh);
     tried->seconds += thread_time_s() - start_s;
@@ -84,8 +84,7 @@ static bool mesh_section(bench *work, yd_key key) {
     yd_mesh_input input = {.key = key, .skins = work->skins};
     bool ok = true;
     for (int i = 0; ok && i < YD_AROUND; i++) {
-        ok = yd_around_is_diagonal(i) ||
-             yd_terrain_read(work->reader, yd_key_around(key, i), &input.around[i], &work->error);
+        ok = yd_terrain_read(work->reader, yd_key_around(key, i), &input.around[i], &work->error);
     }
     if (ok) {
         /* A material's skin is made once in a run, from files. That is not meshing. */
@@ -95,9 +94,11 @@ static bool mesh_section(bench *work, yd_key key) {
         if (work->cells) {
             write_cells(work->cells, &input);
         }
-        /* In turns, since the second finds the section in the processor's cache. */
-        run_trial(work->mesher, &input, &work->trials[work->sections % 2]);
-        run_trial(work->mesher, &input, &work->trials[++work->sections % 2]);
+        /* They take turns to go first, since the others find the cells in the processor's cache. */
+        for (int i = 0; i < TRIALS; i++) {
+            run_trial(work->mesher, &input, &work->trials[(work->sections + i) % TRIALS]);
+        }
+        work->sections++;
     }
     for (int i = 0; i < YD_AROUND; i++) {
         yd_section_release(input.around[i]);
@@ -144,7 +145,9 @@ int main(int count, char **arguments) {
         fprintf(stderr, "usage: mesher-bench WORLD CACHE [CELLS]\n");
         return 2;
     }
-    bench work = {.trials = {{.name = "sealed"}, {.name = "interior", .kind = YD_MESH_INTERIOR}}};
+    bench work = {.trials = {{.name = "near", .kind = YD_MESH_SMOOTH | YD_MESH_SHAPED},
+                             {.name = "far"},
+                             {.name = "interior", .kind = YD_MESH_INTERIOR}}};
     work.cells = count == 4 ? fopen(arguments[3], "we") : nullptr;
     if (count == 4 && !work.cells) {
         perror(arguments[3]);

@@ -1,115 +1,180 @@
 #include "mesh/grid.h"
 
 #include "base/numbers.h"
+#include "base/simd.h"
 
 enum { LAST = YD_SECTION_WIDTH - 1, MOST_SHADE = 3 };
 
+/* A nature is one of these, or neither if the node is unknown, plus its glow. */
+enum { GLOW = 15, OPEN = 16, CLOSED = 32 };
+
 /* Filling */
 
-/* The grid's nodes from x = `first` to `last`. Most are the same as the one before. */
-static void fill_row(yd_grid *grid, const yd_mesh_input *input, const yd_section *section,
-                     int first, int last, int y, int z) {
-    const yd_cell *last_cell = nullptr;
-    const yd_skin *skin = nullptr;
+static const yd_skin *skin_of(const yd_mesh_input *input, const yd_cell *cell) {
+    return yd_cell_known(cell) ? yd_skins_get(input->skins, yd_material_of_node(cell)) : nullptr;
+}
+
+static uint8_t nature_of(const yd_skin *skin) {
+    return skin ? (uint8_t)((skin->casts_ambient_shade ? CLOSED : OPEN) | (skin->glow & GLOW)) : 0;
+}
+
+/* Remembers the last cell of a neighbour, since the next is usually the same. */
+typedef struct rim_memo {
+    const yd_cell *cell;
+    const yd_skin *skin;
+    uint8_t nature;
+} rim_memo;
+
+/* The grid's nodes from x = `first` to `last`. */
+YD_INLINE void fill_rim(yd_grid *grid, const yd_mesh_input *input, const yd_section *section,
+                        int first, int last, int y, int z, rim_memo *memo) {
     for (int x = first; x <= last; x++) {
         int at = yd_cell_at(x & LAST, y & LAST, z & LAST);
         const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
-        if (cell != last_cell) {
-            last_cell = cell;
-            skin = yd_cell_known(cell) ? yd_skins_get(input->skins, yd_material_of_node(cell))
-                                       : nullptr;
+        if (cell != memo->cell) {
+            const yd_skin *skin = cell ? skin_of(input, cell) : nullptr;
+            *memo = (rim_memo){cell, skin, nature_of(skin)};
         }
-        uint8_t light = skin ? *yd_section_lights(section, at) : 0;
-        grid->skins[yd_grid_at(x, y, z)] = skin;
+        uint8_t light = memo->skin ? *yd_section_lights(section, at) : 0;
+        if (input->kind & YD_MESH_SHAPED) {
+            grid->skins[yd_grid_at(x, y, z)] = memo->skin;
+        }
+        grid->natures[yd_grid_at(x, y, z)] = memo->nature;
         grid->lights[yd_grid_at(x, y, z)] = input->unlit ? light | YD_SUNLIGHT : light;
+    }
+}
+
+YD_VECTORISED static void fill_own_row(yd_grid *grid, const yd_mesh_input *input, int y, int z) {
+    const yd_section *section = input->around[YD_MIDDLE];
+    const uint16_t *indices = yd_section_indices(section, yd_cell_at(0, y, z));
+    int node = yd_grid_at(0, y, z);
+    yd_u8x32 natures;
+    if (section->palette_size <= (int)sizeof natures) {
+        yd_look_up_row((const yd_u8x32 *)grid->palette_natures, indices, &natures);
+    } else {
+        for (int x = 0; x <= LAST; x++) {
+            natures[x] = grid->palette_natures[indices[x]];
+        }
+    }
+    yd_u8x32 lights = *(const yd_u8x32 *)yd_section_lights(section, yd_cell_at(0, y, z));
+    uint8_t sun = input->unlit ? YD_SUNLIGHT : 0;
+    *(yd_u8x32 *)&grid->natures[node] = natures;
+    *(yd_u8x32 *)&grid->lights[node] = (lights & (yd_u8x32)(natures != 0)) | sun;
+    if (input->kind & YD_MESH_SHAPED) {
+        for (int x = 0; x <= LAST; x++) {
+            grid->skins[node + x] = grid->palette_skins[indices[x]];
+        }
     }
 }
 
 void yd_grid_fill(yd_grid *grid, const yd_mesh_input *input) {
     enum { BEYOND = YD_SECTION_WIDTH };
+    const yd_section *own = input->around[YD_MIDDLE];
+    for (int index = 0; index < own->palette_size; index++) {
+        grid->palette_skins[index] = skin_of(input, &own->palette[index]);
+        grid->palette_natures[index] = nature_of(grid->palette_skins[index]);
+    }
+    rim_memo memos[3] = {};
     for (int y = -1; y <= BEYOND; y++) {
         for (int z = -1; z <= BEYOND; z++) {
-            const yd_section *const *middle =
-                &input->around[yd_around_at(0, y >> YD_SECTION_SHIFT, z >> YD_SECTION_SHIFT)];
-            fill_row(grid, input, middle[-1], -1, -1, y, z);
-            fill_row(grid, input, middle[0], 0, LAST, y, z);
-            fill_row(grid, input, middle[1], BEYOND, BEYOND, y, z);
+            int number = yd_around_at(0, y >> YD_SECTION_SHIFT, z >> YD_SECTION_SHIFT);
+            const yd_section *const *middle = &input->around[number];
+            fill_rim(grid, input, middle[-1], -1, -1, y, z, &memos[0]);
+            fill_rim(grid, input, middle[1], BEYOND, BEYOND, y, z, &memos[1]);
+            if (number == YD_MIDDLE) {
+                fill_own_row(grid, input, y, z);
+            } else {
+                fill_rim(grid, input, middle[0], 0, LAST, y, z, &memos[2]);
+            }
         }
     }
 }
 
 /* Corners */
 
+/* The nodes around a corner are counted by adding these up, a byte for each sum:
+ *
+ *     day | night | open | closed | in the sun
+ */
+enum { DAY_AT = 0, NIGHT_AT = 8, OPEN_AT = 16, CLOSED_AT = 24, SUN_AT = 32 };
+
 typedef struct tally {
-    int open, closed, day, night, glow;
-    bool in_sun;
+    uint64_t sums;
+    int glow;
 } tally;
 
-static bool is_closed(const yd_grid *grid, int node) {
-    return grid->skins[node] && grid->skins[node]->casts_ambient_shade;
+YD_INLINE int sum_of(tally corner, int at) { return (uint8_t)(corner.sums >> at); }
+
+YD_INLINE tally tally_of(const yd_grid *grid, int node) {
+    uint64_t nature = grid->natures[node];
+    uint64_t day = (uint64_t)yd_light_by_day(grid->lights[node]);
+    uint64_t night = (uint64_t)yd_light_by_night(grid->lights[node]);
+    uint64_t if_open =
+        day << DAY_AT | night << NIGHT_AT | 1 << OPEN_AT | (uint64_t)(day == YD_SUNLIGHT) << SUN_AT;
+    return (tally){(if_open & -(nature / OPEN & 1)) | nature / CLOSED << CLOSED_AT,
+                   (int)(nature & GLOW)};
 }
 
-static void count_node(tally *corner, const yd_grid *grid, int node) {
-    const yd_skin *skin = grid->skins[node];
-    if (!skin) {
-        return;
-    }
-    corner->glow = yd_max(corner->glow, skin->glow);
-    if (skin->casts_ambient_shade) {
-        corner->closed++;
-        return;
-    }
-    corner->open++;
-    corner->day += yd_light_by_day(grid->lights[node]);
-    corner->night += yd_light_by_night(grid->lights[node]);
-    corner->in_sun |= yd_light_by_day(grid->lights[node]) == YD_SUNLIGHT;
+YD_INLINE tally together(tally a, tally b) {
+    return (tally){a.sums + b.sums, yd_max(a.glow, b.glow)};
 }
 
-static yd_corner_light light_of(const tally *corner) {
-    float open = (float)yd_max(corner->open, 1);
+static yd_corner_light light_of(tally corner) {
+    float open = (float)yd_max(sum_of(corner, OPEN_AT), 1);
     return (yd_corner_light){
-        .day = corner->in_sun ? YD_SUNLIGHT : (float)corner->day / open,
-        .night = fmaxf((float)corner->night / open, (float)corner->glow),
+        .day = sum_of(corner, SUN_AT) ? YD_SUNLIGHT : (float)sum_of(corner, DAY_AT) / open,
+        .night = fmaxf((float)sum_of(corner, NIGHT_AT) / open, (float)corner.glow),
     };
 }
 
+/* The same to the nearest step, for at most four nodes. */
+YD_INLINE uint8_t rounded_light_of(tally corner) {
+    static const int shares_of_256[] = {0, 256, 128, 85, 64};
+    int share = shares_of_256[sum_of(corner, OPEN_AT)];
+    int day = (sum_of(corner, DAY_AT) * share + 128) >> 8;
+    int night = (sum_of(corner, NIGHT_AT) * share + 128) >> 8;
+    int sun = -(sum_of(corner, SUN_AT) != 0) & YD_SUNLIGHT;
+    return (uint8_t)(day | sun | yd_max(night, corner.glow) << 4);
+}
+
 /* The four nodes in front of a face that touch one of its corners. No light passes between two that
- * are closed and meet at an edge. */
-static tally count_in_front(const yd_grid *grid, int front, int along, int across) {
-    tally corner = {};
-    count_node(&corner, grid, front);
-    count_node(&corner, grid, front + along);
-    count_node(&corner, grid, front + across);
-    if (is_closed(grid, front + along) && is_closed(grid, front + across)) {
-        corner.closed++;
-    } else {
-        count_node(&corner, grid, front + along + across);
-    }
-    return corner;
+ * are closed and meet at an edge, so the one behind them then counts as closed too. */
+YD_INLINE tally count_in_front(tally front, tally along, tally across, tally diagonal) {
+    tally beside = together(along, across);
+    int passes = -(sum_of(beside, CLOSED_AT) != 2);
+    uint64_t seen = (uint64_t)passes;
+    tally behind = {(diagonal.sums & seen) | (1 << CLOSED_AT & ~seen), diagonal.glow & passes};
+    return together(together(front, beside), behind);
 }
 
 void yd_grid_light_face(const yd_grid *grid, int cell, int glow, bool shaded, yd_surface *surface) {
-    int at[3];
-    for (int axis = 0; axis < 3; axis++) {
-        at[axis] = yd_cell_coordinate(cell, axis);
-    }
+    int at[3] = {yd_cell_coordinate(cell, YD_X), yd_cell_coordinate(cell, YD_Y),
+                 yd_cell_coordinate(cell, YD_Z)};
     int side = surface->side;
     int run = yd_run_axis(side);
     int stack = yd_stack_axis(side);
-    int front = yd_grid_at(at[YD_X], at[YD_Y], at[YD_Z]) +
-                yd_side_sign(side) * yd_grid_stride(yd_side_axis(side));
-    for (int parity = 0; grid->skins[front] && parity < 4; parity++) {
-        int along = (parity ^ at[run]) & 1 ? 1 : -1;
-        int across = (parity >> 1 ^ at[stack]) & 1 ? 1 : -1;
-        tally corner = count_in_front(grid, front, along * yd_grid_stride(run),
-                                      across * yd_grid_stride(stack));
-        corner.glow = yd_max(corner.glow, glow);
-        yd_corner_light light = light_of(&corner);
-        surface->lights[parity] =
-            (uint8_t)((int)(light.day + 0.5F) | (int)(light.night + 0.5F) << 4);
-        int shade = shaded && corner.glow == 0 ? yd_min(corner.closed, MOST_SHADE) : 0;
-        surface->shade |= (uint8_t)(shade << 2 * parity);
+    int node = yd_grid_at(at[YD_X], at[YD_Y], at[YD_Z]) +
+               yd_side_sign(side) * yd_grid_stride(yd_side_axis(side));
+    if (grid->natures[node] == 0) {
+        return;
     }
+    /* Toward the corner that is even along each axis. */
+    int along = (2 * (at[run] & 1) - 1) * yd_grid_stride(run);
+    int across = (2 * (at[stack] & 1) - 1) * yd_grid_stride(stack);
+    tally front = together(tally_of(grid, node), (tally){.glow = glow});
+    tally alongs[2] = {tally_of(grid, node + along), tally_of(grid, node - along)};
+    tally acrosses[2] = {tally_of(grid, node + across), tally_of(grid, node - across)};
+    yd_surface lit = *surface;
+#pragma GCC unroll 4
+    for (int parity = 0; parity < 4; parity++) {
+        int diagonal = node + (parity & 1 ? -along : along) + (parity & 2 ? -across : across);
+        tally corner = count_in_front(front, alongs[parity & 1], acrosses[parity >> 1],
+                                      tally_of(grid, diagonal));
+        lit.lights[parity] = rounded_light_of(corner);
+        int shade = shaded && corner.glow == 0 ? yd_min(sum_of(corner, CLOSED_AT), MOST_SHADE) : 0;
+        lit.shade |= (uint8_t)(shade << 2 * parity);
+    }
+    *surface = lit;
 }
 
 void yd_grid_light_corners(const yd_grid *grid, int node, yd_corner_light corners[YD_OCTANTS]) {
@@ -120,11 +185,12 @@ void yd_grid_light_corners(const yd_grid *grid, int node, yd_corner_light corner
                      yd_grid_at(0, 0, 0);
         tally corner = {};
         for (int i = 0; i < YD_OCTANTS; i++) {
-            count_node(&corner, grid,
-                       lowest + yd_grid_at(i & 1, i >> 1 & 1, i >> 2) - yd_grid_at(0, 0, 0));
+            int step = yd_grid_at(i & 1, i >> 1 & 1, i >> 2) - yd_grid_at(0, 0, 0);
+            corner = together(corner, tally_of(grid, lowest + step));
         }
-        corners[octant] = light_of(&corner);
+        corners[octant] = light_of(corner);
         /* Flat ground closes four of the eight, and shades nothing. */
-        corners[octant].shade = corner.glow ? 0 : (float)yd_clamp(corner.closed - 4, 0, MOST_SHADE);
+        corners[octant].shade =
+            corner.glow ? 0 : (float)yd_clamp(sum_of(corner, CLOSED_AT) - 4, 0, MOST_SHADE);
     }
 }

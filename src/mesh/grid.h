@@ -14,9 +14,14 @@ enum {
     YD_GRID_NODES = YD_GRID_WIDTH * YD_GRID_WIDTH * YD_GRID_WIDTH
 };
 
+enum { YD_MAX_PALETTE = 1 << 16 };
+
 typedef struct yd_grid {
-    const yd_skin *skins[YD_GRID_NODES]; /* null where unknown */
+    const yd_skin *skins[YD_GRID_NODES]; /* null where unknown; only for a mesh with shapes */
     uint8_t lights[YD_GRID_NODES];
+    uint8_t natures[YD_GRID_NODES];               /* what smooth light needs of a skin */
+    const yd_skin *palette_skins[YD_MAX_PALETTE]; /* scratch */
+    uint8_t palette_natures[YD_MAX_PALETTE];
 } yd_grid;
 
 /* Each runs from -1 to 32. */

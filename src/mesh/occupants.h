@@ -6,8 +6,6 @@
 #include "mesh/grid.h"
 #include "mesh/shape.h"
 
-enum { YD_MAX_PALETTE = 1 << 16 };
-
 /* Does something with `constant` equal to `side`. Each side gets its own copy of what is inlined
  * there, in which its axes are known. */
 #define YD_FOR_THIS_SIDE(side, constant, action)                                                   \
