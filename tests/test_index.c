@@ -148,8 +148,8 @@ TEST(only_what_changed_is_rebuilt) {
     assert_int_equal(index_into(world, cache, 2).counts.read, 0);
 
     static const char *const changes[] = {
-        "UPDATE blocks SET x = x + 100 WHERE x IN (0, 2);" /* the same blocks, in other places */
-        "UPDATE blocks SET x = 102 - x WHERE x >= 100",
+        /* The same blocks, in other places. */
+        "UPDATE blocks SET x = x + 50 WHERE x IN (0, 2); UPDATE blocks SET x = 52 - x WHERE x > 9",
         "UPDATE blocks SET data = (SELECT data FROM blocks WHERE y = -2) WHERE x = 2",
         "DELETE FROM blocks WHERE x < 0",
         "DELETE FROM blocks",

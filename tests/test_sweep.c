@@ -139,7 +139,7 @@ TEST(a_file_that_is_cut_short_or_altered_does_no_harm) {
     int refused = 0;
     for (uint64_t trial = 1; trial <= 1500; trial++) {
         uint64_t chance = yd_scatter(trial);
-        size_t page = (chance >> 8) % (bytes.count / PAGE);
+        size_t page = (chance >> 8 & 0xFFFF) * bytes.count / PAGE >> 16;
         uint8_t *byte = &bytes.items[page * PAGE + (chance >> 32) % (trial % 2 ? 24 : PAGE)];
         uint8_t before = *byte;
         *byte = (uint8_t)chance;

@@ -137,7 +137,7 @@ static inline uint64_t read_varint(yd_reader *reader) {
 }
 
 static inline struct yd_row_field read_field(uint64_t type, yd_reader *fields) {
-    enum { REAL = 7, ZERO, ONE, FIRST_OF_BYTES = 12 };
+    enum { REAL = 7, ONE = 9, FIRST_OF_BYTES = 12 }; /* 8 and 9 are 0 and 1, in no bytes */
     static const uint8_t widths[FIRST_OF_BYTES] = {0, 1, 2, 3, 4, 6, 8, 8};
     size_t size = type < FIRST_OF_BYTES ? widths[type] : (type - FIRST_OF_BYTES) / 2;
     struct yd_row_field field = {.bytes = yd_read_text(fields, size)};

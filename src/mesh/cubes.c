@@ -216,8 +216,12 @@ YD_VECTORISED static size_t stack_runs(yd_face_run *runs, size_t count, int side
 /* What is added to a quad's first two words to take them from its cells to its corners. */
 static uint64_t reach_of(const yd_whole_faces *faces) {
     int depth = faces->side & 1 && faces->kind != YD_SHEET_FACES;
-    yd_box box = {.high = {1, 1, 1}};
-    box.low[yd_side_axis(faces->side)] = box.high[yd_side_axis(faces->side)] = depth;
+    yd_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        bool is_flat = axis == yd_side_axis(faces->side);
+        box.low[axis] = is_flat ? depth : 0;
+        box.high[axis] = is_flat ? depth : 1;
+    }
     int level = faces->cells->input.key.level;
     yd_quad quad = {
         .x = {(uint8_t)(box.low[YD_X] * YD_QUARTERS), (uint8_t)(box.high[YD_X] * YD_QUARTERS)},

@@ -41,7 +41,6 @@ static const yd_shape *shape_toward(const yd_occupants *cells, int side, int cel
                                     yd_shape_memo *memo) {
     int next = cell + yd_side_sign(side) * YD_SECTION_ROWS;
     bool within = next >= 0 && next < YD_SECTION_CELLS;
-    memo->cell = nullptr;
     return (within ? yd_occupant_of(cells, next) : yd_occupant_beyond(cells, side, cell, memo))
         .shape;
 }
@@ -51,7 +50,7 @@ static uint16_t sheet_on(const yd_occupants *cells, const yd_part *part, int cel
     if (part->has_sheet || cells->input.key.level > 0) {
         return part->has_sheet ? part->top_row : 0;
     }
-    yd_shape_memo memo;
+    yd_shape_memo memo = {};
     const yd_shape *above = shape_toward(cells, YD_UP, cell, &memo);
     return above->part_count > 0 && above->parts[0].high[YD_Y] == 0 ? above->parts[0].row : 0;
 }
@@ -63,7 +62,7 @@ uint16_t yd_row_of_sides(yd_occupants *cells, const yd_part *part, int cell) {
         return row;
     }
     if (row == sheet) { /* it is nothing but the sheet, so it shows what it lies on */
-        yd_shape_memo memo;
+        yd_shape_memo memo = {};
         const yd_shape *below = shape_toward(cells, YD_DOWN, cell, &memo);
         row = below->part_count > 0 ? below->parts[below->part_count - 1].row : YD_DARKNESS_ROW;
         row = row == YD_DARKNESS_ROW ? sheet : row;

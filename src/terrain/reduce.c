@@ -5,7 +5,7 @@
 
 #include "base/numbers.h"
 #include "base/simd.h"
-#include "terrain/draft.h"
+#include "terrain/ledges.h"
 #include "terrain/reduce_cell.h"
 
 #include <xxhash.h>
@@ -23,23 +23,17 @@ typedef struct question {
     bool mixed;
 } question;
 
-typedef struct change {
-    uint16_t cell, index;
-} change;
-
 struct yd_reducer {
     yd_draft *draft;
     yd_draft *results; /* only its palette: far fewer cells come out than groups go in */
     const yd_section *child;
     int child_cell_nodes;
-    int question_count, ledge_count;
+    int question_count;
     question questions[HALF_WIDTH * HALF_WIDTH];
     uint64_t hashes[YD_DRAFT_MAX_PALETTE];  /* of each entry in the child's palette */
     uint16_t doubled[YD_DRAFT_MAX_PALETTE]; /* what eight of that entry make, or NOT_YET */
     uint16_t placed[YD_DRAFT_MAX_PALETTE];  /* each result's index in the draft, or NOT_YET */
-    bool has_ledge[YD_DRAFT_MAX_PALETTE];   /* for each entry in the draft's palette */
-    uint16_t settled[YD_DRAFT_MAX_PALETTE]; /* likewise: what it settles into, or NOT_YET */
-    change ledges[YD_SECTION_CELLS];
+    yd_ledges ledges;
     uint64_t memos[MEMO_SIZE];
 };
 
@@ -111,9 +105,8 @@ static uint16_t work_out(yd_reducer *reducer, int first) {
 
 static void place(yd_reducer *reducer, size_t result) {
     const yd_cell *cell = &reducer->results->palette[result];
-    uint16_t index = reducer->placed[result] = yd_draft_intern(reducer->draft, cell);
-    reducer->has_ledge[index] = yd_cell_has_ledge(cell);
-    reducer->settled[index] = NOT_YET;
+    reducer->placed[result] = yd_draft_intern(reducer->draft, cell);
+    yd_ledges_meet(&reducer->ledges, reducer->placed[result], cell);
 }
 
 /* True if eight of this cell give the same whatever their light. */
@@ -132,9 +125,8 @@ static void answer(yd_reducer *reducer, const question *asked) {
         place(reducer, result);
     }
     uint16_t index = reducer->draft->indices[asked->cell] = reducer->placed[result];
-    reducer->ledges[reducer->ledge_count] = (change){asked->cell, index};
-    reducer->ledge_count += reducer->has_ledge[index]; /* so it is kept only if it is one */
-    if (!asked->mixed && !reducer->has_ledge[index]) {
+    bool is_ledge = yd_ledges_note(&reducer->ledges, asked->cell, index);
+    if (!asked->mixed && !is_ledge) {
         uint16_t single = *yd_section_indices(reducer->child, asked->first);
         if (ignores_light(&reducer->child->palette[single], reducer->child_cell_nodes)) {
             reducer->doubled[single] = index;
@@ -246,48 +238,7 @@ YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *ch
     }
 }
 
-/* Ledges */
-
-static bool ledge_leans(const yd_draft *draft, int cell) {
-    static const yd_side around[] = {YD_WEST, YD_EAST, YD_SOUTH, YD_NORTH};
-#pragma GCC unroll 4
-    for (size_t i = 0; i < YD_COUNT(around); i++) {
-        int side = (int)around[i];
-        int axis = yd_side_axis(side);
-        int beyond = yd_cell_coordinate(cell, axis) + yd_side_sign(side);
-        if (beyond < 0 || beyond >= YD_SECTION_WIDTH) {
-            continue;
-        }
-        int neighbour = cell + yd_side_sign(side) * yd_cell_stride(axis);
-        if (yd_ledge_leans_on(&draft->palette[draft->indices[cell]], side,
-                              &draft->palette[draft->indices[neighbour]])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static uint16_t settle(yd_reducer *reducer, uint16_t index) {
-    if (reducer->settled[index] == NOT_YET) {
-        yd_cell settled = yd_ledge_settle(&reducer->draft->palette[index]);
-        reducer->settled[index] = yd_draft_intern(reducer->draft, &settled);
-    }
-    return reducer->settled[index];
-}
-
-/* Every ledge is judged before any is changed, or a wall would thicken from one end to the other.
- */
-static void settle_ledges(yd_reducer *reducer) {
-    change *end = reducer->ledges + reducer->ledge_count;
-    for (change *ledge = reducer->ledges; ledge < end; ledge++) {
-        if (ledge_leans(reducer->draft, ledge->cell)) {
-            ledge->index = settle(reducer, ledge->index);
-        }
-    }
-    for (const change *ledge = reducer->ledges; ledge < end; ledge++) {
-        reducer->draft->indices[ledge->cell] = ledge->index;
-    }
-}
+/* Sections */
 
 static void begin(yd_reducer *reducer, int level) {
     yd_draft_clear(reducer->draft);
@@ -297,7 +248,6 @@ static void begin(yd_reducer *reducer, int level) {
     }
     memset(reducer->placed, 0xFF, (size_t)reducer->results->palette_size * sizeof *reducer->placed);
     reducer->child_cell_nodes = 1 << (level - 1);
-    reducer->ledge_count = 0;
 }
 
 static void reduce(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS], int level,
@@ -309,7 +259,7 @@ static void reduce(yd_reducer *reducer, const yd_section *const children[YD_OCTA
             reduce_child(reducer, children[octant], octant, wanted);
         }
     }
-    settle_ledges(reducer);
+    yd_ledges_settle(&reducer->ledges, reducer->draft);
 }
 
 const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
