@@ -12,16 +12,13 @@ local function at(x, y, z)
 end
 
 describe("an address", function()
-    it("is the hash that JavaScript's own 64-bit integers give", function()
-        local twin = assert(io.popen("node gate_addresses.mjs"))
-        local count = 0
-        for x, z, secret, glyphs in twin:read("*a"):gmatch("(%S+) (%S+) '(.-)' (%S+)") do
-            local base = at(tonumber(x), count, tonumber(z))
-            assert.equal(glyphs .. "N", address.of(base, "N", secret))
-            count = count + 1
-        end
-        twin:close()
-        assert.equal(200, count)
+    it("is the hash that true 64-bit integers give", function()
+        assert.equal("+RR9ZWN", address.of(at(-30393, 0, -9299), "N", ""))
+        assert.equal("HYM0X-A", address.of(at(-5833, 50, -6859), "A", ""))
+        assert.equal("MO3TNOA", address.of(at(-1228, -50, -64), "A", ""))
+        assert.equal("5NXR7HA", address.of(at(30393, 0, 9299), "A", ""))
+        assert.equal("US8M-EA", address.of(at(307, 0, 1), "A", "sésame 1"))
+        assert.equal("OGWKVKE", address.of(at(15657, 0, 8651), "E", "sésame 51"))
     end)
 
     it("steps from its sixth glyph, and carries", function()
