@@ -11,6 +11,12 @@ local function in_bottom_row(gate, x)
     return site.to_world(gate, {x = x, y = -site.HALF, z = 0})
 end
 
+-- Calls no destructor. One that drops its node, as a shulker box's does, would double a refund.
+local function replace(pos, node)
+    minetest.swap_node(pos, {name = "air"})
+    minetest.set_node(pos, node)
+end
+
 ---The base waits for a neighbour, so that it can be used with a block in hand.
 ---@param gate Gate
 ---@param pos vector of one of its parts
@@ -44,11 +50,11 @@ function camouflage.cover(gate, pos, player, stack, pointed)
     if placed == "air" then
         minetest.swap_node(pos, part)
     elseif parts.is_machine(pos) then
-        minetest.set_node(pos, part)
+        replace(pos, part)
         return whole
     else
         local paid = stack:get_count() < whole:get_count()
-        registry.set_cover(pos, {
+        registry.add_cover({
             pos = vector.copy(pos), part = parts.OF_NODE[part.name], facing = gate.facing,
             node = placed, item = paid and whole:peek_item():to_string() or "",
         })
@@ -57,8 +63,8 @@ function camouflage.cover(gate, pos, player, stack, pointed)
 end
 
 local function uncover(cover)
-    registry.set_cover(cover.pos, nil)
-    minetest.set_node(cover.pos, parts.loose(cover.part, cover.facing))
+    registry.remove_cover(cover)
+    replace(cover.pos, parts.loose(cover.part, cover.facing))
 end
 
 -- What it cost, if it is still the same node.
@@ -106,7 +112,7 @@ end
 minetest.register_on_dignode(function(pos, node)
     local cover = registry.cover_at(pos)
     if cover and parts.OF_NODE[node.name] then
-        registry.set_cover(pos, nil)
+        registry.remove_cover(cover)
     elseif cover then
         uncover(cover)
     end

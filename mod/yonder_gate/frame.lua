@@ -7,7 +7,8 @@ local site = import("site")
 local frame = {}
 
 local HALF = site.HALF
-local MAP_EDGE = 30900 -- what a gate looks out on must be within the map too
+local MAP_EDGE = 31007
+local BUILDING_EDGE = 30900 -- what a gate looks out on must be within the map too
 local MAPGEN_MARGIN = 16 -- how far past its mapchunk a mapgen writes
 local SETTLING_S = 10
 
@@ -17,8 +18,7 @@ local SETTLING_S = 10
 local fresh = {}
 
 local function corners_of(gate)
-    return vector.sort(site.to_world(gate, {x = -HALF, y = -HALF, z = 0}),
-                       site.to_world(gate, {x = HALF, y = HALF, z = 0}))
+    return site.box(gate, {{x = -HALF, y = -HALF, z = 0}, {x = HALF, y = HALF, z = 0}})
 end
 
 -- Calls test(base, facing, slot) for each frame that could pass through a position, until one gives
@@ -119,7 +119,7 @@ local function review_covers(gate)
         local cover, name = registry.cover_at(pos), minetest.get_node(pos).name
         remains = remains or parts.OF_NODE[name] ~= nil
         if cover and (parts.OF_NODE[name] or not parts.at(pos)) then
-            registry.set_cover(pos, nil)
+            registry.remove_cover(cover)
             if remains and (minetest.registered_nodes[name] or {}).buildable_to then
                 minetest.swap_node(pos, parts.loose(cover.part, cover.facing))
             end
@@ -191,11 +191,12 @@ function frame.notice_removal(pos)
 end
 
 ---@param pos any from another mod
+---@param edge integer? how far from the origin it may be, if not anywhere in the map
 ---@return vector? node the position of one, if that is what it is
-function frame.node_at(pos)
+function frame.node_at(pos, edge)
     for _, axis in ipairs({"x", "y", "z"}) do
         local value = type(pos) == "table" and pos[axis]
-        if type(value) ~= "number" or value ~= value or math.abs(value) > MAP_EDGE then
+        if type(value) ~= "number" or value ~= value or math.abs(value) > (edge or MAP_EDGE) then
             return nil
         end
     end
@@ -245,11 +246,11 @@ end)
 ---@return string? address
 ---@return string? reason
 function frame.build(base_pos, facedir)
-    local place = {base = frame.node_at(base_pos), facing = facedir or 0}
+    local place = {base = frame.node_at(base_pos, BUILDING_EDGE), facing = facedir or 0}
     if registry.trouble then
         return nil, ("Gates are out of order: %s."):format(registry.trouble)
     elseif not place.base then
-        return nil, ("The base must be a position within %d of the origin."):format(MAP_EDGE)
+        return nil, ("The base must be a position within %d of the origin."):format(BUILDING_EDGE)
     elseif table.indexof({0, 1, 2, 3}, place.facing) < 0 then
         return nil, "The facedir must be 0, 1, 2 or 3."
     elseif overlaps_another(place) then

@@ -22,7 +22,7 @@ parts.OF_NODE = {
 local TOPS = {[0] = {x = 0, y = 1, z = 0}, {x = 0, y = 0, z = 1}, {x = 0, y = 0, z = -1},
               {x = 1, y = 0, z = 0}, {x = -1, y = 0, z = 0}, {x = 0, y = -1, z = 0}}
 
-local UNFIT_GROUPS = {"falling_node", "attached_node", "door", "bed"}
+local UNFIT_GROUPS = {"falling_node", "attached_node", "door", "bed", "container"}
 
 -- Each side of the frame has the corner at which it starts, going clockwise.
 local function outward(slot)
@@ -66,12 +66,18 @@ function parts.fitted(slot, facing, locks)
             param2 = slot.part == "base" and facing or facedir_of(slot, facing)}
 end
 
+-- As Mineclonia's doors and chests do, which also add a second node or an entity.
+local function becomes_another(def)
+    return def.name:find("[:_]door") or (def.drawtype == "mesh" and def.on_construct)
+end
+
 ---Whether a node can be camouflage: it is solid, stays put, and has no use of its own.
 ---@param name string
 ---@return boolean
 function parts.can_cover(name)
     local def = minetest.registered_nodes[name]
-    if not def or not def.walkable or def.buildable_to or def.on_rightclick then
+    if not def or not def.walkable or def.buildable_to or def.on_rightclick
+        or becomes_another(def) then
         return false
     end
     for _, group in ipairs(UNFIT_GROUPS) do

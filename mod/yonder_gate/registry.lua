@@ -15,6 +15,7 @@ local registry = {}
 local NAME = "yonder_gates.json"
 local PATH = minetest.get_worldpath() .. "/" .. NAME
 local RETRY_S = 10
+local MAP_SAVE_S = tonumber(minetest.settings:get("server_map_save_interval") or "") or 5.3
 
 ---@type Gate[] in the order of first assembly
 registry.gates = {}
@@ -24,6 +25,7 @@ registry.trouble = nil
 
 local key_of = minetest.hash_node_position
 local by_base, by_address, covers = {}, {}, {}
+local lifted = {} -- covers that have gone, but that the map on disk may still have
 local listeners = {}
 local last_connection = 0
 local unsaved, resting = false, false
@@ -80,6 +82,9 @@ function registry.save()
     for _, cover in pairs(covers) do
         table.insert(contents.covers, cover)
     end
+    for key, cover in pairs(lifted) do
+        contents.covers[#contents.covers + 1] = not covers[key] and cover or nil
+    end
     unsaved = not minetest.safe_file_write(PATH, file.encode(contents))
     if unsaved then
         minetest.log("error", PATH .. " cannot be written. Is the disk full, or read-only?")
@@ -102,7 +107,8 @@ function registry.save_soon()
 end
 
 minetest.register_on_shutdown(function()
-    if unsaved or #registry.list_connections() > 0 then
+    if unsaved or next(lifted) or #registry.list_connections() > 0 then
+        lifted = {}
         registry.save()
     end
 end)
@@ -184,11 +190,23 @@ function registry.cover_at(pos)
     return covers[key_of(pos)]
 end
 
----@param pos vector
----@param cover Cover?
-function registry.set_cover(pos, cover)
-    covers[key_of(pos)] = cover
+---@param cover Cover
+function registry.add_cover(cover)
+    covers[key_of(cover.pos)] = cover
     registry.save_soon()
+end
+
+---The file keeps it until the map has been saved, or a kill would lose the part under it.
+---@param cover Cover
+function registry.remove_cover(cover)
+    local key = key_of(cover.pos)
+    covers[key], lifted[key] = nil, cover
+    minetest.after(2 * MAP_SAVE_S, function()
+        if lifted[key] == cover then
+            lifted[key] = nil
+            registry.save_soon()
+        end
+    end)
 end
 
 load()

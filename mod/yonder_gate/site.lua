@@ -83,6 +83,14 @@ function site.from_world(gate, world)
 end
 
 ---@param gate Site
+---@param corners vector[] two opposite ones, in the gate's space
+---@return vector low
+---@return vector high
+function site.box(gate, corners)
+    return vector.sort(site.to_world(gate, corners[1]), site.to_world(gate, corners[2]))
+end
+
+---@param gate Site
 ---@return vector
 function site.middle(gate)
     return site.to_world(gate, {x = 0, y = 0, z = 0})

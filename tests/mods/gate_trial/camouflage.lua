@@ -4,6 +4,16 @@ local checks, same, beside, click = trial.checks, trial.same, trial.beside, tria
 minetest.register_node("gate_trial:stair", {paramtype2 = "facedir", drop = "yard:sand"})
 minetest.register_node("gate_trial:log", {on_construct = function() end}) -- as in Mineclonia
 minetest.register_node("gate_trial:free", {after_place_node = function() return true end})
+minetest.register_node("gate_trial:oak_door", {})
+
+local function spill()
+    trial.player:get_inventory():add_item("main", "yard:sand")
+end
+
+minetest.register_node("gate_trial:candle", {on_destruct = spill})
+minetest.register_node("gate_trial:box", {on_destruct = spill, on_construct = function(pos)
+    minetest.get_meta(pos):get_inventory():set_size("main", 1)
+end})
 
 local function name_at(pos)
     return minetest.get_node(pos).name
@@ -50,7 +60,8 @@ function checks.covers_neither_make_nor_lose_items()
     local gate, far = trial.gate(), trial.gate()
     local pos = beside(gate, 2, 0, 0)
     trial.open(gate, far)
-    for _, unfit in ipairs({"yard:torch", "yard:sign", "yard:pick", "yonder_gate:ring"}) do
+    for _, unfit in ipairs({"yard:torch", "yard:sign", "yard:pick", "yonder_gate:ring",
+                            "gate_trial:oak_door", "gate_trial:box"}) do
         same(click(gate, pos, unfit):get_count(), 1)
     end
     trial.protect(pos, "owner")
@@ -68,6 +79,9 @@ function checks.covers_neither_make_nor_lose_items()
     click(gate, pos, "yard:stone")
     minetest.set_node(pos, {name = "gate_trial:stair"})
     same(clear(gate), "yard:sand")
+
+    click(gate, pos, "gate_trial:candle")
+    same(clear(gate), "gate_trial:candle")
 
     click(gate, pos, "gate_trial:free")
     same(name_at(pos), "gate_trial:free")
