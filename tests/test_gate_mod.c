@@ -120,6 +120,7 @@ int main(void) {
         CHECK(only_going_into_an_open_front_is_travel),
         CHECK(the_called_end_throws_back_unless_travel_is_two_way),
         CHECK(nobody_arrives_where_it_is_unsafe_or_forbidden),
+        CHECK(the_far_side_is_sent_only_to_one_who_can_step_there),
         CHECK(dialling_generates_what_a_gate_looks_out_on),
         CHECK(each_node_of_the_bottom_row_can_be_covered),
         CHECK(covers_neither_make_nor_lose_items),

@@ -1,5 +1,6 @@
 -- Whether a gate may be known of from afar. This follows docs/masking.md, and errs toward hiding.
 local import = ...
+local gates = import("gates")
 local grant = import("grant")
 local schedule = import("schedule")
 local sight = import("sight")
@@ -9,6 +10,7 @@ local exposure = {}
 local SUNLIGHT = 15
 local NOON = 0.5
 local HALF_FRAME_NODES = 3
+local BOX_PATTERN = ("(%S+) ?"):rep(6)
 local STEPS = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, -1, 0}}
 
 -- Looking again may read a mapblock from the disk.
@@ -18,28 +20,32 @@ local TRUSTED_US = 300e6
 local verdicts = setmetatable({}, {__mode = "k"})
 
 ---@param box string as in `Settings`
-local function touches(site, box)
-    local bounds, middle, front = {box:match(("(%S+) ?"):rep(6))}, site.middle, site.front
-    local place = {middle.x, middle.y, middle.z}
-    local is_edge_on = {front.x ~= 0, false, front.z ~= 0}
-    for axis = 1, 3 do
-        local reach = is_edge_on[axis] and 0 or HALF_FRAME_NODES
-        if place[axis] + reach < tonumber(bounds[axis])
-            or place[axis] - reach > tonumber(bounds[axis + 3]) then
-            return false
+local function touches(low, high, box)
+    local x0, y0, z0, x1, y1, z1 = box:match(BOX_PATTERN)
+    return high.x >= tonumber(x0) and low.x <= tonumber(x1)
+        and high.y >= tonumber(y0) and low.y <= tonumber(y1)
+        and high.z >= tonumber(z0) and low.z <= tonumber(z1)
+end
+
+---@param pause? fun() is called between areas
+local function touches_hidden(low, high, settings, pause)
+    for _, box in ipairs(settings.hidden_areas) do
+        if touches(low, high, box) then
+            return true
+        elseif pause then
+            pause()
         end
     end
-    return true
+    return false
 end
 
 local function is_hidden(site, settings)
-    for _, box in ipairs(settings.hidden_areas) do
-        if touches(site, box) then
-            return true
-        end
-        schedule.pause()
-    end
-    return false
+    local middle = site.middle
+    local x = HALF_FRAME_NODES * math.abs(site.front.z)
+    local z = HALF_FRAME_NODES * math.abs(site.front.x)
+    return touches_hidden({x = middle.x - x, y = middle.y - HALF_FRAME_NODES, z = middle.z - z},
+                          {x = middle.x + x, y = middle.y + HALF_FRAME_NODES, z = middle.z + z},
+                          settings, schedule.pause)
 end
 
 ---@return integer light by day, or 0 unless one sees on through the node
@@ -96,6 +102,12 @@ function exposure.is_exposed(site)
         verdicts[site] = verdict
     end
     return verdict.exposed
+end
+
+if gates.exist then
+    rawget(_G, "yonder_gate").register_hider(function(low, high)
+        return not grant.settings or touches_hidden(low, high, grant.settings)
+    end)
 end
 
 return exposure

@@ -105,13 +105,15 @@ function GateWatch:include(known, news)
 end
 
 ---@param terms Terms
+---@param player ObjectRef
 ---@return Link[]
-local function find_links(terms)
+local function find_links(terms, player)
     local links = {}
     for _, found in ipairs(gates.around(terms.pos, math.min(terms.near, LINKED_NODES))) do
         local connection = found.site.gate.connection
         local far = connection and terms.far > 0 and gates.site_of(connection.far)
-        if far and #links < MAX_LINKS and exposure.is_exposed(far) then
+        if far and #links < MAX_LINKS
+            and (connection.previews[player] or exposure.is_exposed(far)) then
             table.insert(links, {near = found.site, far = far, connection = connection})
         end
     end
@@ -161,7 +163,7 @@ function GateWatch:survey()
                    version = gates.version, settings = grant.settings}
     local known = {count = 0, keys = {}}
     self.terms, self.news, self.sent = terms, {}, 0
-    self.links = find_links(terms)
+    self.links = find_links(terms, player)
     self:survey_around(terms, known)
     for _, link in ipairs(self.links) do
         self:survey_through(link.far, terms, known)

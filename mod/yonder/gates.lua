@@ -17,8 +17,8 @@ local TICK_MS = 50
 local OLDEST_MS = 2 ^ 31 - 1
 local FRONTS = {[0] = {x = 0, z = -1}, {x = -1, z = 0}, {x = 0, z = 1}, {x = 1, z = 0}}
 
----Whether this server has gates at all.
-gates.exist = gate_mod ~= nil
+---Whether this server has gates, and knows where they are.
+gates.exist = gate_mod ~= nil and not gate_mod.trouble
 
 ---Changes whenever any gate does.
 gates.version = 0

@@ -27,4 +27,6 @@ rawset(_G, "yonder_gate", {
     ticks = links.ticks,
     each = registry.each,
     register_on_change = registry.register_on_change,
+    register_hider = import("preview").register_hider,
+    trouble = registry.trouble,
 })

@@ -8,7 +8,6 @@ local SILL = 0.5 - site.HALF -- the top of the bottom row, in the gate's space
 local CLEARANCE = 0.3 -- between the horizon and whoever has come out of it
 local SKIN = 0.01 -- a box that only touches a node is not in it
 local DROP_NODES = 8 -- how far down to look for lava
-local BLOCK_NODES = 16
 
 -- What a traveller needs at once, in the gate's space.
 local SURROUNDINGS = {{x = -8, y = -site.HALF - DROP_NODES, z = -1}, {x = 8, y = 6, z = 12}}
@@ -16,41 +15,9 @@ local SURROUNDINGS = {{x = -8, y = -site.HALF - DROP_NODES, z = -1}, {x = 8, y =
 ---A player's collision box, in most games.
 landing.PERSON = {-0.3, 0, -0.3, 0.3, 1.8, 0.3}
 
-local function surroundings_of(gate)
-    return vector.sort(site.to_world(gate, SURROUNDINGS[1]), site.to_world(gate, SURROUNDINGS[2]))
-end
-
----Has the land around a gate generated, if it is not.
----@param gate Gate
----@param done fun()
-function landing.emerge(gate, done)
-    local low, high = surroundings_of(gate)
-    minetest.emerge_area(low, high, function(_, _, blocks_left)
-        if blocks_left == 0 then
-            done()
-        end
-    end)
-end
-
 ---@param gate Gate
 function landing.load(gate)
-    minetest.load_area(surroundings_of(gate))
-end
-
----Sends the land around a gate to a player who is not there yet.
----@param gate Gate
----@param player ObjectRef
-function landing.send(gate, player)
-    local low, high = surroundings_of(gate)
-    low = vector.floor(vector.divide(low, BLOCK_NODES))
-    high = vector.floor(vector.divide(high, BLOCK_NODES))
-    for z = low.z, high.z do
-        for y = low.y, high.y do
-            for x = low.x, high.x do
-                player:send_mapblock(vector.new(x, y, z))
-            end
-        end
-    end
+    minetest.load_area(site.box(gate, SURROUNDINGS))
 end
 
 ---@return "clear"|"solid"|"harmful"|"missing"

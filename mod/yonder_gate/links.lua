@@ -24,6 +24,7 @@ local timeline = import("timeline")
 ---@field incoming boolean
 ---@field far Gate
 ---@field link Link
+---@field previews table<ObjectRef, boolean> whether a player who came up was sent the far side
 
 local links = {}
 
@@ -96,9 +97,9 @@ local function join(id, caller, called, ticks)
         locks = timeline.locks(ticks), hums = timeline.hums(ticks),
     }
     caller.connection = {id = id, link = link, far = called, address = called.address,
-                         incoming = false}
+                         incoming = false, previews = {}}
     called.connection = {id = id, link = link, far = caller, address = caller.address,
-                         incoming = true}
+                         incoming = true, previews = {}}
     links.active[id] = link
     return link
 end

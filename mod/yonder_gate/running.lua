@@ -1,9 +1,9 @@
 -- What is done in each of the server's steps. It is all for connections: idle gates cost nothing.
 local import = ...
-local access = import("access")
 local horizon = import("horizon")
 local landing = import("landing")
 local links = import("links")
+local preview = import("preview")
 local registry = import("registry")
 local settings = import("settings")
 local site = import("site")
@@ -11,7 +11,6 @@ local travel = import("travel")
 
 local CHORE_TICKS = 20
 local SAVE_S = 10 -- how much of its time a connection can get back when the server is killed
-local APPROACH_NODES = 8
 
 ---@class Post what is kept for one end of a connection
 ---@field connection Connection
@@ -19,7 +18,6 @@ local APPROACH_NODES = 8
 ---@field emerged boolean
 ---@field next_chores number a tick
 ---@field sightings Sightings
----@field met table<ObjectRef, true> the players who have been sent the far land, or refused it
 ---@field horizon ObjectRef?
 
 ---@type table<Gate, Post>
@@ -27,10 +25,10 @@ local posts = {}
 local unsaved_s = 0
 
 local function take_up(gate)
-    local post = {connection = gate.connection, next_chores = 0, sightings = {}, met = {}}
+    local post = {connection = gate.connection, next_chores = 0, sightings = {}}
     local middle = site.middle(gate)
     post.anchor = minetest.forceload_block(middle, true) and middle or nil
-    landing.emerge(gate, function()
+    preview.emerge(gate, function()
         post.emerged = true
     end)
     return post
@@ -45,29 +43,15 @@ local function give_up(post)
     end
 end
 
--- These mapblocks are not masked, so they go only to a player who is a few steps from having them.
-local function send_ahead(gate, post)
-    local far = gate.connection.far
-    if not travel.leads_out(gate) or not (posts[far] and posts[far].emerged) then
-        return
-    end
-    for object, at in pairs(post.sightings) do
-        local approaches = object:is_player() and at.z > 0 and vector.length(at) <= APPROACH_NODES
-        if approaches and not post.met[object] then
-            post.met[object] = true
-            if access.may_use(far, object:get_player_name()) and not landing.is_blocked(far) then
-                landing.send(far, object)
-            end
-        end
-    end
-end
-
 local function do_chores(gate, post)
     landing.load(gate)
     if links.review(gate.connection.link) and gate.connection.link.open then
-        send_ahead(gate, post)
         if not (post.horizon and post.horizon:get_pos()) then -- it goes when no player is near
             post.horizon = horizon.add(gate)
+        end
+        local far_post = posts[gate.connection.far]
+        if far_post and far_post.emerged then
+            preview.offer(gate, post.sightings)
         end
     end
 end

@@ -30,14 +30,16 @@ local function is_resting(rests, object)
     return minetest.get_us_time() < (rests[object] or -math.huge)
 end
 
--- The object, if it is a player, and those who ride on it.
-local function players_with(object, found)
+---The object, if it is a player, and those who ride on it.
+---@param object ObjectRef
+---@return ObjectRef[]
+function travel.players_with(object, found)
     found = found or {}
     if object:is_player() then
         table.insert(found, object)
     end
     for _, child in ipairs(object:get_children()) do
-        players_with(child, found)
+        travel.players_with(child, found)
     end
     return found
 end
@@ -45,16 +47,25 @@ end
 -- With room for a rider's head.
 local function box_of(object)
     local box = object:get_properties().collisionbox
-    if not object:is_player() and #players_with(object) > 0 then
+    if not object:is_player() and #travel.players_with(object) > 0 then
         box[5] = math.max(box[5], landing.PERSON[5])
     end
     return box
+end
+
+-- The carts of Minetest Game and Mineclonia would stop, or go back to the rail that they were on.
+local function forget_rail(entity)
+    if entity and entity.name:find("carts:") then
+        entity.old_pos, entity._old_pos, entity._old_vel = nil, nil, nil
+        entity._old_dir = vector.zero()
+    end
 end
 
 local function move(object, pos, velocity)
     local change = vector.subtract(velocity, object:get_velocity())
     object:set_pos(pos)
     object:add_velocity(change) -- a player's cannot be set
+    forget_rail(object:get_luaentity())
 end
 
 local function throw_back(gate, object, point, reason)
@@ -70,7 +81,7 @@ local function throw_back(gate, object, point, reason)
     local velocity = site.turn_from_world(gate.facing, object:get_velocity())
     velocity.z = math.max(THROWN_FACTOR * math.abs(velocity.z), THROWN_LEAST_SPEED)
     move(object, pos, site.turn_to_world(gate.facing, velocity))
-    for _, player in ipairs(players_with(object)) do
+    for _, player in ipairs(travel.players_with(object)) do
         minetest.chat_send_player(player:get_player_name(), reason)
     end
 end
@@ -81,7 +92,7 @@ local function turn(object, radians)
         rotation.y = (rotation.y + radians) % (2 * math.pi)
         object:set_rotation(rotation)
     end
-    for _, player in ipairs(players_with(object)) do
+    for _, player in ipairs(travel.players_with(object)) do
         player:set_look_horizontal((player:get_look_horizontal() + radians) % (2 * math.pi))
     end
 end
@@ -100,8 +111,11 @@ function travel.leads_out(gate)
     return not gate.connection.incoming or settings.two_way()
 end
 
-local function may_arrive(far, object)
-    for _, player in ipairs(players_with(object)) do
+---@param far Gate
+---@param object ObjectRef
+---@return boolean
+function travel.may_arrive(far, object)
+    for _, player in ipairs(travel.players_with(object)) do
         if not access.may_use(far, player:get_player_name()) then
             return false
         end
@@ -115,7 +129,7 @@ local function enter(gate, object, point)
         throw_back(gate, object, point, "This gate was called, so it only lets travellers out.")
     elseif not is_resting(no_travel, object) and links.review(gate.connection.link) then
         local pos = landing.find(far, site.half_turn(point), box_of(object))
-        if not may_arrive(far, object) then
+        if not travel.may_arrive(far, object) then
             throw_back(gate, object, point, "The far gate is protected.")
         elseif not pos and not landing.is_generated(far) then
             throw_back(gate, object, point, "The land at the far gate is still being generated.")

@@ -4,7 +4,7 @@ local engine = require("engine")
 local AHEAD = "1 78 0 1" -- of the far gate
 
 describe("a player", function()
-    local server, client, pos, near, far, listener, node_reads, node_at
+    local server, client, pos, near, far, listener, hider, node_reads, node_at
 
     local function add_gate(x, y, z, address)
         local gate = {base = {x = x, y = y, z = z}, facing = 2, address = address, assembled = true}
@@ -13,7 +13,8 @@ describe("a player", function()
     end
 
     local function connect(a, b)
-        a.connection = b and {id = 7, address = b.address, far = b, since_us = server.now_us}
+        a.connection = b and {id = 7, address = b.address, far = b, since_us = server.now_us,
+                              previews = {}}
         listener(a)
     end
 
@@ -46,6 +47,7 @@ describe("a player", function()
         local gate_mod = {
             each = function() return function() end end,
             register_on_change = function(callback) listener = callback end,
+            register_hider = function(callback) hider = callback end,
             ticks = function(gate) return (server.now_us - gate.connection.since_us) / 50e3 end,
         }
         pos, node_reads, node_at = {x = 0, y = 0, z = 0}, 0, open_land
@@ -130,6 +132,21 @@ describe("a player", function()
             connect(near, far)
             assert.equal(mouth == "air", is_sent(AHEAD))
         end
+    end)
+
+    it("sees out of a buried gate once they have been sent its chamber", function()
+        news()
+        connect(near, add_gate(5000, -50, 10, "BURIEDA"))
+        assert.equal("gate 0 0 10 2 7 BURIEDA 90\n", news())
+        near.connection.previews[server.players.first] = true
+        listener(near)
+        assert.equal("gate 0 0 10 2 7 BURIEDA 180 5000 -50 10 2\ngate 5000 0 10 2\n", news())
+    end)
+
+    it("is sent no chamber that a hidden area touches", function()
+        set("hidden_areas", "3,6,400 9,9,400")
+        assert.is_true(hider({x = 9, y = 0, z = 0}, {x = 20, y = 6, z = 400}))
+        assert.is_false(hider({x = 10, y = 0, z = 0}, {x = 20, y = 6, z = 400}))
     end)
 
     it("is sent only what the far gate looks out on, while near and connected", function()

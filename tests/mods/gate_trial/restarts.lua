@@ -25,9 +25,11 @@ end
 function checks.after_a_stop_it_opens()
     same(yonder_gate.ticks(trial.gate_at(FAR)), 450)
     same(trial.gate_at(FAR).connection.far, trial.gate_at(NEAR))
+    minetest.load_area(COVER)
+    same(minetest.get_node(COVER).name, "yard:lamp")
+    minetest.node_dig(COVER, minetest.get_node(COVER)) -- the kill comes before the map is saved
     trial.pass(5)
     same(sounds(), "open open")
-    same(minetest.get_node(COVER).name, "yard:lamp")
 end
 
 function checks.after_a_kill_it_does_not_open_again()
@@ -51,4 +53,5 @@ function checks.with_a_damaged_file_nothing_changes()
     minetest.load_area(vector.subtract(FAR, 8), vector.add(FAR, 8))
     minetest.set_node(vector.offset(FAR, 0, 0, 1), {name = "yonder_gate:ring"})
     same(minetest.get_node(FAR).name, "yonder_gate:base_fitted")
+    trial.mentions(yonder_gate.trouble, "yonder_gates.json")
 end

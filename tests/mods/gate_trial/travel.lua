@@ -7,6 +7,8 @@ minetest.register_entity("gate_trial:ball", {
     initial_properties = {static_save = false, collisionbox = {-0.2, -0.2, -0.2, 0.2, 0.2, 0.2}},
 })
 
+minetest.register_entity(":carts:cart", {initial_properties = {static_save = false}})
+
 local function direction(gate, right, up, out)
     return vector.subtract(beside(gate, right, up, out), gate.base)
 end
@@ -31,8 +33,8 @@ local function fill(gate, rights, ups, out, name)
     end
 end
 
-local function throw(gate, out, speed)
-    local ball = minetest.add_entity(beside(gate, -1.5, 3, out), "gate_trial:ball")
+local function throw(gate, out, speed, name)
+    local ball = minetest.add_entity(beside(gate, -1.5, 3, out), name or "gate_trial:ball")
     ball:set_velocity(direction(gate, 0, 0, -speed))
     return ball
 end
@@ -85,9 +87,11 @@ function checks.only_going_into_an_open_front_is_travel()
     same(fast:get_velocity(), direction(far, 0, 0, 400))
     fast:remove()
 
-    local cart = throw(near, 0.6, 3)
+    local cart = throw(near, 0.6, 3, "carts:cart")
+    cart:get_luaentity().old_pos = cart:get_pos()
     trial.player:set_attach(cart)
     trial.await(function() return is_at(far, cart) and is_at(far, trial.player) end)
+    same(cart:get_luaentity().old_pos, nil)
     trial.player:set_detach()
     cart:remove()
     assert(yonder_gate.hang_up(near.base))
@@ -137,6 +141,32 @@ function checks.nobody_arrives_where_it_is_unsafe_or_forbidden()
     trial.protect(far.base, "owner")
     expect_refusal("protected")
     assert(yonder_gate.hang_up(near.base))
+end
+
+function checks.the_far_side_is_sent_only_to_one_who_can_step_there()
+    local near, far = trial.gate(0), trial.gate(0)
+    local hidden
+    local function is_sent(gate, out)
+        trial.open(near, far)
+        for _ = 1, 5 do
+            trial.player:set_pos(beside(gate, 0, 0.5, out))
+            trial.pass(20)
+        end
+        local sent = gate.connection.previews[trial.player]
+        assert(yonder_gate.hang_up(near.base))
+        return sent == true
+    end
+    yonder_gate.register_hider(function() return hidden end)
+    trial.await(function() return is_sent(near, 5) end)
+    assert(not is_sent(near, -5) and not is_sent(near, 17) and not is_sent(far, 5))
+    hidden = true
+    assert(not is_sent(near, 5))
+    hidden = false
+    trial.protect(far.base, "owner")
+    assert(not is_sent(near, 5))
+    trial.protect(far.base, nil)
+    fill(near, {0, 0}, {2, 3}, 3, "yard:glass")
+    assert(not is_sent(near, 5))
 end
 
 function checks.dialling_generates_what_a_gate_looks_out_on()
