@@ -75,7 +75,8 @@ local function throw_back(gate, object, point, reason)
     rest(no_throw, object, THROWN_REST_TICKS)
     local box = box_of(object)
     local pos = site.to_world(gate, {x = point.x, y = point.y, z = THROWN_TO})
-    if not landing.is_safe(gate, pos, box) then
+    local on_the_way = site.to_world(gate, {x = point.x, y = point.y, z = 1})
+    if not (landing.is_safe(gate, pos, box) and landing.is_safe(gate, on_the_way, box)) then
         pos = landing.find(gate, point, box) or object:get_pos()
     end
     local velocity = site.turn_from_world(gate.facing, object:get_velocity())
@@ -132,7 +133,7 @@ local function enter(gate, object, point)
         if not travel.may_arrive(far, object) then
             throw_back(gate, object, point, "The far gate is protected.")
         elseif not pos and not landing.is_generated(far) then
-            throw_back(gate, object, point, "The land at the far gate is still being generated.")
+            throw_back(gate, object, point, "The land at the far gate has not been generated.")
         elseif not pos then
             throw_back(gate, object, point, "The far gate is blocked.")
         else

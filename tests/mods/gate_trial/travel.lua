@@ -108,6 +108,10 @@ function checks.the_called_end_throws_back_unless_travel_is_two_way()
         same(ball:get_velocity(), direction(far, 0, 0, thrown))
         ball:remove()
     end
+    fill(far, {-2, 2}, {1, 5}, 1, "yard:stone")
+    walk(far, 1, {0})
+    same(trial.player:get_pos(), beside(far, 1, 0.5, 0)) -- and not beyond the wall
+    fill(far, {-2, 2}, {1, 5}, 1, "air")
     minetest.settings:set_bool("yonder_gate_two_way", true)
     walk(far, 1, {1, 0})
     minetest.settings:remove("yonder_gate_two_way")
