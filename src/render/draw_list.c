@@ -4,10 +4,10 @@
 #include "render/shared.h"
 
 enum {
-    MAX_DRAW_QUADS = 4096, /* one work group culls a draw, and 16-bit indices number its corners */
+    MAX_DRAW_QUADS = 4096, /* one team culls a draw, and 16-bit indices number its corners */
     /* llvmpipe sets triangles up on this thread, and its other threads fill them only after a
      * flush. Flushing this often keeps both at work. A GPU would only be kept waiting. */
-    QUADS_PER_FLUSH = 8000,
+    QUADS_PER_FLUSH = 10000,
 };
 
 static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
@@ -104,8 +104,7 @@ void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_f
         yd_range all = list->draws.items[i].quads;
         yd_range drawn = to_be_filled ? (yd_range){quads_before, 0} : all;
         const pattern *quad = pattern_for(list, &list->draws.items[i]);
-        GLint first_corner =
-            (GLint)(drawn.first * YD_CORNER_NUMBERS) + (to_be_filled ? YD_KEPT_CORNER : 0);
+        GLint first_corner = (GLint)(drawn.first * YD_CORNER_NUMBERS);
         YD_PUSH(list->commands, (yd_draw_command){drawn.count * quad->length, 1, quad->first_index,
                                                   first_corner, (GLuint)i});
         quads_before += all.count;
@@ -147,9 +146,9 @@ static void run_in_batches(yd_draw_list *list, GLuint buffer) {
     glDeleteSync(earlier);
 }
 
-void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *pool) {
+void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads) {
     glBindVertexArray(list->vertex_array);
-    glBindTextureUnit(YD_UNIT_QUADS, pool->texture);
+    glBindTextureUnit(YD_UNIT_QUADS, quads->texture);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
     if (list->in_batches) {
         run_in_batches(list, buffer);

@@ -35,11 +35,11 @@ void yd_draw_list_destroy(yd_draw_list *list);
 void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws);
 
 /* Fills `buffer` with a command for each draw. They draw from the pool; or if `to_be_filled`, they
- * draw nothing yet, and each has room to list all of its quads, end to end in another buffer. */
+ * draw nothing yet, and each has room for all of its quads, end to end in another buffer. */
 void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled);
 
 /* Runs the commands in `buffer` with the program and the framebuffer that are bound. */
-void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *pool);
+void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads);
 
 /* The same three steps, for draws that are not culled. */
 void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws);

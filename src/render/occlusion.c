@@ -11,8 +11,8 @@ struct yd_occlusion {
     yd_programs *programs;
     GLuint command_buffers[YD_PHASES];
     yd_depth_pyramid pyramid;
-    yd_quad_buffer kept; /* numbers of units in the pool */
-    GLuint marks;        /* see sieve.glsl */
+    yd_quad_buffer kept;
+    GLuint marks; /* see sieve.glsl */
     size_t marked_units;
 };
 
@@ -34,7 +34,7 @@ void yd_occlusion_destroy(yd_occlusion *occlusion) {
 }
 
 void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count) {
-    yd_quad_buffer_reserve(&occlusion->kept, quad_count * sizeof(uint32_t) / sizeof(yd_unit) + 1);
+    yd_quad_buffer_reserve(&occlusion->kept, quad_count);
     for (int phase = 0; phase < YD_PHASES; phase++) {
         yd_draw_list_write_commands(list, occlusion->command_buffers[phase], true);
     }
@@ -59,7 +59,7 @@ static void reserve_marks(yd_occlusion *occlusion, size_t units) {
 
 void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,
                        const yd_quad_buffer *pool) {
-    GLuint groups = (GLuint)list->draws.count;
+    GLuint groups = (GLuint)(list->draws.count - 1) / YD_DRAWS_PER_GROUP + 1;
     GLuint rows = groups / MAX_GROUPS_ACROSS + 1;
     reserve_marks(occlusion, pool->capacity);
     yd_programs_use(occlusion->programs,
@@ -78,10 +78,8 @@ void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_li
                     GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
-void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_list *list,
-                       const yd_quad_buffer *pool) {
-    glBindTextureUnit(YD_UNIT_KEPT, occlusion->kept.texture);
-    yd_draw_list_run(list, occlusion->command_buffers[phase], pool);
+void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_list *list) {
+    yd_draw_list_run(list, occlusion->command_buffers[phase], &occlusion->kept);
 }
 
 static bool same_section(const yd_draw *a, const yd_draw *b) {

@@ -41,7 +41,7 @@ static void draw_phase(yd_shot *shot, yd_phase phase) {
     /* A quad wins a tie with a facet in either phase, as it does when all quads come first. */
     aim_at(shot, shot->targets.solid.framebuffer, GL_GEQUAL);
     yd_programs_use(&shot->studio->programs, YD_QUAD_PROGRAM);
-    yd_occlusion_draw(shot->occlusion, phase, list, &shot->studio->pool);
+    yd_occlusion_draw(shot->occlusion, phase, list);
     glDepthFunc(GL_GREATER);
 }
 

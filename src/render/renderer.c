@@ -65,7 +65,7 @@ size_t yd_renderer_max_scene_bytes(void) {
 }
 
 void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene) {
-    enum { LOADED_FOR_EACH_LISTED = 8 };
+    enum { LOADED_FOR_EACH_LISTED = 7 };
     if (scene->desc.turf) { /* it has no quads */
         return;
     }

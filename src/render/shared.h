@@ -19,8 +19,7 @@
 #define YD_UNIT_COAT 15 /* likewise */
 #define YD_UNIT_GATE 18 /* its glyphs, or its far side */
 #define YD_UNIT_CHOICES 19
-#define YD_UNIT_KEPT 20
-#define YD_UNIT_CLOUDS 21
+#define YD_UNIT_CLOUDS 20
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -60,11 +59,10 @@
 /* A spare bit in the first word of a surface, which marks a pixel of a facet. */
 #define YD_SURFACE_OF_FACET 0x40000000U
 
-/* Each quad or facet has this many numbers for its vertices. The two low bits are a corner. For the
- * next two, see terrain.vert. */
-#define YD_CORNER_NUMBERS 16
+/* Each quad or facet has this many numbers for its vertices. The two low bits are a corner, and the
+ * third is set for those of the one triangle that can stand for a quad: see terrain.vert. */
+#define YD_CORNER_NUMBERS 8
 #define YD_DOUBLED_CORNER 4
-#define YD_KEPT_CORNER 8
 
 /* Sods: see sod_store.c. */
 #define YD_SURFACE_HANGER_SHIFT 20
@@ -73,8 +71,11 @@
 /* A spare bit in a place in the atlas, so that one of the sky's is never 0. */
 #define YD_SKY_PICTURED 0x40000000U
 
-#define YD_DEPTH_LEVELS 7   /* see depth_pyramid.h */
-#define YD_MARKED_BLOCK 256 /* see sieve.glsl */
+#define YD_DEPTH_LEVELS 7 /* see depth_pyramid.h */
+
+/* See sieve.glsl. */
+#define YD_MARKED_BLOCK 256
+#define YD_DRAWS_PER_GROUP 4
 
 #define YD_NOISE_WIDTH 256
 #define YD_MOUTH_SIDES 12 /* see mouth.vert */

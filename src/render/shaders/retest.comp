@@ -36,7 +36,7 @@ void retest(int word) {
     do {
         uint bit = left & -left;
         if (bit != 0u) {
-            keep(unit_of(word, number_of(bit)));
+            keep(texelFetch(quads, unit_of(word, number_of(bit))));
         }
         left ^= bit;
     } while (left != 0u);
@@ -45,7 +45,7 @@ void retest(int word) {
 void main() {
     read_draw();
     level_size = first_level_size;
-    for (int word = first_word(); unit_of(word, 0) < end_unit; word += int(gl_WorkGroupSize.x)) {
+    for (int word = first_word(); unit_of(word, 0) < end_unit; word += TEAM) {
         retest(word);
     }
 }

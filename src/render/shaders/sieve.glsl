@@ -1,13 +1,15 @@
-// What both halves of occlusion culling share. One work group goes through the quads of one draw,
-// and lists those that it keeps where the draw's command will find them.
+// What both halves of occlusion culling share. A team of eight invocations goes through the quads
+// of one draw, and copies those that it keeps to where the draw's command will find them.
 //
 // Each unit of the pool has a mark, which is set if its quad was hidden when it was last tested. A
 // word has the marks of every eighth unit in a block of 256. An invocation takes a word at a time,
-// so eight that are side by side read quads that are too.
+// so a team reads quads that are side by side.
 
 #include "quad.glsl"
 
-layout(local_size_x = 32) in;
+const int TEAM = YD_MARKED_BLOCK / 32;
+
+layout(local_size_x = TEAM * YD_DRAWS_PER_GROUP) in;
 
 struct draw_entry { // a yd_draw
     float placement[4];
@@ -20,10 +22,9 @@ struct command_entry {
 
 layout(std430, binding = YD_BINDING_DRAWS) readonly buffer draw_block { draw_entry draws[]; };
 layout(std430, binding = YD_BINDING_COMMANDS) buffer command_block { command_entry commands[]; };
-layout(std430, binding = YD_BINDING_KEPT) writeonly buffer kept_block { int kept[]; };
+layout(std430, binding = YD_BINDING_KEPT) writeonly buffer kept_block { uvec4 kept[]; };
 layout(std430, binding = YD_BINDING_MARKS) buffer mark_block { uint marks[]; };
 
-const int STRIDE = YD_MARKED_BLOCK / 32;
 const float SNAP_PIXELS = 1.0 / 128.0; // a rasteriser may move a corner this far
 
 // What is read once, and not for each quad.
@@ -35,7 +36,8 @@ vec2 size_pixels;
 float near, pixel_per_node;
 
 void read_draw() {
-    uint number = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    uint number = group * YD_DRAWS_PER_GROUP + gl_LocalInvocationID.x / TEAM;
     own_draw = min(number, uint(draws.length()) - 1u);
     draw_entry draw = draws[own_draw];
     placement = vec4(draw.placement[0], draw.placement[1], draw.placement[2], draw.placement[3]);
@@ -55,15 +57,15 @@ void read_draw() {
 // Words of marks
 
 int first_word() {
-    return first_unit / YD_MARKED_BLOCK * STRIDE + int(gl_LocalInvocationID.x);
+    return first_unit / YD_MARKED_BLOCK * TEAM + int(gl_LocalInvocationID.x % TEAM);
 }
 
 int unit_of(int word, int bit) {
-    return (word & -STRIDE) * 32 + (word & STRIDE - 1) + bit * STRIDE;
+    return (word & -TEAM) * 32 + (word & TEAM - 1) + bit * TEAM;
 }
 
 uint bits_before(int word, int unit) {
-    int count = clamp((unit - unit_of(word, 0) + STRIDE - 1) / STRIDE, 0, 32);
+    int count = clamp((unit - unit_of(word, 0) + TEAM - 1) / TEAM, 0, 32);
     return count == 32 ? ~0u : (1u << count) - 1u;
 }
 
@@ -76,9 +78,9 @@ int number_of(uint bit) {
     return (floatBitsToInt(float(int(bit))) >> 23 & 255) - 127;
 }
 
-void keep(int unit) {
+void keep(uvec4 quad) {
     uint triangles = atomicAdd(commands[own_draw].index_count, indices_per_quad) / 3u;
-    kept[first_kept + (indices_per_quad == 6u ? triangles >> 1 : triangles)] = unit;
+    kept[first_kept + (indices_per_quad == 6u ? triangles >> 1 : triangles)] = quad;
 }
 
 // Where a quad falls

@@ -12,7 +12,6 @@
 #include "clip.glsl"
 #include "quad.glsl"
 
-layout(binding = YD_UNIT_KEPT) uniform usamplerBuffer kept;
 layout(location = YD_LOCATION_PLACEMENT) in vec4 placement;
 
 flat out uvec2 surface;
@@ -22,17 +21,9 @@ out vec2 within; // the quad ends where either of these is 1
 // A cut is moved this far along its ray, or its edge would show through the ground as dark specks.
 const float CUT_DEPTH_PIXELS = 1.0;
 
-// Culling leaves a list of the units that it has kept, four to a texel.
-int unit_of(uint number) {
-    int place = int(number / YD_CORNER_NUMBERS);
-    uvec4 four = texelFetch(kept, place >> 2);
-    uvec2 two = (place & 2) == 0 ? four.xy : four.zw;
-    return (number & YD_KEPT_CORNER) == 0u ? place : int((place & 1) == 0 ? two.x : two.y);
-}
-
 void main() {
     uint number = uint(gl_VertexID);
-    uvec4 quad = texelFetch(quads, unit_of(number));
+    uvec4 quad = texelFetch(quads, int(number / YD_CORNER_NUMBERS));
     uint axis = side_of(quad) >> 1;
     surface = quad.zw;
     ranking = ivec2(15.0 * perspective, 4u * axis); // parallel rays have no bits to spare, and no culling
