@@ -7,9 +7,9 @@
 #include <inttypes.h>
 
 static size_t section_budget_bytes(const yd_options *options) {
-    /* Sections are only needed while their neighbours are meshed, so a few hundred are plenty. */
+    /* Sections are only needed while their neighbours are meshed, so a hundred or so will do. */
     size_t share = (size_t)options->memory_mib * YD_MIB / 4;
-    return share < 16 * YD_MIB ? share : 16 * YD_MIB;
+    return share < 10 * YD_MIB ? share : 10 * YD_MIB;
 }
 
 static size_t prediction_budget_bytes(const yd_options *options) {

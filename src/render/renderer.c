@@ -72,6 +72,7 @@ void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene) {
     size_t budget = scene->desc.budget_bytes;
     size_t units =
         (budget < YD_USUAL_SCENE_BYTES ? budget : YD_USUAL_SCENE_BYTES) / sizeof(yd_unit);
+    renderer->shot->is_rehearsal = true;
     yd_quad_buffer_reserve(&renderer->studio.pool, units);
     yd_occlusion_prepare(renderer->shot->occlusion, &renderer->shot->lists[YD_SOLID_QUADS],
                          units / LOADED_FOR_EACH_LISTED);

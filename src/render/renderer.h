@@ -31,7 +31,9 @@ void yd_renderer_destroy(yd_renderer *renderer);
 size_t yd_renderer_max_scene_bytes(void);
 
 /* Makes room now for a scene of the usual size. With llvmpipe, growing the pool later would hold up
- * a frame by a millisecond for each megabyte, and need the old one and the new at once. */
+ * a frame by a millisecond for each megabyte, and need the old one and the new at once.
+ * The first frame then compiles the shaders of liquid, or the first sight of it would hold one up.
+ */
 void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene);
 
 /* From now on, open gates show their far sides, and one that is dialled has its own loaded: see

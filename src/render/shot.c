@@ -103,8 +103,9 @@ static void list_draws(yd_shot *shot, const yd_view *view, const yd_frame_desc *
             yd_draw_list_load(list, &draws[stream]);
         }
     }
-    shot->has_liquid = shot->submerged || yd_shot_has_sea(shot, true) ||
+    shot->has_liquid = shot->is_rehearsal || shot->submerged || yd_shot_has_sea(shot, true) ||
                        draws[YD_CLEAR_QUADS].count + draws[YD_CLEAR_STREAM].count > 0;
+    shot->is_rehearsal = false;
     shot->pane_count = (int)view->panes.count;
     if (view->panes.count > 0) {
         yd_table_texture_fill(&shot->panes, GL_RGBA32UI, view->panes.items,

@@ -21,6 +21,7 @@ typedef struct yd_shot {
     /* Whoever prepares it sets these first. Either may be null. */
     const yd_far_sides *far_sides;      /* borrowed until it is drawn; other horizons are opaque */
     const yd_gate_site *looking_out_of; /* a gate whose horizon is left out */
+    bool is_rehearsal; /* the next frame runs the passes of liquid, whether or not it has any */
 
     /* Of this frame */
     yd_draw_list lists[YD_STREAMS];

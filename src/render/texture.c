@@ -26,7 +26,10 @@ void yd_table_texture_fill(yd_table_texture *table, GLenum format, const void *d
         glCreateBuffers(1, &table->buffer);
         glCreateTextures(GL_TEXTURE_BUFFER, 1, &table->texture);
     }
-    glNamedBufferData(table->buffer, (GLsizeiptr)size, data, GL_STREAM_DRAW);
+    /* An odd size is never a power of two. When that changes, llvmpipe compiles every shader that
+     * reads the table again, which holds a frame up for a quarter of a second. */
+    glNamedBufferData(table->buffer, (GLsizeiptr)(size | 1), nullptr, GL_STREAM_DRAW);
+    glNamedBufferSubData(table->buffer, 0, (GLsizeiptr)size, data);
     glTextureBuffer(table->texture, format, table->buffer);
 }
 

@@ -18,7 +18,7 @@ float saturate(float value) {
 
 // How bright a stored light level is, from 0 to 1.
 float brightness(float level) {
-    float fraction = level / 15.0;
+    float fraction = level * (1.0 / 15.0);
     return fraction * fraction * (0.45 + 0.55 * fraction);
 }
 

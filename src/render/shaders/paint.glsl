@@ -22,7 +22,7 @@ uint texel_of(uint place, vec2 uv, float area, int least_power) {
 }
 
 vec3 colour_of(uint texel) {
-    vec3 root = vec3(ivec3(texel, texel >> 10, texel >> 20) & 1023) / 1023.0;
+    vec3 root = vec3(ivec3(texel, texel >> 10, texel >> 20) & 1023) * (1.0 / 1023.0);
     return root * root * root;
 }
 
