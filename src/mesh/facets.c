@@ -218,11 +218,10 @@ void yd_facet_lists_fill(yd_facet_lists *lists, const yd_grid *grid, const yd_me
     }
     for (int y = YD_SECTION_WIDTH - 1; y >= 0; y--) { /* most eyes are above, so front to back */
         for (int z = 0; z < YD_SECTION_WIDTH; z++) {
-            for (int x = 0; x < YD_SECTION_WIDTH; x++) {
+            for (uint32_t shaped = yd_grid_shaped_in_row(grid, y, z); shaped;) {
+                int x = yd_take_bit(&shaped);
                 const yd_skin *skin = grid->skins[yd_grid_at(x, y, z)];
-                if (skin && yd_is_shaped(skin, input->kind)) {
-                    add_node(lists, grid, input, (site){.skin = skin, .at = {x, y, z}});
-                }
+                add_node(lists, grid, input, (site){.skin = skin, .at = {x, y, z}});
             }
         }
     }

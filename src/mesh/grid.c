@@ -5,8 +5,9 @@
 
 enum { LAST = YD_SECTION_WIDTH - 1, MOST_SHADE = 3 };
 
-/* A nature is one of these, or neither if the node is unknown, plus its glow. */
-enum { GLOW = 15, OPEN = 16, CLOSED = 32 };
+/* A nature is one of these, or neither if the node is unknown, plus its glow. Those of the
+ * section's own nodes also say whether they have a shape in this mesh. */
+enum { GLOW = 15, OPEN = 16, CLOSED = 32, SHAPED_BIT = 7 };
 
 /* Filling */
 
@@ -61,6 +62,7 @@ YD_VECTORISED static void fill_own_row(yd_grid *grid, const yd_mesh_input *input
     *(yd_u8x32 *)&grid->natures[node] = natures;
     *(yd_u8x32 *)&grid->lights[node] = (lights & (yd_u8x32)(natures != 0)) | sun;
     if (input->kind & YD_MESH_SHAPED) {
+#pragma GCC unroll 8
         for (int x = 0; x <= LAST; x++) {
             grid->skins[node + x] = grid->palette_skins[indices[x]];
         }
@@ -71,8 +73,9 @@ void yd_grid_fill(yd_grid *grid, const yd_mesh_input *input) {
     enum { BEYOND = YD_SECTION_WIDTH };
     const yd_section *own = input->around[YD_MIDDLE];
     for (int index = 0; index < own->palette_size; index++) {
-        grid->palette_skins[index] = skin_of(input, &own->palette[index]);
-        grid->palette_natures[index] = nature_of(grid->palette_skins[index]);
+        const yd_skin *skin = grid->palette_skins[index] = skin_of(input, &own->palette[index]);
+        bool shaped = skin && yd_is_shaped(skin, input->kind);
+        grid->palette_natures[index] = (uint8_t)(nature_of(skin) | shaped << SHAPED_BIT);
     }
     rim_memo memos[3] = {};
     for (int y = -1; y <= BEYOND; y++) {
@@ -88,6 +91,10 @@ void yd_grid_fill(yd_grid *grid, const yd_mesh_input *input) {
             }
         }
     }
+}
+
+uint32_t yd_grid_shaped_in_row(const yd_grid *grid, int y, int z) {
+    return yd_bits_of_row((const yd_u8x32 *)&grid->natures[yd_grid_at(0, y, z)], SHAPED_BIT);
 }
 
 /* Corners */
@@ -111,7 +118,7 @@ YD_INLINE tally tally_of(const yd_grid *grid, int node) {
     uint64_t night = (uint64_t)yd_light_by_night(grid->lights[node]);
     uint64_t if_open =
         day << DAY_AT | night << NIGHT_AT | 1 << OPEN_AT | (uint64_t)(day == YD_SUNLIGHT) << SUN_AT;
-    return (tally){(if_open & -(nature / OPEN & 1)) | nature / CLOSED << CLOSED_AT,
+    return (tally){(if_open & -(nature / OPEN & 1)) | (nature / CLOSED & 1) << CLOSED_AT,
                    (int)(nature & GLOW)};
 }
 
@@ -147,7 +154,8 @@ YD_INLINE tally count_in_front(tally front, tally along, tally across, tally dia
     return together(together(front, beside), behind);
 }
 
-void yd_grid_light_face(const yd_grid *grid, int cell, int glow, bool shaded, yd_surface *surface) {
+YD_VECTORISED void yd_grid_light_face(const yd_grid *grid, int cell, int glow, bool shaded,
+                                      yd_surface *surface) {
     int at[3] = {yd_cell_coordinate(cell, YD_X), yd_cell_coordinate(cell, YD_Y),
                  yd_cell_coordinate(cell, YD_Z)};
     int side = surface->side;
@@ -178,16 +186,19 @@ void yd_grid_light_face(const yd_grid *grid, int cell, int glow, bool shaded, yd
 }
 
 void yd_grid_light_corners(const yd_grid *grid, int node, yd_corner_light corners[YD_OCTANTS]) {
+    tally pairs[3][3][2]; /* by y and z, then by which side of the node along x */
+    for (int row = 0; row < 9; row++) {
+        int middle = node + yd_grid_at(0, row / 3 - 1, row % 3 - 1) - yd_grid_at(0, 0, 0);
+        tally shared = tally_of(grid, middle);
+        pairs[row / 3][row % 3][0] = together(shared, tally_of(grid, middle - 1));
+        pairs[row / 3][row % 3][1] = together(shared, tally_of(grid, middle + 1));
+    }
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        int lowest = node +
-                     yd_grid_at(yd_octant_half(octant, YD_X) - 1, yd_octant_half(octant, YD_Y) - 1,
-                                yd_octant_half(octant, YD_Z) - 1) -
-                     yd_grid_at(0, 0, 0);
-        tally corner = {};
-        for (int i = 0; i < YD_OCTANTS; i++) {
-            int step = yd_grid_at(i & 1, i >> 1 & 1, i >> 2) - yd_grid_at(0, 0, 0);
-            corner = together(corner, tally_of(grid, lowest + step));
-        }
+        int x = yd_octant_half(octant, YD_X);
+        int y = yd_octant_half(octant, YD_Y);
+        int z = yd_octant_half(octant, YD_Z);
+        tally corner = together(together(pairs[y][z][x], pairs[y][z + 1][x]),
+                                together(pairs[y + 1][z][x], pairs[y + 1][z + 1][x]));
         corners[octant] = light_of(corner);
         /* Flat ground closes four of the eight, and shades nothing. */
         corners[octant].shade =

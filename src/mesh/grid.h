@@ -35,6 +35,9 @@ static inline int yd_grid_stride(int axis) {
 
 void yd_grid_fill(yd_grid *grid, const yd_mesh_input *input);
 
+/* A bit for each x where the node is drawn in its own shape. */
+uint32_t yd_grid_shaped_in_row(const yd_grid *grid, int y, int z);
+
 /* Sets the lights, and if `shaded` the shade, of one side of a section's cell. */
 void yd_grid_light_face(const yd_grid *grid, int cell, int glow, bool shaded, yd_surface *surface);
 
