@@ -12,6 +12,8 @@ local travel = {}
 
 local WATCHED_NODES = 40 -- to pass this unseen takes 800 nodes a second, at the usual step
 local DELAY_S = 0.1 -- from a player's report of where they are until they hear from us
+local SILENCE_S = 1 -- between two such reports, on a poor connection
+local STRIDE_NODES = 6 -- that a player may have gone in that time, and then stopped
 local REST_TICKS = 40 -- which outlasts the reports that a traveller sent from the old place
 local THROWN_REST_TICKS = 10
 local THROWN_TO = 1.85
@@ -147,9 +149,17 @@ local function is_body(object)
     return object:is_player() or object:get_properties().physical
 end
 
+local function was_teleported(object, before, now)
+    local reach = STRIDE_NODES + SILENCE_S * vector.length(object:get_velocity())
+    return object:is_player() and vector.distance(before, now) > reach
+end
+
 -- `before` is where it was a step ago, if it was near. Gives where it goes in, if it does.
 local function entry_of(gate, object, before, now, seconds)
     local velocity = site.turn_from_world(gate.facing, object:get_velocity())
+    if before and was_teleported(object, before, now) then
+        before = nil
+    end
     if not before and crossing.is_in_horizon(now) and is_body(object) then
         return now
     end

@@ -73,7 +73,9 @@ function checks.only_going_into_an_open_front_is_travel()
     walk(near, 0, {-1, -0.2, 0.2, 1, 0.5})
     walk(near, 4, {1, 0, -1})
     assert(is_at(near, trial.player))
-    walk(near, 0, {7, -7})
+    walk(near, 0, {5, -3}) -- a teleport
+    assert(is_at(near, trial.player))
+    walk(near, 0, {3, -2.5})
     assert(is_at(far, trial.player))
 
     trial.player:set_pos(beside(near, 0, 0.5, 0)) -- as a report from before the move would
