@@ -105,7 +105,9 @@ TEST(bounds_fit_every_facing_and_the_kawoosh) {
 static yd_gate_draws draws;
 
 static size_t count_drawn(const yd_view *view, yd_gate *gates, size_t count) {
-    yd_view_list_gates(view, &(yd_gates){gates, count, count}, &draws);
+    yd_view with_gates = *view;
+    with_gates.settings.gates = &(yd_gates){gates, count, count};
+    yd_view_list_gates(&with_gates, &draws);
     return draws.count;
 }
 

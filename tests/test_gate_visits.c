@@ -97,7 +97,7 @@ static void hang_up(void) { order(&server, "yonder_gate.hang_up(crossroads.bases
 
 /* Frames */
 
-static const yd_frame_desc FRAME = {.hours = 12, .clear_horizons = true, .gates = &gates};
+static const yd_frame_desc FRAME = {.hours = 12, .clear_horizons = true};
 
 typedef struct stride {
     yd_pose pose;
@@ -140,7 +140,7 @@ static void open_window(void) {
                              .plain = true, .horizon = yd_session_horizon(session)};
     set = open_studio_on(yd_source_open(&source, &error), 128 * YD_MIB);
     yd_terrain_show_frames(yd_source_terrain(set.source), false);
-    yd_renderer_look_through(set.renderer, &gates);
+    set.view.settings.gates = &gates;
     set.view.settings.far_nodes = FAR_NODES;
     set.view.settings.moving = true;
     set.view.settings.camera.pose = look_at_player().pose;

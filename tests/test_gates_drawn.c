@@ -56,7 +56,7 @@ static void show_only(yd_gate gate) {
 
 /* Pictures */
 
-static const yd_frame_desc noon = {.hours = 12, .gates = &gates};
+static const yd_frame_desc noon = {.hours = 12};
 
 static yd_image finish(yd_camera camera, yd_frame_desc desc) {
     yd_sky usual = yd_usual_sky();
@@ -129,7 +129,7 @@ TEST(a_gate_has_fewer_quads_as_it_gets_small_and_none_out_of_view) {
 
 TEST(chevrons_slide_and_light_in_order) {
     static const int order[] = {8, 7, 6, 3, 2, 1, 0};
-    const yd_frame_desc midnight = {.gates = &gates};
+    const yd_frame_desc midnight = {};
     for (int step = 0; step < 7; step++) {
         double degrees = 90 + 40 * order[step];
         show_only(gate_at(0, 20, 0, 65 * step + 55));
@@ -146,7 +146,7 @@ TEST(chevrons_slide_and_light_in_order) {
 /* Whether anything glows within the glyph that is at this angle. */
 static bool glyph_glows(double degrees) {
     yd_camera camera = {facing(3.05, degrees), .fov = 2.5};
-    yd_image image = finish(camera, (yd_frame_desc){.gates = &gates});
+    yd_image image = finish(camera, (yd_frame_desc){});
     int brightest = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         bool on_band = fabs(image.depth[i] - (5 - YD_RING_BAND_DEPTH)) < 0.005;
@@ -182,7 +182,7 @@ static void relight_cave(uint8_t light) {
 TEST(a_ring_has_the_worlds_light_and_follows_its_changes) {
     show_only((yd_gate){.site.base = {0, 0, 0}});
     double by_day = look(facing(3.35, 70), noon).brightness;
-    assert_true(look(facing(3.35, 70), (yd_frame_desc){.gates = &gates}).brightness < by_day / 5);
+    assert_true(look(facing(3.35, 70), (yd_frame_desc){}).brightness < by_day / 5);
 
     show_only((yd_gate){.site.base = {CAVE_X, -13, 0}});
     for (int i = 0; i < 100; i++) { /* more sections than the scene lends at once */
@@ -196,7 +196,7 @@ TEST(a_ring_has_the_worlds_light_and_follows_its_changes) {
 }
 
 TEST(a_ring_casts_a_shadow_that_goes_when_it_does) {
-    yd_frame_desc frame = {.hours = 9, .shadows = YD_FINE_SHADOWS, .gates = &gates};
+    yd_frame_desc frame = {.hours = 9, .shadows = YD_FINE_SHADOWS};
     yd_sky usual = yd_usual_sky();
     vec3 to_sun;
     yd_daylight_direction(&usual, frame.hours, to_sun);

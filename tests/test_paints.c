@@ -75,10 +75,10 @@ static void put(int y, const char *name, yd_class kind) {
     stage.draft->indices[yd_cell_at(CENTRE, y, CENTRE)] = yd_draft_intern(stage.draft, &cell);
 }
 
-static yd_exact_pixel look(yd_shot shot) {
-    shot.camera.width = shot.camera.height = 1;
-    shot.camera.fov = 0.1;
-    yd_exact_pixel *pixels = yd_stage_shoot(&stage, &shot, &error);
+static yd_exact_pixel look(yd_stage_setup setup) {
+    setup.camera.width = setup.camera.height = 1;
+    setup.camera.fov = 0.1;
+    yd_exact_pixel *pixels = yd_stage_shoot(&stage, &setup, &error);
     assert_ok(pixels, error);
     yd_exact_pixel pixel = pixels[0];
     free(pixels);
@@ -89,7 +89,7 @@ static const yd_sky black = {.kind = YD_PLAIN_SKY};
 
 static yd_exact_pixel look_from(double y, double seconds) {
     yd_pose pose = {{CENTRE + 0.1, y, CENTRE + 0.1}, 0, y > CENTRE ? -90 : 90};
-    return look((yd_shot){.camera.pose = pose, .seconds = seconds, .sky = &black});
+    return look((yd_stage_setup){.camera.pose = pose, .seconds = seconds, .sky = &black});
 }
 
 static int strongest(yd_exact_pixel pixel) {
@@ -123,9 +123,9 @@ TEST(water_covers_a_pane_under_it_and_not_one_over_it) {
 static yd_exact_pixel look_at_gate(double ticks) {
     yd_gate gate = {{{CENTRE, CENTRE - 3, CENTRE}, 0}, "ABCDEFA", ticks, .kawoosh = true};
     gate.site.base[YD_Z] += 2;
-    return look((yd_shot){.camera.pose.eye = {CENTRE + 0.1, CENTRE, 2},
-                          .sky = &black,
-                          .gates = &(yd_gates){&gate, 1, 1}});
+    return look((yd_stage_setup){.camera.pose.eye = {CENTRE + 0.1, CENTRE, 2},
+                                 .sky = &black,
+                                 .gates = &(yd_gates){&gate, 1, 1}});
 }
 
 static void assert_same_light(yd_exact_pixel pixel, yd_exact_pixel expected) {
@@ -154,10 +154,11 @@ TEST(from_afar_a_sheet_shows_along_the_top_of_the_sides_under_it) {
         .flags = YD_CELL_KNOWN | YD_CELL_CAPPED_GROUND,
     };
     stage.draft->indices[yd_cell_at(CENTRE, CENTRE, CENTRE)] = yd_draft_intern(stage.draft, &cell);
-    yd_shot shot = {.level = 1, .camera.pose.eye = {2 * CENTRE, 2 * CENTRE + 1.4, 2 * CENTRE - 4}};
-    assert_int_equal(strongest(look(shot)), GREEN);
-    shot.camera.pose.eye[YD_Y] -= 0.4;
-    assert_int_equal(strongest(look(shot)), RED);
+    yd_stage_setup setup = {.level = 1,
+                            .camera.pose.eye = {2 * CENTRE, 2 * CENTRE + 1.4, 2 * CENTRE - 4}};
+    assert_int_equal(strongest(look(setup)), GREEN);
+    setup.camera.pose.eye[YD_Y] -= 0.4;
+    assert_int_equal(strongest(look(setup)), RED);
 }
 
 TEST(an_animation_goes_round) {
@@ -208,7 +209,7 @@ TEST(a_vast_animation_is_made_small) {
 TEST(a_shape_shows_where_it_reaches_out_of_its_section) {
     put(31, "extra:giant", YD_PLANT);
     yd_pose pose = {{CENTRE + 1, 36, 0}, 0, 0};
-    assert_in_range(look((yd_shot){.camera.pose = pose}).distance, CENTRE - 2, CENTRE);
+    assert_in_range(look((yd_stage_setup){.camera.pose = pose}).distance, CENTRE - 2, CENTRE);
 }
 
 /* Each has 6,000 faces. The highest come first. */
@@ -220,10 +221,10 @@ TEST(past_a_sections_limit_shapes_are_cubes) {
     }
     put(21, "extra:intricate", YD_SOLID);
     put(10, "extra:intricate", YD_SOLID);
-    assert_float_equal(look((yd_shot){.camera.pose = {{CENTRE, 25, CENTRE}, 0, -90}}).distance, 3.9,
-                       0.01);
-    assert_float_equal(look((yd_shot){.camera.pose = {{CENTRE, 5, CENTRE}, 0, 90}}).distance, 4.5,
-                       0.01);
+    assert_float_equal(
+        look((yd_stage_setup){.camera.pose = {{CENTRE, 25, CENTRE}, 0, -90}}).distance, 3.9, 0.01);
+    assert_float_equal(look((yd_stage_setup){.camera.pose = {{CENTRE, 5, CENTRE}, 0, 90}}).distance,
+                       4.5, 0.01);
 }
 
 /* Each side is red in its top left quarter, and elsewhere a green that tells which side it is. */
@@ -239,7 +240,7 @@ TEST(a_skybox_lies_as_luanti_has_it) {
     for (int side = 0; side < YD_SIDES; side++) {
         yd_pose pose = {{-100, 0, 0}, top_left[side].yaw, top_left[side].pitch};
         pose.pitch += side < 2 ? copysign(10, pose.pitch) : 0;
-        yd_exact_pixel pixel = look((yd_shot){.camera.pose = pose, .sky = &sky});
+        yd_exact_pixel pixel = look((yd_stage_setup){.camera.pose = pose, .sky = &sky});
         assert_float_equal(pixel.light[RED], 1, 0.01);
         assert_in_range(yd_srgb_of(pixel.light[GREEN]), 16 * (side + 4) - 1, 16 * (side + 4) + 1);
     }

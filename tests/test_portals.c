@@ -44,7 +44,7 @@ static studio open_places(size_t budget) {
     studio set =
         open_studio(two_places, (int[]){-2, -1, -3}, (int[]){FAR_X / 16 + 3, 1, 3}, budget);
     set.view.settings.far_nodes = RANGE_NODES;
-    yd_renderer_look_through(set.renderer, &gates);
+    set.view.settings.gates = &gates;
     return set;
 }
 
@@ -104,13 +104,9 @@ static bool is_in_mouth(stance walker, int x, int y) {
 
 /* Pictures */
 
-static const yd_frame_desc still = {.hours = 9,
-                                    .shadows = YD_COARSE_SHADOWS,
-                                    .afresh = true,
-                                    .clear_horizons = true,
-                                    .gates = &gates};
-static const yd_frame_desc unshadowed = {
-    .hours = 9, .occlusion = true, .clear_horizons = true, .gates = &gates};
+static const yd_frame_desc still = {
+    .hours = 9, .shadows = YD_COARSE_SHADOWS, .afresh = true, .clear_horizons = true};
+static const yd_frame_desc unshadowed = {.hours = 9, .occlusion = true, .clear_horizons = true};
 
 static yd_image finish(studio *set, yd_pose pose, yd_frame_desc desc) {
     yd_sky usual = yd_usual_sky();
@@ -327,8 +323,7 @@ static int count_holes(const yd_image *first, const yd_image *complete) {
 /* Waits by the near gate, and then draws one frame at the far one with no time to load. Returns
  * how many pixels are not yet as they will be. */
 static int jump(bool linked, double ticks, double turn, int *holes) {
-    static const yd_frame_desc kept = {
-        .hours = 9, .shadows = YD_COARSE_SHADOWS, .occlusion = true, .gates = &gates};
+    static const yd_frame_desc kept = {.hours = 9, .shadows = YD_COARSE_SHADOWS, .occlusion = true};
     studio set = open_places(BUDGET);
     set.view.settings.moving = true;
     set_pair(0, 3);

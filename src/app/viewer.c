@@ -148,7 +148,6 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
         return false;
     }
     viewer->renderer = yd_renderer_create(offscreen ? YD_FOR_PICTURES : YD_FOR_A_WINDOW);
-    yd_renderer_look_through(viewer->renderer, &viewer->gates);
     if (viewer->view.settings.moving || !offscreen) {
         yd_renderer_warm_up(viewer->renderer, viewer->scene);
     }
@@ -299,7 +298,6 @@ static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
         .afresh = still,
         .simple_materials = viewer->quality.simple_materials,
         .boxes = &viewer->boxes,
-        .gates = &viewer->gates,
         .pass_times = pass_times_due(viewer),
         .inspection = viewer->inspection,
         .onlooker = viewer->view.settings.camera.pose,

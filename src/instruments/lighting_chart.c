@@ -89,10 +89,10 @@ static void build(yd_stage *stage, rock_map *rock, const char *name) {
 }
 
 /* Of a picture that is one pixel. */
-static bool read_light(yd_stage *stage, yd_shot shot, double light[3], yd_error *error) {
-    shot.camera.width = shot.camera.height = 1;
-    shot.camera.fov = 1e-3;
-    yd_exact_pixel *pixel = yd_stage_shoot(stage, &shot, error);
+static bool read_light(yd_stage *stage, yd_stage_setup setup, double light[3], yd_error *error) {
+    setup.camera.width = setup.camera.height = 1;
+    setup.camera.fov = 1e-3;
+    yd_exact_pixel *pixel = yd_stage_shoot(stage, &setup, error);
     for (int channel = 0; pixel && channel < 3; channel++) {
         light[channel] = pixel->light[channel];
     }
@@ -137,12 +137,13 @@ static bool chart_occlusion(yd_stage *stage, yd_lighting_chart *chart, yd_error 
     overcast.has_sun = false;
     for (const struct probe *probe = probes; probe < probes + YD_COUNT(probes); probe++) {
         double point[] = {MIDDLE + probe->x, FLOOR + 0.501, MIDDLE};
-        yd_shot shot = {.camera.pose = {{point[YD_X], point[YD_Y] + 0.3, point[YD_Z]}, 0, -90},
-                        .sky = &overcast};
+        yd_stage_setup setup = {
+            .camera.pose = {{point[YD_X], point[YD_Y] + 0.3, point[YD_Z]}, 0, -90},
+            .sky = &overcast};
         double lights[2][3];
         for (int covered = 0; covered < 2; covered++) {
             build(stage, covered ? probe->rock : open_ground, "stone");
-            if (!read_light(stage, shot, lights[covered], error)) {
+            if (!read_light(stage, setup, lights[covered], error)) {
                 return false;
             }
         }
@@ -154,14 +155,15 @@ static bool chart_occlusion(yd_stage *stage, yd_lighting_chart *chart, yd_error 
 
 /* Haze */
 
-static bool read_contrast(yd_stage *stage, yd_shot shot, double contrast[3], yd_error *error) {
+static bool read_contrast(yd_stage *stage, yd_stage_setup setup, double contrast[3],
+                          yd_error *error) {
     double black[3];
     build(stage, cave, "black");
-    if (!read_light(stage, shot, black, error)) {
+    if (!read_light(stage, setup, black, error)) {
         return false;
     }
     build(stage, cave, "white");
-    if (!read_light(stage, shot, contrast, error)) {
+    if (!read_light(stage, setup, contrast, error)) {
         return false;
     }
     for (int channel = 0; channel < 3; channel++) {
@@ -177,16 +179,16 @@ static bool chart_haze(yd_stage *stage, double far_nodes, yd_lighting_chart *cha
                                     0.5,       0.75,     0.9,      0.99};
     for (size_t i = 0; i < YD_COUNT(shares); i++) {
         yd_haze_reading reading = {.distance_nodes = shares[i] * far_nodes};
-        yd_shot shot = {
+        yd_stage_setup setup = {
             .camera.pose = {{MIDDLE - 0.5 - reading.distance_nodes, FLOOR + 6, MIDDLE}, -90, 0},
             .clear_air = true};
         double whole[3];
-        if (!read_contrast(stage, shot, whole, error)) {
+        if (!read_contrast(stage, setup, whole, error)) {
             return false;
         }
-        shot.clear_air = false;
-        shot.far_nodes = far_nodes;
-        if (!read_contrast(stage, shot, reading.left, error)) {
+        setup.clear_air = false;
+        setup.far_nodes = far_nodes;
+        if (!read_contrast(stage, setup, reading.left, error)) {
             return false;
         }
         for (int channel = 0; channel < 3; channel++) {

@@ -106,10 +106,10 @@ static yd_camera camera_facing(int side, int level) {
 }
 
 /* Patches run from the camera's left and bottom. */
-static void build_wall(yd_stage *stage, const tile *first, int count, const yd_shot *shot) {
-    yd_basis basis = yd_pose_basis(&shot->camera.pose);
+static void build_wall(yd_stage *stage, const tile *first, int count, const yd_stage_setup *setup) {
+    yd_basis basis = yd_pose_basis(&setup->camera.pose);
     yd_stage_clear(stage);
-    yd_cell backing = cell_at_level(YD_SOLID, 0, shot->level); /* which shows through glass */
+    yd_cell backing = cell_at_level(YD_SOLID, 0, setup->level); /* which shows through glass */
     uint16_t gloom = yd_draft_intern(stage->draft, &backing);
     for (int i = 0; i < count * PATCH_CELLS * PATCH_CELLS; i++) {
         int patch = i / (PATCH_CELLS * PATCH_CELLS);
@@ -121,7 +121,7 @@ static void build_wall(yd_stage *stage, const tile *first, int count, const yd_s
                              basis.up[axis] * ((float)up - 15.5F));
         }
         yd_material material = yd_stage_material(stage, first[patch].name, 0);
-        yd_cell cell = cell_at_level(first[patch].kind, material, shot->level);
+        yd_cell cell = cell_at_level(first[patch].kind, material, setup->level);
         stage->draft->indices[yd_cell_at(at[YD_X], at[YD_Y], at[YD_Z])] =
             yd_draft_intern(stage->draft, &cell);
         if (first[patch].kind == YD_SOLID) {
@@ -196,11 +196,11 @@ typedef struct survey {
 
 static bool measure_wall(survey *work, size_t first, int count, int level, yd_error *error) {
     tile *shown = &work->all.items[first];
-    yd_shot shot = {
+    yd_stage_setup setup = {
         .level = level, .camera = camera_facing(shown->side, level), .even_light = true};
-    build_wall(work->stage, shown, count, &shot);
-    yd_exact_pixel *pixels = yd_stage_shoot(work->stage, &shot, error);
-    int stride = shot.camera.width;
+    build_wall(work->stage, shown, count, &setup);
+    yd_exact_pixel *pixels = yd_stage_shoot(work->stage, &setup, error);
+    int stride = setup.camera.width;
     int width = stride / PATCHES_ACROSS;
     for (int i = 0; pixels && i < count; i++) {
         patch area = {&pixels[(i / PATCHES_ACROSS * stride + i % PATCHES_ACROSS) * width], width,

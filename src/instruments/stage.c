@@ -57,27 +57,25 @@ static bool write_layer(yd_stage *stage, yd_cache *layer, int level, yd_error *e
     return ok;
 }
 
-static bool draw(yd_stage *stage, yd_scene *scene, const yd_shot *shot, yd_error *error) {
-    yd_view view = {.settings = {.camera = shot->camera,
-                                 .far_nodes = shot->far_nodes > 0 ? shot->far_nodes : 1e6,
-                                 .smooth_light = !shot->even_light}};
+static bool draw(yd_stage *stage, yd_scene *scene, const yd_stage_setup *setup, yd_error *error) {
+    yd_view view = {.settings = {.camera = setup->camera,
+                                 .far_nodes = setup->far_nodes > 0 ? setup->far_nodes : 1e6,
+                                 .smooth_light = !setup->even_light,
+                                 .gates = setup->gates}};
     bool ok = true;
     do {
         ok = yd_renderer_update(stage->renderer, &view, scene, error);
         yd_scene_wait(scene);
     } while (ok && view.waiting_around > 0);
-    yd_frame_desc frame = {.hours = 12,
-                           .seconds = shot->seconds,
-                           .sky = shot->sky,
-                           .clear_air = shot->clear_air,
-                           .gates = shot->gates};
+    yd_frame_desc frame = {
+        .hours = 12, .seconds = setup->seconds, .sky = setup->sky, .clear_air = setup->clear_air};
     ok = ok && yd_renderer_prepare(stage->renderer, &view, scene, frame, error) &&
          yd_renderer_draw(stage->renderer, error);
     yd_view_destroy(&view);
     return ok;
 }
 
-yd_exact_pixel *yd_stage_shoot(yd_stage *stage, const yd_shot *shot, yd_error *error) {
+yd_exact_pixel *yd_stage_shoot(yd_stage *stage, const yd_stage_setup *setup, yd_error *error) {
     yd_cache *layer = yd_cache_open(nullptr, error);
     if (!layer) {
         return nullptr;
@@ -87,8 +85,8 @@ yd_exact_pixel *yd_stage_shoot(yd_stage *stage, const yd_shot *shot, yd_error *e
     yd_scene_desc desc = {
         .terrain = terrain, .skins = stage->skins, .threads = 1, .budget_bytes = BUDGET_BYTES};
     yd_scene *scene =
-        write_layer(stage, layer, shot->level, error) ? yd_scene_create(&desc, error) : nullptr;
-    bool ok = scene && draw(stage, scene, shot, error);
+        write_layer(stage, layer, setup->level, error) ? yd_scene_create(&desc, error) : nullptr;
+    bool ok = scene && draw(stage, scene, setup, error);
     yd_scene_destroy(scene);
     yd_terrain_destroy(terrain);
     yd_cache_close(layer);

@@ -22,7 +22,7 @@ yd_material yd_stage_material(yd_stage *stage, yd_string name, uint8_t param2);
 /* Fills the draft with air in the sun. */
 void yd_stage_clear(yd_stage *stage);
 
-typedef struct yd_shot {
+typedef struct yd_stage_setup {
     int level;
     yd_camera camera;
     double far_nodes; /* 0 is as far as can be */
@@ -31,10 +31,11 @@ typedef struct yd_shot {
     const yd_gates *gates; /* may be null */
     bool clear_air;
     bool even_light; /* no corner is shaded */
-} yd_shot;
+} yd_stage_setup;
 
 /* At noon, with no shadows, and so dim that no highlight is squeezed. Rows run from the bottom up.
  * Release the picture with free(). */
-[[nodiscard]] yd_exact_pixel *yd_stage_shoot(yd_stage *stage, const yd_shot *shot, yd_error *error);
+[[nodiscard]] yd_exact_pixel *yd_stage_shoot(yd_stage *stage, const yd_stage_setup *setup,
+                                             yd_error *error);
 
 #endif

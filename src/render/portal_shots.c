@@ -41,12 +41,11 @@ static void hand_over(yd_portal_shots *all, yd_shot *host) {
     }
 }
 
-void yd_portal_shots_update(yd_portal_shots *all, yd_shot *host, yd_view *view, yd_scene *scene,
-                            const yd_gates *gates) {
+void yd_portal_shots_update(yd_portal_shots *all, yd_shot *host, yd_view *view, yd_scene *scene) {
     if (yd_portals_have_carried(&all->plan, view)) {
         hand_over(all, host);
     }
-    yd_portals_update(&all->plan, view, scene, gates);
+    yd_portals_update(&all->plan, view, scene);
     for (int i = 0; i < YD_MOST_PORTALS; i++) {
         if (all->shots[i].number != all->plan.portals[i].number) {
             release(&all->shots[i]);

@@ -23,8 +23,7 @@ typedef struct yd_portal_shots {
 
 /* As yd_portals_update. An eye that has gone through a gate takes over the far side's shadows,
  * and what it knows to be hidden. */
-void yd_portal_shots_update(yd_portal_shots *all, yd_shot *host, yd_view *view, yd_scene *scene,
-                            const yd_gates *gates);
+void yd_portal_shots_update(yd_portal_shots *all, yd_shot *host, yd_view *view, yd_scene *scene);
 
 /* Before the host is prepared. */
 [[nodiscard]] bool yd_portal_shots_prepare(yd_portal_shots *all, yd_shot *host, const yd_view *view,

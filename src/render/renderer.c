@@ -10,7 +10,6 @@ struct yd_renderer {
     yd_shot *shot;
     yd_portal_shots portals;
     yd_inspector inspector;
-    const yd_gates *gates; /* to look through; may be null */
 
     /* Of this frame */
     const yd_skins *skins;
@@ -80,15 +79,11 @@ void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene) {
 
 /* A frame */
 
-void yd_renderer_look_through(yd_renderer *renderer, const yd_gates *gates) {
-    renderer->gates = gates;
-}
-
 bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene, yd_error *error) {
     if (!yd_scene_begin_frame(scene, error)) {
         return false;
     }
-    yd_portal_shots_update(&renderer->portals, renderer->shot, view, scene, renderer->gates);
+    yd_portal_shots_update(&renderer->portals, renderer->shot, view, scene);
     yd_scene_end_frame(scene);
     yd_studio_upload(&renderer->studio, scene);
     return true;

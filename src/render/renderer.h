@@ -5,7 +5,6 @@
 #define YD_RENDERER_H
 
 #include "base/image.h"
-#include "gate/gate.h"
 #include "luanti/sky.h"
 #include "render/boxes.h"
 #include "render/occlusion.h"
@@ -36,14 +35,11 @@ size_t yd_renderer_max_scene_bytes(void);
  */
 void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene);
 
-/* From now on, open gates show their far sides, and one that is dialled has its own loaded: see
- * view/portals.h. Borrows the gates, which may change between frames. */
-void yd_renderer_look_through(yd_renderer *renderer, const yd_gates *gates);
-
 /* How many far sides the last picture showed. */
 int yd_renderer_far_side_count(const yd_renderer *renderer);
 
-/* One frame of a scene: takes in what has loaded, and chooses what to draw. */
+/* One frame of a scene: takes in what has loaded, and chooses what to draw, also through
+ * the view's gates: see view/portals.h. */
 [[nodiscard]] bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene,
                                       yd_error *error);
 
@@ -61,7 +57,6 @@ typedef struct yd_frame_desc {
     bool clear_air;        /* no haze, for measuring surfaces */
     bool clear_horizons;   /* no ripple or tint on a gate's far side, likewise */
     const yd_drawn_boxes *boxes; /* may be null */
-    const yd_gates *gates;       /* likewise */
     yd_pass_times *pass_times;   /* if not null, this frame's are added to them */
     yd_inspection inspection;
     yd_pose onlooker; /* whose picture it is, when culling is inspected */

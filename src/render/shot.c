@@ -128,7 +128,7 @@ bool yd_shot_prepare(yd_shot *shot, const yd_view *view, const yd_scene *scene,
         yd_turf_pass_prepare(shot->studio->turf, view, &shot->frame, desc->simple_materials);
     }
     yd_box_pass_set(shot->boxes, desc->boxes, scene->desc.skins);
-    yd_view_list_gates(view, desc->gates, &shot->gates);
+    yd_view_list_gates(view, &shot->gates);
     yd_horizon_pass_set(shot->horizons, &shot->gates, &view->settings.camera, shot->looking_out_of,
                         desc->clear_horizons);
     return true;

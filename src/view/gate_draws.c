@@ -21,7 +21,8 @@ static int compare_draws(const void *a, const void *b) {
     return order ? order : memcmp(&first->gate.site, &second->gate.site, sizeof(yd_gate_site));
 }
 
-void yd_view_list_gates(const yd_view *view, const yd_gates *gates, yd_gate_draws *draws) {
+void yd_view_list_gates(const yd_view *view, yd_gate_draws *draws) {
+    const yd_gates *gates = view->settings.gates;
     const yd_camera *camera = &view->settings.camera;
     vec4 frustum[6];
     yd_view_frustum(view, frustum);

@@ -21,7 +21,7 @@ yd_gate_draw yd_gate_draw_of(const yd_gate *gate, const double eye[3], double to
 /* Whether a gate with these bounds is near enough to be drawn. */
 bool yd_view_reaches_gate(const yd_view *view, const yd_bounds *bounds);
 
-/* Replaces `draws` with those that may show, from front to back. `gates` may be null. */
-void yd_view_list_gates(const yd_view *view, const yd_gates *gates, yd_gate_draws *draws);
+/* Replaces `draws` with those that may show, from front to back. */
+void yd_view_list_gates(const yd_view *view, yd_gate_draws *draws);
 
 #endif

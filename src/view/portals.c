@@ -245,9 +245,10 @@ bool yd_portals_have_carried(const yd_portals *portals, const yd_view *view) {
            distance_to(&portals->departure.far, arrival_eye, eye) < JUMP_NODES;
 }
 
-void yd_portals_update(yd_portals *portals, yd_view *view, yd_scene *scene, const yd_gates *gates) {
+void yd_portals_update(yd_portals *portals, yd_view *view, yd_scene *scene) {
     static const yd_gates none = {};
     const yd_camera *camera = &view->settings.camera;
+    const yd_gates *gates = view->settings.gates;
     if (!gates || scene->desc.turf || camera->parallel_nodes > 0) {
         gates = &none;
     }

@@ -36,8 +36,8 @@ typedef struct yd_portals {
 void yd_portals_destroy(yd_portals *portals);
 
 /* In place of yd_view_update for the main view, whose counts of what is waiting then take in the
- * others'. There is an arrival only if it is `moving`. `gates` may be null. */
-void yd_portals_update(yd_portals *portals, yd_view *view, yd_scene *scene, const yd_gates *gates);
+ * others'. There is an arrival only if it is `moving`. */
+void yd_portals_update(yd_portals *portals, yd_view *view, yd_scene *scene);
 
 /* True if the eye has gone through the departure since the last update. */
 bool yd_portals_have_carried(const yd_portals *portals, const yd_view *view);

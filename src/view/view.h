@@ -30,7 +30,7 @@ typedef struct yd_view_settings {
     yd_view_role role;
     yd_portal_settings portal; /* all zeroes in any other role */
 
-    const yd_gates *gates;     /* to load the light at them, and cast their shadows; may be null */
+    const yd_gates *gates;     /* borrowed, and may change between frames; may be null */
     double gate_nodes;         /* how far they are drawn; 0 is as far as terrain */
     double gate_detail_pixels; /* how far a ring's outline may be out; 0 draws all in full */
 } yd_view_settings;
