@@ -10,6 +10,8 @@ struct yd_renderer {
     yd_shot *shot;
     yd_portal_shots portals;
     yd_inspector inspector;
+    const yd_gates *gates; /* to look through; may be null */
+    bool is_warming_up;    /* until the first view is complete */
 
     /* Of this frame */
     const yd_skins *skins;
@@ -71,10 +73,18 @@ void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene) {
     size_t budget = scene->desc.budget_bytes;
     size_t units =
         (budget < YD_USUAL_SCENE_BYTES ? budget : YD_USUAL_SCENE_BYTES) / sizeof(yd_unit);
-    renderer->shot->is_rehearsal = true;
+    renderer->shot->is_rehearsal = renderer->is_warming_up = true;
     yd_quad_buffer_reserve(&renderer->studio.pool, units);
     yd_occlusion_prepare(renderer->shot->occlusion, &renderer->shot->lists[YD_SOLID_QUADS],
                          units / LOADED_FOR_EACH_LISTED);
+}
+
+/* A moving eye needs more than a still one. If the pool must grow for that, now is the time. */
+static void finish_warming_up(yd_renderer *renderer, const yd_scene *scene) {
+    enum { USED_FOR_EACH_SPARE = 6 };
+    size_t used = scene->pool.top;
+    yd_quad_buffer_reserve(&renderer->studio.pool, used + used / USED_FOR_EACH_SPARE);
+    renderer->is_warming_up = false;
 }
 
 /* A frame */
@@ -86,6 +96,9 @@ bool yd_renderer_update(yd_renderer *renderer, yd_view *view, yd_scene *scene, y
     yd_portal_shots_update(&renderer->portals, renderer->shot, view, scene);
     yd_scene_end_frame(scene);
     yd_studio_upload(&renderer->studio, scene);
+    if (renderer->is_warming_up && view->waiting_around == 0) {
+        finish_warming_up(renderer, scene);
+    }
     return true;
 }
 

@@ -318,10 +318,10 @@ static void find_heading(yd_view *view) {
     for (int axis = 0; axis < 3; axis++) {
         step[axis] = (float)(eye[axis] - view->last_eye[axis]);
     }
-    if (glm_vec3_norm(step) > HAIR_NODES) {
+    if (view->visited.count > 0 && glm_vec3_norm(step) > HAIR_NODES) {
         glm_vec3_normalize_to(step, view->heading);
-        memcpy(view->last_eye, eye, sizeof view->last_eye);
     }
+    memcpy(view->last_eye, eye, sizeof view->last_eye);
 }
 
 static void find_shadow(const yd_view_settings *settings, vec3 shadow) {
