@@ -194,21 +194,36 @@ static void sort_panes(yd_view *view) {
     view->quad_count += view->panes.count;
 }
 
+/* For the reason that yd_tile_prefetch_children gives. */
+static void prefetch_mesh(const yd_view *view, size_t choice) {
+    if (choice < view->choices.count && view->choices.items[choice].in_view) {
+        const yd_mesh *mesh = &view->choices.items[choice].tile->best->mesh;
+        __builtin_prefetch(&mesh->first[YD_GROUPS / 2]);
+        __builtin_prefetch(mesh->first_facet);
+        __builtin_prefetch(&mesh->surface_bounds);
+    }
+}
+
 void yd_view_list_draws(yd_view *view, const yd_scene *scene, vec4 frustum[6]) {
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         view->draws[stream].count = 0;
     }
     view->quad_count = view->panes.count = view->ranking.count = 0;
+    enum { TILES_AHEAD = 4 };
     listing list = {.view = view, .scene = scene, .eye = view->settings.camera.pose.eye};
     yd_camera_source(&view->settings.camera, list.source);
     for (size_t i = 0; i < view->choices.count; i++) {
+        prefetch_mesh(view, i + TILES_AHEAD);
         list.tile = view->choices.items[i].tile;
+        if (!list.tile->shades_view) {
+            continue;
+        }
         list.section = yd_bounds_of_section(list.tile->key, list.eye);
         if (view->choices.items[i].in_view) {
             list_quads(&list, frustum);
         }
         const yd_mesh *mesh = &list.tile->best->mesh;
-        if (list.tile->shades_view && yd_mesh_has_facets(mesh) &&
+        if (yd_mesh_has_facets(mesh) &&
             glm_aabb_frustum(
                 yd_bounds_of_nodes(list.tile->key, &mesh->facet_bounds, list.eye).corners,
                 frustum)) {

@@ -1,5 +1,6 @@
 #include "view/frontier.h"
 
+#include "base/simd.h"
 #include "view/sods.h"
 
 enum { FINEST_LEVEL = 1 };
@@ -31,10 +32,11 @@ static rays make_rays(void) {
 }
 
 /* Unlike fminf and fmaxf, these become vector instructions. */
-static float lesser(float a, float b) { return a < b ? a : b; }
-static float greater(float a, float b) { return a > b ? a : b; }
+YD_INLINE float lesser(float a, float b) { return a < b ? a : b; }
+YD_INLINE float greater(float a, float b) { return a > b ? a : b; }
 
-static void cross(yd_view *restrict view, const rays *restrict all, yd_bounds bounds) {
+YD_VECTORISED static void cross(yd_view *restrict view, const rays *restrict all,
+                                yd_bounds bounds) {
     for (int sector = 0; sector < YD_SECTORS; sector++) {
         float west = bounds.corners[0][YD_X] * all->nodes_per_step[0][sector];
         float east = bounds.corners[1][YD_X] * all->nodes_per_step[0][sector];

@@ -34,6 +34,7 @@ typedef struct selection {
     vec3 source; /* of the camera's rays */
     vec3 shadow; /* from a point to the far end of its shadow */
     bool look_ahead;
+    bool out_of_sight; /* the tile whose children are being visited is, and its shadow too */
 } selection;
 
 struct yd_visited_tile {
@@ -95,7 +96,7 @@ static sighting sight(selection *walk, yd_tile *tile) {
     seen.bounds = yd_bounds_of_section(tile->key, settings->camera.pose.eye);
     seen.distance = fmaxf(yd_view_distance(walk->view, &seen.bounds), LEAST_DISTANCE);
     float overhang = seen.distance < walk->view->split_nodes ? YD_VERTEX_MARGIN : 0; /* of shapes */
-    seen.shades_view = seen.distance < walk->view->far_nodes &&
+    seen.shades_view = !walk->out_of_sight && seen.distance < walk->view->far_nodes &&
                        sweeps_frustum(walk, &seen.bounds, walk->shadow, overhang);
     seen.in_view = seen.shades_view && sweeps_frustum(walk, &seen.bounds, GLM_VEC3_ZERO, 0);
     seen.in_view &= settings->role != YD_ARRIVAL_VIEW;
@@ -222,12 +223,15 @@ static void visit(selection *walk, yd_tile *tile) {
     }
     tile->split_frame = walk->scene->frame;
     int nearest = nearest_octant(walk, &seen.bounds);
+    bool was_out_of_sight = walk->out_of_sight;
+    walk->out_of_sight = !seen.shades_view;
     for (int i = 0; i < YD_OCTANTS; i++) {
         yd_tile *child = tile->children[i ^ nearest];
         if (child && yd_tile_is_ready(child)) {
             visit(walk, child);
         }
     }
+    walk->out_of_sight = was_out_of_sight;
 }
 
 static void visit_roots(selection *walk) {
