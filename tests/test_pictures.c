@@ -51,6 +51,10 @@ TEST(occlusion_culls_much_and_changes_no_pixel_even_after_a_jump) {
     seed_chance(6);
     for (int move = 0; move < 12; move++) {
         yd_pose pose = {{chance(200) - 100, 34.3, chance(200) - 100}, chance(360), -chance(20)};
+        if (move % 2 == 1) { /* faces that are square to the eye tie wherever they overlap */
+            pose.yaw = 90 * chance(4);
+            pose.pitch = 0;
+        }
         yd_image plain = picture_at(&set, pose, 12);
         for (int frame = 0; frame < 2; frame++) {
             yd_image culled = draw(&set, (yd_frame_desc){.hours = 12, .occlusion = true});

@@ -62,15 +62,16 @@ void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_li
     GLuint groups = (GLuint)(list->draws.count - 1) / YD_DRAWS_PER_GROUP + 1;
     GLuint rows = groups / MAX_GROUPS_ACROSS + 1;
     reserve_marks(occlusion, pool->capacity);
-    yd_programs_use(occlusion->programs,
-                    phase == YD_RECALL ? YD_RECALL_PROGRAM : YD_RETEST_PROGRAM);
-    if (phase == YD_RETEST) {
+    GLuint commands = occlusion->command_buffers[phase];
+    if (phase == YD_RECALL) {
+        yd_programs_use(occlusion->programs, YD_RECALL_PROGRAM);
+    } else {
+        yd_programs_use(occlusion->programs, YD_RETEST_PROGRAM);
         yd_depth_pyramid_describe(&occlusion->pyramid);
     }
     glBindTextureUnit(YD_UNIT_QUADS, pool->texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_DRAWS, list->draw_buffer);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_COMMANDS,
-                     occlusion->command_buffers[phase]);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_COMMANDS, commands);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_KEPT, occlusion->kept.buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_MARKS, occlusion->marks);
     glDispatchCompute((groups + rows - 1) / rows, rows, 1);

@@ -5,7 +5,9 @@
 
 #include "view/draws.h"
 #include "view/frontier.h"
+#include "view/pressure.h"
 #include "view/sods.h"
+#include "view/stance.h"
 
 static const float interior_nodes_in[] = {
     [YD_OUTSIDE_WORLD] = 0, [YD_IN_THE_OPEN] = 48, [YD_UNDER_COVER] = 256, [YD_IN_LIQUID] = 96};
@@ -15,14 +17,6 @@ constexpr float LOOK_AHEAD = 0.1F;      /* straight ahead, children load from th
 constexpr float CLOSE_UP_SHARE = 0.25F; /* of split_nodes */
 constexpr float LONGEST_SHADOW_NODES = 1024;
 constexpr float TALLEST_SHADOW_NODES = 192;
-constexpr double HAIR_NODES = 0.001;
-constexpr double PRESSURE_STEP = 1.25; /* in detail_pixels */
-
-enum {
-    COVERED_BELOW_LIGHT = 11,
-    MAX_PRESSURE = 60,
-    RELIEF_NODES = 64, /* the eye must move this far before detail may come back */
-};
 
 enum { SPARE_PLANE = GLM_NEAR }; /* with reversed depth, that one is behind the eye */
 
@@ -251,83 +245,6 @@ static void visit_roots(selection *walk) {
     }
 }
 
-/* Until the cells around the eye arrive, the shelter stays as it was. True if it is final. */
-static bool find_shelter(yd_view *view, yd_scene *scene) {
-    const double *eye = view->settings.camera.pose.eye;
-    int node[3];
-    for (int axis = 0; axis < 3; axis++) {
-        node[axis] = (int)floor(eye[axis] + view->settings.portal.threshold[axis] + 0.5);
-    }
-    yd_loan loan = yd_scene_cells(scene, yd_key_of_node(node, 0));
-    const yd_section *section = loan.section;
-    if (!loan.arrived) {
-        return false;
-    }
-    int last = YD_SECTION_WIDTH - 1;
-    int at = yd_cell_at(node[YD_X] & last, node[YD_Y] & last, node[YD_Z] & last);
-    const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
-    bool outside = !cell || !yd_cell_known(cell) || view->settings.camera.parallel_nodes > 0;
-    view->light = outside || scene->desc.unlit ? YD_SUNLIGHT : *yd_section_lights(section, at);
-    if (outside) {
-        view->shelter = YD_OUTSIDE_WORLD;
-    } else if (cell->liquid_top) {
-        view->shelter = YD_IN_LIQUID;
-        view->liquid = cell->liquid;
-    } else {
-        bool dim = yd_light_by_day(view->light) < COVERED_BELOW_LIGHT;
-        view->shelter = dim ? YD_UNDER_COVER : YD_IN_THE_OPEN;
-    }
-    return loan.current;
-}
-
-/* Returns true if the pressure changed. It rises exactly when the finished view would not fit, so
- * where it ends does not depend on the order in which meshes arrive. */
-static bool adjust_pressure(yd_view *view, size_t needed_bytes, size_t budget_bytes) {
-    const double *eye = view->settings.camera.pose.eye;
-    double moved = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        moved = fmax(moved, fabs(eye[axis] - view->pressure_place[axis]));
-    }
-    bool roomy = view->waiting_around == 0 && needed_bytes < budget_bytes / 2;
-    if (needed_bytes > budget_bytes && view->memory_pressure < MAX_PRESSURE) {
-        view->memory_pressure++;
-    } else if (view->memory_pressure > 0 && roomy && moved > RELIEF_NODES) {
-        view->memory_pressure--;
-    } else {
-        return false;
-    }
-    memcpy(view->pressure_place, eye, sizeof view->pressure_place);
-    return true;
-}
-
-static float split_nodes_of(const yd_view *view) {
-    double pixels = view->settings.detail_pixels;
-    if (view->memory_pressure > 0) {
-        pixels = fmax(pixels, 0.5) * pow(PRESSURE_STEP, view->memory_pressure);
-    }
-    return (float)yd_camera_split_nodes(&view->settings.camera, pixels);
-}
-
-/* Exactly in a sea's surface, an eye would be neither in the water nor able to see it. */
-static void step_off_surfaces(yd_camera *camera) {
-    double *height = &camera->pose.eye[YD_Y];
-    if (camera->parallel_nodes == 0 && *height + 0.5 == floor(*height + 0.5)) {
-        *height += HAIR_NODES;
-    }
-}
-
-static void find_heading(yd_view *view) {
-    const double *eye = view->settings.camera.pose.eye;
-    vec3 step;
-    for (int axis = 0; axis < 3; axis++) {
-        step[axis] = (float)(eye[axis] - view->last_eye[axis]);
-    }
-    if (view->visited.count > 0 && glm_vec3_norm(step) > HAIR_NODES) {
-        glm_vec3_normalize_to(step, view->heading);
-    }
-    memcpy(view->last_eye, eye, sizeof view->last_eye);
-}
-
 static void find_shadow(const yd_view_settings *settings, vec3 shadow) {
     float length =
         fminf(TALLEST_SHADOW_NODES / fmaxf(settings->to_sun[YD_Y], 1e-3F), LONGEST_SHADOW_NODES);
@@ -347,8 +264,7 @@ void yd_view_frustum(const yd_view *view, vec4 frustum[6]) {
 
 void yd_view_update(yd_view *view, yd_scene *scene) {
     yd_camera *camera = &view->settings.camera;
-    step_off_surfaces(camera);
-    find_heading(view);
+    yd_view_place_eye(view);
     selection walk = {
         .view = view,
         .scene = scene,
@@ -360,9 +276,9 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
     find_shadow(&view->settings, walk.shadow);
 
     view->choices.count = view->visited.count = view->needed_bytes = 0;
-    view->waiting_in_view = view->waiting_around = find_shelter(view, scene) ? 0 : 1;
+    view->waiting_in_view = view->waiting_around = yd_view_find_shelter(view, scene) ? 0 : 1;
     view->far_nodes = camera->parallel_nodes > 0 ? INFINITY : (float)view->settings.far_nodes;
-    view->split_nodes = split_nodes_of(view);
+    view->split_nodes = yd_view_split_nodes(view);
     view->interior_nodes = isinf(view->split_nodes) ? INFINITY : interior_nodes_in[view->shelter];
     view->interior_nodes += glm_vec3_norm(view->settings.portal.threshold);
     visit_roots(&walk);
@@ -370,7 +286,7 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
         view->waiting_in_view++;
         view->waiting_around++;
     }
-    if (adjust_pressure(view, view->needed_bytes, scene->desc.budget_bytes - view->ceded_bytes)) {
+    if (yd_view_adjust_pressure(view, scene->desc.budget_bytes - view->ceded_bytes)) {
         view->waiting_in_view++; /* for the next update, which will choose differently */
         view->waiting_around++;
     }

@@ -1,0 +1,14 @@
+/* pressure.h: how a view's detail gives way to the scene's budget. Part of yd_view_update. */
+#ifndef YD_PRESSURE_H
+#define YD_PRESSURE_H
+
+#include "view/view.h"
+
+/* Returns true if the pressure changed. It rises exactly when the finished view would not fit, so
+ * where it ends does not depend on the order in which meshes arrive. */
+bool yd_view_adjust_pressure(yd_view *view, size_t budget_bytes);
+
+/* What `split_nodes` should be, under that pressure. */
+float yd_view_split_nodes(const yd_view *view);
+
+#endif
