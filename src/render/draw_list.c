@@ -7,7 +7,7 @@ enum {
     MAX_DRAW_QUADS = 4096, /* one team culls a draw, and 16-bit indices number its corners */
     /* llvmpipe sets triangles up on this thread, and its other threads fill them only after a
      * flush. Flushing this often keeps both at work. A GPU would only be kept waiting. */
-    QUADS_PER_FLUSH = 10000,
+    QUADS_PER_FLUSH = 5000,
 };
 
 static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
