@@ -2,10 +2,12 @@
  * time, with no masks and no merging. Both results are cut into unit squares and compared. */
 #include "base/numbers.h"
 #include "base/table.h"
+#include "mesh/grid.h"
 #include "mesh/mesher.h"
 #include "mesh/shape.h"
 #include "sources/guess.h"
 #include "support/sections.h"
+#include "terrain/draft.h"
 
 enum { WIDTH = YD_SECTION_WIDTH };
 
@@ -254,12 +256,31 @@ TEST(caves_are_left_out_and_closed_and_the_world_has_no_walls) {
     release_input(&input);
 }
 
+TEST(plants_that_are_not_drawn_cast_no_shade) {
+    yd_cell plant = yd_cell_of_node(YD_PLANT, yd_material_of(name_of(GRASS), 0));
+    yd_draft *draft = yd_draft_create();
+    for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
+        draft->indices[cell] = yd_draft_intern(draft, &plant);
+        draft->lights[cell] = YD_SUNLIGHT;
+    }
+    yd_mesh_input input = {.skins = skins, .around[YD_MIDDLE] = yd_draft_finish_leaf(draft)};
+    yd_grid *grid = YD_NEW(yd_grid, 1);
+    yd_corner_light corners[YD_OCTANTS];
+    yd_grid_fill(grid, &input);
+    yd_grid_light_corners(grid, yd_grid_at(8, 8, 8), corners);
+    assert_float_equal(corners[0].day, YD_SUNLIGHT, 0);
+    free(grid);
+    release_input(&input);
+    yd_draft_destroy(draft);
+}
+
 static yd_look guess(const void *, yd_string name) { return yd_guess_look(name); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mesher_agrees_with_its_twin),
         cmocka_unit_test(caves_are_left_out_and_closed_and_the_world_has_no_walls),
+        cmocka_unit_test(plants_that_are_not_drawn_cast_no_shade),
     };
     yd_names *names = create_test_names();
     skins = yd_skins_create(&(yd_skins_desc){.names = names, .look_of = guess});

@@ -15,8 +15,13 @@ static const yd_skin *skin_of(const yd_mesh_input *input, const yd_cell *cell) {
     return yd_cell_known(cell) ? yd_skins_get(input->skins, yd_material_of_node(cell)) : nullptr;
 }
 
-static uint8_t nature_of(const yd_skin *skin) {
-    return skin ? (uint8_t)((skin->casts_ambient_shade ? CLOSED : OPEN) | (skin->glow & GLOW)) : 0;
+/* A plant with no definition has a cube's skin, but is not drawn. */
+static uint8_t nature_of(const yd_cell *cell, const yd_skin *skin) {
+    if (!skin) {
+        return 0;
+    }
+    bool is_closed = skin->casts_ambient_shade && (skin->def || yd_cell_has_matter(cell));
+    return (uint8_t)((is_closed ? CLOSED : OPEN) | (skin->glow & GLOW));
 }
 
 /* Remembers the last cell of a neighbour, since the next is usually the same. */
@@ -34,7 +39,7 @@ YD_INLINE void fill_rim(yd_grid *grid, const yd_mesh_input *input, const yd_sect
         const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
         if (cell != memo->cell) {
             const yd_skin *skin = cell ? skin_of(input, cell) : nullptr;
-            *memo = (rim_memo){cell, skin, nature_of(skin)};
+            *memo = (rim_memo){cell, skin, nature_of(cell, skin)};
         }
         uint8_t light = memo->skin ? *yd_section_lights(section, at) : 0;
         if (input->kind & YD_MESH_SHAPED) {
@@ -73,9 +78,10 @@ void yd_grid_fill(yd_grid *grid, const yd_mesh_input *input) {
     enum { BEYOND = YD_SECTION_WIDTH };
     const yd_section *own = input->around[YD_MIDDLE];
     for (int index = 0; index < own->palette_size; index++) {
-        const yd_skin *skin = grid->palette_skins[index] = skin_of(input, &own->palette[index]);
+        const yd_cell *cell = &own->palette[index];
+        const yd_skin *skin = grid->palette_skins[index] = skin_of(input, cell);
         bool shaped = skin && yd_is_shaped(skin, input->kind);
-        grid->palette_natures[index] = (uint8_t)(nature_of(skin) | shaped << SHAPED_BIT);
+        grid->palette_natures[index] = (uint8_t)(nature_of(cell, skin) | shaped << SHAPED_BIT);
     }
     rim_memo memos[3] = {};
     for (int y = -1; y <= BEYOND; y++) {
