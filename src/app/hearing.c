@@ -19,12 +19,9 @@ void yd_hearing_destroy(yd_hearing *hearing) {
 
 static yd_string file_of(yd_cue cue) {
     char *path = yd_format("yonder_gate/sounds/yonder_gate_%s.ogg", yd_cue_name(cue));
-    const yd_guest_file *file = yd_modpack_files;
-    while (file->path && strcmp(file->path, path) != 0) {
-        file++;
-    }
+    yd_string file = yd_modpack_file(path);
     free(path);
-    return (yd_string){(const char *)file->data, file->size};
+    return file;
 }
 
 static bool is_in_earshot(const yd_gate_site *site, const double ear[3]) {

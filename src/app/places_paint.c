@@ -85,7 +85,7 @@ static void paint_title(const yd_places_panel *panel, yd_painter *painter, size_
 static const char *hint_for(const yd_places_panel *panel) {
     static const char *const hints[] = {
         [YD_CHOOSING] = "N marks this place. Enter goes to one, and R renames it.\n"
-                        "G places or unplaces its gate, and Delete removes it.\n"
+                        "Delete removes it. G gives it a gate, or takes that away.\n"
                         "D dials it from the nearest gate. H hangs up. Esc closes.",
         [YD_ADDING] = "Type a name for this place, and press Enter. Esc goes back.",
         [YD_RENAMING] = "Type its new name, and press Enter. Esc goes back.",
@@ -152,7 +152,7 @@ void yd_gate_hint_paint(yd_painter *painter, const yd_viewer *viewer, const yd_s
     char *fly_key = yd_binding_caption(&settings->keys[YD_DO_FLY_FORWARD]);
     char *list_key = yd_binding_caption(&settings->keys[YD_DO_BOOKMARKS]);
     char *state = describe_gate(viewer, gate, gate_key);
-    char *text = yd_format("%s  %s flies, and %s lists the gates.", state, fly_key, list_key);
+    char *text = yd_format("%s %s flies, and %s lists the gates.", state, fly_key, list_key);
     yd_text_style style = {.backing = YD_SHADE, .padding = 8, .alignment = {0, -1}};
     if (yd_measure_text(painter, text, 0, 0, &style).width > window.width - HINT_MARGIN) {
         style.wrap_points = window.width - 2 * HINT_MARGIN;

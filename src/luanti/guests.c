@@ -3,7 +3,17 @@
 #include "base/files.h"
 #include "base/tree.h"
 
+#include <assert.h>
 #include <xxhash.h>
+
+yd_string yd_modpack_file(const char *path) {
+    const yd_guest_file *file = yd_modpack_files;
+    while (file->path && strcmp(file->path, path) != 0) {
+        file++;
+    }
+    assert(file->path);
+    return (yd_string){(const char *)file->data, file->size};
+}
 
 bool yd_guests_unpack(const yd_guest_file *files, const char *above, const char *name,
                       yd_error *error) {

@@ -3,6 +3,7 @@
 #define YD_GUESTS_H
 
 #include "base/error.h"
+#include "base/reader.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -18,6 +19,9 @@ extern const yd_guest_file yd_play_mod_files[];    /* guests/yonder_play/ */
 extern const yd_guest_file yd_admit_files[];       /* admit.so, from guests/admit.c */
 extern const yd_guest_file yd_scratch_mod_files[]; /* guests/yonder_scratch/ */
 extern const yd_guest_file yd_recipe_mod_files[];  /* those of mod/yonder/ that write the recipe */
+
+/* The contents of one that is known to be there. */
+yd_string yd_modpack_file(const char *path);
 
 /* Writes them into the folder `name` of `above`. */
 [[nodiscard]] bool yd_guests_unpack(const yd_guest_file *files, const char *above, const char *name,

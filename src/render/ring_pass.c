@@ -9,8 +9,6 @@
 #include "render/shared.h"
 #include "render/texture.h"
 
-#include <assert.h>
-
 enum { OF_VERTEX, OF_GATE };
 enum { GLYPH_LEVELS = 6 };
 
@@ -74,12 +72,7 @@ static size_t quads_at(const yd_ring_pass *pass, int level) {
 
 /* They are the mod's own, which is built in. */
 static GLuint create_glyphs(void) {
-    const yd_guest_file *file = yd_modpack_files;
-    while (file->path && strcmp(file->path, GLYPHS_PATH) != 0) {
-        file++;
-    }
-    assert(file->path);
-    yd_bitmap *strip = yd_must(yd_bitmap_decode((yd_string){(const char *)file->data, file->size}));
+    yd_bitmap *strip = yd_must(yd_bitmap_decode(yd_modpack_file(GLYPHS_PATH)));
     GLuint glyphs = yd_texture_create((yd_texture_desc){
         "glyphs", GL_RGBA8, strip->width, strip->height, .levels = GLYPH_LEVELS, .smooth = true});
     glTextureSubImage2D(glyphs, 0, 0, 0, strip->width, strip->height, GL_RGBA, GL_UNSIGNED_BYTE,
