@@ -6,8 +6,8 @@
 #include "terrain/names.h"
 #include "terrain/section.h"
 
-/* Gives a reference to that level 0 section, with its frames made solid or made air. Accepts null.
- */
+/* Gives a reference to that level 0 section, with its frames made solid, or else made air or the
+ * liquid that they stand in. Accepts null. */
 const yd_section *yd_resolve_frames(const yd_section *section, const yd_names *names, bool solid);
 
 #endif
