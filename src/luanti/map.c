@@ -70,7 +70,7 @@ struct yd_map_reader {
 /* False for a key that Luanti could not have made. */
 static bool position_of(const cursor *at, yd_block_position *position) {
     if (at->packed) {
-        bool valid = at->key[0] >= (double)-YD_BLOCK_KEY_BIAS && at->key[0] <= 0x7FF7FF7FF;
+        bool valid = yd_map_key_is_valid(at->key[0]);
         *position = yd_block_of_key(valid ? (int64_t)at->key[0] : 0);
         return valid;
     }

@@ -4,8 +4,14 @@
 #define YD_MAP_LINK_H
 
 #include "luanti/map_file.h"
+#include "luanti/place.h"
 
 enum { YD_MAP_QUERY_SLOTS = 5 };
+
+/* True of a packed key that Luanti could have made. */
+static inline bool yd_map_key_is_valid(double key) {
+    return key >= (double)-YD_BLOCK_KEY_BIAS && key <= 0x7FF7FF7FF;
+}
 
 /* Starts as zeroes, but for `file.path`. */
 typedef struct yd_map_link {

@@ -61,26 +61,32 @@ static bool read_key(const sweep *work, const yd_table_row *row, int column, int
     return is_number || (field && field->type == YD_FIELD_INTEGER);
 }
 
-static bool visit_row(void *context, const yd_table_row *row) {
-    const sweeper *self = context;
-    const sweep *work = self->work;
-    const struct yd_row_field *data = field_of(work, row, DATA);
-    bool understood = data && (data->type == YD_FIELD_BYTES || data->type == YD_FIELD_NULL);
-    bool in_world = true;
-    yd_block_position position;
+/* False if a key is not a whole number. Keys that are too large give a place outside the world. */
+static bool read_position(const sweep *work, const yd_table_row *row, yd_block_position *position) {
     int64_t key = 0;
     if (work->link.packed) {
-        understood &= read_key(work, row, POS, &key);
-        in_world = key >= -YD_BLOCK_KEY_BIAS && key <= 0x7FF7FF7FF;
-        position = yd_block_of_key(in_world ? key : 0);
+        bool understood = read_key(work, row, POS, &key);
+        *position = yd_map_key_is_valid((double)key) ? yd_block_of_key(key)
+                                                     : (yd_block_position){{YD_BLOCK_REACH}};
+        return understood;
     }
-    for (int axis = X; !work->link.packed && axis <= Z; axis++) {
-        understood &= read_key(work, row, axis, &key);
-        in_world &= key >= -YD_BLOCK_REACH && key < YD_BLOCK_REACH;
-        position.at[axis] = (int)key;
+    for (int axis = X; axis <= Z; axis++) {
+        if (!read_key(work, row, axis, &key)) {
+            return false;
+        }
+        position->at[axis] = key == (int)key ? (int)key : YD_BLOCK_REACH;
     }
-    if (understood && in_world) {
-        work->desc->visit(self->context, position, data->bytes.text, data->bytes.length);
+    return true;
+}
+
+static bool visit_row(void *context, const yd_table_row *row) {
+    const sweeper *self = context;
+    const struct yd_row_field *data = field_of(self->work, row, DATA);
+    yd_block_position position;
+    bool understood = data && (data->type == YD_FIELD_BYTES || data->type == YD_FIELD_NULL) &&
+                      read_position(self->work, row, &position);
+    if (understood && yd_block_is_in_world(position)) {
+        self->work->desc->visit(self->context, position, data->bytes.text, data->bytes.length);
     }
     return understood;
 }

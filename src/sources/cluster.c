@@ -37,16 +37,8 @@ void yd_cluster_destroy(yd_cluster *cluster, yd_block_counts *counts) {
     }
 }
 
-static yd_key key_above(yd_block_position block, int level) {
-    int node[3];
-    for (int axis = 0; axis < 3; axis++) {
-        node[axis] = block.at[axis] * YD_BLOCK_WIDTH;
-    }
-    return yd_key_of_node(node, level);
-}
-
 void yd_note_cluster_of(yd_block_position block, yd_table *clusters) {
-    yd_table_put(clusters, yd_key_pack(key_above(block, YD_CLUSTER_LEVEL)), nullptr);
+    yd_table_put(clusters, yd_key_pack(yd_key_of_block(block, YD_CLUSTER_LEVEL)), nullptr);
 }
 
 yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key) {
@@ -61,7 +53,7 @@ yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key) {
 }
 
 void yd_cluster_add(yd_cluster *cluster, yd_block_position position, yd_stored_block block) {
-    int slot = yd_cluster_slot(key_above(position, 0));
+    int slot = yd_cluster_slot(yd_key_of_block(position, 0));
     block.size =
         block.size <= YD_BLOCK_MAX_BYTES ? block.size : 0; /* which will count as damaged */
     cluster->blocks[slot][yd_octant_of_block(position)] =

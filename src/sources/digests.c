@@ -42,9 +42,8 @@ void yd_digests_destroy(yd_digests *digests) { yd_table_free_values(&digests->by
 
 void yd_digests_add_block(yd_digests *digests, yd_block_position block, const void *data,
                           size_t size) {
-    yd_key section = {{block.at[YD_X] >> 1, block.at[YD_Y] >> 1, block.at[YD_Z] >> 1}, 0};
-    add_share(digest_for(digests, yd_key_pack(yd_key_parent(yd_key_parent(section)))),
-              yd_cluster_slot(section),
+    add_share(digest_for(digests, yd_key_pack(yd_key_of_block(block, YD_CLUSTER_LEVEL))),
+              yd_cluster_slot(yd_key_of_block(block, 0)),
               yd_share_of_fingerprint(yd_hash_of_block(data, size), yd_octant_of_block(block)));
 }
 

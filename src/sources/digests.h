@@ -13,6 +13,15 @@
 #include "luanti/place.h"
 #include "terrain/pyramid.h"
 
+/* The section of that level which the block is in. */
+static inline yd_key yd_key_of_block(yd_block_position block, int level) {
+    int node[3];
+    for (int axis = 0; axis < 3; axis++) {
+        node[axis] = block.at[axis] * YD_BLOCK_WIDTH;
+    }
+    return yd_key_of_node(node, level);
+}
+
 static inline int yd_octant_of_block(yd_block_position block) {
     return (block.at[0] & 1) | (block.at[1] & 1) << 1 | (block.at[2] & 1) << 2;
 }
@@ -47,8 +56,7 @@ void yd_digests_absorb(yd_digests *digests, yd_digests *other);
 /* Puts the packed key of each cluster that has a block. */
 void yd_digests_list(const yd_digests *digests, yd_table *clusters);
 
-/* If the cluster's blocks would not give these fingerprints, sets a box around those that differ.
- */
+/* True unless the cluster's blocks give these fingerprints. `box` encloses those that differ. */
 bool yd_digests_differ(const yd_digests *digests, yd_key cluster, const uint64_t *fingerprints,
                        yd_section_box *box);
 

@@ -68,8 +68,7 @@ static bool read_before(yd_builder *builder, yd_key key, const yd_section **befo
            yd_layer_read(builder->desc.layer, &builder->access, key, before, error);
 }
 
-/* Puts the section in the batch, unless it is as it was. `repeat` is where it came from, or null.
- */
+/* Puts the section in the batch, unless it is as it was. `repeat` is its source, or null. */
 static void stage(yd_builder *builder, yd_key key, const yd_repeat *repeat, outcome *result) {
     result->built = true;
     if (yd_stain_is_empty(&result->changed)) {

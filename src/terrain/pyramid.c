@@ -9,14 +9,20 @@
 
 constexpr uint64_t STAMP_KEY = 1;
 
+/* What is known of the sections above clusters, before an update. */
+typedef enum standing {
+    CALLERS_CARE, /* it keeps track of which are out of date */
+    SUSPECT,      /* the last update did not finish, so all are built again */
+    SOUND,        /* each agrees with those below it */
+} standing;
+
 typedef struct update {
     yd_cache *layer;
     const yd_feed *feed;
     const yd_pyramid_desc *desc;
     yd_names *names;
-    bool suspect; /* the levels above clusters are, since the last update did not finish */
-    bool sound;   /* we know that it did finish */
-    bool is_new;  /* the layer has no cluster yet */
+    standing standing;
+    bool is_new; /* the layer has no cluster yet */
     yd_builder *builders[YD_MAX_THREADS];
     yd_keys jobs;
     yd_table stains;   /* by job: where its children changed. Kept only if the layer is sound */
@@ -32,13 +38,13 @@ bool yd_pyramid_fingerprints(yd_cache *layer, yd_key cluster, uint64_t *fingerpr
 }
 
 static void pass_up(update *work, yd_key key, const yd_stain *changed) {
-    if (key.level == YD_TOP_LEVEL || (yd_stain_is_empty(changed) && !work->suspect)) {
+    if (key.level == YD_TOP_LEVEL || (yd_stain_is_empty(changed) && work->standing != SUSPECT)) {
         return;
     }
     uint64_t parent = yd_key_pack(yd_key_parent(key));
     pthread_mutex_lock(&work->mutex);
     yd_table_put(work->parents, parent, nullptr);
-    if (work->sound) {
+    if (work->standing == SOUND) {
         if (!yd_table_has(&work->next_stains, parent)) {
             yd_table_put(&work->next_stains, parent, YD_NEW(yd_stain, 1));
         }
@@ -63,9 +69,15 @@ static bool run_job(void *context, int worker, size_t job, yd_error *error) {
 
 static void hire_builders(update *work) {
     for (int i = 0; i < work->desc->threads; i++) {
-        work->builders[i] =
-            yd_builder_create(&(yd_builder_desc){work->layer, work->names, work->feed, i,
-                                                 work->desc->changes, work->sound, work->is_new});
+        work->builders[i] = yd_builder_create(&(yd_builder_desc){
+            .layer = work->layer,
+            .names = work->names,
+            .feed = work->feed,
+            .worker = i,
+            .changes = work->desc->changes,
+            .layer_is_sound = work->standing == SOUND,
+            .layer_is_new = work->is_new,
+        });
     }
 }
 
@@ -165,8 +177,7 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
                        .feed = feed,
                        .desc = desc,
                        .names = names,
-                       .suspect = stored == 0,
-                       .sound = stored != 0};
+                       .standing = stored != 0 ? SOUND : SUSPECT};
         ok = run_update(&work, stored, stamp, error);
     }
     yd_cache_end_writing(layer);

@@ -14,8 +14,7 @@ void yd_reducer_destroy(yd_reducer *reducer);
 const yd_section *yd_reducer_run(yd_reducer *reducer, const yd_section *const children[YD_OCTANTS],
                                  int level);
 
-/* What it takes to bring a section up to date when only some of its children's cells have changed.
- */
+/* How to bring a section up to date when only some of its children's cells have changed. */
 typedef struct yd_mending {
     const yd_section *before;
     yd_stain rewritten; /* a ledge settles or not by the cells beside it, so this is wider */

@@ -18,9 +18,7 @@ typedef struct yd_repeat {
     uint8_t bytes[YD_REPEAT_MAX_BYTES]; /* as the codec gives them */
 } yd_repeat;
 
-/* All zeroes is empty. A likeness is a number that only equal sections share, or 0 if none is
- * known.
- */
+/* All zeroes is empty. A likeness is a number that only equal sections share, or else 0. */
 typedef struct yd_repeats {
     uint64_t clock;
     uint64_t likenesses[YD_REPEAT_COUNT], last_used[YD_REPEAT_COUNT];
