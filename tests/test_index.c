@@ -338,6 +338,21 @@ TEST(an_interrupted_index_is_finished_by_the_next) {
                      index_cold(hills()).sections_hash);
 }
 
+TEST(an_interrupted_update_is_finished_by_the_next) {
+    const char *world = new_folder();
+    const char *cache = new_folder();
+    test_map map = hills_in(world, true, 29);
+    index_into(world, cache, 2);
+    put_rock(&map, -1, 2, -1);
+    put_rock(&map, 1, 2, 1);
+    sqlite3_close(map.db);
+    yd_error error;
+    indexed result;
+    yd_pyramid_desc desc = {.threads = 1, .progress = {cancel_at_third, nullptr}};
+    assert_false(try_index(world, cache, desc, &result, &error));
+    assert_int_equal(index_into(world, cache, 2).sections_hash, index_cold(world).sections_hash);
+}
+
 TEST(a_cache_of_another_version_or_of_rubbish_is_made_again) {
     const char *cache = new_folder();
     indexed expected = index_into(hills(), cache, 2);
@@ -364,6 +379,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_block_is_counted_and_left_unknown),
         cmocka_unit_test(a_world_is_never_written_to_in_any_journal_mode),
         cmocka_unit_test(an_interrupted_index_is_finished_by_the_next),
+        cmocka_unit_test(an_interrupted_update_is_finished_by_the_next),
         cmocka_unit_test(a_cache_of_another_version_or_of_rubbish_is_made_again),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -88,6 +88,21 @@ TEST(a_sweep_gives_the_blocks_that_sqlite_does) {
     }
 }
 
+TEST(keys_beyond_the_world_are_passed_over) {
+    static const char *const cases[][2] = {
+        {PACKED, "INSERT INTO blocks (pos) VALUES (0x7FF7FF800), (-0x800800801), (1 << 63)"},
+        {"blocks (x, y, z, data, PRIMARY KEY (x, z, y))",
+         "INSERT INTO blocks (x, y, z) VALUES (2048, 0, 0), (0, -2049, 0), (0, 0, 1 << 32)"},
+    };
+    const char *path = scratch_path("beyond.sqlite");
+    for (size_t i = 0; i < YD_COUNT(cases); i++) {
+        test_map map = make_map(path, 4096, cases[i][0], 10);
+        run_sql(&map, cases[i][1]);
+        assert_agrees_with_sql(path);
+        sqlite3_close(map.db);
+    }
+}
+
 TEST(what_it_cannot_be_sure_of_is_left_to_sqlite) {
     static const char *const oddities[][2] = {
         {"blocks (pos INT PRIMARY KEY, data BLOB) WITHOUT ROWID", ""},
@@ -153,6 +168,7 @@ TEST(a_file_that_is_cut_short_or_altered_does_no_harm) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sweep_gives_the_blocks_that_sqlite_does),
+        cmocka_unit_test(keys_beyond_the_world_are_passed_over),
         cmocka_unit_test(what_it_cannot_be_sure_of_is_left_to_sqlite),
         cmocka_unit_test(a_save_during_a_sweep_spoils_it),
         cmocka_unit_test(a_file_that_is_cut_short_or_altered_does_no_harm),
