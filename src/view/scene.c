@@ -5,8 +5,7 @@
 enum {
     UPLOAD_BYTES_PER_FRAME = 2 << 20,
     MAX_LENT_SECTIONS = 32,
-    TIDYING_FRAMES = 4, /* it is done this often, */
-    UNUSED_FRAMES = 16, /* to what has not been used for this long */
+    TIDYING_FRAMES = 4, /* with more, a fast flight leaves enough behind to outgrow the pool */
 };
 
 /* What `cells` points to. */
@@ -193,9 +192,8 @@ static void close_older_than(yd_scene *scene, uint64_t age) {
 
 /* The longest unused go first: each pass spares a quarter as many frames as the one before. */
 static void make_room(yd_scene *scene) {
-    bool is_due = scene->frame > UNUSED_FRAMES && scene->frame % TIDYING_FRAMES == 0;
-    if (is_due && scene->bytes > YD_USUAL_SCENE_BYTES / 4 * 3) {
-        close_older_than(scene, UNUSED_FRAMES);
+    if (scene->frame % TIDYING_FRAMES == 0 && scene->bytes > YD_USUAL_SCENE_BYTES / 4 * 3) {
+        close_older_than(scene, TIDYING_FRAMES);
     }
     for (uint64_t age = scene->frame / 4; scene->bytes > scene->desc.budget_bytes; age /= 4) {
         close_older_than(scene, age);
