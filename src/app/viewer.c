@@ -149,7 +149,7 @@ bool yd_viewer_start(yd_viewer *viewer, bool offscreen, yd_error *error) {
     }
     viewer->renderer = yd_renderer_create(offscreen ? YD_FOR_PICTURES : YD_FOR_A_WINDOW);
     if (viewer->view.settings.moving || !offscreen) {
-        yd_renderer_warm_up(viewer->renderer, viewer->scene);
+        yd_renderer_warm_up(viewer->renderer, viewer->scene, viewer->quality.far_nodes);
     }
     return true;
 }

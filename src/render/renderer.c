@@ -65,14 +65,21 @@ size_t yd_renderer_max_scene_bytes(void) {
     return yd_quad_buffer_max_quads() * sizeof(yd_unit) / 4 * 3;
 }
 
-void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene) {
+/* Each doubling of the range adds a level, though most worlds end too soon to fill it. */
+static double usual_bytes(double far_nodes) {
+    constexpr double USUAL_NODES = 1024;
+    constexpr double SHARE_PER_LEVEL = 0.1;
+    double levels = log2(fmax(fmin(far_nodes, YD_MAX_COORDINATE) / USUAL_NODES, 1));
+    return YD_USUAL_SCENE_BYTES * (1 + SHARE_PER_LEVEL * levels);
+}
+
+void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene, double far_nodes) {
     enum { LOADED_FOR_EACH_LISTED = 7 };
     if (scene->desc.turf) { /* it has no quads */
         return;
     }
-    size_t budget = scene->desc.budget_bytes;
     size_t units =
-        (budget < YD_USUAL_SCENE_BYTES ? budget : YD_USUAL_SCENE_BYTES) / sizeof(yd_unit);
+        (size_t)fmin(usual_bytes(far_nodes), (double)scene->desc.budget_bytes) / sizeof(yd_unit);
     renderer->shot->is_rehearsal = renderer->is_warming_up = true;
     yd_quad_buffer_reserve(&renderer->studio.pool, units);
     yd_occlusion_prepare(renderer->shot->occlusion, &renderer->shot->lists[YD_SOLID_QUADS],

@@ -33,7 +33,7 @@ size_t yd_renderer_max_scene_bytes(void);
  * a frame by a millisecond for each megabyte, and need the old one and the new at once.
  * The first frame then compiles the shaders of liquid, or the first sight of it would hold one up.
  */
-void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene);
+void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene, double far_nodes);
 
 /* How many far sides the last picture showed. */
 int yd_renderer_far_side_count(const yd_renderer *renderer);

@@ -86,7 +86,7 @@ typedef struct yd_upload {
     yd_unit *units;
 } yd_upload;
 
-/* A forest, all around and to the horizon. A scene that nears this drops what it has left behind.
+/* A forest, all around and out to 1,024. A scene that nears this drops what it has left behind.
  */
 constexpr size_t YD_USUAL_SCENE_BYTES = 80 * YD_MIB;
 
