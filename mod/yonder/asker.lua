@@ -14,6 +14,8 @@ local schedule = import("schedule")
 ---@field private worker Worker
 ---@field private file_name string
 ---@field private due_us number when the list is next to be written
+---@field private newest? string the last name that was asked, until `send` has seen it
+---@field private has_unlisted boolean? whether `serve` has not been told of some that are waiting
 local Asker = {}
 Asker.__index = Asker
 
@@ -42,22 +44,43 @@ end
 function Asker:ask(request)
     local taken = self.waiting:push(request)
     if taken and request.name then
-        self.due_us = 0
+        self.newest = request.name
     end
     return taken
 end
 
+local function path_of(name)
+    return "replies/" .. grant.revision .. "/" .. name
+end
+
+---A list costs as much as five replies. If the newest name has been answered for someone else, so
+---probably have the rest, and the list can wait until one turns out to be missing.
+function Asker:weigh_news()
+    local file = files.open(path_of(self.newest))
+    if file then
+        file:close()
+    else
+        self.due_us = 0
+    end
+    self.newest, self.has_unlisted = nil, true
+end
+
 ---Tells `serve` of all that has been asked. It costs nothing unless there is news.
 function Asker:send()
+    if self.waiting.length == 0 or not grant.revision then
+        return
+    elseif self.newest then
+        self:weigh_news()
+    end
     local now_us = minetest.get_us_time()
-    if now_us < self.due_us or self.waiting.length == 0 or not grant.revision then
+    if now_us < self.due_us then
         return
     end
     local names = {}
     for place = 1, self.waiting.length do
         names[#names + 1] = self.waiting:peek(place).name
     end
-    self.due_us = now_us + PATIENCE_US
+    self.due_us, self.has_unlisted = now_us + PATIENCE_US, false
     if #names > 0 then
         -- To rename over a file, ext4 first waits for the disk: 3,900 µs, against 100.
         os.remove(files.folder .. self.file_name)
@@ -67,20 +90,18 @@ end
 
 ---@return string? reply nil if it is not there, or is not whole
 local function read_reply(name)
-    local path = "replies/" .. grant.revision .. "/" .. name
+    local path = path_of(name)
     local file = files.open(path)
     if not file then
         return nil
     end
-    local head = file:read("*l") or ""
-    local bytes = file:seek("end") - #head - 1
-    local is_whole = head == tostring(bytes) and file:seek("set", #head + 1)
-    local reply = is_whole and (file:read(bytes) or "") or nil
+    local head = file:read("*l")
+    local reply = file:read("*a")
     file:close()
-    if not reply then
-        os.remove(files.folder .. path) -- so that it is made again
+    if reply and head == tostring(#reply) then
+        return reply
     end
-    return reply
+    os.remove(files.folder .. path) -- so that it is made again
 end
 
 ---Takes the oldest request, unless its reply is still to come.
@@ -94,6 +115,8 @@ function Asker:take()
     local reply = read_reply(request.name)
     if reply then
         return self.waiting:pop(), reply ~= "" and reply or nil
+    elseif self.has_unlisted then
+        self.due_us = 0
     end
 end
 

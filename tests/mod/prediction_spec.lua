@@ -39,6 +39,17 @@ describe("a prediction", function()
         assert.equal("unpredicted 1 0 -1 0\npredicted 2 0 0 0 " .. BODY, client.hear())
     end)
 
+    it("is not asked of serve while its replies are ready, and is once one is missing", function()
+        reply("family_1_0_0_0")
+        ask("predict 1 0 0 0\n")
+        server.files["requests/1"] = nil -- the first list is always written
+        assert.equal("predicted 1 0 0 0 " .. BODY, ask("predict 1 0 0 0\n"))
+        assert.is_nil(server.files["requests/1"])
+        assert.equal("", ask("predict 2 0 0 0\npredict 1 0 0 0\n"))
+        server:tick()
+        assert.equal("family_2_0_0_0\nfamily_1_0_0_0\n", server.files["requests/1"])
+    end)
+
     it("is neither made nor sent beyond the grant", function()
         reply("family_1_200_0_0")
         assert.equal("unpredicted 1 200 0 0\nunpredicted 9 0 0 0\n",
