@@ -106,6 +106,41 @@ YD_INLINE bool yd_any_lane(const yd_i32x8 *mask) {
     return yd_top_bits(halves[0] | halves[1]) != 0;
 }
 
+/* Bit i is set where lane i is not zero. */
+YD_INLINE uint8_t yd_lanes_in_use(const yd_u32x8 *lanes) {
+    yd_i32x8 unused = *lanes == 0;
+#ifdef __SSE2__
+    typedef float four __attribute__((vector_size(16)));
+    four low = (four)__builtin_shufflevector(unused, unused, 0, 1, 2, 3);
+    four high = (four)__builtin_shufflevector(unused, unused, 4, 5, 6, 7);
+    return (uint8_t)~(__builtin_ia32_movmskps(low) | __builtin_ia32_movmskps(high) << 4);
+#else
+    yd_i32x8 none = {};
+    auto twice = __builtin_shufflevector(unused, none, 0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 8, 8, 8, 8, 8);
+    return (uint8_t)~yd_top_bits(__builtin_convertvector(twice, yd_u8x16));
+#endif
+}
+
+/* From four columns of eight words to eight lines of four. */
+YD_INLINE void yd_interleave(const yd_u32x8 columns[4], yd_u32x8 lines[4]) {
+    yd_u32x8 pairs[2][2];
+    yd_u32x8 fours[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const yd_u32x8 *two = &columns[2 * i];
+        pairs[0][i] = __builtin_shufflevector(two[0], two[1], 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[1][i] = __builtin_shufflevector(two[0], two[1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const yd_u32x8 *two = pairs[i];
+        fours[0] = __builtin_shufflevector(two[0], two[1], 0, 1, 8, 9, 4, 5, 12, 13);
+        fours[1] = __builtin_shufflevector(two[0], two[1], 2, 3, 10, 11, 6, 7, 14, 15);
+        lines[i] = __builtin_shufflevector(fours[0], fours[1], 0, 1, 2, 3, 8, 9, 10, 11);
+        lines[i + 2] = __builtin_shufflevector(fours[0], fours[1], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+}
+
 /* Bit i is set where a[i] differs from b[i], for 32 bytes. */
 YD_INLINE uint32_t yd_differences_u8(const uint8_t *a, const uint8_t *b) {
     uint32_t same = 0;

@@ -4,22 +4,17 @@
 #define YD_CUBES_H
 
 #include "mesh/exposed.h"
-
-typedef YD_ARRAY(yd_unit) yd_units;
-
-/* Faces in a row that look the same, by the cells at their ends. */
-typedef struct yd_face_run {
-    uint64_t surface; /* the bytes of a yd_surface, so that comparing two takes no branch */
-    uint16_t first, last;
-    uint16_t below; /* the run that it stacks on, or 0 */
-} yd_face_run;
+#include "mesh/strips.h"
 
 /* Room to work in. */
 typedef struct yd_cuber {
-    uint32_t looks[2][2 * YD_MAX_PALETTE]; /* row : 16 | glow << 4 : 16, of sides and of tops */
-    uint16_t cells[YD_SECTION_CELLS + 16];
-    yd_surface surfaces[YD_SECTION_CELLS + 1];
-    yd_face_run runs[1 + YD_SECTION_CELLS + 1]; /* numbered from 1 */
+    yd_sieve sieve;
+    /* Of sides and of tops; then by palette index, and whether the cell is dark. */
+    uint32_t looks[2][YD_MAX_PALETTE][2]; /* row : 16 | glow : 16 */
+    yd_column bytes;                      /* those of a set that have any cell */
+    yd_column cells;                      /* of each face */
+    yd_face_table faces;
+    yd_strips strips;
 } yd_cuber;
 
 void yd_cuber_prepare(yd_cuber *cuber, const yd_occupants *cells);

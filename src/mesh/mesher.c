@@ -15,7 +15,11 @@ struct yd_mesher {
     yd_units units;
 };
 
-yd_mesher *yd_mesher_create(void) { return YD_NEW(yd_mesher, 1); }
+yd_mesher *yd_mesher_create(void) {
+    yd_mesher *mesher = YD_NEW(yd_mesher, 1);
+    yd_sieve_init(&mesher->cuber.sieve);
+    return mesher;
+}
 
 void yd_mesher_destroy(yd_mesher *mesher) {
     if (mesher) {

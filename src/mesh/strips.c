@@ -1,0 +1,116 @@
+#include "mesh/strips.h"
+
+#define EIGHT_AT(column, line) (*(const yd_u32x8 *)&(column)[line])
+
+constexpr uint32_t NOWHERE = 1U << 24; /* a place that is next to no other */
+
+/* A bit for each of the eight lines from that one on that a table has. */
+YD_INLINE uint8_t lines_left(size_t line, size_t count) {
+    size_t left = count + 1 - line;
+    return (uint8_t)((1U << (left < YD_LANES ? left : YD_LANES)) - 1);
+}
+
+/* A face that begins a strip also tells where the one before ends. */
+YD_VECTORISED void yd_strips_join(yd_strips *strips, const yd_sieve *sieve,
+                                  const yd_face_table *faces, int side) {
+    uint32_t step = yd_place_step(yd_run_axis(side));
+    size_t count = faces->count;
+    size_t next = 1;
+    uint8_t first = 1;
+    for (size_t i = 1; i <= count; i += YD_LANES, first = 0) {
+        yd_u32x8 change = (EIGHT_AT(faces->places, i) ^ (EIGHT_AT(faces->places, i - 1) + step)) |
+                          (EIGHT_AT(faces->looks, i) ^ EIGHT_AT(faces->looks, i - 1)) |
+                          (EIGHT_AT(faces->lights, i) ^ EIGHT_AT(faces->lights, i - 1));
+        uint8_t begin = (yd_lanes_in_use(&change) | first) & lines_left(i, count);
+        yd_sieve_lanes(sieve, &strips->lasts[next - 1], &faces->places[i - 1], begin);
+        yd_sieve_lanes(sieve, &strips->firsts[next], &faces->places[i], begin);
+        yd_sieve_lanes(sieve, &strips->looks[next], &faces->looks[i], begin);
+        yd_sieve_lanes(sieve, &strips->lights[next], &faces->lights[i], begin);
+        next += (size_t)__builtin_popcount(begin);
+    }
+    strips->count = next - 1;
+    strips->lasts[strips->count] = faces->places[count];
+}
+
+/* A strip can stack only on the latest that began at the same distance along its row.
+ * That distance is read a turn early, since a processor that may not guess past a store, as in many
+ * virtual machines, would otherwise wait for it in every turn. */
+YD_VECTORISED static void find_bases(yd_strips *strips, int side) {
+    const uint8_t *distances = (const uint8_t *)strips->firsts + yd_run_axis(side);
+    uint32_t step = yd_place_step(yd_stack_axis(side));
+    uint32_t latest[YD_SECTION_WIDTH] = {};
+    strips->lasts[0] = NOWHERE;
+    size_t count = strips->count;
+    size_t next_distance = distances[sizeof(uint32_t)];
+#pragma GCC unroll 2
+    for (size_t i = 1; i <= count; i++) {
+        size_t distance = next_distance;
+        next_distance = distances[(i + 1) * sizeof(uint32_t)];
+        size_t below = latest[distance];
+        latest[distance] = (uint32_t)i;
+        uint32_t change = ((strips->lasts[below] + step) ^ strips->lasts[i]) |
+                          (strips->looks[below] ^ strips->looks[i]) |
+                          (strips->lights[below] ^ strips->lights[i]);
+        uint32_t base = strips->bases[below];
+        strips->bases[i] = __builtin_expect_with_probability(change != 0, 1, 0.5) ? (uint32_t)i : base;
+    }
+}
+
+/* Each base comes to end where the top of its stack does. */
+static void stretch_bases(yd_strips *strips) {
+    size_t count = strips->count;
+    size_t next_base = strips->bases[1];
+#pragma GCC unroll 4
+    for (size_t i = 1; i <= count; i++) {
+        size_t base = next_base;
+        next_base = strips->bases[i + 1];
+        strips->lasts[base] = strips->lasts[i];
+    }
+}
+
+/* What is added to a quad's first two words to take them from its cells to its corners. */
+static void find_reach(yd_stacking how, uint32_t words[2]) {
+    yd_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        bool is_flat = axis == yd_side_axis(how.side);
+        box.low[axis] = is_flat ? how.depth : 0;
+        box.high[axis] = is_flat ? how.depth : 1;
+    }
+    yd_quad quad = {
+        .x = {(uint8_t)(box.low[YD_X] * YD_QUARTERS), (uint8_t)(box.high[YD_X] * YD_QUARTERS)},
+        .z = {(uint8_t)(box.low[YD_Z] * YD_QUARTERS), (uint8_t)(box.high[YD_Z] * YD_QUARTERS)},
+        .y = {(uint16_t)(box.low[YD_Y] << how.level), (uint16_t)(box.high[YD_Y] << how.level)},
+    };
+    memcpy(words, &quad, 2 * sizeof *words);
+}
+
+/* Returns the end of the quads, past which it needs room for eight more. */
+YD_VECTORISED static yd_unit *write_bases(const yd_strips *strips, const yd_sieve *sieve,
+                                          yd_stacking how, yd_unit *quads) {
+    uint32_t reach[2];
+    find_reach(how, reach);
+    size_t count = strips->count;
+    yd_u32x8 lines = {1, 2, 3, 4, 5, 6, 7, 8};
+    for (size_t i = 1; i <= count; i += YD_LANES, lines += YD_LANES) {
+        yd_u32x8 stacked = EIGHT_AT(strips->bases, i) ^ lines;
+        uint8_t bases = (uint8_t)~yd_lanes_in_use(&stacked) & lines_left(i, count);
+        yd_u32x8 first, last, words[4];
+        yd_sieve_lanes(sieve, (uint32_t *)&first, &strips->firsts[i], bases);
+        yd_sieve_lanes(sieve, (uint32_t *)&last, &strips->lasts[i], bases);
+        words[0] = ((first & 0xFF00FF) | (last & 0xFF00FF) << 8) * YD_QUARTERS + reach[0];
+        words[1] = (((first & 0xFF00) >> 8 | (last & 0xFF00) << 8) << how.level) + reach[1];
+        yd_sieve_lanes(sieve, (uint32_t *)&words[2], &strips->looks[i], bases);
+        yd_sieve_lanes(sieve, (uint32_t *)&words[3], &strips->lights[i], bases);
+        yd_interleave(words, (yd_u32x8 *)quads);
+        quads += __builtin_popcount(bases);
+    }
+    return quads;
+}
+
+void yd_strips_stack(yd_strips *strips, const yd_sieve *sieve, yd_stacking how, yd_units *units) {
+    find_bases(strips, how.side);
+    stretch_bases(strips);
+    YD_RESERVE(*units, units->count + strips->count + YD_LANES);
+    yd_unit *end = write_bases(strips, sieve, how, &units->items[units->count]);
+    units->count = (size_t)(end - units->items);
+}
