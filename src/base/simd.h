@@ -22,7 +22,7 @@ typedef uint8_t yd_u8x32 __attribute__((vector_size(32), aligned(1), may_alias))
 typedef uint16_t yd_u16x16 __attribute__((vector_size(32), aligned(1), may_alias));
 typedef uint64_t yd_u64x2 __attribute__((vector_size(16), aligned(1), may_alias));
 
-enum { YD_LANES = 8 };
+enum { YD_LANES = 8, YD_CACHE_LINE = 64 };
 typedef float yd_f32x8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int32_t yd_i32x8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef uint32_t yd_u32x8 __attribute__((vector_size(32), aligned(4), may_alias));

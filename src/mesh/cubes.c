@@ -40,7 +40,7 @@ YD_INLINE size_t list_bytes(yd_cuber *cuber, const yd_cell_set *set, uint32_t pl
         for (size_t i = 0; i < YD_COUNT(used); i++) {
             used[i] = ~yd_top_bits((yd_u8x16)(bytes[i] == 0));
         }
-        yd_u32x8 first = (yd_u32x8){} + (uint32_t)plane * (uint32_t)sizeof(yd_plane);
+        yd_u32x8 first = cuber->sieve.set_bits[0] + (uint32_t)plane * (uint32_t)sizeof(yd_plane);
 #pragma GCC unroll 16
         for (size_t i = 0; i < 2 * YD_COUNT(used); i++, first += YD_LANES) {
             end = yd_sieve_bits(&cuber->sieve, end, &first, (uint8_t)(used[i / 2] >> i % 2 * 8));
@@ -55,9 +55,10 @@ YD_VECTORISED static void list_cells(yd_cuber *cuber, const yd_cell_set *set, ui
     size_t count = list_bytes(cuber, set, planes, side);
     size_t line = 1 + cuber->faces.count;
     uint32_t *end = &cuber->cells[line];
+ yd_u32x8 zero = cuber->sieve.set_bits[0];
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        yd_u32x8 first = ((yd_u32x8){} + cuber->bytes[i]) * YD_LANES;
+        yd_u32x8 first = (zero + cuber->bytes[i]) * YD_LANES;
         end = yd_sieve_bits(&cuber->sieve, end, &first, ((const uint8_t *)set)[cuber->bytes[i]]);
     }
     cuber->faces.count = (size_t)(end - &cuber->cells[1]);

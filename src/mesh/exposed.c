@@ -2,6 +2,13 @@
 
 enum { WIDTH = YD_SECTION_WIDTH };
 
+/* Most sections have no traits but these, and get code in which the others are known to be zero. */
+enum {
+    DRY_TRAITS = 1 << YD_IS_FULL,
+    PLAIN_TRAITS = DRY_TRAITS | 1 << YD_IS_UNKNOWN | 1 << YD_IS_FLOODED | 1 << YD_IS_LAYERED,
+    ANY_TRAITS = PLAIN_TRAITS | 1 << YD_IS_NARROW | 1 << YD_IS_ODD,
+};
+
 /* Eight rows of cells. */
 typedef struct rows {
     yd_u32x8 unknown, full, flooded, layered, narrow, odd;
@@ -12,10 +19,12 @@ typedef struct verdict {
 } verdict;
 
 #define ROWS_WITH(trait) (*(const yd_u32x8 *)&masks->with[trait][1 + plane][row])
+#define ROWS_IF(trait) (traits >> (trait) & 1 ? ROWS_WITH(trait) : (yd_u32x8){})
 
-YD_INLINE rows rows_at(const yd_masks *masks, int plane, int row) {
-    return (rows){ROWS_WITH(YD_IS_UNKNOWN), ROWS_WITH(YD_IS_FULL),   ROWS_WITH(YD_IS_FLOODED),
-                  ROWS_WITH(YD_IS_LAYERED), ROWS_WITH(YD_IS_NARROW), ROWS_WITH(YD_IS_ODD)};
+/* Of cells that have no traits but those. */
+YD_INLINE rows rows_at(const yd_masks *masks, int plane, int row, unsigned traits) {
+    return (rows){ROWS_IF(YD_IS_UNKNOWN), ROWS_IF(YD_IS_FULL),   ROWS_IF(YD_IS_FLOODED),
+                  ROWS_IF(YD_IS_LAYERED), ROWS_IF(YD_IS_NARROW), ROWS_IF(YD_IS_ODD)};
 }
 
 /* A sheet has no sides, and hides only the top of what it lies on. Only tops face the unknown. */
@@ -37,7 +46,7 @@ YD_INLINE void judge_border(const yd_masks *masks, int side, yd_exposed *exposed
     int border = yd_border_plane(side);
     int plane = border + yd_side_sign(side);
     for (int row = 0; row < WIDTH; row += YD_LANES) {
-        rows own = rows_at(masks, border, row);
+        rows own = rows_at(masks, border, row, ANY_TRAITS);
         yd_u32x8 both_full = own.full & ROWS_WITH(YD_IS_FULL);
         yd_u32x8 dark = both_full & ROWS_WITH(YD_IS_DARK);
         yd_u32x8 lit = both_full & ~dark & ~own.odd;
@@ -50,60 +59,69 @@ YD_INLINE void judge_border(const yd_masks *masks, int side, yd_exposed *exposed
     }
 }
 
-YD_INLINE void note_use(yd_cell_set *set, int plane) {
-    const yd_i32x8 *quarters = (const yd_i32x8 *)set->planes[plane];
-    yd_i32x8 any = (quarters[0] | quarters[1] | quarters[2] | quarters[3]) != 0;
+YD_INLINE void note_use(yd_cell_set *set, int plane, const yd_u32x8 *cells) {
+    yd_i32x8 any = *cells != 0;
     set->used |= (uint32_t)yd_any_lane(&any) << plane;
 }
 
-YD_INLINE void judge_plane(const yd_masks *masks, int side, int plane, yd_exposed *exposed) {
-#pragma GCC unroll 4
-    for (int row = 0; row < WIDTH; row += YD_LANES) {
-        rows own = rows_at(masks, plane, row);
-        rows front = rows_at(masks, plane + yd_side_sign(side), row);
-        verdict found = judge(&own, &front, side);
-        *(yd_u32x8 *)&exposed->cubes.planes[plane][row] = found.cubes;
-        *(yd_u32x8 *)&exposed->water.planes[plane][row] = found.water;
-        *(yd_u32x8 *)&exposed->others.planes[plane][row] = found.others;
-        if (side == YD_UP) {
-            *(yd_u32x8 *)&exposed->sheets.planes[plane][row] = found.sheets;
-        }
-    }
-    if (plane == yd_border_plane(side)) {
-        judge_border(masks, side, exposed);
-        note_use(&exposed->lit_cuts, plane);
-        note_use(&exposed->dark_cuts, plane);
-    }
-    note_use(&exposed->cubes, plane);
-    note_use(&exposed->water, plane);
-    note_use(&exposed->others, plane);
-    if (side == YD_UP) {
-        note_use(&exposed->sheets, plane);
-    }
+YD_INLINE void recount(yd_cell_set *set, int plane) {
+    const yd_u32x8 *quarters = (const yd_u32x8 *)set->planes[plane];
+    yd_u32x8 all = quarters[0] | quarters[1] | quarters[2] | quarters[3];
+    set->used &= ~(1U << plane);
+    note_use(set, plane, &all);
 }
 
-/* The same, for a plane within a section that has only cubes, as most have. */
-YD_INLINE void judge_cubes(const yd_masks *masks, int side, int own, yd_cell_set *cubes) {
+YD_INLINE void judge_plane(const yd_masks *masks, int side, int plane, unsigned traits,
+                           yd_exposed *exposed) {
+    verdict all = {};
 #pragma GCC unroll 4
     for (int row = 0; row < WIDTH; row += YD_LANES) {
-        rows front = rows_at(masks, own + yd_side_sign(side), row);
-        *(yd_u32x8 *)&cubes->planes[own][row] =
-            rows_at(masks, own, row).full & ~(front.full | front.unknown);
+        rows own = rows_at(masks, plane, row, traits);
+        rows front = rows_at(masks, plane + yd_side_sign(side), row, traits);
+        verdict found = judge(&own, &front, side);
+        *(yd_u32x8 *)&exposed->cubes.planes[plane][row] = found.cubes;
+        if (traits != DRY_TRAITS) {
+            *(yd_u32x8 *)&exposed->water.planes[plane][row] = found.water;
+        }
+        if (traits != DRY_TRAITS && side == YD_UP) {
+            *(yd_u32x8 *)&exposed->sheets.planes[plane][row] = found.sheets;
+        }
+        if (traits == ANY_TRAITS || (traits != DRY_TRAITS && yd_side_axis(side) == YD_Y)) {
+            *(yd_u32x8 *)&exposed->others.planes[plane][row] = found.others;
+        }
+        all = (verdict){all.cubes | found.cubes, all.water | found.water, all.sheets | found.sheets,
+                        all.others | found.others};
     }
-    note_use(cubes, own);
+    note_use(&exposed->cubes, plane, &all.cubes);
+    note_use(&exposed->water, plane, &all.water);
+    note_use(&exposed->sheets, plane, &all.sheets);
+    note_use(&exposed->others, plane, &all.others);
+}
+
+/* All the planes that face another of the section's own. */
+YD_INLINE void judge_within(const yd_masks *masks, int side, unsigned traits, yd_exposed *exposed) {
+    int first = yd_border_plane(side) == 0;
+    for (int plane = first; plane < first + WIDTH - 1; plane++) {
+        judge_plane(masks, side, plane, traits, exposed);
+    }
 }
 
 YD_INLINE void judge_side(const yd_masks *masks, int side, yd_exposed *exposed) {
-    unsigned needs_more = 1 << YD_IS_FLOODED | 1 << YD_IS_LAYERED | 1 << YD_IS_ODD |
-                          (unsigned)(side == YD_UP) << YD_IS_UNKNOWN;
-    bool only_cubes = !(masks->within & needs_more);
-    for (int plane = 0; plane < WIDTH; plane++) {
-        if (only_cubes && plane != yd_border_plane(side)) {
-            judge_cubes(masks, side, plane, &exposed->cubes);
-        } else {
-            judge_plane(masks, side, plane, exposed);
-        }
+    unsigned traits = masks->within & ANY_TRAITS;
+    if (traits & ~PLAIN_TRAITS) {
+        judge_within(masks, side, ANY_TRAITS, exposed);
+    } else if (traits & ~DRY_TRAITS) {
+        judge_within(masks, side, PLAIN_TRAITS, exposed);
+    } else {
+        judge_within(masks, side, DRY_TRAITS, exposed);
     }
+    int border = yd_border_plane(side);
+    judge_plane(masks, side, border, ANY_TRAITS, exposed);
+    judge_border(masks, side, exposed);
+    recount(&exposed->cubes, border);
+    recount(&exposed->others, border);
+    recount(&exposed->lit_cuts, border);
+    recount(&exposed->dark_cuts, border);
 }
 
 YD_VECTORISED void yd_find_exposed(const yd_masks *masks, int side, yd_exposed *exposed) {

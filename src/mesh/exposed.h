@@ -6,7 +6,7 @@
 
 /* Some of a section's cells, laid out as its masks are. */
 typedef struct yd_cell_set {
-    yd_plane planes[YD_SECTION_WIDTH];
+    alignas(YD_CACHE_LINE) yd_plane planes[YD_SECTION_WIDTH];
     uint32_t used; /* a bit for each plane with any cell. What the others hold means nothing */
 } yd_cell_set;
 

@@ -1,5 +1,7 @@
 #include "mesh/masks.h"
 
+#include "mesh/lookup.h"
+
 enum { WIDTH = YD_SECTION_WIDTH, NOT_YET = 0xFF };
 enum { OWN_TRAITS = YD_IS_HIDING };
 
@@ -27,7 +29,7 @@ static uint8_t traits_of(const yd_shape *shape, int level) {
 typedef struct plane_source {
     const yd_mesh_input *input;
     const yd_section *section;
-    uint8_t *traits; /* by palette index; NOT_YET until one is needed */
+    uint8_t *traits; /* by palette index */
     const uint16_t *indices;
     const uint8_t *lights;
     size_t stride; /* from one row to the next */
@@ -38,58 +40,38 @@ static void learn_traits(const plane_source *source, uint16_t index) {
     source->traits[index] = traits_of(&shape, source->input->key.level);
 }
 
-YD_INLINE bool has_few_entries(const plane_source *source) {
-    return source->section->palette_size <= (int)sizeof(yd_u8x32);
-}
-
-YD_INLINE void look_up_row(const plane_source *source, const uint16_t *indices, yd_u8x32 *row) {
-    if (has_few_entries(source)) {
-        yd_look_up_row((const yd_u8x32 *)source->traits, indices, row);
-        return;
-    }
-    const uint8_t *traits = source->traits;
-#pragma GCC unroll 32
-    for (int x = 0; x < WIDTH; x++) {
-        ((uint8_t *)row)[x] = traits[indices[x]];
-    }
-}
-
-/* Returns all the traits that it found. */
-YD_INLINE uint8_t look_up_plane(const plane_source *source, yd_u8x32 rows[restrict WIDTH]) {
-    const uint8_t *restrict traits = source->traits;
+/* A bit for each index in the plane, all of which are below 32. */
+YD_INLINE uint32_t indices_in(const plane_source *source) {
     const uint16_t *indices = source->indices;
-    size_t stride = source->stride;
-    yd_u8x32 all = {};
-    if (has_few_entries(source)) {
-        yd_u8x32 table = *(const yd_u8x32 *)traits;
+    yd_u32x8 found = {};
 #pragma GCC unroll 4
-        for (int row = 0; row < WIDTH; row++, indices += stride) {
-            yd_look_up_row(&table, indices, &rows[row]);
-            all |= rows[row];
-        }
-        return yd_union_of_lanes(&all);
+    for (int row = 0; row < WIDTH; row++, indices += source->stride) {
+        yd_u32x8 first = (yd_u32x8)((const yd_u16x16 *)indices)[0];
+        yd_u32x8 second = (yd_u32x8)((const yd_u16x16 *)indices)[1];
+        found |= 1 << (first & UINT16_MAX) | 1 << (first >> 16);
+        found |= 1 << (second & UINT16_MAX) | 1 << (second >> 16);
     }
-    for (int row = 0; row < WIDTH; row++, indices += stride) {
-        if (row > 0 && !yd_differences_u16(indices, indices - stride)) {
-            rows[row] = rows[row - 1];
-        } else {
-            look_up_row(source, indices, &rows[row]);
-        }
+    uint32_t all = 0;
+    for (int lane = 0; lane < YD_LANES; lane++) {
+        all |= found[lane];
     }
-    for (int row = 0; row < WIDTH; row++) {
-        all |= rows[row];
-    }
-    return yd_union_of_lanes(&all);
+    return all;
 }
 
 /* A neighbour's border has few of the entries in its palette, so only those are shaped. */
-YD_INLINE void learn_plane(const plane_source *source) {
-    for (size_t row = 0; row < WIDTH; row++) {
-        const uint16_t *indices = &source->indices[row * source->stride];
-        yd_u8x32 traits;
-        look_up_row(source, indices, &traits);
-        for (uint32_t missing = yd_bits_of_row(&traits, YD_IS_DARK); missing;) { /* or NOT_YET */
-            uint16_t index = indices[yd_take_bit(&missing)];
+YD_VECTORISED static void learn_plane(const plane_source *source) {
+    if (source->section->palette_size <= UINT32_WIDTH) {
+        for (uint32_t used = indices_in(source); used;) {
+            learn_traits(source, (uint16_t)yd_take_bit(&used));
+        }
+        return;
+    }
+    memset(source->traits, NOT_YET, (size_t)source->section->palette_size);
+    const uint16_t *indices = source->indices;
+    for (int row = 0; row < WIDTH; row++, indices += source->stride) {
+        uint32_t fresh = row == 0 ? UINT32_MAX : yd_differences_u16(indices, indices - source->stride);
+        while (fresh) {
+            uint16_t index = indices[yd_take_bit(&fresh)];
             if (source->traits[index] == NOT_YET) {
                 learn_traits(source, index);
             }
@@ -97,8 +79,7 @@ YD_INLINE void learn_plane(const plane_source *source) {
     }
 }
 
-/* Returns all the traits that are there then. */
-YD_INLINE uint8_t darken_plane(const plane_source *source, yd_u8x32 rows[restrict WIDTH]) {
+YD_INLINE void darken_plane(const plane_source *source, yd_u8x32 rows[restrict WIDTH]) {
     const yd_mesh_input *input = source->input;
     uint8_t sealed =
         (uint8_t)(1 << YD_IS_FULL | 1 << YD_IS_HIDING | (input->key.level > 0) << YD_IS_ODD);
@@ -106,42 +87,46 @@ YD_INLINE uint8_t darken_plane(const plane_source *source, yd_u8x32 rows[restric
     uint8_t darkness = input->unlit ? 0 : 1 << YD_IS_DARK;
     const uint8_t *lights = source->lights;
     size_t stride = source->stride;
-    yd_u8x32 all = {};
 #pragma GCC unroll 4
     for (int row = 0; row < WIDTH; row++, lights += stride) {
         yd_u8x32 dark = (yd_u8x32)(*(const yd_u8x32 *)lights == 0);
         yd_u8x32 open = (yd_u8x32)((rows[row] & (1 << YD_IS_UNKNOWN | 1 << YD_IS_FULL)) == 0);
         yd_u8x32 replaced = dark & open & seals;
         rows[row] = (rows[row] & ~replaced) | (replaced & sealed) | (dark & darkness);
-        all |= rows[row];
     }
-    return yd_union_of_lanes(&all);
 }
 
-YD_INLINE uint8_t traits_in_common(const yd_u8x32 rows[WIDTH]) {
-    yd_u8x32 common = rows[0];
+/* The traits that some cells of a plane have, and those that all have. */
+typedef struct census {
+    unsigned some, all;
+} census;
+
+YD_INLINE census census_of(const yd_u8x32 rows[WIDTH]) {
+    yd_u8x32 some = rows[0];
+    yd_u8x32 all = rows[0];
 #pragma GCC unroll 32
     for (int row = 1; row < WIDTH; row++) {
-        common &= rows[row];
+        some |= rows[row];
+        all &= rows[row];
     }
-    common = ~common;
-    return (uint8_t)~yd_union_of_lanes(&common);
+    yd_u8x32 lacking = ~all;
+    return (census){yd_union_of_lanes(&some), (uint8_t)~yd_union_of_lanes(&lacking)};
 }
 
 YD_VECTORISED static void classify_plane(const plane_source *source, int plane, yd_masks *masks) {
     bool is_own = plane > 0 && plane <= WIDTH;
-    yd_u8x32 rows[WIDTH];
-    unsigned present = look_up_plane(source, rows);
-    if (present == NOT_YET) {
-        learn_plane(source);
-        present = look_up_plane(source, rows);
-    }
-    unsigned common = traits_in_common(rows);
-    bool is_closed = common & (1 << YD_IS_FULL | 1 << YD_IS_UNKNOWN);
+    alignas(sizeof(yd_u8x32)) yd_u8x32 rows[WIDTH];
+    yd_look_up_plane(&(yd_lookup){source->traits, source->section->palette_size, source->indices,
+                                  source->stride},
+                     rows);
+    census found = census_of(rows);
+    bool is_closed = found.all & (1 << YD_IS_FULL | 1 << YD_IS_UNKNOWN);
     if (!is_own || (yd_seals_darkness(source->input) && !is_closed)) {
-        present = darken_plane(source, rows);
-        common = traits_in_common(rows);
+        darken_plane(source, rows);
+        found = census_of(rows);
     }
+    unsigned present = found.some, common = found.all;
+#pragma GCC unroll 8
     for (int trait = 0; trait < (is_own ? OWN_TRAITS : YD_TRAITS); trait++) {
         uint32_t *words = masks->with[trait][plane];
         if (!((present & ~common) >> trait & 1)) {
@@ -235,7 +220,7 @@ static void turn_masks(yd_section_masks *masks) {
 
 /* Beside x a row's cells are far apart in memory, so only the rows that touch a part are fetched.
  */
-static void gather_rows(const yd_masks *masks, int side, const yd_section *section,
+YD_VECTORISED static void gather_rows(const yd_masks *masks, int side, const yd_section *section,
                         uint16_t *restrict indices, uint8_t *restrict lights) {
     int own = 1 + yd_border_plane(side);
     size_t stride = (size_t)(WIDTH & section->cell_mask);
@@ -245,11 +230,14 @@ static void gather_rows(const yd_masks *masks, int side, const yd_section *secti
         const uint8_t *its_lights = yd_section_lights(section, first);
         if (masks->with[YD_IS_FULL][own][y] | masks->with[YD_IS_FLOODED][own][y] |
             masks->with[YD_IS_LAYERED][own][y]) {
-#pragma GCC unroll 8
+#pragma GCC unroll 32
             for (size_t z = 0; z < WIDTH; z++) {
                 indices[y * WIDTH + z] = its_indices[z * stride];
                 lights[y * WIDTH + z] = its_lights[z * stride];
             }
+        } else {
+            memset(&indices[y * WIDTH], 0, WIDTH * sizeof *indices);
+            memset(&lights[y * WIDTH], 0, WIDTH * sizeof *lights);
         }
     }
 }
@@ -266,7 +254,6 @@ static void classify_beyond(yd_section_masks *all, const yd_mesh_input *input, i
         masks->present |= 1 << YD_IS_UNKNOWN;
         return;
     }
-    memset(all->traits, NOT_YET, (size_t)section->palette_size);
     int first = yd_border_plane(side ^ 1) * yd_cell_stride(axis);
     plane_source source = {input,
                            section,
@@ -274,15 +261,14 @@ static void classify_beyond(yd_section_masks *all, const yd_mesh_input *input, i
                            yd_section_indices(section, first),
                            yd_section_lights(section, first),
                            (size_t)(yd_cell_stride(yd_stack_axis(side)) & section->cell_mask)};
-    if (axis != YD_X) {
-        classify_plane(&source, plane, masks);
-        return;
+    uint16_t indices[YD_SECTION_ROWS];
+    uint8_t lights[YD_SECTION_ROWS];
+    if (axis == YD_X) {
+        gather_rows(masks, side, section, indices, lights);
+        source = (plane_source){input, section, all->traits, indices, lights, WIDTH};
     }
-    uint16_t indices[YD_SECTION_ROWS] = {};
-    uint8_t lights[YD_SECTION_ROWS] = {};
-    gather_rows(masks, side, section, indices, lights);
-    classify_plane(&(plane_source){input, section, all->traits, indices, lights, WIDTH}, plane,
-                   masks);
+    learn_plane(&source);
+    classify_plane(&source, plane, masks);
 }
 
 void yd_section_masks_build(yd_section_masks *masks, const yd_occupants *cells) {

@@ -22,7 +22,7 @@ typedef uint32_t yd_plane[YD_SECTION_WIDTH];
 
 /* Plane p of the section is at p + 1, between those of its neighbours. */
 typedef struct yd_masks {
-    yd_plane with[YD_TRAITS][YD_SECTION_WIDTH + 2];
+    alignas(YD_CACHE_LINE) yd_plane with[YD_TRAITS][YD_SECTION_WIDTH + 2];
     unsigned within;  /* a bit for each trait that any of its own cells may have */
     unsigned present; /* likewise, with those of its neighbours */
 } yd_masks;

@@ -16,7 +16,8 @@ struct yd_mesher {
 };
 
 yd_mesher *yd_mesher_create(void) {
-    yd_mesher *mesher = YD_NEW(yd_mesher, 1);
+    yd_mesher *mesher = yd_must(aligned_alloc(alignof(yd_mesher), sizeof *mesher));
+    memset(mesher,0,sizeof *mesher);
     yd_sieve_init(&mesher->cuber.sieve);
     return mesher;
 }

@@ -6,7 +6,7 @@
 #include "base/simd.h"
 
 typedef struct yd_sieve {
-    yd_u32x8 set_bits[UINT8_MAX + 1]; /* of each byte, lowest first */
+    alignas(YD_CACHE_LINE) yd_u32x8 set_bits[UINT8_MAX + 1]; /* of each byte, lowest first */
 } yd_sieve;
 
 static inline void yd_sieve_init(yd_sieve *sieve) {

@@ -51,8 +51,8 @@ YD_VECTORISED static void find_bases(yd_strips *strips, int side) {
         uint32_t change = ((strips->lasts[below] + step) ^ strips->lasts[i]) |
                           (strips->looks[below] ^ strips->looks[i]) |
                           (strips->lights[below] ^ strips->lights[i]);
-        uint32_t base = strips->bases[below];
-        strips->bases[i] = __builtin_expect_with_probability(change != 0, 1, 0.5) ? (uint32_t)i : base;
+        uint32_t stacks = -(uint32_t)(change == 0); /* GCC would branch on a plain choice */
+        strips->bases[i] = (uint32_t)i + ((strips->bases[below] - (uint32_t)i) & stacks);
     }
 }
 
