@@ -121,6 +121,17 @@ YD_INLINE uint8_t yd_lanes_in_use(const yd_u32x8 *lanes) {
 #endif
 }
 
+/* Sets to[i] to from[order[i]], for eight words. */
+YD_INLINE void yd_reorder(uint32_t *to, const uint32_t *from, const yd_u32x8 *order) {
+#ifdef __clang__
+    for (int i = 0; i < YD_LANES; i++) {
+        to[i] = from[(*order)[i]];
+    }
+#else
+    *(yd_u32x8 *)to = __builtin_shuffle(*(const yd_u32x8 *)from, *order);
+#endif
+}
+
 /* From four columns of eight words to eight lines of four. */
 YD_INLINE void yd_interleave(const yd_u32x8 columns[4], yd_u32x8 lines[4]) {
     yd_u32x8 pairs[2][2];

@@ -3,7 +3,7 @@
 enum { WIDTH = YD_SECTION_WIDTH };
 
 /* Most sections have no traits but these, and get code in which the others are known to be zero. */
-enum {
+enum : unsigned {
     DRY_TRAITS = 1 << YD_IS_FULL,
     PLAIN_TRAITS = DRY_TRAITS | 1 << YD_IS_UNKNOWN | 1 << YD_IS_FLOODED | 1 << YD_IS_LAYERED,
     ANY_TRAITS = PLAIN_TRAITS | 1 << YD_IS_NARROW | 1 << YD_IS_ODD,

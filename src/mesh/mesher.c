@@ -13,11 +13,14 @@ struct yd_mesher {
     yd_merger mergers[YD_GROUP_KINDS];
     yd_facet_lists facets;
     yd_units units;
+    void *block; /* that it lies in */
 };
 
+/* Most of it is never touched, which costs no memory only if it comes from calloc(). */
 yd_mesher *yd_mesher_create(void) {
-    yd_mesher *mesher = yd_must(aligned_alloc(alignof(yd_mesher), sizeof *mesher));
-    memset(mesher,0,sizeof *mesher);
+    char *block = YD_NEW(char, sizeof(yd_mesher) + alignof(yd_mesher));
+    yd_mesher *mesher = (yd_mesher *)(block + -(uintptr_t)block % alignof(yd_mesher));
+    mesher->block = block;
     yd_sieve_init(&mesher->cuber.sieve);
     return mesher;
 }
@@ -29,7 +32,7 @@ void yd_mesher_destroy(yd_mesher *mesher) {
         }
         yd_facet_lists_destroy(&mesher->facets);
         free(mesher->units.items);
-        free(mesher);
+        free(mesher->block);
     }
 }
 

@@ -26,16 +26,4 @@ YD_INLINE uint32_t *yd_sieve_bits(const yd_sieve *sieve, uint32_t *list, const y
     return list + __builtin_popcount(bits);
 }
 
-/* Those of the eight at `from` whose bits are set. */
-YD_INLINE void yd_sieve_lanes(const yd_sieve *sieve, uint32_t *to, const uint32_t *from,
-                              uint8_t bits) {
-#ifdef __clang__ /* as in simd.h */
-    for (int i = 0; i < YD_LANES; i++) {
-        to[i] = from[sieve->set_bits[bits][i]];
-    }
-#else
-    *(yd_u32x8 *)to = __builtin_shuffle(*(const yd_u32x8 *)from, sieve->set_bits[bits]);
-#endif
-}
-
 #endif

@@ -1,40 +1,53 @@
+/* A processor that may not guess past a store, as in many virtual machines, stalls when the address
+ * of one hangs on a long sum. So what is to be kept is decided in one pass, and moved in the next. */
 #include "mesh/strips.h"
 
 #define EIGHT_AT(column, line) (*(const yd_u32x8 *)&(column)[line])
 
 constexpr uint32_t NOWHERE = 1U << 24; /* a place that is next to no other */
 
-/* A bit for each of the eight lines from that one on that a table has. */
-YD_INLINE uint8_t lines_left(size_t line, size_t count) {
-    size_t left = count + 1 - line;
-    return (uint8_t)((1U << (left < YD_LANES ? left : YD_LANES)) - 1);
+/* Each pass handles eight lines a turn, so the last turn may pick some that the table lacks. */
+static void trim_picks(yd_strips *strips, size_t lines) {
+    strips->picks[lines / YD_LANES] &= (uint8_t)((1 << lines % YD_LANES) - 1);
+}
+
+/* Picks the faces that begin a strip. */
+YD_INLINE void pick_beginnings(yd_strips *strips, const yd_face_table *faces, int side) {
+    uint32_t step = yd_place_step(yd_run_axis(side));
+    size_t count = faces->count;
+    uint8_t *picks = strips->picks;
+    for (size_t i = 1; i <= count; i += YD_LANES) {
+        yd_u32x8 change = (EIGHT_AT(faces->places, i) ^ (EIGHT_AT(faces->places, i - 1) + step)) |
+                          (EIGHT_AT(faces->looks, i) ^ EIGHT_AT(faces->looks, i - 1)) |
+                          (EIGHT_AT(faces->lights, i) ^ EIGHT_AT(faces->lights, i - 1));
+        *picks++ = yd_lanes_in_use(&change);
+    }
+    strips->picks[0] |= 1;
+    trim_picks(strips, count);
 }
 
 /* A face that begins a strip also tells where the one before ends. */
 YD_VECTORISED void yd_strips_join(yd_strips *strips, const yd_sieve *sieve,
                                   const yd_face_table *faces, int side) {
-    uint32_t step = yd_place_step(yd_run_axis(side));
+    pick_beginnings(strips, faces, side);
     size_t count = faces->count;
+    const uint8_t *picks = strips->picks;
     size_t next = 1;
-    uint8_t first = 1;
-    for (size_t i = 1; i <= count; i += YD_LANES, first = 0) {
-        yd_u32x8 change = (EIGHT_AT(faces->places, i) ^ (EIGHT_AT(faces->places, i - 1) + step)) |
-                          (EIGHT_AT(faces->looks, i) ^ EIGHT_AT(faces->looks, i - 1)) |
-                          (EIGHT_AT(faces->lights, i) ^ EIGHT_AT(faces->lights, i - 1));
-        uint8_t begin = (yd_lanes_in_use(&change) | first) & lines_left(i, count);
-        yd_sieve_lanes(sieve, &strips->lasts[next - 1], &faces->places[i - 1], begin);
-        yd_sieve_lanes(sieve, &strips->firsts[next], &faces->places[i], begin);
-        yd_sieve_lanes(sieve, &strips->looks[next], &faces->looks[i], begin);
-        yd_sieve_lanes(sieve, &strips->lights[next], &faces->lights[i], begin);
-        next += (size_t)__builtin_popcount(begin);
+    for (size_t i = 1; i <= count; i += YD_LANES) {
+        uint8_t picked = *picks++;
+        yd_u32x8 order = sieve->set_bits[picked];
+        yd_reorder(&strips->lasts[next - 1], &faces->places[i - 1], &order);
+        yd_reorder(&strips->firsts[next], &faces->places[i], &order);
+        yd_reorder(&strips->looks[next], &faces->looks[i], &order);
+        yd_reorder(&strips->lights[next], &faces->lights[i], &order);
+        next += (size_t)__builtin_popcount(picked);
     }
     strips->count = next - 1;
     strips->lasts[strips->count] = faces->places[count];
 }
 
 /* A strip can stack only on the latest that began at the same distance along its row.
- * That distance is read a turn early, since a processor that may not guess past a store, as in many
- * virtual machines, would otherwise wait for it in every turn. */
+ * That distance is read a turn early, for the same reason as above. */
 YD_VECTORISED static void find_bases(yd_strips *strips, int side) {
     const uint8_t *distances = (const uint8_t *)strips->firsts + yd_run_axis(side);
     uint32_t step = yd_place_step(yd_stack_axis(side));
@@ -54,6 +67,17 @@ YD_VECTORISED static void find_bases(yd_strips *strips, int side) {
         uint32_t stacks = -(uint32_t)(change == 0); /* GCC would branch on a plain choice */
         strips->bases[i] = (uint32_t)i + ((strips->bases[below] - (uint32_t)i) & stacks);
     }
+}
+
+YD_INLINE void pick_bases(yd_strips *strips) {
+    size_t count = strips->count;
+    uint8_t *picks = strips->picks;
+    yd_u32x8 lines = {1, 2, 3, 4, 5, 6, 7, 8};
+    for (size_t i = 1; i <= count; i += YD_LANES, lines += YD_LANES) {
+        yd_u32x8 stacked = EIGHT_AT(strips->bases, i) ^ lines;
+        *picks++ = (uint8_t)~yd_lanes_in_use(&stacked);
+    }
+    trim_picks(strips, count);
 }
 
 /* Each base comes to end where the top of its stack does. */
@@ -85,24 +109,25 @@ static void find_reach(yd_stacking how, uint32_t words[2]) {
 }
 
 /* Returns the end of the quads, past which it needs room for eight more. */
-YD_VECTORISED static yd_unit *write_bases(const yd_strips *strips, const yd_sieve *sieve,
+YD_VECTORISED static yd_unit *write_bases(yd_strips *strips, const yd_sieve *sieve,
                                           yd_stacking how, yd_unit *quads) {
     uint32_t reach[2];
     find_reach(how, reach);
+    pick_bases(strips);
     size_t count = strips->count;
-    yd_u32x8 lines = {1, 2, 3, 4, 5, 6, 7, 8};
-    for (size_t i = 1; i <= count; i += YD_LANES, lines += YD_LANES) {
-        yd_u32x8 stacked = EIGHT_AT(strips->bases, i) ^ lines;
-        uint8_t bases = (uint8_t)~yd_lanes_in_use(&stacked) & lines_left(i, count);
+    const uint8_t *picks = strips->picks;
+    for (size_t i = 1; i <= count; i += YD_LANES) {
+        uint8_t picked = *picks++;
+        yd_u32x8 order = sieve->set_bits[picked];
         yd_u32x8 first, last, words[4];
-        yd_sieve_lanes(sieve, (uint32_t *)&first, &strips->firsts[i], bases);
-        yd_sieve_lanes(sieve, (uint32_t *)&last, &strips->lasts[i], bases);
+        yd_reorder((uint32_t *)&first, &strips->firsts[i], &order);
+        yd_reorder((uint32_t *)&last, &strips->lasts[i], &order);
         words[0] = ((first & 0xFF00FF) | (last & 0xFF00FF) << 8) * YD_QUARTERS + reach[0];
         words[1] = (((first & 0xFF00) >> 8 | (last & 0xFF00) << 8) << how.level) + reach[1];
-        yd_sieve_lanes(sieve, (uint32_t *)&words[2], &strips->looks[i], bases);
-        yd_sieve_lanes(sieve, (uint32_t *)&words[3], &strips->lights[i], bases);
+        yd_reorder((uint32_t *)&words[2], &strips->looks[i], &order);
+        yd_reorder((uint32_t *)&words[3], &strips->lights[i], &order);
         yd_interleave(words, (yd_u32x8 *)quads);
-        quads += __builtin_popcount(bases);
+        quads += __builtin_popcount(picked);
     }
     return quads;
 }

@@ -29,7 +29,9 @@ typedef struct yd_strips {
     size_t count;
     yd_column firsts, lasts; /* the places at its ends */
     yd_column looks, lights;
-    yd_column bases; /* scratch: the strip at the bottom of its stack, which may be itself */
+    /* Scratch */
+    yd_column bases; /* the strip at the bottom of its stack, which may be itself */
+    uint8_t picks[YD_SECTION_CELLS / YD_LANES + 1]; /* a bit for each line that is to be kept */
 } yd_strips;
 
 void yd_strips_join(yd_strips *strips, const yd_sieve *sieve, const yd_face_table *faces, int side);
