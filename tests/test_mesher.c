@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/table.h"
 #include "mesh/grid.h"
+#include "mesh/lookup.h"
 #include "mesh/mesher.h"
 #include "mesh/shape.h"
 #include "sources/guess.h"
@@ -203,6 +204,28 @@ static yd_mesh_input input_of(landscape *land, yd_key key) {
 static void release_input(const yd_mesh_input *input) {
     for (int i = 0; i < YD_AROUND; i++) {
         yd_section_release(input->around[i]);
+    }
+}
+
+TEST(planes_are_looked_up_in_palettes_of_any_size) {
+    enum { MOST_ENTRIES = 300 };
+    uint8_t table[MOST_ENTRIES];
+    seed_chance(1);
+    for (int entries = 1; entries <= MOST_ENTRIES; entries++) {
+        uint16_t indices[YD_SECTION_ROWS];
+        for (int i = 0; i < MOST_ENTRIES; i++) {
+            table[i] = (uint8_t)chance(UINT8_MAX + 1);
+        }
+        for (int i = 0; i < YD_SECTION_ROWS; i++) {
+            indices[i] = (uint16_t)chance(entries);
+        }
+        yd_u8x32 rows[YD_SECTION_WIDTH];
+        yd_look_up_plane(&(yd_lookup){table, entries, indices, YD_SECTION_WIDTH}, rows);
+        int wrong = 0;
+        for (int i = 0; i < YD_SECTION_ROWS; i++) {
+            wrong += rows[i / YD_SECTION_WIDTH][i % YD_SECTION_WIDTH] != table[indices[i]];
+        }
+        assert_int_equal(wrong, 0);
     }
 }
 

@@ -116,7 +116,8 @@ YD_INLINE uint8_t yd_lanes_in_use(const yd_u32x8 *lanes) {
     return (uint8_t)~(__builtin_ia32_movmskps(low) | __builtin_ia32_movmskps(high) << 4);
 #else
     yd_i32x8 none = {};
-    auto twice = __builtin_shufflevector(unused, none, 0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 8, 8, 8, 8, 8);
+    auto twice =
+        __builtin_shufflevector(unused, none, 0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 8, 8, 8, 8, 8);
     return (uint8_t)~yd_top_bits(__builtin_convertvector(twice, yd_u8x16));
 #endif
 }

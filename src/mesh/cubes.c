@@ -29,37 +29,42 @@ static void set_surface(yd_face_table *table, size_t line, yd_surface surface) {
 
 /* Cells */
 
-/* Few of a set's bytes have any cell, so those are listed first. Returns how many there are. */
-YD_INLINE size_t list_bytes(yd_cuber *cuber, const yd_cell_set *set, uint32_t planes, int side) {
-    uint32_t *end = cuber->bytes;
+enum { HALF = WIDTH / 2, HALVES = 2 * WIDTH /* in a plane */ };
+
+/* Few halves of rows have any cell, so those are listed first, by the number of their first bit.
+ * Returns how many there are. */
+YD_INLINE size_t list_halves(yd_cuber *cuber, const yd_cell_set *set, uint32_t planes, int side) {
+    static const uint16_t empty[WIDTH] = {};
+    uint32_t *end = cuber->halves;
     while (planes) {
         int plane = yd_take_plane(&planes, side);
-        const yd_u8x16 *bytes = (const yd_u8x16 *)set->planes[plane];
-        uint32_t used[sizeof(yd_plane) / sizeof *bytes];
+        const uint16_t *halves = (const uint16_t *)set->planes[plane];
+        uint64_t used = yd_differences_u16(halves, empty) |
+                        (uint64_t)yd_differences_u16(&halves[WIDTH], empty) << WIDTH;
+        yd_u32x8 first = (yd_u32x8){} + (uint32_t)plane * HALVES;
 #pragma GCC unroll 8
-        for (size_t i = 0; i < YD_COUNT(used); i++) {
-            used[i] = ~yd_top_bits((yd_u8x16)(bytes[i] == 0));
-        }
-        yd_u32x8 first = cuber->sieve.set_bits[0] + (uint32_t)plane * (uint32_t)sizeof(yd_plane);
-#pragma GCC unroll 16
-        for (size_t i = 0; i < 2 * YD_COUNT(used); i++, first += YD_LANES) {
-            end = yd_sieve_bits(&cuber->sieve, end, &first, (uint8_t)(used[i / 2] >> i % 2 * 8));
+        for (int i = 0; i < HALVES; i += YD_LANES, first += YD_LANES) {
+            end = yd_sieve_bits(&cuber->sieve, end, &first, (uint8_t)(used >> i));
         }
     }
-    return (size_t)(end - cuber->bytes);
+    return (size_t)(end - cuber->halves);
 }
 
 /* Appends a line for each cell in those planes: first as its bit's number, and then as its own. */
 YD_VECTORISED static void list_cells(yd_cuber *cuber, const yd_cell_set *set, uint32_t planes,
                                      int side) {
-    size_t count = list_bytes(cuber, set, planes, side);
+    size_t count = list_halves(cuber, set, planes, side);
     size_t line = 1 + cuber->faces.count;
     uint32_t *end = &cuber->cells[line];
- yd_u32x8 zero = cuber->sieve.set_bits[0];
-#pragma GCC unroll 4
+#pragma GCC unroll 2
     for (size_t i = 0; i < count; i++) {
-        yd_u32x8 first = (zero + cuber->bytes[i]) * YD_LANES;
-        end = yd_sieve_bits(&cuber->sieve, end, &first, ((const uint8_t *)set)[cuber->bytes[i]]);
+        const uint8_t *bytes = (const uint8_t *)set + 2 * (size_t)cuber->halves[i];
+        uint8_t low = bytes[0];
+        uint8_t high = bytes[1];
+        yd_u32x8 first = ((yd_u32x8){} + cuber->halves[i]) * HALF;
+        end = yd_sieve_bits(&cuber->sieve, end, &first, low);
+        first += YD_LANES;
+        end = yd_sieve_bits(&cuber->sieve, end, &first, high);
     }
     cuber->faces.count = (size_t)(end - &cuber->cells[1]);
     int run_shift = shift_of(yd_run_axis(side));

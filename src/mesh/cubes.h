@@ -1,5 +1,6 @@
 /* cubes.h: the quads of faces that are a whole side of their cell, as nearly all are at level 0.
- * They need no clipping, so they go through a few flat passes that have no branch to mispredict. */
+ * They need no clipping, so they are listed and lit in flat passes, with no branch to mispredict.
+ */
 #ifndef YD_CUBES_H
 #define YD_CUBES_H
 
@@ -11,7 +12,7 @@ typedef struct yd_cuber {
     yd_sieve sieve;
     /* Of sides and of tops; then by palette index, and whether the cell is dark. */
     uint32_t looks[2][YD_MAX_PALETTE][2]; /* row : 16 | glow : 16 */
-    yd_column bytes;                      /* those of a set that have any cell */
+    yd_column halves;                     /* of rows, that have any cell */
     yd_column cells;                      /* of each face */
     yd_face_table faces;
     yd_strips strips;

@@ -1,5 +1,6 @@
-/* sieve.h: keeps some of eight lanes and closes the gaps, so that lists are made without branches.
- * All eight are written, wanted or not, so every list needs that much room past its end. */
+/* sieve.h: where the set bits of each byte are, so that lists can be made from bits without
+ * branches. Eight items are written at a time, wanted or not, so every list needs that much room
+ * past its end. */
 #ifndef YD_SIEVE_H
 #define YD_SIEVE_H
 

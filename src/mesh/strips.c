@@ -1,5 +1,6 @@
 /* A processor that may not guess past a store, as in many virtual machines, stalls when the address
- * of one hangs on a long sum. So what is to be kept is decided in one pass, and moved in the next. */
+ * of one hangs on a long sum. So what is to be kept is decided in one pass, and moved in the next.
+ */
 #include "mesh/strips.h"
 
 #define EIGHT_AT(column, line) (*(const yd_u32x8 *)&(column)[line])
@@ -109,8 +110,8 @@ static void find_reach(yd_stacking how, uint32_t words[2]) {
 }
 
 /* Returns the end of the quads, past which it needs room for eight more. */
-YD_VECTORISED static yd_unit *write_bases(yd_strips *strips, const yd_sieve *sieve,
-                                          yd_stacking how, yd_unit *quads) {
+YD_VECTORISED static yd_unit *write_bases(yd_strips *strips, const yd_sieve *sieve, yd_stacking how,
+                                          yd_unit *quads) {
     uint32_t reach[2];
     find_reach(how, reach);
     pick_bases(strips);
@@ -119,7 +120,9 @@ YD_VECTORISED static yd_unit *write_bases(yd_strips *strips, const yd_sieve *sie
     for (size_t i = 1; i <= count; i += YD_LANES) {
         uint8_t picked = *picks++;
         yd_u32x8 order = sieve->set_bits[picked];
-        yd_u32x8 first, last, words[4];
+        yd_u32x8 first;
+        yd_u32x8 last;
+        yd_u32x8 words[4];
         yd_reorder((uint32_t *)&first, &strips->firsts[i], &order);
         yd_reorder((uint32_t *)&last, &strips->lasts[i], &order);
         words[0] = ((first & 0xFF00FF) | (last & 0xFF00FF) << 8) * YD_QUARTERS + reach[0];

@@ -18,8 +18,8 @@ static inline uint32_t yd_place_step(int axis) { return 1U << 8 * axis; }
 /* A column of a table with a line for each face or strip. Lines are numbered from 1. */
 typedef uint32_t yd_column[1 + YD_SECTION_CELLS + 4 * YD_LANES];
 
-/* Both are in order of plane, then of stack, then of run. `looks` and `lights` are the two words
- * of a yd_surface. */
+/* These tables are in order of plane, then of stack, then of run. `looks` and `lights` are the two
+ * words of a yd_surface. */
 typedef struct yd_face_table {
     size_t count;
     yd_column places, looks, lights;
@@ -29,7 +29,6 @@ typedef struct yd_strips {
     size_t count;
     yd_column firsts, lasts; /* the places at its ends */
     yd_column looks, lights;
-    /* Scratch */
     yd_column bases; /* the strip at the bottom of its stack, which may be itself */
     uint8_t picks[YD_SECTION_CELLS / YD_LANES + 1]; /* a bit for each line that is to be kept */
 } yd_strips;
