@@ -301,6 +301,7 @@ static yd_look guess(const void *, yd_string name) { return yd_guess_look(name);
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(planes_are_looked_up_in_palettes_of_any_size),
         cmocka_unit_test(the_mesher_agrees_with_its_twin),
         cmocka_unit_test(caves_are_left_out_and_closed_and_the_world_has_no_walls),
         cmocka_unit_test(plants_that_are_not_drawn_cast_no_shade),
