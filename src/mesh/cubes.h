@@ -1,6 +1,5 @@
 /* cubes.h: the quads of faces that are a whole side of their cell, as nearly all are at level 0.
- * They need no clipping, so they are listed and lit in flat passes, with no branch to mispredict.
- */
+ * They need no clipping, so they are listed and lit in flat passes that seldom branch. */
 #ifndef YD_CUBES_H
 #define YD_CUBES_H
 

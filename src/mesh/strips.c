@@ -1,6 +1,5 @@
 /* A processor that may not guess past a store, as in many virtual machines, stalls when the address
- * of one hangs on a long sum. So what is to be kept is decided in one pass, and moved in the next.
- */
+ * of one hangs on a long sum. So one pass decides what to keep, and the next moves it. */
 #include "mesh/strips.h"
 
 #define EIGHT_AT(column, line) (*(const yd_u32x8 *)&(column)[line])
@@ -48,7 +47,7 @@ YD_VECTORISED void yd_strips_join(yd_strips *strips, const yd_sieve *sieve,
 }
 
 /* A strip can stack only on the latest that began at the same distance along its row.
- * That distance is read a turn early, for the same reason as above. */
+ * That distance is read a turn early, so that no store waits for it. */
 YD_VECTORISED static void find_bases(yd_strips *strips, int side) {
     const uint8_t *distances = (const uint8_t *)strips->firsts + yd_run_axis(side);
     uint32_t step = yd_place_step(yd_stack_axis(side));
