@@ -227,11 +227,16 @@ static bool read_stump(void *context, const yd_section_query *query, const yd_se
     return ok;
 }
 
+static yd_terrain *terrain_of(stump *layer) {
+    return yd_terrain_create(&(yd_terrain_desc){.names = yd_source_names(hills.source),
+                                                .provider = {layer, read_stump},
+                                                .budget_bytes = 8 * YD_MIB});
+}
+
 TEST(nothing_finer_is_read_than_is_needed_or_than_there_is) {
     yd_terrain *real = yd_source_terrain(hills.source);
     stump layer = {yd_terrain_reader_create(real), 3, YD_TOP_LEVEL};
-    yd_terrain *terrain = yd_terrain_create(
-        &(yd_terrain_desc){.provider = {&layer, read_stump}, .budget_bytes = 8 * YD_MIB});
+    yd_terrain *terrain = terrain_of(&layer);
     yd_poster_desc desc = poster_of(hills, (yd_map_frame){{{-80, -48}, {63, 47}}, 31});
     desc.terrain = terrain;
     desc.threads = 1;
@@ -269,8 +274,7 @@ static void check_forgetting(int level, yd_changes changes) {
     yd_terrain_reader *before = yd_terrain_reader_create(yd_source_terrain(hills.source));
     yd_terrain_reader *after = yd_terrain_reader_create(yd_source_terrain(yard.source));
     stump layer = {before, level, YD_TOP_LEVEL};
-    yd_terrain *terrain = yd_terrain_create(
-        &(yd_terrain_desc){.provider = {&layer, read_stump}, .budget_bytes = 8 * YD_MIB});
+    yd_terrain *terrain = terrain_of(&layer);
     yd_spotter *spotter = yd_spotter_create(hills.skins, everything, YD_MIB);
     assert_true(is_up_to_date(spotter, terrain));
 
