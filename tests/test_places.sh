@@ -20,7 +20,8 @@ END
 make_world() {
     mkdir world
     cp "$WORLD/map.sqlite" world
-    sqlite3 world/map.sqlite 'DELETE FROM blocks WHERE rowid > 100'
+    sqlite3 world/map.sqlite 'DELETE FROM blocks WHERE rowid NOT IN
+        (SELECT rowid FROM blocks ORDER BY length(data) DESC LIMIT 100)'
 }
 
 draw() { "$YONDER" render world "${SMALL[@]}" "$@" 2>>log; }

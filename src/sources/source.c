@@ -338,7 +338,7 @@ const yd_estate *yd_source_estate(const yd_source *source) { return source->esta
 
 yd_race *yd_source_race(const yd_source *source) { return source->race; }
 
-const yd_names *yd_source_names(const yd_source *source) { return source->names; }
+yd_names *yd_source_names(const yd_source *source) { return source->names; }
 
 const yd_assets *yd_source_assets(const yd_source *source) { return source->assets; }
 

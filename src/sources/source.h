@@ -65,7 +65,7 @@ char *yd_source_cache_of_store(const char *cache_folder, const char *folder);
 
 /* These live as long as the source. */
 yd_terrain *yd_source_terrain(const yd_source *source);
-const yd_names *yd_source_names(const yd_source *source);
+yd_names *yd_source_names(const yd_source *source);
 const yd_assets *yd_source_assets(const yd_source *source);         /* null if there are none */
 const yd_prediction *yd_source_prediction(const yd_source *source); /* null if there is none */
 
