@@ -68,5 +68,7 @@ add_dependencies(test_minimap yonder)
 add_dependencies(test_inspection depth-check)
 add_dependencies(test_gate_window yonder)
 set_tests_properties(test_cameras PROPERTIES FIXTURES_REQUIRED world)
+# On a busy machine, Luanti 5.6's anticheat takes honest walking for cheating.
+set_tests_properties(test_playing PROPERTIES RUN_SERIAL ON)
 set_property(TEST test_sound APPEND PROPERTY ENVIRONMENT
              LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/sndfile.supp)
