@@ -209,9 +209,8 @@ bool yd_mapper_take(yd_mapper *mapper, yd_patch_delivery *delivery) {
     pthread_mutex_lock(&mapper->mutex);
     bool any = mapper->deliveries.count > 0;
     if (any) {
-        yd_patch_delivery *waiting = mapper->deliveries.items;
-        *delivery = waiting[0];
-        memmove(&waiting[0], &waiting[1], --mapper->deliveries.count * sizeof *waiting);
+        *delivery = mapper->deliveries.items[0];
+        YD_REMOVE(mapper->deliveries, 0);
         yd_table_remove(&mapper->started, yd_patch_pack(delivery->order.key));
     }
     pthread_mutex_unlock(&mapper->mutex);

@@ -53,3 +53,9 @@ void yd_bytes_append(yd_bytes *bytes, const void *data, size_t size) {
         memcpy(room, data, size);
     }
 }
+
+void yd_remove(void *items, size_t *count, size_t index, size_t item_size) {
+    uint8_t *item = (uint8_t *)items + index * item_size;
+    *count -= 1;
+    memmove(item, item + item_size, (*count - index) * item_size);
+}

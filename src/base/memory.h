@@ -37,6 +37,10 @@ char *yd_format(const char *format, ...);
 #define YD_PUSH(array, ...)                                                                        \
     (YD_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
 
+/* The items after it close up, and keep their order. */
+#define YD_REMOVE(array, index)                                                                    \
+    yd_remove((array).items, &(array).count, index, sizeof *(array).items)
+
 typedef YD_ARRAY(uint8_t) yd_bytes;
 
 void yd_bytes_append(yd_bytes *bytes, const void *data, size_t size);
@@ -49,6 +53,8 @@ uint8_t *yd_bytes_extend(yd_bytes *bytes, size_t size);
 
 [[gnu::returns_nonnull]] void *yd_grow(void *items, size_t *capacity, size_t wanted,
                                        size_t item_size);
+
+void yd_remove(void *items, size_t *count, size_t index, size_t item_size);
 
 static inline void *yd_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size) {
     return items && wanted <= *capacity ? items : yd_grow(items, capacity, wanted, item_size);

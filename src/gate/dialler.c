@@ -117,8 +117,7 @@ void yd_dialler_dial(yd_dialler *dialler, const yd_station *caller, const yd_sta
     put_call(dialler, &call);
 
     if (dialler->history.count == MOST_REMEMBERED) {
-        yd_call *oldest = dialler->history.items;
-        memmove(oldest, oldest + 1, --dialler->history.count * sizeof *oldest);
+        YD_REMOVE(dialler->history, 0);
     }
     YD_PUSH(dialler->history, call);
 }

@@ -83,8 +83,7 @@ static void remember(yd_roster *roster, const entry *gone) {
     }
 
     if (roster->departed.count == MOST_DEPARTED) {
-        entry *oldest = roster->departed.items;
-        memmove(oldest, oldest + 1, --roster->departed.count * sizeof *oldest);
+        YD_REMOVE(roster->departed, 0);
     }
     YD_PUSH(roster->departed, *gone);
 }

@@ -102,7 +102,7 @@ static bool take(yd_hud *hud, uint32_t id, yd_hud_element *element) {
     for (size_t i = 0; i < hud->elements.count; i++) {
         if (items[i].id == id) {
             *element = items[i];
-            memmove(&items[i], &items[i + 1], (--hud->elements.count - i) * sizeof *items);
+            YD_REMOVE(hud->elements, i);
             return true;
         }
     }

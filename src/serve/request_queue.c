@@ -18,8 +18,7 @@ void yd_request_list_take(const char *path, yd_request_list *list) {
 }
 
 static void remove_list(yd_request_queue *queue, size_t place) {
-    yd_request_list *list = &queue->lists.items[place];
-    memmove(list, list + 1, (--queue->lists.count - place) * sizeof *list);
+    YD_REMOVE(queue->lists, place);
     queue->turn -= queue->turn > place;
 }
 

@@ -4,11 +4,6 @@
 
 static uint32_t end_of(yd_range range) { return range.first + range.count; }
 
-static void remove_gap(yd_pool *pool, size_t at) {
-    yd_range *gap = &pool->gaps.items[at];
-    memmove(gap, gap + 1, (--pool->gaps.count - at) * sizeof *gap);
-}
-
 static void insert_gap(yd_pool *pool, size_t at, yd_range range) {
     YD_RESERVE(pool->gaps, pool->gaps.count + 1);
     yd_range *gap = &pool->gaps.items[at];
@@ -23,7 +18,7 @@ yd_range yd_pool_take(yd_pool *pool, uint32_t count) {
             yd_range taken = {gap->first, count};
             *gap = (yd_range){gap->first + count, gap->count - count};
             if (gap->count == 0) {
-                remove_gap(pool, at);
+                YD_REMOVE(pool->gaps, at);
             }
             return taken;
         }
@@ -42,12 +37,12 @@ void yd_pool_give_back(yd_pool *pool, yd_range range) {
     }
     if (at < pool->gaps.count && pool->gaps.items[at].first == end_of(range)) {
         range.count += pool->gaps.items[at].count;
-        remove_gap(pool, at);
+        YD_REMOVE(pool->gaps, at);
     }
     if (at > 0 && end_of(pool->gaps.items[at - 1]) == range.first) {
         at--;
         range = (yd_range){pool->gaps.items[at].first, pool->gaps.items[at].count + range.count};
-        remove_gap(pool, at);
+        YD_REMOVE(pool->gaps, at);
     }
     if (end_of(range) == pool->top) {
         pool->top = range.first;
