@@ -36,15 +36,10 @@ static size_t kawooshes;
 
 static void join(void) {
     yd_session_desc desc = {
-        .address = server.address,
-        .password = "secret",
-        .may_register = true,
-        .cache_folder = scratch_path("cache"),
         .plain = true,
         .intent = {.fov = 120, .far_nodes = FAR_NODES + 10, .split_nodes = 200},
     };
-    session = yd_session_open(&desc, &(bool){}, &error);
-    assert_ok(session, error);
+    session = open_session(&server, nullptr, desc);
 }
 
 static void leave(void) {

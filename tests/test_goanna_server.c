@@ -266,15 +266,10 @@ static void forge_summary(void) {
 }
 
 TEST(our_client_sees_digging_and_not_forgery) {
-    yd_session_desc desc = {.address = server.address,
-                            .password = "secret",
-                            .may_register = true,
-                            .cache_folder = scratch_path("cache"),
-                            .horizon = YD_GOANNA_HORIZON,
+    yd_session_desc desc = {.horizon = YD_GOANNA_HORIZON,
                             .class_of = guess,
                             .intent = {.fov = 90, .far_nodes = 100, .split_nodes = 100}};
-    yd_session *session = yd_session_open(&desc, &(bool){}, &error);
-    assert_ok(session, error);
+    yd_session *session = open_session(&server, nullptr, desc);
     await_ground(session, 40, 0, 40, true);
     await_ground(session, 40, 1, 40, false); /* which a summary is too coarse to show */
 

@@ -59,17 +59,8 @@ static yd_widget *widget_named(const yd_game *game, const char *name) {
 }
 
 static yd_session *join_as(const char *player) {
-    yd_session_desc desc = {.address = server.address,
-                            .password = "secret",
-                            .may_register = true,
-                            .cache_folder = scratch_path("cache"),
-                            .intent = {.fov = 180, .far_nodes = 64}};
-    snprintf(desc.address.player, sizeof desc.address.player, "%s", player);
-    bool name_is_new = false;
-    yd_error error;
-    yd_session *joined = yd_session_open(&desc, &name_is_new, &error);
-    assert_ok(joined, error);
-    return joined;
+    yd_session_desc desc = {.intent = {.fov = 180, .far_nodes = 64}};
+    return open_session(&server, player, desc);
 }
 
 TEST(walking_does_not_upset_the_anticheat) {

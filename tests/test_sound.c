@@ -128,16 +128,9 @@ static int join(void **) {
     write_tone(scratch_path("world/worldmods/noise/sounds/wide.ogg"), WIDE, 0.5, 2);
     setenv("XDG_DATA_HOME", scratch_path("data"), true);
     server = start_server("world", (const char *[]){"static_spawnpoint=20,0.5,0", nullptr});
-    yd_session_desc desc = {.address = server.address,
-                            .password = "secret",
-                            .may_register = true,
-                            .cache_folder = scratch_path("cache"),
-                            .has_sound = true,
-                            .horizon = YD_NO_HORIZON,
-                            .intent = {.fov = 90, .far_nodes = 16}};
-    bool name_is_new = false;
-    session = yd_session_open(&desc, &name_is_new, &error);
-    assert_ok(session, error);
+    yd_session_desc desc = {
+        .has_sound = true, .horizon = YD_NO_HORIZON, .intent = {.fov = 90, .far_nodes = 16}};
+    session = open_session(&server, nullptr, desc);
     await_answer(&server, "return #minetest.get_connected_players()", "1");
     listen(0, 1);
     return 0;

@@ -368,21 +368,16 @@ static void start_serving(void) {
 
 static void start_playing(void) {
     yd_session_desc desc = {
-        .address = server.address,
-        .password = "secret",
-        .may_register = true,
-        .cache_folder = scratch_path("cache"),
         .plain = true,
         .motionless = true,
         .pitch = &PITCH,
         .predicts = true,
         .intent = {.fov = 140, .far_nodes = FAR_NODES + 5, .split_nodes = SPLIT_NODES},
     };
-    session = yd_session_open(&desc, &(bool){}, &error);
-    assert_ok(session, error);
+    session = open_session(&server, nullptr, desc);
     await_answer(&server, "return player() ~= nil", "true");
     yd_source_desc source = {yd_session_store_folder(session),
-                             desc.cache_folder,
+                             scratch_path("cache"),
                              256 * YD_MIB,
                              .plain = true,
                              .horizon = yd_session_horizon(session),

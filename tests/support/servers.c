@@ -110,3 +110,17 @@ void await_answer(const test_server *server, const char *lua, const char *expect
         keep_waiting(since_s, answer);
     }
 }
+
+yd_session *open_session(const test_server *server, const char *player, yd_session_desc desc) {
+    desc.address = server->address;
+    if (player) {
+        snprintf(desc.address.player, sizeof desc.address.player, "%s", player);
+    }
+    desc.password = "secret";
+    desc.may_register = true;
+    desc.cache_folder = scratch_path("cache");
+    yd_error error;
+    yd_session *session = yd_session_open(&desc, &(bool){}, &error);
+    assert_ok(session, error);
+    return session;
+}

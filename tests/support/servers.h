@@ -24,6 +24,10 @@ void stop_server(test_server *server);
 /* From now on its address is that of tools/relay.c. */
 void put_relay_before(test_server *server);
 
+/* Logs in, registering if need be. The address, password and cache are filled in, and `player` may
+ * be null for "tester". */
+yd_session *open_session(const test_server *server, const char *player, yd_session_desc desc);
+
 /* Has the server run some Lua (see tools/mods/referee). The result is good until the next call. */
 [[gnu::format(printf, 2, 3)]]
 const char *order(const test_server *server, const char *format, ...);
