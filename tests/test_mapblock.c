@@ -1,4 +1,7 @@
 #include "support/maps.h"
+#include "support/servers.h"
+
+#include <sys/wait.h>
 
 static yd_block_decoder *decoder;
 
@@ -24,10 +27,9 @@ static bool decodes(const uint8_t *data, size_t size) {
     return ok;
 }
 
-static void assert_comes_back(const test_block *original) {
-    yd_bytes bytes = encode_block(original);
+static void assert_decodes_to(const uint8_t *data, size_t size, const test_block *original) {
     yd_mapblock block;
-    assert_true(yd_block_decode(decoder, bytes.items, bytes.count, &block));
+    assert_true(yd_block_decode(decoder, data, size, &block));
     assert_int_equal(block.generated, !original->not_generated);
     for (int node = 0; block.generated && node < YD_BLOCK_NODES; node++) {
         const char *expected = test_node_names[original->nodes[node]];
@@ -37,20 +39,75 @@ static void assert_comes_back(const test_block *original) {
         assert_int_equal(block.param1[node], original->param1[node]);
         assert_int_equal(block.param2[node], original->param2[node]);
     }
+}
+
+static void assert_comes_back(const test_block *original) {
+    yd_bytes bytes = encode_block(original);
+    assert_decodes_to(bytes.items, bytes.count, original);
     free(bytes.items);
 }
 
 TEST(every_version_decodes) {
-    for (int version = 25; version <= 29; version++) {
+    for (int version = 22; version <= 29; version++) {
         test_block block = random_block(version);
         assert_comes_back(&block);
-        block.id_step = 9000;
+        block.first_id = version < 24 ? 0x800 : 0;
+        block.id_step = version < 24 ? 341 : 9000;
+        block.timers = version == 24 ? 3 : 0;
         assert_comes_back(&block);
         block.metadata_bytes = 5 * YD_MIB;
         assert_comes_back(&block);
         block.not_generated = true;
         assert_comes_back(&block);
     }
+}
+
+/* No real ones are at hand, so Luanti, which still reads them, is the judge of what we write. */
+TEST(luanti_reads_the_oldest_versions_as_we_do) {
+    static const struct {
+        int version, first_id, id_step, timers;
+    } forms[] = {{22, 0, 1, 0},     {22, 0x800, 341, 0}, {23, 0x79, 1, 0},
+                 {23, 0x80D, 1, 0}, {24, 0, 1, 0},       {24, 0x7E, 300, 3}};
+    const char *world = scratch_path("old");
+    test_map map = create_map(world, false);
+    scratch_file("old/world.mt", "gameid = minetest_game\nbackend = sqlite3\n");
+    test_block *blocks = YD_NEW(test_block, YD_COUNT(forms));
+    for (size_t i = 0; i < YD_COUNT(forms); i++) {
+        blocks[i] = random_block(forms[i].version);
+        blocks[i].first_id = forms[i].first_id;
+        blocks[i].id_step = forms[i].id_step;
+        blocks[i].timers = forms[i].timers;
+        blocks[i].param2[0] = forms[i].first_id < 0x800 ? 0xFE : 0x0E;
+        assert_comes_back(&blocks[i]);
+        yd_bytes bytes = encode_block(&blocks[i]);
+        put_bytes(&map, (int[]){(int)i, 0, 0}, bytes.items, bytes.count);
+        free(bytes.items);
+    }
+
+    const char *const upgrade[] = {YD_PROJECT "/tools/luanti-server",
+                                   "--world",
+                                   world,
+                                   "--recompress",
+                                   "--logfile",
+                                   "",
+                                   "--config",
+                                   scratch_file("server.conf", ""),
+                                   nullptr};
+    int status = 0;
+    waitpid(spawn(upgrade, scratch_path("log")), &status, 0);
+    assert_int_equal(status, 0);
+
+    sqlite3_stmt *rows = nullptr;
+    sqlite3_prepare_v2(map.db, "SELECT data FROM blocks ORDER BY pos", -1, &rows, nullptr);
+    for (size_t i = 0; i < YD_COUNT(forms); i++) {
+        assert_int_equal(sqlite3_step(rows), SQLITE_ROW);
+        const uint8_t *data = sqlite3_column_blob(rows, 0);
+        assert_int_equal(data[0], 29);
+        assert_decodes_to(data, (size_t)sqlite3_column_bytes(rows, 0), &blocks[i]);
+    }
+    sqlite3_finalize(rows);
+    sqlite3_close(map.db);
+    free(blocks);
 }
 
 TEST(an_id_that_is_not_listed_is_damage) {
@@ -64,12 +121,14 @@ TEST(an_id_that_is_not_listed_is_damage) {
     }
 }
 
+/* The layouts of 22, 25 and 26 differ only in what we pass over, or in what the block declares. */
 TEST(other_versions_are_refused) {
     test_block block = random_block(25);
     yd_bytes bytes = encode_block(&block);
     for (int version = 0; version < 256; version++) {
         bytes.items[0] = (uint8_t)version;
-        assert_int_equal(decodes(bytes.items, bytes.count), version == 25 || version == 26);
+        assert_int_equal(decodes(bytes.items, bytes.count),
+                         version == 22 || version == 25 || version == 26);
     }
     free(bytes.items);
 }
@@ -91,8 +150,10 @@ static void maltreat(yd_bytes bytes, size_t unneeded) {
 }
 
 TEST(cut_and_altered_blocks_are_safe) {
-    for (int version = 25; version <= 29; version += 2) {
-        test_block block = random_block(version);
+    static const int versions[] = {23, 24, 25, 27, 29};
+    for (size_t i = 0; i < YD_COUNT(versions); i++) {
+        test_block block = random_block(versions[i]);
+        block.timers = block.version == 24;
         maltreat(encode_block(&block), 0);
     }
 }
@@ -107,6 +168,7 @@ TEST(so_are_real_ones) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_version_decodes),
+        cmocka_unit_test(luanti_reads_the_oldest_versions_as_we_do),
         cmocka_unit_test(an_id_that_is_not_listed_is_damage),
         cmocka_unit_test(other_versions_are_refused),
         cmocka_unit_test(cut_and_altered_blocks_are_safe),

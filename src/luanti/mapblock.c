@@ -1,10 +1,11 @@
 /* The layouts, from Luanti's doc/world_format.md and src/mapblock.cpp, as far as drawing needs:
  *
- *     25 to 28   u8 version, u8 flags, [27+: u16 lighting], u8 2, u8 2, zlib nodes, zlib metadata,
- *                objects, u32 timestamp, names
+ *     22 to 28   u8 version, u8 flags, [27+: u16 lighting], u8 width of an id, u8 2, zlib nodes,
+ *                zlib metadata, [23: u8 0], [24: timers], objects, u32 timestamp, names
  *     29         u8 version, zstd(u8 flags, u16 lighting, u32 timestamp, names, u8 2, u8 2, nodes)
  *
- *     nodes      4096 u16 ids, 4096 param1, 4096 param2
+ *     nodes      4096 ids (u8 before version 24, then u16), 4096 param1, 4096 param2
+ *     timers     u8 0; or u8 1, u16 count, each u16 place, 2 s32
  *     objects    u8 version, u16 count, each u8 type, 3 s32, string
  *     names      u8 0, u16 count, each u16 id, string
  */
@@ -37,11 +38,6 @@ void yd_block_decoder_destroy(yd_block_decoder *decoder) {
         free(decoder->unpacked.items);
         free(decoder);
     }
-}
-
-static void expect_widths(yd_reader *reader) {
-    yd_expect_u8(reader, 2); /* of an id */
-    yd_expect_u8(reader, 2); /* of the two params */
 }
 
 static void read_names(yd_block_decoder *decoder, yd_reader *reader, yd_mapblock *block) {
@@ -125,7 +121,8 @@ static bool decode_zstd(yd_block_decoder *decoder, yd_reader *reader, yd_mapbloc
     }
     yd_read_bytes(reader, 2 + 4); /* lighting_complete, timestamp */
     read_names(decoder, reader, block);
-    expect_widths(reader);
+    yd_expect_u8(reader, 2); /* the width of an id */
+    yd_expect_u8(reader, 2); /* and of the two params */
     const uint8_t *planes = yd_read_bytes(reader, NODE_BYTES);
     return planes && finish_nodes(decoder, planes, block);
 }
@@ -138,13 +135,55 @@ static void skip_objects(yd_reader *reader) {
     }
 }
 
+/* Later versions keep them at the end, past all that we need. */
+static void skip_early_timers(yd_reader *reader, int version) {
+    if (version == 23) {
+        yd_read_u8(reader);
+    } else if (version == 24) {
+        int format = yd_read_u8(reader);
+        reader->failed |= format > 1;
+        yd_read_bytes(reader, format == 1 ? (size_t)yd_read_u16(reader) * (2 + 2 * 4) : 0);
+    }
+}
+
+/* Makes ids of one byte into ids of two. One above 0x7F goes on in the high half of its param2. */
+static void widen_ids(yd_bytes *planes) {
+    yd_bytes_extend(planes, YD_BLOCK_NODES);
+    uint8_t *ids = planes->items;
+    uint8_t *param1 = ids + (size_t)2 * YD_BLOCK_NODES;
+    uint8_t *param2 = param1 + YD_BLOCK_NODES;
+    memmove(param1, ids + YD_BLOCK_NODES, (size_t)2 * YD_BLOCK_NODES);
+    for (size_t node = YD_BLOCK_NODES; node-- > 0;) {
+        unsigned id = ids[node];
+        if (id > 0x7F) {
+            id = id << 4 | param2[node] >> 4U;
+            param2[node] &= 0x0F;
+        }
+        ids[2 * node] = (uint8_t)(id >> 8);
+        ids[2 * node + 1] = (uint8_t)id;
+    }
+}
+
+/* Like Luanti, this goes by the width that the block gives, and not by its version. */
+static bool unpack_nodes(yd_block_decoder *decoder, yd_reader *reader) {
+    size_t id_bytes = yd_read_u8(reader);
+    yd_expect_u8(reader, 2); /* the width of the two params */
+    if ((id_bytes != 1 && id_bytes != 2) ||
+        !yd_unpack(&decoder->packer, YD_ZLIB, reader, &decoder->unpacked) ||
+        decoder->unpacked.count != (id_bytes + 2) * YD_BLOCK_NODES) {
+        return false;
+    }
+    if (id_bytes == 1) {
+        widen_ids(&decoder->unpacked);
+    }
+    return true;
+}
+
 static bool decode_zlib(yd_block_decoder *decoder, yd_reader *reader, int version,
                         yd_mapblock *block) {
     block->generated = !(yd_read_u8(reader) & YD_BLOCK_NOT_GENERATED);
     yd_read_bytes(reader, version >= 27 ? 2 : 0); /* lighting_complete */
-    expect_widths(reader);
-    if (!yd_unpack(&decoder->packer, YD_ZLIB, reader, &decoder->unpacked) ||
-        decoder->unpacked.count != NODE_BYTES) {
+    if (!unpack_nodes(decoder, reader)) {
         return false;
     }
     if (!block->generated) {
@@ -152,6 +191,7 @@ static bool decode_zlib(yd_block_decoder *decoder, yd_reader *reader, int versio
     }
     /* The stream gives no length, so the only way past it is through it. */
     yd_unpack(&decoder->packer, YD_ZLIB, reader, &decoder->metadata);
+    skip_early_timers(reader, version);
     skip_objects(reader);
     yd_read_bytes(reader, 4); /* timestamp */
     read_names(decoder, reader, block);

@@ -1,4 +1,4 @@
-/* mapblock.h: decodes mapblocks as Luanti stores them, versions 25 to 29, and encodes the last.
+/* mapblock.h: decodes mapblocks as Luanti stores them, versions 22 to 29, and encodes the last.
  * Threads: a decoder serves one thread at a time, so give each worker its own. */
 #ifndef YD_MAPBLOCK_H
 #define YD_MAPBLOCK_H
@@ -6,7 +6,7 @@
 #include "luanti/sent_block.h"
 
 enum {
-    YD_BLOCK_OLDEST_VERSION = 25,
+    YD_BLOCK_OLDEST_VERSION = 22,
     YD_BLOCK_NEWEST_VERSION = 29,
     YD_BLOCK_MAX_BYTES = YD_MAX_UNPACKED_BYTES, /* as stored, too */
     YD_BLOCK_MAX_NAME_BYTES = 255,

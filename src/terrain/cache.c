@@ -13,7 +13,7 @@
 
 enum {
     /* Raise this with any change to what is stored: the codec, reduction, or names' classes. */
-    FORMAT_VERSION = 3,
+    FORMAT_VERSION = 4,
     COMMIT_BYTES = 8 << 20, /* what a kill can lose, and about the most that the log grows to */
     BUSY_TIMEOUT_MS = 60000,
 };

@@ -22,7 +22,7 @@ static void put_zeroes(yd_bytes *out, size_t count) {
 }
 
 static size_t id_of(const test_block *block, int node) {
-    return (size_t)node * (size_t)(block->id_step ? block->id_step : 1);
+    return (size_t)block->first_id + (size_t)node * (size_t)(block->id_step ? block->id_step : 1);
 }
 
 static void put_names(yd_bytes *out, const test_block *block) {
@@ -44,6 +44,29 @@ static void put_nodes(yd_bytes *out, const test_block *block) {
     yd_bytes_append(out, block->param2, YD_BLOCK_NODES);
 }
 
+static void put_narrow_nodes(yd_bytes *out, const test_block *block) {
+    uint8_t param2[YD_BLOCK_NODES];
+    for (int node = 0; node < YD_BLOCK_NODES; node++) {
+        size_t id = id_of(block, block->nodes[node]);
+        yd_write_u8(out, (uint8_t)(id < 0x80 ? id : id >> 4));
+        param2[node] = (uint8_t)(block->param2[node] | (id < 0x80 ? 0 : id << 4));
+    }
+    yd_bytes_append(out, block->param1, YD_BLOCK_NODES);
+    yd_bytes_append(out, param2, YD_BLOCK_NODES);
+}
+
+static void put_early_timers(yd_bytes *out, const test_block *block) {
+    yd_write_u8(out, block->timers > 0);
+    if (block->timers > 0) {
+        yd_write_u16(out, (size_t)block->timers);
+    }
+    for (int i = 0; i < block->timers; i++) {
+        yd_write_u16(out, (size_t)i);
+        yd_write_u32(out, 9000); /* the timeout, and the time gone, in milliseconds */
+        yd_write_u32(out, 1000);
+    }
+}
+
 /* Moves `plain` to the end of `out`, compressed. */
 static void put_zlib(yd_bytes *out, yd_bytes *plain) {
     struct libdeflate_compressor *zlib = libdeflate_alloc_compressor(1);
@@ -60,11 +83,15 @@ static void put_old_body(yd_bytes *out, yd_bytes *plain, const test_block *block
                                          0, 2, 0, 0, 0, 3, 0, 2, 9, 9};
     YD_PUSH(*out, flags);
     put_zeroes(out, block->version >= 27 ? 2 : 0);
-    yd_bytes_append(out, "\2\2", 2);
-    put_nodes(plain, block);
+    yd_bytes_append(out, block->version >= 24 ? "\2\2" : "\1\2", 2);
+    (block->version >= 24 ? put_nodes : put_narrow_nodes)(plain, block);
     put_zlib(out, plain);
+    yd_bytes_append(plain, "\0\1\0", block->version == 22 ? 3 : 0); /* its own empty list */
     put_zeroes(plain, 1 + block->metadata_bytes);
     put_zlib(out, plain);
+    if (block->version == 23 || block->version == 24) {
+        put_early_timers(out, block);
+    }
     yd_bytes_append(out, one_object, sizeof one_object);
     put_zeroes(out, 4);
     put_names(out, block);

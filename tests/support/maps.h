@@ -13,7 +13,9 @@ extern const char *const test_node_names[TEST_NODES];
 typedef struct test_block {
     int version; /* 0 is 29 */
     bool not_generated;
-    int id_step; /* between the ids in its table of names; 0 is 1 */
+    int id_step;  /* between the ids in its table of names; 0 is 1 */
+    int first_id; /* before version 24, ids are below 0x80, or from 0x800 to 0xFFF */
+    int timers;   /* only in version 24 */
     size_t metadata_bytes;
     uint8_t nodes[YD_BLOCK_NODES]; /* of test_node; any other value is used but not listed */
     uint8_t param1[YD_BLOCK_NODES], param2[YD_BLOCK_NODES];
