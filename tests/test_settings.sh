@@ -108,14 +108,14 @@ test_a_texture_pack_is_changed_live() {
 }
 
 test_a_file_that_cannot_be_read_is_left_alone() {
-    write_settings '\xFF\xFEf\0a\0r\0'
+    write_settings 'f\0a\0r\0'
     cp "$FILE" before
     start_display
     "$YONDER" view "$WORLD" "${VIEW[@]}" --stats stats 2>log &
     local viewer=$!
     screenshot
     xdotool key F5
-    wait_until grep -q 'the change is not saved: .*UTF-16' log
+    wait_until grep -q 'the change is not saved: .*:1: not plain text' log
     screenshot
     quit "$viewer"
     expect_json stats '.far == 16384'

@@ -1,11 +1,139 @@
-/* colors.txt, camera paths and world.mt, as people save them; and what names are taken for. */
+/* Text files as people save them; and what names are taken for. */
+#include "base/text.h"
+#include "base/writer.h"
+#include "gate/listing.h"
 #include "luanti/world.h"
+#include "predict/bake_manifest.h"
 #include "sources/colours.h"
 #include "sources/guess.h"
 #include "support/testing.h"
 #include "view/path.h"
 
 static yd_string text(const char *name) { return (yd_string){name, strlen(name)}; }
+
+/* Each habit is a bit, so that they are tried in every combination. */
+enum {
+    CRLF = 1,
+    BOM = 2,
+    UTF16_LITTLE = 4,
+    UTF16_BIG = 8,
+    BLANK_LINES = 16,
+    TRAILING_SPACES = 32,
+    NO_LAST_NEWLINE = 64,
+    TABS = 128,
+    HABITS = 256,
+};
+
+static const char *scratch_bytes(const char *name, const void *data, size_t size) {
+    const char *path = scratch_path(name);
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(data, 1, size, file), size);
+    fclose(file);
+    return path;
+}
+
+static void put_letters(yd_bytes *file, const char *letters, int habits) {
+    for (; *letters; letters++) {
+        uint8_t letter = habits & TABS && *letters == ' ' ? '\t' : (uint8_t)*letters;
+        if (habits & (UTF16_LITTLE | UTF16_BIG)) {
+            yd_write_u16(file, (size_t)letter << (habits & UTF16_LITTLE ? 8 : 0));
+        } else {
+            yd_write_u8(file, letter);
+        }
+    }
+}
+
+/* `plain` is ASCII, and ends with a newline. */
+static const char *save_with(int habits, const char *name, const char *plain) {
+    yd_bytes file = {};
+    if (habits & (UTF16_LITTLE | UTF16_BIG)) {
+        yd_write_u16(&file, habits & UTF16_LITTLE ? 0xFFFE : 0xFEFF);
+    } else if (habits & BOM) {
+        yd_write_text(&file, text("\xEF\xBB\xBF"));
+    }
+    const char *ending = habits & CRLF ? "\r\n" : "\n";
+    for (const char *at = plain; *at; at++) {
+        if (*at != '\n') {
+            put_letters(&file, (char[]){*at, '\0'}, habits);
+            continue;
+        }
+        put_letters(&file, habits & TRAILING_SPACES ? "  " : "", habits);
+        put_letters(&file, habits & BLANK_LINES ? ending : "", habits);
+        put_letters(&file, at[1] || !(habits & NO_LAST_NEWLINE) ? ending : "", habits);
+    }
+    const char *path = scratch_bytes(name, file.items, file.count);
+    free(file.items);
+    return path;
+}
+
+static void check_conf(int habits) {
+    yd_conf conf;
+    yd_error error;
+    save_with(habits, "mod.conf", "Name = wool\n# name = no\ndepends = a,b\n");
+    assert_ok(yd_conf_load(scratch_path(""), "mod.conf", &conf, &error), error);
+    assert_string_equal(yd_conf_get(&conf, "name", ""), "wool");
+    assert_string_equal(yd_conf_get(&conf, "depends", ""), "a,b");
+    yd_conf_destroy(&conf);
+}
+
+static void check_tables(int habits) {
+    yd_error error;
+    yd_colours *colours =
+        yd_colours_load(save_with(habits, "colors.txt", "a:x 1 2 3\nb:y 4 5 6\n"), &error);
+    assert_ok(colours, error);
+    assert_memory_equal(yd_colours_look(colours, text("a:x")).rgb, "\1\2\3", 3);
+    assert_memory_equal(yd_colours_look(colours, text("b:y")).rgb, "\4\5\6", 3);
+    yd_colours_destroy(colours);
+
+    yd_path path = {};
+    const char *file = save_with(habits, "path", "1 0 0 0 0 0\n3 1 2 3 4 5\n");
+    assert_ok(yd_path_load(file, &path, &error), error);
+    assert_int_equal(path.count, 2);
+    assert_close(path.items[1].pose.pitch, 5, 0);
+    free(path.items);
+}
+
+static void check_json(int habits) {
+    yd_error error;
+    const char *file = save_with(habits, "manifest.json", "{\"format\": 1,\n\"gates\": [7]}\n");
+    json_t *listing = yd_listing_load(file, "gates", &error);
+    assert_ok(listing, error);
+    assert_int_equal(json_array_size(json_object_get(listing, "gates")), 1);
+    json_decref(listing);
+    yd_manifest manifest = yd_manifest_open(scratch_path(""), &error);
+    assert_ok(yd_manifest_close(&manifest), error);
+}
+
+TEST(every_reader_bears_every_habit) {
+    for (int habits = 0; habits < HABITS; habits++) {
+        check_conf(habits);
+        check_tables(habits);
+        check_json(habits);
+    }
+}
+
+TEST(utf16_becomes_utf8) {
+    static const char saved[] = "\xFF\xFE\xE9\0\xAC\x20\x3D\xD8\x00\xDE\r\0\n";
+    yd_error error;
+    char *loaded = yd_text_load(scratch_bytes("password", saved, sizeof saved), &error);
+    assert_ok(loaded, error);
+    assert_string_equal(loaded, "\u00E9\u20AC\U0001F600\n");
+    free(loaded);
+}
+
+TEST(what_is_not_text_names_its_line) {
+    static const yd_string files[] = {
+        {"a\r\nb\0", 5},                /* a null */
+        {"\xFF\xFE\n\0b", 5},           /* half a letter */
+        {"\xFE\xFF\0\r\xDC\x00\0b", 8}, /* half a pair */
+    };
+    for (size_t i = 0; i < YD_COUNT(files); i++) {
+        yd_error error;
+        assert_null(yd_text_load(scratch_bytes("file", files[i].text, files[i].length), &error));
+        assert_mentions(error.message, "file:2: ");
+    }
+}
 
 TEST(colours_read_the_same_however_they_were_saved) {
     static const char *const files[] = {
@@ -120,6 +248,9 @@ TEST(guessed_colours_are_plausible) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_reader_bears_every_habit),
+        cmocka_unit_test(utf16_becomes_utf8),
+        cmocka_unit_test(what_is_not_text_names_its_line),
         cmocka_unit_test(colours_read_the_same_however_they_were_saved),
         cmocka_unit_test(a_bad_colour_names_its_line),
         cmocka_unit_test(a_path_moves_in_straight_lines),

@@ -1,18 +1,53 @@
 #include "base/text.h"
 
 #include "base/files.h"
+#include "base/writer.h"
 
+#include <iconv.h>
 #include <math.h>
 #include <string.h>
 
+static bool fail_at_end(const char *path, yd_string before, const char *problem, yd_error *error) {
+    int line = 1;
+    for (size_t i = 0; i < before.length; i++) {
+        line += before.text[i] == '\r' ||
+                (before.text[i] == '\n' && (i == 0 || before.text[i - 1] != '\r'));
+    }
+    return yd_fail(error, "%s:%d: %s; save it as UTF-8", path, line, problem);
+}
+
+static bool is_utf16(const yd_bytes *bytes) {
+    return bytes->count >= 2 &&
+           (memcmp(bytes->items, "\xFF\xFE", 2) == 0 || memcmp(bytes->items, "\xFE\xFF", 2) == 0);
+}
+
+/* Windows PowerShell's ">" writes UTF-16, and so does a spreadsheet's "Unicode text". */
+static bool convert_from_utf16(const char *path, yd_bytes *bytes, yd_error *error) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        return yd_fail(error, "%s: this system cannot read UTF-16; save it as UTF-8", path);
+    }
+    yd_bytes converted = {};
+    char *from = (char *)bytes->items;
+    size_t left = bytes->count;
+    size_t room = 2 * left;
+    char *to = (char *)yd_bytes_extend(&converted, room);
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    converted.count -= room;
+    free(bytes->items);
+    *bytes = converted;
+    return left == 0 || fail_at_end(path, yd_string_of_bytes(bytes), "damaged UTF-16", error);
+}
+
 static bool read_whole(const char *path, yd_bytes *bytes, yd_error *error) {
-    if (!yd_read_file(path, YD_TEXT_MAX_MIB, bytes, error)) {
+    if (!yd_read_file(path, YD_TEXT_MAX_MIB, bytes, error) ||
+        (is_utf16(bytes) && !convert_from_utf16(path, bytes, error))) {
         return false;
     }
-    if (bytes->count > 0 && memchr(bytes->items, '\0', bytes->count)) {
-        return yd_fail(error, "%s: not plain text (UTF-16, perhaps); save it as UTF-8", path);
-    }
-    return true;
+    yd_string text = yd_string_of_bytes(bytes);
+    text.length = bytes->count > 0 ? strnlen(text.text, bytes->count) : 0;
+    return text.length == bytes->count || fail_at_end(path, text, "not plain text", error);
 }
 
 char *yd_text_load(const char *path, yd_error *error) {

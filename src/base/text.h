@@ -1,4 +1,4 @@
-/* text.h: small text files as people save them, with any line ending, a BOM or blank lines. */
+/* text.h: small text files as people save them, in UTF-8 or UTF-16, with any line ending. */
 #ifndef YD_TEXT_H
 #define YD_TEXT_H
 
@@ -8,7 +8,7 @@
 
 enum { YD_TEXT_MAX_MIB = 64, YD_LINE_MAX_FIELDS = 16 };
 
-/* The whole file, without its BOM and with every line ending in "\n". Release it with free(). */
+/* The whole file as UTF-8, with no BOM and every line ending in "\n". Release it with free(). */
 [[nodiscard]] char *yd_text_load(const char *path, yd_error *error);
 
 typedef struct yd_line {
