@@ -5,13 +5,20 @@
 
 #include <string.h>
 
-enum { MAX_WIDTH_DIGITS = 2 };
+static bool is_in_name_of_folder(const char *pattern, const char *at) {
+    const char *slash = strchr(at, '/');
+    char *folder = slash ? yd_format("%.*s", (int)(slash - pattern), pattern) : nullptr;
+    bool exists = folder && yd_path_is_folder(folder);
+    free(folder);
+    return exists;
+}
 
-/* The % of the first %d or %04d, or null. */
+/* The % of the first %d, %4d or %04d, or null. The %20 of "my%20draft" is a space in an address. */
 static const char *find_marker(const char *pattern) {
     for (const char *at = strchr(pattern, '%'); at; at = strchr(at + 1, '%')) {
         size_t digits = strspn(at + 1, "0123456789");
-        if (digits <= MAX_WIDTH_DIGITS && at[1 + digits] == 'd') {
+        size_t most_digits = at[1] == '0' ? 2 : 1;
+        if (digits <= most_digits && at[1 + digits] == 'd' && !is_in_name_of_folder(pattern, at)) {
             return at;
         }
     }

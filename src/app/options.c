@@ -72,6 +72,9 @@ static bool was_given(const parser *state, const char *name) {
 
 static bool take_option(parser *state, const char *argument, yd_options *options, yd_error *error) {
     const yd_option *entry = yd_option_find(strcmp(argument, "-h") == 0 ? "--help" : argument);
+    if (!entry && yd_path_exists(argument)) {
+        return yd_fail(error, "%s looks like an option; write ./%s", argument, argument);
+    }
     if (!entry) {
         return yd_fail(error, "there is no option %.*s", (int)strcspn(argument, "="), argument);
     }
@@ -159,11 +162,16 @@ static const char *after(const char *prefix, const char *text) {
 static bool check_seed(const char *source, yd_error *error) {
     const char *text = yd_seed_in_path(source);
     uint64_t seed = 0;
-    return !text || yd_parse_seed(text, &seed) ||
-           yd_fail(error,
-                   "seed: takes a whole number of up to 64 bits, as in a world's map_meta.txt, not "
-                   "\"%s\"",
-                   text);
+    if (!text || yd_parse_seed(text, &seed)) {
+        return true;
+    }
+    if (yd_path_exists(source)) {
+        return yd_fail(error, "%s looks like a seed; write ./%s", source, source);
+    }
+    return yd_fail(
+        error,
+        "seed: takes a whole number of up to 64 bits, as in a world's map_meta.txt, not \"%s\"",
+        text);
 }
 
 static bool understand_source(const parser *state, yd_options *options, yd_error *error) {
