@@ -12,29 +12,13 @@ enum {
 
 static_assert(sizeof(yd_draw) == 24 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
 
-/* The index buffer has a longest draw of each. */
-typedef struct pattern {
-    GLuint first_index, length;
-    uint16_t corners[YD_QUAD_INDICES];
-} pattern;
-
-static const pattern two_triangles = {0, YD_QUAD_INDICES, {0, 1, 2, 2, 1, 3}};
-static const pattern one_triangle = {
-    YD_QUAD_INDICES * MAX_DRAW_QUADS,
-    3,
-    {YD_DOUBLED_CORNER, YD_DOUBLED_CORNER + 1, YD_DOUBLED_CORNER + 2}};
-
-static void repeat(const pattern *quad, uint16_t *indices) {
-    for (GLuint i = 0; i < MAX_DRAW_QUADS * quad->length; i++) {
-        indices[quad->first_index + i] =
-            (uint16_t)(i / quad->length * YD_CORNER_NUMBERS + quad->corners[i % quad->length]);
-    }
-}
-
 static GLuint create_indices(void) {
-    uint16_t indices[(YD_QUAD_INDICES + 3) * MAX_DRAW_QUADS];
-    repeat(&two_triangles, indices);
-    repeat(&one_triangle, indices);
+    static const uint16_t corners[YD_QUAD_INDICES] = {0, 1, 2, 2, 1, 3};
+    uint16_t indices[YD_QUAD_INDICES * MAX_DRAW_QUADS];
+    for (size_t i = 0; i < YD_COUNT(indices); i++) {
+        indices[i] =
+            (uint16_t)(i / YD_QUAD_INDICES * YD_CORNER_NUMBERS + corners[i % YD_QUAD_INDICES]);
+    }
     GLuint buffer = 0;
     glCreateBuffers(1, &buffer);
     glNamedBufferStorage(buffer, sizeof indices, indices, 0);
@@ -85,16 +69,7 @@ void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws) {
 }
 
 size_t yd_draw_command_quads(const yd_draw_command *command) {
-    return command->index_count / (command->first_index ? one_triangle : two_triangles).length;
-}
-
-static const pattern *pattern_for(const yd_draw_list *list, const yd_draw *draw) {
-    vec3 middle;
-    for (int axis = 0; axis < 3; axis++) {
-        middle[axis] = draw->origin[axis] / draw->cell_nodes + YD_SECTION_WIDTH / 2.0F;
-    }
-    float least = list->small_beyond_cells;
-    return least > 0 && glm_vec3_norm2(middle) > least * least ? &one_triangle : &two_triangles;
+    return command->index_count / YD_QUAD_INDICES;
 }
 
 void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled) {
@@ -103,10 +78,9 @@ void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_f
     for (size_t i = 0; i < list->draws.count; i++) {
         yd_range all = list->draws.items[i].quads;
         yd_range drawn = to_be_filled ? (yd_range){quads_before, 0} : all;
-        const pattern *quad = pattern_for(list, &list->draws.items[i]);
         GLint first_corner = (GLint)(drawn.first * YD_CORNER_NUMBERS);
-        YD_PUSH(list->commands, (yd_draw_command){drawn.count * quad->length, 1, quad->first_index,
-                                                  first_corner, (GLuint)i});
+        YD_PUSH(list->commands,
+                (yd_draw_command){drawn.count * YD_QUAD_INDICES, 1, 0, first_corner, (GLuint)i});
         quads_before += all.count;
     }
     glNamedBufferData(buffer, (GLsizeiptr)(list->commands.count * sizeof(yd_draw_command)),
@@ -125,35 +99,49 @@ static GLsync flush_after(GLsync earlier) {
     return fence;
 }
 
-static void run_commands(size_t first, size_t end) {
-    const void *offset = (const void *)(first * sizeof(yd_draw_command)); /* NOLINT: GL's way */
-    glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, offset, (GLsizei)(end - first), 0);
+static void run_command(const yd_draw_command *command) {
+    glDrawElementsInstancedBaseVertexBaseInstance(GL_TRIANGLES, (GLsizei)command->index_count,
+                                                  GL_UNSIGNED_SHORT, nullptr, 1,
+                                                  command->base_vertex, command->base_instance);
 }
 
-/* A software driver's buffers cost nothing to read, so batches go by what culling has left. */
+/* A software driver's buffers cost nothing to read, so this goes by what culling has left. */
 static void run_in_batches(yd_draw_list *list, GLuint buffer) {
     yd_draw_command *commands = list->commands.items;
-    size_t count = list->commands.count;
-    glGetNamedBufferSubData(buffer, 0, (GLsizeiptr)(count * sizeof *commands), commands);
+    glGetNamedBufferSubData(buffer, 0, (GLsizeiptr)(list->commands.count * sizeof *commands),
+                            commands);
     GLsync earlier = nullptr;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        for (size_t quads = 0; end < count && quads < QUADS_PER_FLUSH; end++) {
-            quads += yd_draw_command_quads(&commands[end]);
+    size_t unflushed = 0;
+    for (size_t i = 0; i < list->commands.count; i++) {
+        yd_range kept = {(uint32_t)commands[i].base_vertex / YD_CORNER_NUMBERS,
+                         (uint32_t)yd_draw_command_quads(&commands[i])};
+        if (kept.count == 0 ||
+            (list->tiler && yd_tiler_take(list->tiler, &list->draws.items[i], kept))) {
+            continue;
         }
-        run_commands(first, end);
-        earlier = flush_after(earlier);
+        run_command(&commands[i]);
+        unflushed += kept.count;
+        if (unflushed >= QUADS_PER_FLUSH) {
+            earlier = flush_after(earlier);
+            unflushed = 0;
+        }
     }
     glDeleteSync(earlier);
+    glFlush();
 }
 
 void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads) {
     glBindVertexArray(list->vertex_array);
     glBindTextureUnit(YD_UNIT_QUADS, quads->texture);
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
     if (list->in_batches) {
         run_in_batches(list, buffer);
     } else {
-        run_commands(0, list->draws.count);
+        glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, nullptr,
+                                    (GLsizei)list->draws.count, 0);
+    }
+    if (list->tiler) {
+        yd_tiler_draw(list->tiler, quads);
     }
 }
 

@@ -2,8 +2,7 @@
 #ifndef YD_DRAW_LIST_H
 #define YD_DRAW_LIST_H
 
-#include "render/quad_buffer.h"
-#include "view/view.h"
+#include "render/tiler.h"
 
 /* The layout is GL's: DrawElementsIndirectCommand. */
 typedef struct yd_draw_command {
@@ -24,9 +23,7 @@ typedef struct yd_draw_list {
     GLuint command_buffer; /* for yd_draw_list_load */
     GLuint indices, vertex_array;
     bool in_batches;
-    /* Farther than this many of its cells, a section has each quad drawn as one triangle: see
-     * terrain.vert. With 0 none has. */
-    float small_beyond_cells;
+    yd_tiler *tiler; /* borrowed; null unless it is to draw what it can, which needs batches */
 } yd_draw_list;
 
 yd_draw_list yd_draw_list_create(void);

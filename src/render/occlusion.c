@@ -68,6 +68,8 @@ void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_li
     } else {
         yd_programs_use(occlusion->programs, YD_RETEST_PROGRAM);
         yd_depth_pyramid_describe(&occlusion->pyramid);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_RECALLED,
+                         occlusion->command_buffers[YD_RECALL]);
     }
     glBindTextureUnit(YD_UNIT_QUADS, pool->texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_DRAWS, list->draw_buffer);

@@ -45,11 +45,28 @@ static void draw_phase(yd_shot *shot, yd_phase phase) {
     glDepthFunc(GL_GREATER);
 }
 
+static void begin_tiling(const yd_shot *shot) {
+    if (shot->lists[YD_SOLID_QUADS].tiler) {
+        yd_tiler_begin(shot->tiler);
+    } else {
+        glBindTextureUnit(YD_UNIT_HITS, 0);
+    }
+}
+
+static void finish_tiling(const yd_shot *shot) {
+    if (shot->lists[YD_SOLID_QUADS].tiler) {
+        glDepthFunc(GL_GEQUAL); /* as in draw_phase */
+        yd_tiler_finish(shot->tiler);
+        glDepthFunc(GL_GREATER);
+    }
+}
+
 /* Facets come after the quads that were seen last, which hide many of their costly pixels, and
  * before the test of the rest, which they hide in turn. */
 static void draw_solids(yd_shot *shot) {
     const yd_targets *targets = &shot->targets;
     begin_surfaces(shot, &targets->solid);
+    begin_tiling(shot);
     if (!shot->is_replay) {
         yd_horizon_pass_cover(shot->horizons, &shot->studio->programs);
     }
@@ -66,6 +83,7 @@ static void draw_solids(yd_shot *shot) {
         yd_occlusion_reduce_depths(shot->occlusion, targets);
         draw_phase(shot, YD_RETEST);
     }
+    finish_tiling(shot);
     yd_box_pass_draw(shot->boxes, &shot->studio->programs);
     if (shot->studio->turf) {
         yd_turf_pass_draw_ground(shot->studio->turf);

@@ -56,6 +56,7 @@ typedef struct yd_frame_desc {
     bool simple_materials; /* as in yd_quality */
     bool clear_air;        /* no haze, for measuring surfaces */
     bool clear_horizons;   /* no ripple or tint on a gate's far side, likewise */
+    bool as_on_a_gpu;      /* whatever the driver: the tests' twin for tiler.h */
     const yd_drawn_boxes *boxes; /* may be null */
     yd_pass_times *pass_times;   /* if not null, this frame's are added to them */
     yd_inspection inspection;

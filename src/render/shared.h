@@ -20,6 +20,11 @@
 #define YD_UNIT_GATE 18 /* its glyphs, or its far side */
 #define YD_UNIT_CHOICES 19
 #define YD_UNIT_CLOUDS 20
+#define YD_UNIT_RUNS 21
+#define YD_UNIT_HEADS 22
+#define YD_UNIT_LINKS 23
+#define YD_UNIT_HITS 24
+#define YD_UNIT_TEAMS 25
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -27,6 +32,11 @@
 #define YD_BINDING_COMMANDS 1
 #define YD_BINDING_KEPT 2
 #define YD_BINDING_MARKS 3
+#define YD_BINDING_RECALLED 4
+#define YD_BINDING_TALLY 4
+#define YD_BINDING_HEADS 5
+#define YD_BINDING_LINKS 6
+#define YD_BINDING_HITS 7
 
 #define YD_LOCATION_PLACEMENT 0 /* the attribute of a draw, and a uniform of the canvas */
 #define YD_LOCATION_CLIP 1
@@ -37,6 +47,7 @@
 #define YD_LOCATION_MOUTH 0
 #define YD_LOCATION_FINER_LEVEL 0
 #define YD_LOCATION_PYRAMID 0
+#define YD_LOCATION_GROUP_COUNT 0
 #define YD_LOCATION_SEA_COLOUR 0
 #define YD_LOCATION_SEA_CORNERS 1
 #define YD_LOCATION_WHOLE_ORIGIN 0
@@ -59,10 +70,7 @@
 /* A spare bit in the first word of a surface, which marks a pixel of a facet. */
 #define YD_SURFACE_OF_FACET 0x40000000U
 
-/* Each quad or facet has this many numbers for its vertices. The two low bits are a corner, and the
- * third is set for those of the one triangle that can stand for a quad: see terrain.vert. */
-#define YD_CORNER_NUMBERS 8
-#define YD_DOUBLED_CORNER 4
+#define YD_CORNER_NUMBERS 4 /* that each quad or facet has for its vertices */
 
 /* Sods: see sod_store.c. */
 #define YD_SURFACE_HANGER_SHIFT 20
@@ -76,6 +84,17 @@
 /* See sieve.glsl. */
 #define YD_MARKED_BLOCK 256
 #define YD_DRAWS_PER_GROUP 4
+
+/* See tiles.glsl. */
+#define YD_TILE_WIDTH 8
+#define YD_TILE_HEIGHT 4
+#define YD_TILE_TEAM 8
+#define YD_RUN_QUADS 64
+#define YD_MOST_RUNS 4096
+#define YD_SHELVES 16
+#define YD_CARD_GROUPS 16
+#define YD_SHELF_LINKS 16384
+#define YD_TALLY_STEP 16
 
 #define YD_NOISE_WIDTH 256
 #define YD_MOUTH_SIDES 12 /* see mouth.vert */

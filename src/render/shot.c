@@ -1,10 +1,8 @@
 #include "render/shot.h"
 
 #include "render/daylight.h"
+#include "render/driver.h"
 #include "view/frontier.h"
-
-/* Cells this small cost more in triangles than in pixels. From 6 to 12 measure the same. */
-constexpr float SMALL_CELL_PIXELS = 6;
 
 yd_shot *yd_shot_create(yd_studio *studio) {
     /* calloc does not align as the block's matrices may ask. */
@@ -16,6 +14,7 @@ yd_shot *yd_shot_create(yd_studio *studio) {
         .boxes = yd_box_pass_create(),
         .horizons = yd_horizon_pass_create(),
     };
+    shot->tiler = yd_tiler_create(&studio->programs, &shot->frame);
     glCreateBuffers(1, &shot->uniforms);
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         shot->lists[stream] = yd_draw_list_create();
@@ -34,6 +33,7 @@ void yd_shot_destroy(yd_shot *shot) {
     free(shot->gates.items);
     yd_horizon_pass_destroy(shot->horizons);
     yd_box_pass_destroy(shot->boxes);
+    yd_tiler_destroy(shot->tiler);
     yd_occlusion_destroy(shot->occlusion);
     yd_shadow_maps_destroy(&shot->shadow_maps);
     yd_shadows_destroy(&shot->shadows);
@@ -86,14 +86,20 @@ bool yd_shot_has_sea(const yd_shot *shot, bool clear) {
     return shot->studio->turf && yd_turf_pass_water(shot->studio->turf).clear == clear;
 }
 
+/* One debug view counts the rasteriser's fragments, and another has a second eye. */
+static void choose_how_to_draw_quads(yd_shot *shot, const yd_frame_desc *desc) {
+    yd_draw_list *solids = &shot->lists[YD_SOLID_QUADS];
+    bool may_tile = shot->frame.perspective > 0 && desc->inspection != YD_INSPECT_OVERDRAW &&
+                    desc->inspection != YD_INSPECT_CULLING;
+    solids->in_batches = yd_current_driver().is_software && !desc->as_on_a_gpu;
+    solids->tiler = may_tile && solids->in_batches ? shot->tiler : nullptr;
+}
+
 static void list_draws(yd_shot *shot, const yd_view *view, const yd_frame_desc *desc) {
     const yd_draws *draws = view->draws;
     shot->culling =
         desc->occlusion && draws[YD_SOLID_QUADS].count > 0 && shot->frame.perspective > 0;
-    /* A debug view is of quads, and not of the triangles that stand for them. */
-    bool may_double = shot->frame.perspective > 0 && desc->inspection == YD_NO_INSPECTION;
-    shot->lists[YD_SOLID_QUADS].small_beyond_cells =
-        may_double ? 1 / (SMALL_CELL_PIXELS * shot->frame.pixel_nodes[0]) : 0;
+    choose_how_to_draw_quads(shot, desc);
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         yd_draw_list *list = &shot->lists[stream];
         if (stream == YD_SOLID_QUADS && shot->culling) {

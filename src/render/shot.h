@@ -15,6 +15,7 @@ typedef struct yd_shot {
     yd_shadows shadows;
     yd_shadow_maps shadow_maps;
     yd_occlusion *occlusion;
+    yd_tiler *tiler;
     yd_box_pass *boxes;
     yd_horizon_pass *horizons;
 

@@ -29,7 +29,9 @@ void yd_table_texture_fill(yd_table_texture *table, GLenum format, const void *d
     /* An odd size is never a power of two. When that changes, llvmpipe compiles every shader that
      * reads the table again, which holds a frame up for a quarter of a second. */
     glNamedBufferData(table->buffer, (GLsizeiptr)(size | 1), nullptr, GL_STREAM_DRAW);
-    glNamedBufferSubData(table->buffer, 0, (GLsizeiptr)size, data);
+    if (data) {
+        glNamedBufferSubData(table->buffer, 0, (GLsizeiptr)size, data);
+    }
     glTextureBuffer(table->texture, format, table->buffer);
 }
 

@@ -22,6 +22,7 @@ typedef struct yd_table_texture {
     GLuint buffer, texture;
 } yd_table_texture;
 
+/* With no data, it is for a shader to fill. */
 void yd_table_texture_fill(yd_table_texture *table, GLenum format, const void *data, size_t size);
 void yd_table_texture_destroy(yd_table_texture *table);
 

@@ -4,12 +4,13 @@
 
 void main() {
     read_draw();
+    first_kept = commands[own_draw].base_vertex / YD_CORNER_NUMBERS;
     for (int word = first_word(); unit_of(word, 0) < end_unit; word += TEAM) {
         uint left = bits_of_draw(word) & ~marks[word];
         do {
             uint bit = left & -left;
             uvec4 quad = texelFetch(quads, unit_of(word, number_of(bit)));
-            if (bit != 0u && may_cover_a_pixel(footprint_of(quad))) {
+            if (bit != 0u && may_cover_a_pixel(footprint_of(quad, placement, eye))) {
                 keep(quad);
             }
             left ^= bit;

@@ -7,14 +7,16 @@
 #include "pyramid.glsl"
 #include "sieve.glsl"
 
+layout(std430, binding = YD_BINDING_RECALLED) readonly buffer recalled_block { command_entry recalled[]; };
+
 const float DEPTH_SLACK = 1.0005;
 
 ivec2 level_size;
 
 bool is_hidden(footprint place) {
     ivec2 first = max(min(place.first, place.last), 0);
-    ivec2 last = min(max(place.first, place.last), ivec2(size_pixels) - 1);
-    return place.nearest > near && !may_show(first, last, DEPTH_SLACK * near / place.nearest, level_size);
+    ivec2 last = min(max(place.first, place.last), ivec2(eye.size_pixels) - 1);
+    return place.is_past_near && !may_show(first, last, DEPTH_SLACK * eye.near / place.nearest, level_size);
 }
 
 void retest(int word) {
@@ -25,7 +27,7 @@ void retest(int word) {
     uint left = own;
     do {
         uint bit = left & -left;
-        footprint place = footprint_of(texelFetch(quads, unit_of(word, number_of(bit))));
+        footprint place = footprint_of(texelFetch(quads, unit_of(word, number_of(bit))), placement, eye);
         hidden |= is_hidden(place) ? bit : 0u;
         covering |= may_cover_a_pixel(place) ? bit : 0u;
         left ^= bit;
@@ -44,6 +46,9 @@ void retest(int word) {
 
 void main() {
     read_draw();
+    // These go after the quads that were recalled, which the tiler still needs.
+    first_kept = recalled[own_draw].base_vertex / YD_CORNER_NUMBERS + recalled[own_draw].index_count / 6u;
+    commands[own_draw].base_vertex = first_kept * YD_CORNER_NUMBERS;
     level_size = first_level_size;
     for (int word = first_word(); unit_of(word, 0) < end_unit; word += TEAM) {
         retest(word);

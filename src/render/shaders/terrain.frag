@@ -16,6 +16,5 @@ void main() {
     shown = surface;
     int rank = ranking.y | (within.x > 0.0 ? 1 : 0) | (within.y > 0.0 ? 2 : 0);
     int depth = (floatBitsToInt(gl_FragCoord.z) & ~ranking.x) - (rank & ranking.x);
-    bool inside = within.x <= 1.0 && within.y <= 1.0;
-    gl_FragDepth = inside && depth > 0 ? intBitsToFloat(depth) : 0.0; // llvmpipe discards more slowly
+    gl_FragDepth = intBitsToFloat(max(depth, 0));
 }

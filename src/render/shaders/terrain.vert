@@ -1,13 +1,4 @@
 // There are no vertices in memory: a corner's number says which quad to fetch.
-//
-// A small quad is drawn as one triangle with sides twice as long, and terrain.frag leaves out what
-// is beyond it. That halves the triangles, which spares llvmpipe a third of its main thread.
-//
-//     2
-//     | `.
-//     +----+.
-//     |####|  `.
-//     0----+----1
 
 #include "clip.glsl"
 #include "quad.glsl"
@@ -16,10 +7,7 @@ layout(location = YD_LOCATION_PLACEMENT) in vec4 placement;
 
 flat out uvec2 surface;
 flat out ivec2 ranking;
-out vec2 within; // the quad ends where either of these is 1
-
-// A cut is moved this far along its ray, or its edge would show through the ground as dark specks.
-const float CUT_DEPTH_PIXELS = 1.0;
+out vec2 within;
 
 void main() {
     uint number = uint(gl_VertexID);
@@ -30,9 +18,8 @@ void main() {
 
     // From -1 to 1 across the quad. Mirroring it on the opposite side keeps every front face wound
     // the same way.
-    bool doubled = (number & YD_DOUBLED_CORNER) != 0u;
-    vec2 corner = (doubled ? 4.0 : 2.0) * vec2(ivec2(number, number >> 1) & 1) - 1.0;
-    within = doubled ? corner : 0.5 * corner;
+    vec2 corner = 2.0 * vec2(ivec2(number, number >> 1) & 1) - 1.0;
+    within = corner;
     corner.x = (side_of(quad) & 1u) == 1u ? -corner.x : corner.x;
     vec3 outward = axis == 0u ? vec3(0.0, corner) : axis == 1u ? vec3(corner.y, 0.0, corner.x) : vec3(corner, 0.0);
 
@@ -40,14 +27,12 @@ void main() {
     vec3 highest = end_of(quad, uvec3(1u), placement);
     vec3 position = mix(lowest, highest, greaterThan(outward, vec3(0.0)));
 
-    // One triangle must grow evenly, so it goes by its farthest corner.
     vec3 across = vec3(equal(uvec3(axis), uvec3(0u, 1u, 2u)));
-    float distance = length(doubled ? max(abs(lowest), abs(highest)) : position);
-    position += (outward - clamp(outward, -1.0, 1.0)) * 0.5 * (highest - lowest);
+    float distance = length(position);
     vec3 way = mix(ahead.xyz, position / (distance + 1e-6), perspective);
     float pixel = pixel_nodes.x * distance + pixel_nodes.y;
     position += outward * overlap(pixel, dot(way, across));
-    position += way * ((quad.z >> 24 & YD_SHADER_CUT) != 0u ? CUT_DEPTH_PIXELS * pixel : 0.0);
+    position += way * (is_cut(quad) ? CUT_DEPTH_PIXELS * pixel : 0.0);
     clip(position);
     gl_Position = to_clip * vec4(position, 1.0);
 }

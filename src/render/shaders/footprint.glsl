@@ -1,0 +1,55 @@
+// Where a quad falls on the screen.
+
+#include "quad.glsl"
+
+const float SNAP_PIXELS = 1.0 / 128.0; // a rasteriser may move a corner this far
+
+// What is read from the uniforms once, and not for each quad.
+struct lens {
+    mat3 to_screen; // to a pixel's x and y, each times its distance ahead, and that distance
+    vec2 size_pixels;
+    float near, pixel_per_node;
+};
+
+lens read_lens() {
+    mat3 to_screen;
+    for (int i = 0; i < 3; i++) {
+        to_screen[i] = vec3((to_clip[i].xy + to_clip[i].w) * 0.5 * screen, to_clip[i].w);
+    }
+    return lens(to_screen, screen, near_nodes, pixel_nodes.x);
+}
+
+struct footprint {
+    ivec2 first, last; // of the pixels whose centres it may cover, if it is all past the near plane
+    float nearest;     // its distance ahead
+    bool is_past_near, is_behind, faces_eye;
+};
+
+footprint footprint_of(uvec4 quad, vec4 placement, lens eye) {
+    plate face = plate_of(quad, placement, eye.pixel_per_node);
+    vec2 extent = on_face(face.highest - face.lowest, face.across);
+    vec3 origin = eye.to_screen * face.lowest;
+    vec3 along = (face.across.x ? eye.to_screen[2] : eye.to_screen[0]) * extent.x;
+    vec3 up = (face.across.y ? eye.to_screen[2] : eye.to_screen[1]) * extent.y;
+    vec2 low = vec2(1e9);
+    vec2 high = vec2(-1e9);
+    for (int number = 0; number < 4; number++) {
+        vec3 corner = origin + float(number & 1) * along + float(number >> 1) * up;
+        vec2 pixel = corner.xy * (1.0 / corner.z);
+        low = mix(low, pixel, lessThan(pixel, low));
+        high = mix(high, pixel, greaterThan(pixel, high));
+    }
+
+    footprint place;
+    place.first = ivec2(ceil(clamp(low - 0.5 - SNAP_PIXELS, vec2(0.0), eye.size_pixels)));
+    place.last = ivec2(floor(clamp(high - 0.5 + SNAP_PIXELS, vec2(-1.0), eye.size_pixels - 1.0)));
+    place.nearest = origin.z + min(along.z, 0.0) + min(up.z, 0.0);
+    place.is_past_near = place.nearest > eye.near;
+    place.is_behind = origin.z + max(along.z, 0.0) + max(up.z, 0.0) <= 0.0;
+    place.faces_eye = ((side_of(quad) & 1u) == 1u ? -face.plane : face.plane) > 0.0;
+    return place;
+}
+
+bool may_cover_a_pixel(footprint place) {
+    return place.faces_eye && (place.is_past_near ? all(lessThanEqual(place.first, place.last)) : !place.is_behind);
+}
