@@ -1,8 +1,7 @@
 #include "app/follower.h"
 
+#include "base/crew.h"
 #include "base/numbers.h"
-
-#include <pthread.h>
 
 constexpr double STORE_PAUSE_S = 0.01; /* a look costs microseconds, and a dug node must show */
 constexpr double LEAST_PAUSE_S = 1;
@@ -10,26 +9,13 @@ constexpr double PAUSE_PER_SECOND_OF_WORK = 4; /* a busy server's world never st
 
 struct yd_follower {
     yd_source *source;
-    pthread_t thread;
-    atomic_bool stopping;
-    pthread_mutex_t mutex; /* guards `changes` */
-    pthread_cond_t stop;
+    yd_crew crew; /* its lock guards `changes` */
     yd_changes changes;
     yd_changes applied; /* the main thread's own */
 };
 
 static bool keep_going(void *listener, size_t, size_t) {
-    return !((yd_follower *)listener)->stopping;
-}
-
-/* False once it is time to stop. */
-static bool pause_for(yd_follower *follower, double seconds) {
-    double until_s = yd_now_s() + seconds;
-    pthread_mutex_lock(&follower->mutex);
-    while (!follower->stopping && yd_wait_until(&follower->stop, &follower->mutex, until_s)) {
-    }
-    pthread_mutex_unlock(&follower->mutex);
-    return !follower->stopping;
+    return !((yd_follower *)listener)->crew.stopping;
 }
 
 static void publish(yd_follower *follower, const yd_changes *changes) {
@@ -37,12 +23,12 @@ static void publish(yd_follower *follower, const yd_changes *changes) {
         return;
     }
     yd_terrain_forget(yd_source_terrain(follower->source), changes);
-    pthread_mutex_lock(&follower->mutex);
+    yd_crew_lock(&follower->crew);
     follower->changes.unlisted |= changes->unlisted;
     for (size_t i = 0; i < changes->keys.count; i++) {
         YD_PUSH(follower->changes.keys, changes->keys.items[i]);
     }
-    pthread_mutex_unlock(&follower->mutex);
+    yd_crew_unlock(&follower->crew);
 }
 
 static double pause_after(const yd_follower *follower, double worked_s, bool failing) {
@@ -55,7 +41,8 @@ static void *follow(void *argument) {
     yd_follower *follower = argument;
     bool failing = false;
     yd_thread_yield_to_frames();
-    for (double worked_s = 0; pause_for(follower, pause_after(follower, worked_s, failing));) {
+    for (double worked_s = 0;
+         yd_crew_pause(&follower->crew, pause_after(follower, worked_s, failing));) {
         yd_changes changes = {};
         yd_pyramid_desc desc = {.threads = 1,
                                 .progress = {keep_going, follower},
@@ -65,7 +52,7 @@ static void *follow(void *argument) {
         double start_s = yd_now_s();
         bool ok = yd_source_refresh(follower->source, &desc, &error);
         worked_s = yd_now_s() - start_s;
-        if (!ok && !failing && !follower->stopping) {
+        if (!ok && !failing && !follower->crew.stopping) {
             yd_log("%s; showing the world as it was", error.message);
         }
         failing = !ok;
@@ -75,21 +62,12 @@ static void *follow(void *argument) {
     return nullptr;
 }
 
-static void release(yd_follower *follower) {
-    pthread_mutex_destroy(&follower->mutex);
-    pthread_cond_destroy(&follower->stop);
-    free(follower->changes.keys.items);
-    free(follower->applied.keys.items);
-    free(follower);
-}
-
 yd_follower *yd_follower_create(yd_source *source, yd_error *error) {
     yd_follower *follower = YD_NEW(yd_follower, 1);
     follower->source = source;
-    pthread_mutex_init(&follower->mutex, nullptr);
-    pthread_cond_init(&follower->stop, nullptr);
-    if (!yd_thread_start(&follower->thread, follow, follower, error)) {
-        release(follower);
+    yd_crew_init(&follower->crew);
+    if (!yd_crew_start(&follower->crew, 1, follow, follower, error)) {
+        yd_follower_destroy(follower);
         return nullptr;
     }
     return follower;
@@ -99,22 +77,20 @@ void yd_follower_destroy(yd_follower *follower) {
     if (!follower) {
         return;
     }
-    pthread_mutex_lock(&follower->mutex);
-    follower->stopping = true;
-    pthread_cond_signal(&follower->stop);
-    pthread_mutex_unlock(&follower->mutex);
-    pthread_join(follower->thread, nullptr);
-    release(follower);
+    yd_crew_destroy(&follower->crew);
+    free(follower->changes.keys.items);
+    free(follower->applied.keys.items);
+    free(follower);
 }
 
 const yd_changes *yd_follower_apply(yd_follower *follower, yd_scene *scene) {
     yd_changes *changes = &follower->applied;
     yd_changes spare = {.keys = changes->keys};
     spare.keys.count = 0;
-    pthread_mutex_lock(&follower->mutex);
+    yd_crew_lock(&follower->crew);
     *changes = follower->changes;
     follower->changes = spare;
-    pthread_mutex_unlock(&follower->mutex);
+    yd_crew_unlock(&follower->crew);
     if (changes->unlisted) {
         yd_scene_invalidate_all(scene);
     }

@@ -1,6 +1,6 @@
 #include "app/mapper.h"
 
-#include "base/jobs.h"
+#include "base/crew.h"
 #include "base/numbers.h"
 #include "base/table.h"
 #include "map/estate_map.h"
@@ -14,16 +14,14 @@ struct yd_mapper {
     yd_terrain *terrain;
     yd_skins *skins;
     yd_spotter *surface;
-    YD_ARRAY(pthread_t) threads;
     atomic_bool has_complained;
 
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t work_arrived;
+    yd_crew crew;           /* its lock guards the rest */
     yd_patch_orders orders; /* the most urgent last */
     yd_table started;       /* patches, from when they are started until they are taken */
     YD_ARRAY(yd_patch_delivery) deliveries;
     yd_summit summit;
-    bool summit_asked, summit_found, stopping;
+    bool summit_asked, summit_found;
 };
 
 /* The workers */
@@ -70,14 +68,14 @@ static float find_height(yd_mapper *mapper, yd_terrain_reader *reader, const int
     return height;
 }
 
-/* These two are called with the mutex held, and let go of it while they work. */
+/* These two are called with the lock held, and let go of it while they work. */
 
 static void work_on_summit(yd_mapper *mapper, yd_terrain_reader *reader) {
     yd_summit summit = mapper->summit;
     mapper->summit_asked = false;
-    pthread_mutex_unlock(&mapper->mutex);
+    yd_crew_unlock(&mapper->crew);
     summit.height = find_height(mapper, reader, summit.at);
-    pthread_mutex_lock(&mapper->mutex);
+    yd_crew_lock(&mapper->crew);
     if (memcmp(summit.at, mapper->summit.at, sizeof summit.at) == 0) {
         mapper->summit = summit;
         mapper->summit_found = true;
@@ -87,9 +85,9 @@ static void work_on_summit(yd_mapper *mapper, yd_terrain_reader *reader) {
 static void work_on_next_order(yd_mapper *mapper, yd_terrain_reader *reader) {
     yd_patch_order order = mapper->orders.items[--mapper->orders.count];
     yd_table_put(&mapper->started, yd_patch_pack(order.key), mapper);
-    pthread_mutex_unlock(&mapper->mutex);
+    yd_crew_unlock(&mapper->crew);
     yd_pixel *pixels = draw(mapper, reader, &order);
-    pthread_mutex_lock(&mapper->mutex);
+    yd_crew_lock(&mapper->crew);
     YD_PUSH(mapper->deliveries, (yd_patch_delivery){order, pixels});
 }
 
@@ -101,17 +99,17 @@ static void *work(void *argument) {
     yd_mapper *mapper = argument;
     yd_terrain_reader *reader = yd_terrain_reader_create(mapper->terrain);
     yd_thread_yield_to_frames();
-    pthread_mutex_lock(&mapper->mutex);
-    while (!mapper->stopping) {
+    yd_crew_lock(&mapper->crew);
+    while (!mapper->crew.stopping) {
         if (mapper->summit_asked) {
             work_on_summit(mapper, reader);
         } else if (can_start(mapper)) {
             work_on_next_order(mapper, reader);
         } else {
-            pthread_cond_wait(&mapper->work_arrived, &mapper->mutex);
+            yd_crew_wait(&mapper->crew);
         }
     }
-    pthread_mutex_unlock(&mapper->mutex);
+    yd_crew_unlock(&mapper->crew);
     yd_terrain_reader_destroy(reader);
     return nullptr;
 }
@@ -130,15 +128,10 @@ yd_mapper *yd_mapper_create(const yd_source *source, yd_skins *skins, int thread
     mapper->terrain = yd_source_terrain(source);
     mapper->skins = skins;
     mapper->surface = create_spotter(source, skins);
-    pthread_mutex_init(&mapper->mutex, nullptr);
-    pthread_cond_init(&mapper->work_arrived, nullptr);
-    for (int i = 0; i < yd_clamp(threads / 2, 1, MAX_THREADS); i++) {
-        pthread_t thread;
-        if (!yd_thread_start(&thread, work, mapper, error)) {
-            yd_mapper_destroy(mapper);
-            return nullptr;
-        }
-        YD_PUSH(mapper->threads, thread);
+    yd_crew_init(&mapper->crew);
+    if (!yd_crew_start(&mapper->crew, yd_clamp(threads / 2, 1, MAX_THREADS), work, mapper, error)) {
+        yd_mapper_destroy(mapper);
+        return nullptr;
     }
     return mapper;
 }
@@ -147,21 +140,13 @@ void yd_mapper_destroy(yd_mapper *mapper) {
     if (!mapper) {
         return;
     }
-    pthread_mutex_lock(&mapper->mutex);
-    mapper->stopping = true;
-    pthread_cond_broadcast(&mapper->work_arrived);
-    pthread_mutex_unlock(&mapper->mutex);
-    for (size_t i = 0; i < mapper->threads.count; i++) {
-        pthread_join(mapper->threads.items[i], nullptr);
-    }
+    yd_crew_stop(&mapper->crew);
     for (yd_patch_delivery delivery; yd_mapper_take(mapper, &delivery);) {
         free(delivery.pixels);
     }
-    pthread_mutex_destroy(&mapper->mutex);
-    pthread_cond_destroy(&mapper->work_arrived);
+    yd_crew_destroy(&mapper->crew);
     yd_spotter_destroy(mapper->surface);
     yd_table_clear(&mapper->started);
-    free(mapper->threads.items);
     free(mapper->orders.items);
     free(mapper->deliveries.items);
     free(mapper);
@@ -181,7 +166,7 @@ void yd_mapper_set_orders(yd_mapper *mapper, yd_patch_orders *orders) {
     if (orders->count > 0) {
         qsort(orders->items, orders->count, sizeof *orders->items, compare_urgency);
     }
-    pthread_mutex_lock(&mapper->mutex);
+    yd_crew_lock(&mapper->crew);
     mapper->orders.count = 0;
     for (size_t i = 0; i < orders->count; i++) {
         if (!yd_table_has(&mapper->started, yd_patch_pack(orders->items[i].key))) {
@@ -189,39 +174,39 @@ void yd_mapper_set_orders(yd_mapper *mapper, yd_patch_orders *orders) {
         }
     }
     bool wake = can_start(mapper);
-    pthread_mutex_unlock(&mapper->mutex);
+    yd_crew_unlock(&mapper->crew);
     if (wake) {
-        pthread_cond_broadcast(&mapper->work_arrived);
+        yd_crew_wake(&mapper->crew);
     }
     orders->count = 0;
 }
 
 void yd_mapper_ask_summit(yd_mapper *mapper, int x, int z) {
-    pthread_mutex_lock(&mapper->mutex);
+    yd_crew_lock(&mapper->crew);
     mapper->summit = (yd_summit){.at = {x, z}};
     mapper->summit_asked = true;
     mapper->summit_found = false;
-    pthread_mutex_unlock(&mapper->mutex);
-    pthread_cond_signal(&mapper->work_arrived);
+    yd_crew_unlock(&mapper->crew);
+    yd_crew_wake(&mapper->crew);
 }
 
 bool yd_mapper_take(yd_mapper *mapper, yd_patch_delivery *delivery) {
-    pthread_mutex_lock(&mapper->mutex);
+    yd_crew_lock(&mapper->crew);
     bool any = mapper->deliveries.count > 0;
     if (any) {
         *delivery = mapper->deliveries.items[0];
         YD_REMOVE(mapper->deliveries, 0);
         yd_table_remove(&mapper->started, yd_patch_pack(delivery->order.key));
     }
-    pthread_mutex_unlock(&mapper->mutex);
+    yd_crew_unlock(&mapper->crew);
     return any;
 }
 
 bool yd_mapper_take_summit(yd_mapper *mapper, yd_summit *summit) {
-    pthread_mutex_lock(&mapper->mutex);
+    yd_crew_lock(&mapper->crew);
     bool found = mapper->summit_found;
     *summit = mapper->summit;
     mapper->summit_found = false;
-    pthread_mutex_unlock(&mapper->mutex);
+    yd_crew_unlock(&mapper->crew);
     return found;
 }

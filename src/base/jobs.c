@@ -10,13 +10,13 @@
 
 enum { BACKGROUND_NICENESS = 5 };
 
-typedef struct crew {
+typedef struct batch {
     const yd_jobs *jobs;
     atomic_size_t next_job;
     atomic_int next_worker;
     atomic_bool failed;
     yd_error *error;
-} crew;
+} batch;
 
 int yd_thread_count(int wanted) {
     cpu_set_t allowed;
@@ -30,11 +30,6 @@ bool yd_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, yd
     int cause = pthread_create(thread, nullptr, run, argument);
     return !cause ||
            yd_fail(error, "cannot start a thread: %s; try fewer --threads", strerror(cause));
-}
-
-bool yd_wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, double until_s) {
-    struct timespec until = {(time_t)until_s, (long)(1e9 * fmod(until_s, 1))};
-    return pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &until) == 0;
 }
 
 void yd_thread_wake_gently(void) {
@@ -56,37 +51,38 @@ static bool run_one(const yd_jobs *jobs, int worker, size_t job, yd_error *error
     return jobs->run(jobs->context, worker, job, error);
 }
 
-static void work(crew *team, int worker) {
-    while (!team->failed) {
-        size_t job = team->next_job++;
-        if (job >= team->jobs->count) {
+static void work(batch *shared, int worker) {
+    while (!shared->failed) {
+        size_t job = shared->next_job++;
+        if (job >= shared->jobs->count) {
             return;
         }
         yd_error error;
-        if (!run_one(team->jobs, worker, job, &error) && !atomic_exchange(&team->failed, true)) {
-            *team->error = error;
+        if (!run_one(shared->jobs, worker, job, &error) &&
+            !atomic_exchange(&shared->failed, true)) {
+            *shared->error = error;
         }
     }
 }
 
 static void *helper_main(void *argument) {
-    crew *team = argument;
-    work(team, team->next_worker++);
+    batch *shared = argument;
+    work(shared, shared->next_worker++);
     return nullptr;
 }
 
 bool yd_jobs_run(const yd_jobs *jobs, yd_error *error) {
-    crew team = {.jobs = jobs, .next_worker = 1, .error = error};
+    batch shared = {.jobs = jobs, .next_worker = 1, .error = error};
     pthread_t helpers[YD_MAX_THREADS];
     int started = 0;
     /* If a thread cannot be had, the others do its share. */
     while (started + 1 < jobs->threads && (size_t)started + 1 < jobs->count &&
-           pthread_create(&helpers[started], nullptr, helper_main, &team) == 0) {
+           pthread_create(&helpers[started], nullptr, helper_main, &shared) == 0) {
         started++;
     }
-    work(&team, 0);
+    work(&shared, 0);
     for (int i = 0; i < started; i++) {
         pthread_join(helpers[i], nullptr);
     }
-    return !team.failed;
+    return !shared.failed;
 }

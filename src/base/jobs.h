@@ -21,9 +21,6 @@ int yd_thread_count(int wanted);
 void yd_thread_wake_gently(void);
 void yd_thread_yield_to_frames(void);
 
-/* Waits on a condition, but not past that time on the clock of yd_now_s. False if it has come. */
-bool yd_wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, double until_s);
-
 /* Hears, on the thread that began the work, how far it has come. Returning false cancels it. */
 typedef struct yd_progress {
     bool (*report)(void *listener, size_t done, size_t total); /* may be null */

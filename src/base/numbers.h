@@ -29,6 +29,11 @@ static inline double yd_smoothstep(double from, double to, double value) {
     return t * t * (3 - 2 * t);
 }
 
+static inline double yd_length(const double v[3]) { return hypot(hypot(v[0], v[1]), v[2]); }
+static inline double yd_distance(const double a[3], const double b[3]) {
+    return yd_length((double[]){a[0] - b[0], a[1] - b[1], a[2] - b[2]});
+}
+
 static inline double yd_radians(double degrees) { return degrees * (M_PI / 180); }
 static inline double yd_degrees(double radians) { return radians * (180 / M_PI); }
 

@@ -1,6 +1,6 @@
 #include "far/fetcher.h"
 
-#include "base/jobs.h"
+#include "base/crew.h"
 #include "base/numbers.h"
 
 enum {
@@ -14,16 +14,12 @@ constexpr double STEP_S = 0.05;
 struct yd_fetcher {
     yd_fetcher_desc desc;
     char *channel;
-    pthread_t thread;
 
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t changed;
+    yd_crew crew;     /* its lock guards the rest */
     yd_bytes waiting; /* messages, each after its u16 length */
     yd_outlook outlook;
     yd_outbox outbox;
     yd_far_state state;
-    bool stopping, failed;
-    yd_error error;
 };
 
 static yd_bytes *say_on_channel(const yd_fetcher *fetcher, yd_outbox *outbox,
@@ -55,23 +51,23 @@ static void update_precedence(yd_horizon *horizon, const yd_exchange *exchange) 
 /* Swaps the empty `messages` for those that are waiting. False when there will be no more. */
 static bool take(yd_fetcher *fetcher, yd_bytes *messages, yd_exchange *exchange) {
     double until_s = yd_now_s() + STEP_S;
-    pthread_mutex_lock(&fetcher->mutex);
-    while (fetcher->waiting.count == 0 && !fetcher->stopping &&
-           yd_wait_until(&fetcher->changed, &fetcher->mutex, until_s)) {
+    yd_crew_lock(&fetcher->crew);
+    while (fetcher->waiting.count == 0 && !fetcher->crew.stopping &&
+           yd_crew_wait_until(&fetcher->crew, until_s)) {
     }
     yd_bytes taken = fetcher->waiting;
     fetcher->waiting = *messages;
     *messages = taken;
     exchange->outlook = fetcher->outlook;
     exchange->now_s = yd_now_s();
-    bool stopping = fetcher->stopping;
-    pthread_cond_broadcast(&fetcher->changed);
-    pthread_mutex_unlock(&fetcher->mutex);
+    bool stopping = fetcher->crew.stopping;
+    yd_crew_wake(&fetcher->crew);
+    yd_crew_unlock(&fetcher->crew);
     return !stopping || messages->count > 0;
 }
 
-static void report(yd_fetcher *fetcher, yd_exchange *exchange, const yd_error *failure) {
-    pthread_mutex_lock(&fetcher->mutex);
+static void report(yd_fetcher *fetcher, yd_exchange *exchange) {
+    yd_crew_lock(&fetcher->crew);
     for (size_t i = 0; i < exchange->outgoing.count; i++) {
         yd_bytes *text = &exchange->outgoing.items[i];
         yd_write_string(say_on_channel(fetcher, &fetcher->outbox, YD_SAY_ON_CHANNEL),
@@ -81,12 +77,7 @@ static void report(yd_fetcher *fetcher, yd_exchange *exchange, const yd_error *f
     exchange->outgoing.count = 0;
     fetcher->state.grant = exchange->grant;
     fetcher->state.awaited = exchange->awaited;
-    if (failure) {
-        fetcher->failed = true;
-        fetcher->error = *failure;
-        pthread_cond_broadcast(&fetcher->changed);
-    }
-    pthread_mutex_unlock(&fetcher->mutex);
+    yd_crew_unlock(&fetcher->crew);
 }
 
 static bool work_through(const yd_dialect *dialect, void *state, yd_bytes *messages,
@@ -114,8 +105,11 @@ static void *fetch(void *argument) {
     do {
         ok = work_through(desc->dialect, state, &messages, &error);
         update_precedence(desc->horizon, &exchange);
-        report(fetcher, &exchange, ok ? nullptr : &error);
+        report(fetcher, &exchange);
     } while (ok && take(fetcher, &messages, &exchange));
+    if (!ok) {
+        yd_crew_fail(&fetcher->crew, &error);
+    }
     desc->dialect->destroy(state);
     yd_horizon_writer_destroy(exchange.writer);
     free(exchange.outgoing.items);
@@ -126,8 +120,7 @@ static void *fetch(void *argument) {
 /* Its owner */
 
 static void release(yd_fetcher *fetcher) {
-    pthread_mutex_destroy(&fetcher->mutex);
-    pthread_cond_destroy(&fetcher->changed);
+    yd_crew_destroy(&fetcher->crew);
     yd_outbox_destroy(&fetcher->outbox);
     free(fetcher->waiting.items);
     free(fetcher->channel);
@@ -140,36 +133,24 @@ yd_fetcher *yd_fetcher_create(const yd_fetcher_desc *desc, yd_outbox *outbox, yd
     fetcher->channel = yd_format("%s", desc->channel);
     fetcher->outlook = desc->exchange.outlook;
     fetcher->state.awaited = 1;
-    pthread_mutex_init(&fetcher->mutex, nullptr);
-    pthread_cond_init(&fetcher->changed, nullptr);
+    yd_crew_init(&fetcher->crew);
     say_on_channel(fetcher, outbox, YD_SAY_JOIN_CHANNEL);
-    if (!yd_thread_start(&fetcher->thread, fetch, fetcher, error)) {
+    if (!yd_crew_start(&fetcher->crew, 1, fetch, fetcher, error)) {
         release(fetcher);
         return nullptr;
     }
     return fetcher;
 }
 
-static bool check(const yd_fetcher *fetcher, yd_error *error) {
-    if (fetcher->failed) {
-        *error = fetcher->error;
-    }
-    return !fetcher->failed;
-}
-
 bool yd_fetcher_finish(yd_fetcher *fetcher, yd_outbox *outbox, yd_error *error) {
     if (!fetcher) {
         return true;
     }
-    pthread_mutex_lock(&fetcher->mutex);
-    fetcher->stopping = true;
-    pthread_cond_broadcast(&fetcher->changed);
-    pthread_mutex_unlock(&fetcher->mutex);
-    pthread_join(fetcher->thread, nullptr);
+    yd_crew_stop(&fetcher->crew);
     if (outbox) {
         say_on_channel(fetcher, outbox, YD_SAY_LEAVE_CHANNEL);
     }
-    bool ok = check(fetcher, error);
+    bool ok = yd_crew_check(&fetcher->crew, error);
     release(fetcher);
     return ok;
 }
@@ -182,26 +163,26 @@ void yd_fetcher_hear(yd_fetcher *fetcher, yd_reader fields) {
     if (fields.failed || sender.length > 0 || !yd_string_is(channel, fetcher->channel)) {
         return;
     }
-    pthread_mutex_lock(&fetcher->mutex);
-    while (fetcher->waiting.count > MAX_WAITING_BYTES && !fetcher->failed) {
-        pthread_cond_wait(&fetcher->changed, &fetcher->mutex);
+    yd_crew_lock(&fetcher->crew);
+    while (fetcher->waiting.count > MAX_WAITING_BYTES && !fetcher->crew.failed) {
+        yd_crew_wait(&fetcher->crew);
     }
     yd_write_string(&fetcher->waiting, text);
     fetcher->state.bytes_received += text.length;
-    pthread_cond_broadcast(&fetcher->changed);
-    pthread_mutex_unlock(&fetcher->mutex);
+    yd_crew_wake(&fetcher->crew);
+    yd_crew_unlock(&fetcher->crew);
 }
 
 bool yd_fetcher_trade(yd_fetcher *fetcher, const yd_outlook *outlook, yd_outbox *outbox,
                       yd_far_state *state, yd_error *error) {
-    pthread_mutex_lock(&fetcher->mutex);
+    yd_crew_lock(&fetcher->crew);
     fetcher->outlook = *outlook;
     for (size_t i = 0; i < fetcher->outbox.count; i++) {
         YD_PUSH(*outbox, fetcher->outbox.items[i]);
     }
     fetcher->outbox.count = 0;
     *state = fetcher->state;
-    bool ok = check(fetcher, error);
-    pthread_mutex_unlock(&fetcher->mutex);
+    bool ok = yd_crew_check(&fetcher->crew, error);
+    yd_crew_unlock(&fetcher->crew);
     return ok;
 }

@@ -1,6 +1,5 @@
 /* race.c: eight runners take lookups from two queues. Finding an asset and making it ready comes
  * before decoding any in full. */
-#include "base/jobs.h"
 #include "base/writer.h"
 #include "region/race_parts.h"
 #include "region/stand_in.h"
@@ -28,17 +27,17 @@ static yd_lookup *enter(yd_race *race, yd_uuid id, yd_asset_kind kind) {
 }
 
 void yd_race_show(yd_race *race, yd_lookup *texture, yd_bitmap *bitmap) {
-    pthread_mutex_lock(&race->lock);
+    yd_crew_lock(&race->crew);
     yd_shared_bitmap *coarser = texture->picture;
     texture->picture = yd_shared_bitmap_create(bitmap);
     texture->has_arrived = true;
-    pthread_mutex_unlock(&race->lock);
+    yd_crew_unlock(&race->crew);
     yd_shared_bitmap_release(coarser);
 }
 
 void yd_race_load(yd_race *race, yd_lookup *lookup, const yd_layer_material *material,
                   bool is_damaged) {
-    pthread_mutex_lock(&race->lock);
+    yd_crew_lock(&race->crew);
     lookup->is_damaged = is_damaged;
     lookup->material = material->layer;
     lookup->has_arrived = true;
@@ -49,7 +48,7 @@ void yd_race_load(yd_race *race, yd_lookup *lookup, const yd_layer_material *mat
             lookup->maps[ORDER[i]] = enter(race, material->maps[ORDER[i]], YD_TEXTURE_ASSET);
         }
     }
-    pthread_mutex_unlock(&race->lock);
+    yd_crew_unlock(&race->crew);
 }
 
 static bool is_settled(const yd_race *race) {
@@ -60,7 +59,7 @@ static bool is_settled(const yd_race *race) {
 static void count_settled(yd_race *race) {
     while (!is_settled(race) && yd_layers_decide(&race->entrants[race->settled_count]).is_settled) {
         race->settled_count++;
-        if (is_settled(race) && !race->is_stopping) {
+        if (is_settled(race) && !race->crew.stopping) {
             yd_race_report(race);
         }
     }
@@ -74,9 +73,9 @@ static void count_settled(yd_race *race) {
 static void find_next(yd_race *race) {
     yd_lookup *lookup = TAILQ_FIRST(&race->to_find);
     TAILQ_REMOVE(&race->to_find, lookup, queued);
-    pthread_mutex_unlock(&race->lock);
+    yd_crew_unlock(&race->crew);
     yd_race_search(race, lookup, &lookup->file);
-    pthread_mutex_lock(&race->lock);
+    yd_crew_lock(&race->crew);
     lookup->is_over = lookup->file.count == 0;
     if (!lookup->is_over) {
         race->bytes_to_refine += lookup->file.count;
@@ -88,13 +87,13 @@ static void refine_next(yd_race *race) {
     yd_lookup *lookup = TAILQ_FIRST(&race->to_refine);
     TAILQ_REMOVE(&race->to_refine, lookup, queued);
     race->refining++;
-    pthread_mutex_unlock(&race->lock);
+    yd_crew_unlock(&race->crew);
     yd_bitmap *bitmap = yd_texture_asset_decode(yd_string_of_bytes(&lookup->file), race->max_side);
     if (bitmap) {
         yd_race_show(race, lookup, bitmap);
     }
     free(lookup->file.items);
-    pthread_mutex_lock(&race->lock);
+    yd_crew_lock(&race->crew);
     race->refining--;
     race->bytes_to_refine -= lookup->file.count;
     lookup->file = (yd_bytes){};
@@ -104,20 +103,20 @@ static void refine_next(yd_race *race) {
 static void *run(void *argument) {
     yd_race *race = argument;
     yd_thread_yield_to_frames();
-    pthread_mutex_lock(&race->lock);
-    while (!race->is_stopping && !is_settled(race)) {
+    yd_crew_lock(&race->crew);
+    while (!race->crew.stopping && !is_settled(race)) {
         if (!TAILQ_EMPTY(&race->to_find) && race->bytes_to_refine < TO_REFINE_MIB * YD_MIB) {
             find_next(race);
         } else if (!TAILQ_EMPTY(&race->to_refine) && race->refining < MAX_REFINING) {
             refine_next(race);
         } else {
-            pthread_cond_wait(&race->changed, &race->lock);
+            yd_crew_wait(&race->crew);
             continue;
         }
         count_settled(race);
-        pthread_cond_broadcast(&race->changed);
+        yd_crew_wake(&race->crew);
     }
-    pthread_mutex_unlock(&race->lock);
+    yd_crew_unlock(&race->crew);
     return nullptr;
 }
 
@@ -160,19 +159,14 @@ static bool open_places(yd_race *race, const yd_race_desc *desc, yd_error *error
 yd_race *yd_race_start(const yd_estate *estate, const yd_race_desc *desc, yd_error *error) {
     yd_race *race = YD_NEW(yd_race, 1);
     race->estate = estate;
-    pthread_mutex_init(&race->lock, nullptr);
-    pthread_cond_init(&race->changed, nullptr);
+    yd_crew_init(&race->crew);
     sem_init(&race->coarse_turns, 0, MAX_COARSE_DECODES);
     TAILQ_INIT(&race->to_find);
     TAILQ_INIT(&race->to_refine);
     enter_regions(race);
     race->max_side = side_for(race->lookups.count / 2);
-    bool ok = open_places(race, desc, error);
-    while (ok && race->runner_count < YD_RACE_RUNNERS) {
-        ok = yd_thread_start(&race->runners[race->runner_count], run, race, error);
-        race->runner_count += ok;
-    }
-    if (!ok) {
+    if (!open_places(race, desc, error) ||
+        !yd_crew_start(&race->crew, YD_RACE_RUNNERS, run, race, error)) {
         yd_race_stop(race);
         return nullptr;
     }
@@ -180,24 +174,15 @@ yd_race *yd_race_start(const yd_estate *estate, const yd_race_desc *desc, yd_err
     return race;
 }
 
-static void stop_runners(yd_race *race) {
-    pthread_mutex_lock(&race->lock);
-    race->is_stopping = true;
-    pthread_cond_broadcast(&race->changed);
-    pthread_mutex_unlock(&race->lock);
-    if (race->service) {
-        yd_service_cancel(race->service);
-    }
-    for (int i = 0; i < race->runner_count; i++) {
-        pthread_join(race->runners[i], nullptr);
-    }
-}
-
 void yd_race_stop(yd_race *race) {
     if (!race) {
         return;
     }
-    stop_runners(race);
+    race->crew.stopping = true; /* first, so that what is cancelled is not reported missing */
+    if (race->service) {
+        yd_service_cancel(race->service);
+    }
+    yd_crew_destroy(&race->crew);
     for (size_t i = 0; i < race->estate->regions.count; i++) {
         yd_layers_release(race->entrants[i].layers);
     }
@@ -212,24 +197,22 @@ void yd_race_stop(yd_race *race) {
     yd_service_close(race->service);
     yd_asset_folder_close(race->folder);
     sem_destroy(&race->coarse_turns);
-    pthread_cond_destroy(&race->changed);
-    pthread_mutex_destroy(&race->lock);
     free(race->entrants);
     free(race);
 }
 
 const yd_layers *yd_race_layers(yd_race *race, size_t region) {
     assert(region < race->estate->regions.count);
-    pthread_mutex_lock(&race->lock);
+    yd_crew_lock(&race->crew);
     const yd_layers *layers = yd_layers_share(&race->entrants[region], &race->revision);
-    pthread_mutex_unlock(&race->lock);
+    yd_crew_unlock(&race->crew);
     return layers;
 }
 
 void yd_race_wait(yd_race *race) {
-    pthread_mutex_lock(&race->lock);
+    yd_crew_lock(&race->crew);
     while (!is_settled(race)) {
-        pthread_cond_wait(&race->changed, &race->lock);
+        yd_crew_wait(&race->crew);
     }
-    pthread_mutex_unlock(&race->lock);
+    yd_crew_unlock(&race->crew);
 }

@@ -2,13 +2,13 @@
 #ifndef YD_RACE_PARTS_H
 #define YD_RACE_PARTS_H
 
+#include "base/crew.h"
 #include "base/table.h"
 #include "region/asset_folder.h"
 #include "region/material.h"
 #include "region/race.h"
 #include "region/service.h"
 
-#include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
@@ -52,14 +52,10 @@ struct yd_race {
     yd_asset_folder *folder;
     yd_service *service;
     int max_side; /* of a texture */
-    pthread_t runners[YD_RACE_RUNNERS];
-    int runner_count;
 
     sem_t coarse_turns;
-    atomic_bool is_stopping;
 
-    pthread_mutex_t lock; /* for the rest; never held while reading, decoding or waiting */
-    pthread_cond_t changed;
+    yd_crew crew; /* its lock guards the rest, and is never held while reading or decoding */
     yd_entrant *entrants; /* one for each region */
     size_t settled_count; /* of the first entrants */
     yd_table lookups;

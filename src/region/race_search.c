@@ -20,7 +20,7 @@ static bool try_texture(search *self, yd_string file) {
     yd_race *race = self->race;
     yd_bitmap *coarse = nullptr;
     TEMP_FAILURE_RETRY(sem_wait(&race->coarse_turns));
-    if (!race->is_stopping) {
+    if (!race->crew.stopping) {
         coarse = yd_texture_asset_decode_coarse(file, race->max_side, &self->has_more);
     }
     sem_post(&race->coarse_turns);

@@ -1,7 +1,7 @@
 #include "serve/forecaster.h"
 
+#include "base/crew.h"
 #include "base/files.h"
-#include "base/jobs.h"
 #include "base/numbers.h"
 #include "base/tree.h"
 #include "base/writer.h"
@@ -36,9 +36,7 @@ struct yd_forecaster {
     char *world_folder;
     const yd_site *site;
     int threads;
-    pthread_t thread;
-    atomic_bool stopping, failed;
-    yd_error error; /* once it has */
+    yd_crew watcher;
 
     offer present;
     uint64_t stamp; /* of the files that it was made from */
@@ -167,9 +165,12 @@ static void await_requests(int watch) {
 static void *run(void *argument) {
     yd_forecaster *self = argument;
     int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    while (!self->stopping && !self->failed) {
+    while (!self->watcher.stopping && !self->watcher.failed) {
         inotify_add_watch(watch, self->site->requests, IN_MOVED_TO); /* it may be a new folder */
-        self->failed = !review(self, &self->error) || !take_requests(self, &self->error);
+        yd_error error;
+        if (!review(self, &error) || !take_requests(self, &error)) {
+            yd_crew_fail(&self->watcher, &error);
+        }
         await_requests(watch);
     }
     if (watch >= 0) {
@@ -186,7 +187,9 @@ yd_forecaster *yd_forecaster_start(const char *world_folder, const yd_site *site
     self->world_folder = yd_format("%s", world_folder);
     self->site = site;
     self->threads = threads;
-    if (!yd_thread_start(&self->thread, run, self, error)) {
+    yd_crew_init(&self->watcher);
+    if (!yd_crew_start(&self->watcher, 1, run, self, error)) {
+        yd_crew_destroy(&self->watcher);
         free(self->world_folder);
         free(self);
         return nullptr;
@@ -196,8 +199,7 @@ yd_forecaster *yd_forecaster_start(const char *world_folder, const yd_site *site
 
 void yd_forecaster_stop(yd_forecaster *forecaster) {
     if (forecaster) {
-        forecaster->stopping = true;
-        pthread_join(forecaster->thread, nullptr);
+        yd_crew_destroy(&forecaster->watcher);
         unlink(forecaster->site->prediction);
         withdraw(&forecaster->present);
         free(forecaster->world_folder);
@@ -206,9 +208,5 @@ void yd_forecaster_stop(yd_forecaster *forecaster) {
 }
 
 bool yd_forecaster_check(const yd_forecaster *forecaster, yd_error *error) {
-    bool failed = forecaster->failed;
-    if (failed) {
-        *error = forecaster->error;
-    }
-    return !failed;
+    return yd_crew_check(&forecaster->watcher, error);
 }

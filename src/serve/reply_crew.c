@@ -1,24 +1,19 @@
 #include "serve/reply_crew.h"
 
-#include "base/jobs.h"
+#include "base/crew.h"
 
 typedef struct hand {
     yd_reply_crew *crew;
-    pthread_t thread;
-    bool is_busy; /* these two are guarded by the crew's mutex */
+    bool is_busy; /* these two are guarded by the lock */
     yd_request request;
 } hand;
 
 struct yd_reply_crew {
     yd_reply_crew_desc desc;
     hand *hands;
-    int started;
 
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t asked;
+    yd_crew threads; /* its lock guards the rest */
     yd_request_queue queue;
-    bool stopping, failed;
-    yd_error error;
 };
 
 static bool is_being_made(const yd_reply_crew *crew, const yd_request *request) {
@@ -34,24 +29,17 @@ static bool is_being_made(const yd_reply_crew *crew, const yd_request *request) 
 /* False when it is time to stop. */
 static bool take_request(hand *self) {
     yd_reply_crew *crew = self->crew;
-    pthread_mutex_lock(&crew->mutex);
+    yd_crew_lock(&crew->threads);
     self->is_busy = false;
-    while (!self->is_busy && !crew->stopping) {
+    while (!self->is_busy && !crew->threads.stopping) {
         if (yd_request_queue_next(&crew->queue, &self->request)) {
             self->is_busy = !is_being_made(crew, &self->request);
         } else {
-            pthread_cond_wait(&crew->asked, &crew->mutex);
+            yd_crew_wait(&crew->threads);
         }
     }
-    pthread_mutex_unlock(&crew->mutex);
+    yd_crew_unlock(&crew->threads);
     return self->is_busy;
-}
-
-static void note_failure(yd_reply_crew *crew, const yd_error *error) {
-    pthread_mutex_lock(&crew->mutex);
-    crew->failed = true;
-    crew->error = *error;
-    pthread_mutex_unlock(&crew->mutex);
 }
 
 static void *work(void *argument) {
@@ -68,7 +56,7 @@ static void *work(void *argument) {
         yd_error error;
         yd_reply_make(&kit, &self->request, &file);
         if (!yd_reply_files_put(desc->files, &self->request, &file, &error)) {
-            note_failure(self->crew, &error);
+            yd_crew_fail(&self->crew->threads, &error);
         }
     }
     free(file.items);
@@ -81,12 +69,10 @@ yd_reply_crew *yd_reply_crew_start(const yd_reply_crew_desc *desc, yd_error *err
     yd_reply_crew *crew = YD_NEW(yd_reply_crew, 1);
     crew->desc = *desc;
     crew->hands = YD_NEW(hand, (size_t)desc->threads);
-    pthread_mutex_init(&crew->mutex, nullptr);
-    pthread_cond_init(&crew->asked, nullptr);
-    for (; crew->started < desc->threads; crew->started++) {
-        hand *next = &crew->hands[crew->started];
-        next->crew = crew;
-        if (!yd_thread_start(&next->thread, work, next, error)) {
+    yd_crew_init(&crew->threads);
+    for (int i = 0; i < desc->threads; i++) {
+        crew->hands[i].crew = crew;
+        if (!yd_crew_start(&crew->threads, 1, work, &crew->hands[i], error)) {
             yd_reply_crew_stop(crew);
             return nullptr;
         }
@@ -98,33 +84,19 @@ void yd_reply_crew_stop(yd_reply_crew *crew) {
     if (!crew) {
         return;
     }
-    pthread_mutex_lock(&crew->mutex);
-    crew->stopping = true;
-    pthread_cond_broadcast(&crew->asked);
-    pthread_mutex_unlock(&crew->mutex);
-    for (int i = 0; i < crew->started; i++) {
-        pthread_join(crew->hands[i].thread, nullptr);
-    }
-    pthread_cond_destroy(&crew->asked);
-    pthread_mutex_destroy(&crew->mutex);
+    yd_crew_destroy(&crew->threads);
     free(crew->queue.lists.items);
     free(crew->hands);
     free(crew);
 }
 
 void yd_reply_crew_ask(yd_reply_crew *crew, const yd_request_list *list) {
-    pthread_mutex_lock(&crew->mutex);
+    yd_crew_lock(&crew->threads);
     yd_request_queue_put(&crew->queue, list);
-    pthread_cond_broadcast(&crew->asked);
-    pthread_mutex_unlock(&crew->mutex);
+    yd_crew_wake(&crew->threads);
+    yd_crew_unlock(&crew->threads);
 }
 
 bool yd_reply_crew_check(yd_reply_crew *crew, yd_error *error) {
-    pthread_mutex_lock(&crew->mutex);
-    bool failed = crew->failed;
-    if (failed) {
-        *error = crew->error;
-    }
-    pthread_mutex_unlock(&crew->mutex);
-    return !failed;
+    return yd_crew_check(&crew->threads, error);
 }

@@ -2,7 +2,7 @@
  * could grow, or lose an order to stop. */
 #include "sound/speaker.h"
 
-#include "base/jobs.h"
+#include "base/crew.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/table.h"
@@ -11,8 +11,7 @@
 constexpr double STEP_S = 0.01;
 
 typedef struct slot {
-    yd_voice
-        voice; /* 0 while it is free; otherwise its remainder by YD_MOST_VOICES is the slot's */
+    yd_voice voice; /* 0 while it is free, or else the slot's index modulo YD_MOST_VOICES */
     yd_sound sound;
     double fade_per_second, fade_gain;
 } slot;
@@ -23,12 +22,10 @@ typedef struct score {
 } score;
 
 struct yd_speaker {
-    pthread_t thread;
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t woken;
+    yd_crew crew; /* its lock guards the rest */
     score wanted;
     uint64_t played;
-    bool started, stopping, is_mute;
+    bool started, is_mute;
 };
 
 /* What only the thread touches. */
@@ -123,17 +120,17 @@ static void *run(void *argument) {
     yd_thread_wake_gently();
     bool has_device = open_device(&state);
     double faded_s = yd_now_s();
-    pthread_mutex_lock(&speaker->mutex);
+    yd_crew_lock(&speaker->crew);
     speaker->is_mute = !has_device;
-    while (has_device && !speaker->stopping) {
+    while (has_device && !speaker->crew.stopping) {
         faded_s = fade_all(&speaker->wanted, faded_s);
         score wanted = speaker->wanted;
-        pthread_mutex_unlock(&speaker->mutex);
+        yd_crew_unlock(&speaker->crew);
         perform(speaker, &state, &wanted);
-        pthread_mutex_lock(&speaker->mutex);
-        yd_wait_until(&speaker->woken, &speaker->mutex, yd_now_s() + STEP_S);
+        yd_crew_lock(&speaker->crew);
+        yd_crew_wait_until(&speaker->crew, yd_now_s() + STEP_S);
     }
-    pthread_mutex_unlock(&speaker->mutex);
+    yd_crew_unlock(&speaker->crew);
     close_device(&state);
     return nullptr;
 }
@@ -142,8 +139,7 @@ static void *run(void *argument) {
 
 yd_speaker *yd_speaker_create(void) {
     yd_speaker *speaker = YD_NEW(yd_speaker, 1);
-    pthread_mutex_init(&speaker->mutex, nullptr);
-    pthread_cond_init(&speaker->woken, nullptr);
+    yd_crew_init(&speaker->crew);
     speaker->wanted.listener = (yd_listener){.ahead = {0, 0, 1}, .up = {0, 1, 0}};
     return speaker;
 }
@@ -152,30 +148,22 @@ void yd_speaker_destroy(yd_speaker *speaker) {
     if (!speaker) {
         return;
     }
-    pthread_mutex_lock(&speaker->mutex);
-    speaker->stopping = true;
-    pthread_mutex_unlock(&speaker->mutex);
-    pthread_cond_signal(&speaker->woken);
-    if (speaker->started) {
-        pthread_join(speaker->thread, nullptr);
-    }
-    pthread_mutex_destroy(&speaker->mutex);
-    pthread_cond_destroy(&speaker->woken);
+    yd_crew_destroy(&speaker->crew);
     free(speaker);
 }
 
 void yd_speaker_listen(yd_speaker *speaker, const yd_listener *listener) {
-    pthread_mutex_lock(&speaker->mutex);
+    yd_crew_lock(&speaker->crew);
     speaker->wanted.listener = *listener;
-    pthread_mutex_unlock(&speaker->mutex);
+    yd_crew_unlock(&speaker->crew);
 }
 
 yd_voice yd_speaker_play(yd_speaker *speaker, const yd_sound *sound) {
     yd_voice voice = 0;
-    pthread_mutex_lock(&speaker->mutex);
+    yd_crew_lock(&speaker->crew);
     if (!speaker->started) {
         yd_error ignored;
-        speaker->started = yd_thread_start(&speaker->thread, run, speaker, &ignored);
+        speaker->started = yd_crew_start(&speaker->crew, 1, run, speaker, &ignored);
     }
     for (unsigned i = 0; speaker->started && !speaker->is_mute && !voice && i < YD_MOST_VOICES;
          i++) {
@@ -184,20 +172,20 @@ yd_voice yd_speaker_play(yd_speaker *speaker, const yd_sound *sound) {
             speaker->wanted.slots[i] = (slot){.voice = voice, .sound = *sound};
         }
     }
-    pthread_mutex_unlock(&speaker->mutex);
+    yd_crew_unlock(&speaker->crew);
     return voice;
 }
 
 /* Takes the lock, and gives null if the voice has ended. */
 static slot *lock_voice(yd_speaker *speaker, yd_voice voice) {
-    pthread_mutex_lock(&speaker->mutex);
+    yd_crew_lock(&speaker->crew);
     slot *found = &speaker->wanted.slots[voice % YD_MOST_VOICES];
     return voice && found->voice == voice && !speaker->is_mute ? found : nullptr;
 }
 
 bool yd_speaker_is_playing(yd_speaker *speaker, yd_voice voice) {
     bool is_playing = lock_voice(speaker, voice) != nullptr;
-    pthread_mutex_unlock(&speaker->mutex);
+    yd_crew_unlock(&speaker->crew);
     return is_playing;
 }
 
@@ -206,7 +194,7 @@ void yd_speaker_stop(yd_speaker *speaker, yd_voice voice) {
     if (playing) {
         playing->voice = 0;
     }
-    pthread_mutex_unlock(&speaker->mutex);
+    yd_crew_unlock(&speaker->crew);
 }
 
 void yd_speaker_move(yd_speaker *speaker, yd_voice voice, const double at[3]) {
@@ -214,7 +202,7 @@ void yd_speaker_move(yd_speaker *speaker, yd_voice voice, const double at[3]) {
     if (playing) {
         memcpy(playing->sound.at, at, sizeof playing->sound.at);
     }
-    pthread_mutex_unlock(&speaker->mutex);
+    yd_crew_unlock(&speaker->crew);
 }
 
 void yd_speaker_fade(yd_speaker *speaker, yd_voice voice, double per_second, double gain) {
@@ -223,5 +211,5 @@ void yd_speaker_fade(yd_speaker *speaker, yd_voice voice, double per_second, dou
         playing->fade_per_second = fabs(per_second);
         playing->fade_gain = fmax(gain, 0);
     }
-    pthread_mutex_unlock(&speaker->mutex);
+    yd_crew_unlock(&speaker->crew);
 }

@@ -1,32 +1,28 @@
 #include "store/keeper.h"
 
-#include "base/jobs.h"
+#include "base/crew.h"
 
 enum { MAX_WAITING_BYTES = 4 << 20 };
 
 struct yd_keeper {
     yd_store *store;
     yd_bytes vocabulary;
-    pthread_t thread;
 
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t changed;
+    yd_crew crew; /* its lock guards the rest */
     yd_block_batch waiting;
-    bool stopping, failed;
-    yd_error error;
 };
 
 /* Swaps the empty `batch` for the one that is waiting. False when there will be no more. */
 static bool take(yd_keeper *keeper, yd_block_batch *batch) {
-    pthread_mutex_lock(&keeper->mutex);
-    while (keeper->waiting.bytes.count == 0 && !keeper->stopping) {
-        pthread_cond_wait(&keeper->changed, &keeper->mutex);
+    yd_crew_lock(&keeper->crew);
+    while (keeper->waiting.bytes.count == 0 && !keeper->crew.stopping) {
+        yd_crew_wait(&keeper->crew);
     }
     yd_block_batch taken = keeper->waiting;
     keeper->waiting = *batch;
     *batch = taken;
-    pthread_cond_broadcast(&keeper->changed);
-    pthread_mutex_unlock(&keeper->mutex);
+    yd_crew_wake(&keeper->crew);
+    yd_crew_unlock(&keeper->crew);
     return batch->bytes.count > 0;
 }
 
@@ -42,17 +38,14 @@ static void *keep(void *argument) {
         ok = yd_store_put(keeper->store, vocabulary, &batch, &error);
     }
     free(batch.bytes.items);
-    pthread_mutex_lock(&keeper->mutex);
-    keeper->failed = !ok;
-    keeper->error = error;
-    pthread_cond_broadcast(&keeper->changed);
-    pthread_mutex_unlock(&keeper->mutex);
+    if (!ok) {
+        yd_crew_fail(&keeper->crew, &error);
+    }
     return nullptr;
 }
 
 static void release(yd_keeper *keeper) {
-    pthread_mutex_destroy(&keeper->mutex);
-    pthread_cond_destroy(&keeper->changed);
+    yd_crew_destroy(&keeper->crew);
     free(keeper->waiting.bytes.items);
     free(keeper->vocabulary.items);
     free(keeper);
@@ -62,33 +55,25 @@ yd_keeper *yd_keeper_create(yd_store *store, const yd_nodes *nodes, yd_error *er
     yd_keeper *keeper = YD_NEW(yd_keeper, 1);
     keeper->store = store;
     yd_vocabulary_write(nodes, &keeper->vocabulary);
-    pthread_mutex_init(&keeper->mutex, nullptr);
-    pthread_cond_init(&keeper->changed, nullptr);
-    if (!yd_thread_start(&keeper->thread, keep, keeper, error)) {
+    yd_crew_init(&keeper->crew);
+    if (!yd_crew_start(&keeper->crew, 1, keep, keeper, error)) {
         release(keeper);
         return nullptr;
     }
     return keeper;
 }
 
-static bool check(const yd_keeper *keeper, yd_error *error) {
-    if (keeper->failed) {
-        *error = keeper->error;
-    }
-    return !keeper->failed;
-}
-
 bool yd_keeper_add(yd_keeper *keeper, yd_block_batch *batch, yd_error *error) {
-    pthread_mutex_lock(&keeper->mutex);
-    while (keeper->waiting.bytes.count > MAX_WAITING_BYTES && !keeper->failed) {
-        pthread_cond_wait(&keeper->changed, &keeper->mutex);
+    yd_crew_lock(&keeper->crew);
+    while (keeper->waiting.bytes.count > MAX_WAITING_BYTES && !keeper->crew.failed) {
+        yd_crew_wait(&keeper->crew);
     }
-    bool ok = check(keeper, error);
+    bool ok = yd_crew_check(&keeper->crew, error);
     if (ok && batch->bytes.count > 0) {
         yd_write_text(&keeper->waiting.bytes, yd_string_of_bytes(&batch->bytes));
-        pthread_cond_broadcast(&keeper->changed);
+        yd_crew_wake(&keeper->crew);
     }
-    pthread_mutex_unlock(&keeper->mutex);
+    yd_crew_unlock(&keeper->crew);
     batch->bytes.count = 0;
     return ok;
 }
@@ -97,12 +82,8 @@ bool yd_keeper_finish(yd_keeper *keeper, yd_error *error) {
     if (!keeper) {
         return true;
     }
-    pthread_mutex_lock(&keeper->mutex);
-    keeper->stopping = true;
-    pthread_cond_broadcast(&keeper->changed);
-    pthread_mutex_unlock(&keeper->mutex);
-    pthread_join(keeper->thread, nullptr);
-    bool ok = check(keeper, error);
+    yd_crew_stop(&keeper->crew);
+    bool ok = yd_crew_check(&keeper->crew, error);
     release(keeper);
     return ok;
 }

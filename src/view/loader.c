@@ -1,6 +1,6 @@
 #include "view/loader.h"
 
-#include "base/jobs.h"
+#include "base/crew.h"
 #include "base/numbers.h"
 #include "base/table.h"
 
@@ -10,17 +10,14 @@ struct yd_loader {
     yd_terrain *terrain;
     yd_skins *skins;
     bool unlit;
-    YD_ARRAY(pthread_t) threads;
 
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t work_arrived, work_done;
+    yd_crew crew; /* its lock guards the rest */
+    pthread_cond_t work_done;
     yd_orders orders; /* the most urgent last */
     yd_table started; /* orders from when they are started until they are taken */
     YD_ARRAY(yd_delivery) deliveries;
     size_t next_delivery, waiting_bytes;
     int busy_workers;
-    bool stopping, failed;
-    yd_error error;
 };
 
 typedef struct worker {
@@ -86,10 +83,11 @@ static bool fulfil(const yd_loader *loader, worker *self, yd_delivery *delivery)
 }
 
 static bool can_start(const yd_loader *loader) {
-    return loader->orders.count > 0 && loader->waiting_bytes < MAX_WAITING_BYTES && !loader->failed;
+    return loader->orders.count > 0 && loader->waiting_bytes < MAX_WAITING_BYTES &&
+           !loader->crew.failed;
 }
 
-/* Called with the mutex held, and lets go of it while it works. */
+/* Called with the lock held, and lets go of it while it works. */
 static void work_on_next_order(yd_loader *loader, worker *self) {
     yd_delivery delivery = {.order = loader->orders.items[--loader->orders.count]};
     if (yd_table_get(&loader->started, identity_of(&delivery.order))) {
@@ -97,16 +95,16 @@ static void work_on_next_order(yd_loader *loader, worker *self) {
     }
     yd_table_put(&loader->started, identity_of(&delivery.order), loader);
     loader->busy_workers++;
-    pthread_mutex_unlock(&loader->mutex);
+    yd_crew_unlock(&loader->crew);
     bool ok = fulfil(loader, self, &delivery);
-    pthread_mutex_lock(&loader->mutex);
+    if (!ok) {
+        yd_crew_fail(&loader->crew, &self->error);
+    }
+    yd_crew_lock(&loader->crew);
     loader->busy_workers--;
     if (ok) {
         YD_PUSH(loader->deliveries, delivery);
         loader->waiting_bytes += bytes_of(&delivery);
-    } else if (!loader->failed) {
-        loader->failed = true;
-        loader->error = self->error;
     }
 }
 
@@ -115,16 +113,16 @@ static void *worker_main(void *argument) {
     worker self = {.reader = yd_terrain_reader_create(loader->terrain),
                    .mesher = yd_mesher_create()};
     yd_thread_yield_to_frames();
-    pthread_mutex_lock(&loader->mutex);
-    while (!loader->stopping) {
+    yd_crew_lock(&loader->crew);
+    while (!loader->crew.stopping) {
         if (can_start(loader)) {
             work_on_next_order(loader, &self);
         } else {
             pthread_cond_signal(&loader->work_done);
-            pthread_cond_wait(&loader->work_arrived, &loader->mutex);
+            yd_crew_wait(&loader->crew);
         }
     }
-    pthread_mutex_unlock(&loader->mutex);
+    yd_crew_unlock(&loader->crew);
     yd_terrain_reader_destroy(self.reader);
     yd_mesher_destroy(self.mesher);
     return nullptr;
@@ -136,16 +134,11 @@ yd_loader *yd_loader_create(yd_terrain *terrain, yd_skins *skins, int threads, b
     loader->terrain = terrain;
     loader->skins = skins;
     loader->unlit = unlit;
-    pthread_mutex_init(&loader->mutex, nullptr);
-    pthread_cond_init(&loader->work_arrived, nullptr);
+    yd_crew_init(&loader->crew);
     pthread_cond_init(&loader->work_done, nullptr);
-    for (int i = 0; i < threads; i++) {
-        pthread_t thread;
-        if (!yd_thread_start(&thread, worker_main, loader, error)) {
-            yd_loader_destroy(loader);
-            return nullptr;
-        }
-        YD_PUSH(loader->threads, thread);
+    if (!yd_crew_start(&loader->crew, threads, worker_main, loader, error)) {
+        yd_loader_destroy(loader);
+        return nullptr;
     }
     return loader;
 }
@@ -154,23 +147,15 @@ void yd_loader_destroy(yd_loader *loader) {
     if (!loader) {
         return;
     }
-    pthread_mutex_lock(&loader->mutex);
-    loader->stopping = true;
-    pthread_cond_broadcast(&loader->work_arrived);
-    pthread_mutex_unlock(&loader->mutex);
-    for (size_t i = 0; i < loader->threads.count; i++) {
-        pthread_join(loader->threads.items[i], nullptr);
-    }
+    yd_crew_stop(&loader->crew);
     for (yd_delivery delivery; yd_loader_take(loader, &delivery);) {
         yd_section_release(delivery.section);
         free(delivery.units);
         free(delivery.panes);
     }
-    pthread_mutex_destroy(&loader->mutex);
-    pthread_cond_destroy(&loader->work_arrived);
+    yd_crew_destroy(&loader->crew);
     pthread_cond_destroy(&loader->work_done);
     yd_table_clear(&loader->started);
-    free(loader->threads.items);
     free(loader->orders.items);
     free(loader->deliveries.items);
     free(loader);
@@ -186,7 +171,7 @@ void yd_loader_set_orders(yd_loader *loader, yd_orders *orders) {
     if (orders->count > 0) {
         qsort(orders->items, orders->count, sizeof *orders->items, compare_urgency);
     }
-    pthread_mutex_lock(&loader->mutex);
+    yd_crew_lock(&loader->crew);
     yd_orders replaced = loader->orders;
     loader->orders = *orders;
     loader->orders.count = 0;
@@ -196,16 +181,16 @@ void yd_loader_set_orders(yd_loader *loader, yd_orders *orders) {
         }
     }
     bool wake = can_start(loader);
-    pthread_mutex_unlock(&loader->mutex);
+    yd_crew_unlock(&loader->crew);
     if (wake) {
-        pthread_cond_broadcast(&loader->work_arrived);
+        yd_crew_wake(&loader->crew);
     }
     *orders = replaced;
     orders->count = 0;
 }
 
 bool yd_loader_take(yd_loader *loader, yd_delivery *delivery) {
-    pthread_mutex_lock(&loader->mutex);
+    yd_crew_lock(&loader->crew);
     bool any = loader->next_delivery < loader->deliveries.count;
     if (any) {
         *delivery = loader->deliveries.items[loader->next_delivery++];
@@ -215,24 +200,18 @@ bool yd_loader_take(yd_loader *loader, yd_delivery *delivery) {
     if (loader->next_delivery == loader->deliveries.count) {
         loader->next_delivery = loader->deliveries.count = 0;
     }
-    pthread_mutex_unlock(&loader->mutex);
+    yd_crew_unlock(&loader->crew);
     return any;
 }
 
 void yd_loader_wait(yd_loader *loader) {
-    pthread_mutex_lock(&loader->mutex);
+    yd_crew_lock(&loader->crew);
     while (loader->busy_workers > 0 || can_start(loader)) {
-        pthread_cond_wait(&loader->work_done, &loader->mutex);
+        pthread_cond_wait(&loader->work_done, &loader->crew.mutex);
     }
-    pthread_mutex_unlock(&loader->mutex);
+    yd_crew_unlock(&loader->crew);
 }
 
 bool yd_loader_check(yd_loader *loader, yd_error *error) {
-    pthread_mutex_lock(&loader->mutex);
-    bool failed = loader->failed;
-    if (failed) {
-        *error = loader->error;
-    }
-    pthread_mutex_unlock(&loader->mutex);
-    return !failed;
+    return yd_crew_check(&loader->crew, error);
 }
