@@ -9,7 +9,7 @@ local exposure = {}
 
 local SUNLIGHT = 15
 local NOON = 0.5
-local HALF_FRAME_NODES = 3
+local HALF_FRAME_NODES = gates.HALF_FRAME_NODES
 local BOX_PATTERN = ("(%S+) ?"):rep(6)
 local STEPS = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, -1, 0}}
 

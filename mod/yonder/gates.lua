@@ -12,13 +12,14 @@ local gate_mod = rawget(_G, "yonder_gate")
 local gates = {}
 
 local CELL_NODES = 512
-local MIDDLE_ABOVE_BASE = 3
-local TICK_MS = 50
 local OLDEST_MS = 2 ^ 31 - 1
 local FRONTS = {[0] = {x = 0, z = -1}, {x = -1, z = 0}, {x = 0, z = 1}, {x = 1, z = 0}}
 
 ---Whether this server has gates, and knows where they are.
 gates.exist = gate_mod ~= nil and not gate_mod.trouble
+
+---From the middle of a gate to its frame.
+gates.HALF_FRAME_NODES = gate_mod and gate_mod.constants.HALF_FRAME_NODES
 
 ---Changes whenever any gate does.
 gates.version = 0
@@ -41,7 +42,7 @@ local function note_change(gate)
         gate = gate,
         key = key,
         text = key .. " " .. gate.facing,
-        middle = {x = base.x, y = base.y + MIDDLE_ABOVE_BASE, z = base.z},
+        middle = {x = base.x, y = base.y + gates.HALF_FRAME_NODES, z = base.z},
         front = FRONTS[gate.facing],
     } or nil
     gates.version = gates.version + 1
@@ -56,7 +57,8 @@ end
 ---@param site Site which is connected
 ---@return integer milliseconds since dialling began
 function gates.age_ms(site)
-    return math.min(math.floor(gate_mod.ticks(site.gate) * TICK_MS), OLDEST_MS)
+    local tick_ms = 1000 / gate_mod.constants.TICKS_A_SECOND
+    return math.min(math.floor(gate_mod.ticks(site.gate) * tick_ms), OLDEST_MS)
 end
 
 ---@param site Site

@@ -13,6 +13,7 @@ local words = setmetatable({TEXT = define, NUMBER = define}, {
 })
 setfenv(assert(loadfile(folder .. "/constants.inc")), words)()
 
+constants.HALF_FRAME_NODES = math.floor(constants.FRAME_NODES / 2)
 constants.GLYPH_TICKS = constants.SPIN_TICKS + constants.LOCK_TICKS
 constants.OPENING_TICK = constants.ADDRESS_GLYPHS * constants.GLYPH_TICKS
 

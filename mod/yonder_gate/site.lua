@@ -17,7 +17,7 @@ local constants = import("constants")
 local site = {}
 
 ---From the middle to the frame's nodes.
-site.HALF = math.floor(constants.FRAME_NODES / 2)
+site.HALF = constants.HALF_FRAME_NODES
 
 local FRONTS = {[0] = {x = 0, z = -1}, {x = -1, z = 0}, {x = 0, z = 1}, {x = 1, z = 0}}
 

@@ -1,5 +1,6 @@
 #include "app/errands.h"
 
+#include "base/numbers.h"
 #include "view/footing.h"
 
 /* Finding */
@@ -11,7 +12,7 @@ double yd_nodes_to(const yd_viewer *viewer, const yd_place *place) {
     if (place->mark.has_gate) {
         yd_gate_to_world(&place->mark.gate, (double[3]){}, at);
     }
-    return hypot(hypot(at[0] - eye[0], at[1] - eye[1]), at[2] - eye[2]);
+    return yd_distance(at, eye);
 }
 
 const yd_place *yd_nearest_gate(const yd_viewer *viewer) {

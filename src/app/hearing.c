@@ -1,5 +1,6 @@
 #include "app/hearing.h"
 
+#include "base/numbers.h"
 #include "gate/cues.h"
 #include "luanti/guests.h"
 
@@ -27,7 +28,7 @@ static yd_string file_of(yd_cue cue) {
 static bool is_in_earshot(const yd_gate_site *site, const double ear[3]) {
     double local[3];
     yd_gate_from_world(site, ear, local);
-    return hypot(hypot(local[0], local[1]), local[2]) < EARSHOT_NODES;
+    return yd_length(local) < EARSHOT_NODES;
 }
 
 /* Both ends sound if either is near, since the listener may be about to go through. */

@@ -174,7 +174,7 @@ static void paint_halves(const easel *on, const yd_hud_element *element, spot at
 static void paint_waypoint(const easel *on, const yd_hud_element *element, spot at) {
     const double *feet = on->game->body.mover.position;
     const float *place = element->place;
-    double nodes = hypot(hypot(place[0] - feet[0], place[2] - feet[2]), place[1] - feet[1]);
+    double nodes = yd_distance((double[]){place[0], place[1], place[2]}, feet);
     double precision = element->item == 0 ? 10 : element->item - 1;
     char *text = precision > 0 ? yd_format("%s\n%g%s", element->name,
                                            floor(nodes * precision) / precision, element->text)

@@ -36,7 +36,7 @@ static void update_precedence(yd_horizon *horizon, const yd_exchange *exchange) 
     const double *eye = exchange->outlook.eye;
     yd_precedence precedence = yd_horizon_precedence(horizon);
     const int *was = precedence.player;
-    if (hypot(hypot(eye[0] - was[0], eye[1] - was[1]), eye[2] - was[2]) > STRIDE_NODES) {
+    if (yd_distance(eye, (double[]){was[0], was[1], was[2]}) > STRIDE_NODES) {
         for (int axis = 0; axis < 3; axis++) {
             precedence.player[axis] = (int)lround(eye[axis]);
         }

@@ -76,7 +76,7 @@ static void read_appearance(yd_reader *reader, yd_node_def *def) {
     def->connect_sides = yd_read_u8(reader);
     def->connects_to = *reader;
     yd_read_bytes(reader, (size_t)2 * yd_read_u16(reader));
-    def->tint_inside = yd_read_u32(reader);
+    yd_read_u32(reader); /* the tint from inside it */
     def->leveled = yd_read_u8(reader);
 }
 

@@ -75,7 +75,6 @@ typedef struct yd_node_def {
     yd_string model, palette;
     yd_string flowing_name, source_name; /* the two forms of a liquid */
     float scale;
-    uint32_t tint_inside; /* 0xAARRGGBB */
     uint8_t rgb[3], alpha_mode, waving, liquid_range;
     yd_string dig_prediction; /* the name of what digging will leave; empty if nobody can tell */
     yd_reader groups;

@@ -96,7 +96,6 @@ static void say_new_account(login *state) {
     yd_srp_write_verifier(&state->user, salt, message);
     yd_write_u8(message, state->user.password[0] == '\0');
     state->welcome->account = yd_key_of_text(salt);
-    state->welcome->registered = true;
 }
 
 static bool say_proof(login *state, bool legacy, yd_error *error) {

@@ -14,7 +14,6 @@ typedef struct yd_welcome {
     uint64_t seed;    /* of the map */
     uint64_t account; /* a hash of its salt, which no other world shares; 0 for a legacy account */
     float position_interval_s;
-    bool registered; /* just now */
 } yd_welcome;
 
 typedef enum yd_login_result {

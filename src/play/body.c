@@ -121,7 +121,7 @@ static void steer(yd_body *body, const situation *now, double seconds) {
 
 static void resist(yd_body *body, const situation *now, double seconds) {
     double *velocity = body->mover.velocity;
-    double speed = hypot(hypot(velocity[X], velocity[Z]), velocity[Y]);
+    double speed = yd_length(velocity);
     if (now->resistance == 0 || now->flying || speed == 0) {
         return;
     }

@@ -265,7 +265,7 @@ void yd_objects_step(yd_objects *objects, double seconds, const double own_feet[
 
 static bool is_in_sight(const double eye[3], const double point[3], yd_ground *ground) {
     double way[3] = {point[X] - eye[X], point[Y] - eye[Y], point[Z] - eye[Z]};
-    int steps = (int)(2 * hypot(hypot(way[X], way[Z]), way[Y]));
+    int steps = (int)(2 * yd_length(way));
     bool clear = steps <= 2 * LABEL_NODES;
     for (int step = 1; clear && step < steps; step++) {
         double share = (double)step / steps;

@@ -138,7 +138,7 @@ static yd_framing fit(const outline *around, const yd_camera *camera, bool keep_
         }
     }
     framing.parallel_nodes = 2 * MARGIN * fmax(reach[1], reach[0] * camera->height / camera->width);
-    framing.far_nodes = hypot(hypot(reach[0], reach[1]), reach[2]);
+    framing.far_nodes = yd_length(reach);
     return framing;
 }
 

@@ -12,14 +12,10 @@ constexpr int BENDING_PIXELS = 18;      /* the most that a ripple moves what is 
 constexpr double JUMP_NODES = 8;        /* a traveller comes out nearer than this to that */
 constexpr double THRESHOLD_NODES = 0.6; /* the node in front of the frame */
 
-static double distance_between(const double a[3], const double b[3]) {
-    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
-}
-
 static double distance_to(const yd_gate_site *site, const double local[3], const double eye[3]) {
     double world[3];
     yd_gate_to_world(site, local, world);
-    return distance_between(world, eye);
+    return yd_distance(world, eye);
 }
 
 static bool same_connection(const yd_gate *a, const yd_gate *b) {
@@ -33,7 +29,7 @@ static bool same_connection(const yd_gate *a, const yd_gate *b) {
 static double apparent_area(const yd_gate *gate, const yd_camera *camera) {
     double eye[3];
     yd_gate_from_world(&gate->site, camera->pose.eye, eye);
-    double distance = distance_between(eye, (double[3]){});
+    double distance = yd_distance(eye, (double[3]){});
     if (eye[YD_Z] < 0) {
         return 0;
     }
@@ -241,7 +237,7 @@ static void update_guests(yd_portals *portals, yd_view *view, yd_scene *scene, i
 
 bool yd_portals_have_carried(const yd_portals *portals, const yd_view *view) {
     const double *eye = view->settings.camera.pose.eye;
-    return portals->has_departure && distance_between(eye, portals->last_eye) > JUMP_NODES &&
+    return portals->has_departure && yd_distance(eye, portals->last_eye) > JUMP_NODES &&
            distance_to(&portals->departure.far, arrival_eye, eye) < JUMP_NODES;
 }
 

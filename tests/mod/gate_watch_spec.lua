@@ -1,6 +1,7 @@
 -- What players are told of gates and may see through them, with a stand-in for the gate mod.
 local engine = require("engine")
 
+local GATE_FOLDER = os.getenv("PROJECT") .. "/mod/yonder_gate"
 local AHEAD = "1 78 0 1" -- of the far gate
 
 describe("a player", function()
@@ -45,6 +46,7 @@ describe("a player", function()
 
     before_each(function()
         local gate_mod = {
+            constants = assert(loadfile(GATE_FOLDER .. "/constants.lua"))(nil, GATE_FOLDER),
             each = function() return function() end end,
             register_on_change = function(callback) listener = callback end,
             register_hider = function(callback) hider = callback end,
