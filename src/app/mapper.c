@@ -159,7 +159,7 @@ void yd_mapper_forget(yd_mapper *mapper, const yd_changes *changes) {
 static int compare_urgency(const void *left, const void *right) {
     float a = ((const yd_patch_order *)left)->urgency;
     float b = ((const yd_patch_order *)right)->urgency;
-    return (a > b) - (a < b);
+    return YD_COMPARE(a, b);
 }
 
 void yd_mapper_set_orders(yd_mapper *mapper, yd_patch_orders *orders) {

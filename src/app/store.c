@@ -47,7 +47,7 @@ static bool print_row(const char *name, int name_width, yd_error *error) {
 
 /* One that cannot be read does not hide the others. */
 static bool list(yd_error *error) {
-    yd_store_names names = {};
+    yd_paths names = {};
     bool ok = yd_shelf_list(&names, error);
     int width = (int)strlen("STORE");
     for (size_t i = 0; i < names.count; i++) {
@@ -65,7 +65,7 @@ static bool list(yd_error *error) {
             ok = yd_fail(error, "not every store could be read");
         }
     }
-    yd_store_names_destroy(&names);
+    yd_paths_destroy(&names);
     return ok;
 }
 

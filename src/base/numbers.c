@@ -4,9 +4,7 @@
 #include <time.h>
 
 static int compare_doubles(const void *left, const void *right) {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+    return YD_COMPARE(*(const double *)left, *(const double *)right);
 }
 
 double yd_quantile(double *values, size_t count, double fraction) {

@@ -12,6 +12,9 @@ static inline int yd_clamp(int value, int low, int high) {
     return yd_min(yd_max(value, low), high);
 }
 
+/* -1, 0 or 1, as qsort wants. It evaluates each argument twice. */
+#define YD_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* Rounds toward minus infinity. The divisor is positive. */
 static inline int yd_divide_down(int value, int divisor) {
     return value / divisor - (value % divisor < 0);

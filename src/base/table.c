@@ -64,6 +64,15 @@ void yd_table_put(yd_table *table, uint64_t key, void *value) {
     *entry = (yd_table_entry){key, value};
 }
 
+void *yd_table_value(yd_table *table, uint64_t key, size_t size) {
+    void *value = yd_table_get(table, key);
+    if (!value) {
+        value = yd_must(calloc(1, size));
+        yd_table_put(table, key, value);
+    }
+    return value;
+}
+
 void yd_table_remove(yd_table *table, uint64_t key) {
     if (table->count == 0) {
         return;

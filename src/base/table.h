@@ -29,4 +29,8 @@ bool yd_table_has(const yd_table *table, uint64_t key);  /* though its value may
 void yd_table_put(yd_table *table, uint64_t key, void *value);
 void yd_table_remove(yd_table *table, uint64_t key);
 
+/* The value with that key, which is first made, all zeroes, if there is none. It is for free(). */
+#define YD_TABLE_VALUE(table, key, type) ((type *)yd_table_value(table, key, sizeof(type)))
+[[gnu::returns_nonnull]] void *yd_table_value(yd_table *table, uint64_t key, size_t size);
+
 #endif

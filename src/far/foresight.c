@@ -29,12 +29,7 @@ void yd_foresight_start_afresh(yd_foresight *self) {
 }
 
 static family *family_of(yd_foresight *self, yd_key parent) {
-    family *found = yd_table_get(&self->families, yd_key_pack(parent));
-    if (!found) {
-        found = YD_NEW(family, 1);
-        yd_table_put(&self->families, yd_key_pack(parent), found);
-    }
-    return found;
+    return YD_TABLE_VALUE(&self->families, yd_key_pack(parent), family);
 }
 
 /* Null while there is no prediction. */

@@ -139,9 +139,7 @@ static void visit(yd_goanna_survey *survey, yd_key pillar, yd_goanna_heights coa
 /* Drawing */
 
 static int by_urgency(const void *a, const void *b) {
-    double first = ((const job *)a)->urgency;
-    double second = ((const job *)b)->urgency;
-    return (first < second) - (first > second);
+    return YD_COMPARE(((const job *)b)->urgency, ((const job *)a)->urgency);
 }
 
 /* A pillar waits for the tiles around it, since each that came later would have it drawn again. */

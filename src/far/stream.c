@@ -59,12 +59,7 @@ static void destroy(void *state) {
 /* Families */
 
 static family *family_of(stream *self, yd_key parent) {
-    family *found = yd_table_get(&self->families, yd_key_pack(parent));
-    if (!found) {
-        found = YD_NEW(family, 1);
-        yd_table_put(&self->families, yd_key_pack(parent), found);
-    }
-    return found;
+    return YD_TABLE_VALUE(&self->families, yd_key_pack(parent), family);
 }
 
 static family *take_answer(stream *self, yd_key parent) {

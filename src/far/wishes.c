@@ -1,5 +1,7 @@
 #include "far/wishes.h"
 
+#include "base/numbers.h"
+
 int yd_coarsest_level(const yd_grant *grant) {
     int level = YD_TOP_LEVEL;
     while (level > 1 && 2 * (YD_SECTION_WIDTH << level) > grant->far_nodes) {
@@ -38,9 +40,7 @@ void yd_wishes_add(yd_wishes *wishes, const yd_exchange *exchange, yd_key parent
 }
 
 static int most_urgent_first(const void *left, const void *right) {
-    double a = ((const yd_wish *)left)->urgency;
-    double b = ((const yd_wish *)right)->urgency;
-    return (a < b) - (a > b);
+    return YD_COMPARE(((const yd_wish *)right)->urgency, ((const yd_wish *)left)->urgency);
 }
 
 void yd_wishes_sort(yd_wishes *wishes) {

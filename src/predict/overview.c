@@ -76,8 +76,8 @@ static void put_crown(yd_cell *cell, const yd_glimpse *seen, storey at, uint64_t
     }
 }
 
-/* A node is one thing. */
-static yd_cell as_node(const yd_cell *cell) {
+/* A node is one thing. A span wins over liquid, so that a crown may stand in water. */
+static yd_cell as_node_span_first(const yd_cell *cell) {
     if (cell->ground_top) {
         return yd_cell_of_node(YD_SOLID, cell->ground);
     }
@@ -95,7 +95,7 @@ static yd_cell cell_of(const yd_glimpse *seen, storey at, uint64_t lot) {
         put_ground(&cell, seen, at);
     }
     put_crown(&cell, seen, at, lot);
-    return at.size == 1 ? as_node(&cell) : cell;
+    return at.size == 1 ? as_node_span_first(&cell) : cell;
 }
 
 /* That of the highest node in the cell, which is its brightest. */

@@ -11,9 +11,7 @@ static uint64_t rank_of(const yd_goanna_twig *twig) {
     return place << MATERIAL_BITS | (uint64_t)twig->name << 8 | twig->param2;
 }
 
-static int by_rank(const void *a, const void *b) {
-    return (rank_of(a) > rank_of(b)) - (rank_of(a) < rank_of(b));
-}
+static int by_rank(const void *a, const void *b) { return YD_COMPARE(rank_of(a), rank_of(b)); }
 
 /* Moves `*next` past the twigs of one cell, and returns the commonest. */
 static const yd_goanna_twig *take_cell(const yd_goanna_twigs *sorted, size_t *next) {

@@ -1,5 +1,6 @@
 #include "serve/reply_files.h"
 
+#include "base/numbers.h"
 #include "base/tree.h"
 #include "serve/site.h"
 
@@ -28,9 +29,7 @@ static uint64_t bytes_on_disk(uint64_t size) {
 }
 
 static int newest_first(const void *left, const void *right) {
-    double a = ((const kept_file *)left)->used_s;
-    double b = ((const kept_file *)right)->used_s;
-    return (a < b) - (a > b);
+    return YD_COMPARE(((const kept_file *)right)->used_s, ((const kept_file *)left)->used_s);
 }
 
 static void trim_to(yd_reply_files *files, uint64_t most_bytes) {

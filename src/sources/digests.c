@@ -30,12 +30,7 @@ static void add_share(digest *sums, int slot, uint64_t share) {
 }
 
 static digest *digest_for(yd_digests *digests, uint64_t cluster) {
-    digest *sums = yd_table_get(&digests->by_cluster, cluster);
-    if (!sums) {
-        sums = YD_NEW(digest, 1);
-        yd_table_put(&digests->by_cluster, cluster, sums);
-    }
-    return sums;
+    return YD_TABLE_VALUE(&digests->by_cluster, cluster, digest);
 }
 
 void yd_digests_destroy(yd_digests *digests) { yd_table_free_values(&digests->by_cluster); }

@@ -4,6 +4,7 @@
 #include "sources/game_facts.h"
 
 #include "base/files.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "base/writer.h"
 #include "luanti/conf.h"
@@ -103,7 +104,7 @@ static bool recall_failure(const search *state, yd_error *error) {
 static int compare_times(const void *a, const void *b) {
     int64_t first = time_of(*(char *const *)a);
     int64_t second = time_of(*(char *const *)b);
-    return (first < second) - (first > second);
+    return YD_COMPARE(second, first);
 }
 
 /* Each edit of a mod leaves a file behind. Those that were used longest ago go. */

@@ -1,6 +1,7 @@
 #include "store/export.h"
 
 #include "base/files.h"
+#include "base/tree.h"
 #include "luanti/mapblock.h"
 
 #include <errno.h>
@@ -88,26 +89,19 @@ static bool write_map(exporter *work, const char *folder, yd_error *error) {
     return ok;
 }
 
-/* Frees `text`. */
-static bool write_text(const char *folder, const char *name, char *text, yd_error *error) {
-    char *path = yd_format("%s/%s", folder, name);
-    bool ok = yd_write_bytes_to_file(path, text, strlen(text), error);
-    free(path);
-    free(text);
-    return ok;
-}
-
 /* The mapgen is the empty one. We do not know the server's, and another would cut into what is
  * there. */
 static bool write_settings(const exporter *work, const char *folder, yd_error *error) {
     const char *guess = work->like_mineclonia ? "mineclonia" : "minetest_game";
     const char *game = work->result->game = work->desc->game ? work->desc->game : guess;
-    return write_text(folder, "world.mt", yd_format("gameid = %s\nbackend = sqlite3\n", game),
-                      error) &&
-           write_text(folder, "map_meta.txt",
-                      yd_format("mg_name = singlenode\nseed = %" PRIu64 "\n[end_of_params]\n",
-                                yd_store_seed(work->store)),
-                      error);
+    char *world = yd_format("gameid = %s\nbackend = sqlite3\n", game);
+    char *meta = yd_format("mg_name = singlenode\nseed = %" PRIu64 "\n[end_of_params]\n",
+                           yd_store_seed(work->store));
+    bool ok = yd_write_text_into(folder, "world.mt", world, error) &&
+              yd_write_text_into(folder, "map_meta.txt", meta, error);
+    free(world);
+    free(meta);
+    return ok;
 }
 
 static bool check_place(const yd_export_desc *desc, yd_error *error) {

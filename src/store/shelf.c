@@ -61,7 +61,7 @@ bool yd_shelf_check_name(const char *name, yd_error *error) {
 
 /* Listing and finding */
 
-static bool list(const shelf *stores, yd_store_names *names, yd_error *error) {
+static bool list(const shelf *stores, yd_paths *names, yd_error *error) {
     struct dirent **entries = nullptr;
     int count = scandir(stores->folder, &entries, nullptr, alphasort);
     for (int i = 0; i < count; i++) {
@@ -76,19 +76,11 @@ static bool list(const shelf *stores, yd_store_names *names, yd_error *error) {
     return count >= 0 || yd_fail(error, "%s: cannot read: %s", stores->folder, strerror(errno));
 }
 
-bool yd_shelf_list(yd_store_names *names, yd_error *error) {
+bool yd_shelf_list(yd_paths *names, yd_error *error) {
     shelf stores;
     bool ok = open_shelf(&stores, error) && list(&stores, names, error);
     close_shelf(&stores);
     return ok;
-}
-
-void yd_store_names_destroy(yd_store_names *names) {
-    for (size_t i = 0; i < names->count; i++) {
-        free(names->items[i]);
-    }
-    free(names->items);
-    *names = (yd_store_names){};
 }
 
 static char *find(const shelf *stores, const char *name, yd_error *error) {
@@ -138,7 +130,7 @@ static void compare_visit(void *context, const yd_visit *earlier) {
 /* A store that cannot be read is left as it is, and must not keep anyone from playing. */
 static bool compare_all(const shelf *stores, uint64_t seed, const yd_visit *visit, likenesses *all,
                         yd_error *error) {
-    yd_store_names names = {};
+    yd_paths names = {};
     bool ok = list(stores, &names, error);
     for (size_t i = 0; i < names.count; i++) {
         likeness found = {.visit = visit, .name = names.items[i]};

@@ -2,13 +2,11 @@
 #ifndef YD_SHELF_H
 #define YD_SHELF_H
 
+#include "base/tree.h"
 #include "store/store.h"
 
-typedef YD_ARRAY(char *) yd_store_names;
-
 /* In alphabetical order. Whatever the result, destroy them afterwards. */
-[[nodiscard]] bool yd_shelf_list(yd_store_names *names, yd_error *error);
-void yd_store_names_destroy(yd_store_names *names);
+[[nodiscard]] bool yd_shelf_list(yd_paths *names, yd_error *error);
 
 [[nodiscard]] bool yd_shelf_check_name(const char *name, yd_error *error);
 

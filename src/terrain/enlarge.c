@@ -43,8 +43,8 @@ static void cut_span(const yd_cell *whole, int octant, int size, yd_cell *part) 
     }
 }
 
-/* A node is one thing, and has no cap. */
-static yd_cell as_node(const yd_cell *part) {
+/* A node is one thing, and has no cap. Liquid wins over a span, so that a sea has no holes. */
+static yd_cell as_node_liquid_first(const yd_cell *part) {
     if (part->ground_top) {
         return yd_cell_of_node(YD_SOLID, part->ground);
     }
@@ -74,7 +74,7 @@ static yd_cell cut_cell(const yd_cell *whole, int octant, int size) {
         part.liquid_top = height_within(whole->liquid_top, floor, size);
     }
     cut_span(whole, octant, size, &part);
-    part = size == 1 ? as_node(&part) : part;
+    part = size == 1 ? as_node_liquid_first(&part) : part;
     part.flags |= YD_CELL_ROUGH | (whole->flags & YD_CELL_PARTIAL);
     return part;
 }

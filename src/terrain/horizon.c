@@ -177,11 +177,7 @@ void yd_horizon_set_precedence(yd_horizon *horizon, yd_precedence precedence) {
 /* Changes */
 
 void yd_horizon_note_change(yd_horizon *horizon, yd_key key, uint8_t octants) {
-    uint8_t *noted = yd_table_get(&horizon->changed, yd_key_pack(key));
-    if (!noted) {
-        noted = YD_NEW(uint8_t, 1);
-        yd_table_put(&horizon->changed, yd_key_pack(key), noted);
-    }
+    uint8_t *noted = YD_TABLE_VALUE(&horizon->changed, yd_key_pack(key), uint8_t);
     *noted |= octants;
 }
 

@@ -1,9 +1,11 @@
 #include "terrain/key_sets.h"
 
+#include "base/numbers.h"
+
 static int compare_keys(const void *left, const void *right) {
     uint64_t a = yd_key_pack(*(const yd_key *)left);
     uint64_t b = yd_key_pack(*(const yd_key *)right);
-    return (a > b) - (a < b);
+    return YD_COMPARE(a, b);
 }
 
 void yd_keys_take_sorted(yd_table *set, yd_keys *keys) {

@@ -181,7 +181,7 @@ static int farther_first(const void *left, const void *right) {
     if (a->distance != b->distance) {
         return a->distance < b->distance ? 1 : -1;
     }
-    return (a->pane.facet > b->pane.facet) - (a->pane.facet < b->pane.facet);
+    return YD_COMPARE(a->pane.facet, b->pane.facet);
 }
 
 static void sort_panes(yd_view *view) {

@@ -103,7 +103,7 @@ static void include_section(outline *around, yd_key key, const yd_section *secti
 static int compare_keys(const void *a, const void *b) {
     uint64_t first = yd_key_pack(*(const yd_key *)a);
     uint64_t second = yd_key_pack(*(const yd_key *)b);
-    return (first < second) - (first > second);
+    return YD_COMPARE(second, first);
 }
 
 static bool include_surface(outline *around, yd_terrain_reader *reader, yd_keys *keys,

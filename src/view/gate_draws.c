@@ -1,5 +1,6 @@
 #include "view/gate_draws.h"
 
+#include "base/numbers.h"
 #include "gate/model.h"
 
 yd_gate_draw yd_gate_draw_of(const yd_gate *gate, const double eye[3], double tolerance_nodes) {
@@ -17,7 +18,7 @@ bool yd_view_reaches_gate(const yd_view *view, const yd_bounds *bounds) {
 static int compare_draws(const void *a, const void *b) {
     const yd_gate_draw *first = a;
     const yd_gate_draw *second = b;
-    int order = (first->distance > second->distance) - (first->distance < second->distance);
+    int order = YD_COMPARE(first->distance, second->distance);
     return order ? order : memcmp(&first->gate.site, &second->gate.site, sizeof(yd_gate_site));
 }
 

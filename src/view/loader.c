@@ -162,9 +162,7 @@ void yd_loader_destroy(yd_loader *loader) {
 }
 
 static int compare_urgency(const void *left, const void *right) {
-    float a = ((const yd_order *)left)->urgency;
-    float b = ((const yd_order *)right)->urgency;
-    return (a > b) - (a < b);
+    return YD_COMPARE(((const yd_order *)left)->urgency, ((const yd_order *)right)->urgency);
 }
 
 void yd_loader_set_orders(yd_loader *loader, yd_orders *orders) {

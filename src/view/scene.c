@@ -97,11 +97,7 @@ static void accept_cells(yd_scene *scene, const yd_delivery *delivery) {
     if (scene->cells.count >= MAX_LENT_SECTIONS) {
         forget_cells(scene);
     }
-    lent_cells *lent = yd_table_get(&scene->cells, key);
-    if (!lent) {
-        lent = YD_NEW(lent_cells, 1);
-        yd_table_put(&scene->cells, key, lent);
-    }
+    lent_cells *lent = YD_TABLE_VALUE(&scene->cells, key, lent_cells);
     yd_section_release(lent->section);
     *lent = (lent_cells){delivery->section, delivery->order.revision};
 }

@@ -147,9 +147,8 @@ static void stitch(yd_sod_draw *draw, int edge) {
 static int compare_draws(const void *a, const void *b) {
     const yd_sod_draw *first = a;
     const yd_sod_draw *second = b;
-    return first->distance != second->distance
-               ? (first->distance > second->distance) - (first->distance < second->distance)
-               : (first->sod > second->sod) - (first->sod < second->sod);
+    return first->distance != second->distance ? YD_COMPARE(first->distance, second->distance)
+                                               : YD_COMPARE(first->sod, second->sod);
 }
 
 /* Water */

@@ -184,9 +184,7 @@ static bool cut_sod(void *context, int, size_t job, yd_error *) {
 }
 
 static int compare_orders(const void *a, const void *b) {
-    float first = ((const yd_sod_order *)a)->urgency;
-    float second = ((const yd_sod_order *)b)->urgency;
-    return (first < second) - (first > second);
+    return YD_COMPARE(((const yd_sod_order *)b)->urgency, ((const yd_sod_order *)a)->urgency);
 }
 
 void yd_turf_end_frame(yd_turf *turf) {
