@@ -69,6 +69,9 @@ typedef struct yd_viewer {
  * session carry on. For a window only. */
 [[nodiscard]] bool yd_viewer_reload(yd_viewer *viewer, yd_error *error);
 
+/* Makes the scene again if a server's assets have arrived since. Each frame calls this. */
+[[nodiscard]] bool yd_viewer_take_up_assets(yd_viewer *viewer, yd_error *error);
+
 /* While the context is still current. */
 void yd_viewer_close(yd_viewer *viewer);
 

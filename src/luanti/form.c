@@ -6,8 +6,6 @@
 #include "luanti/markup.h"
 #include "luanti/metadata.h"
 
-#include <stdio.h>
-
 enum { MAX_PARTS = 10, MAX_NESTING = 16, MAX_NAME_BYTES = 1024, TEXTURE_PART = 2 };
 
 /* The old coordinates count slots with their gaps, from inside a margin. */
@@ -60,31 +58,12 @@ typedef struct parser {
 
 /* Text */
 
-static yd_string read_up_to(yd_reader *reader, char mark) {
-    size_t length = 0;
-    while (length < reader->left && reader->next[length] != (uint8_t)mark) {
-        length += reader->next[length] == '\\' && length + 1 < reader->left ? 2 : 1;
-    }
-    yd_string text = yd_read_text(reader, length);
-    yd_read_bytes(reader, reader->left > 0);
-    return text;
-}
-
-static yd_bytes unescaped(yd_string text) {
-    yd_bytes out = {};
-    for (size_t i = 0; i < text.length && out.count < YD_FIELD_MAX_BYTES; i++) {
-        i += text.text[i] == '\\' && i + 1 < text.length;
-        yd_write_u8(&out, (uint8_t)text.text[i]);
-    }
-    return out;
-}
-
 static yd_bytes text_of(const parser *state, int part) {
     yd_string text = part >= 0 && part < state->part_count ? state->parts[part] : yd_string_of("");
     bool is_reference = state->metadata.length > 0 && text.length > 3 &&
                         memcmp(text.text, "${", 2) == 0 && text.text[text.length - 1] == '}';
     if (!is_reference) {
-        return unescaped(text);
+        return yd_unescaped(text, YD_FIELD_MAX_BYTES);
     }
     yd_string value =
         yd_metadata_value(state->metadata, (yd_string){text.text + 2, text.length - 3});
@@ -104,7 +83,7 @@ static char *plain_text_of(const parser *state, int part) {
 static void read_pair(yd_string text, float pair[2]) {
     yd_reader reader = yd_reader_of(text);
     for (int i = 0; i < 2; i++) {
-        char *number = yd_string_copy(read_up_to(&reader, ','));
+        char *number = yd_string_copy(yd_read_escaped(&reader, ','));
         pair[i] = (float)yd_within(strtod(number, nullptr), -LARGEST, LARGEST);
         free(number);
     }
@@ -156,40 +135,13 @@ static void place(const parser *state, const pattern *shape, yd_widget *widget) 
     }
 }
 
-static void choose(yd_widget *widget, int number) {
-    yd_reader items = yd_reader_of(yd_string_of(widget->choices));
-    yd_string item = read_up_to(&items, ',');
-    for (widget->chosen = 0; widget->chosen < number && yd_reader_has_more(&items);
-         widget->chosen++) {
-        item = read_up_to(&items, ',');
-    }
-    free(widget->value.items);
-    free(widget->label);
-    widget->value = unescaped(item);
-    widget->label = yd_plain_text(yd_string_of_bytes(&widget->value));
-    if (widget->answers_by_number) {
-        char digits[16];
-        widget->value.count = 0;
-        yd_bytes_append(&widget->value, digits,
-                        (size_t)snprintf(digits, sizeof digits, "%d", widget->chosen + 1));
-    }
-}
-
-void yd_widget_choose_next(yd_widget *widget) {
-    int before = widget->chosen;
-    choose(widget, before + 1);
-    if (widget->chosen == before) {
-        choose(widget, 0);
-    }
-}
-
 /* dropdown[position;size;name;items;chosen, from 1;answers by number] */
 static void describe_choices(const parser *state, yd_widget *widget) {
     float number[2];
     read_pair(state->parts[4], number);
     widget->choices = yd_string_copy(state->parts[3]);
     widget->answers_by_number = is_yes(state->parts[5]);
-    choose(widget, (int)number[0] - 1);
+    yd_widget_choose(widget, (int)number[0] - 1);
 }
 
 static void strip_tags(char *text) {
@@ -311,12 +263,12 @@ static void read_element(parser *state, yd_reader reader) {
     while (reader.left > 0 && reader.next[0] <= ' ') {
         yd_read_u8(&reader);
     }
-    yd_string element = read_up_to(&reader, '[');
+    yd_string element = yd_read_escaped(&reader, '[');
     bool more = true;
     state->part_count = 0;
     for (int part = 0; part < MAX_PARTS; part++) {
         size_t left = reader.left;
-        state->parts[part] = read_up_to(&reader, ';');
+        state->parts[part] = yd_read_escaped(&reader, ';');
         state->part_count += more;
         more = state->parts[part].length < left;
     }
@@ -350,7 +302,7 @@ static void finish(parser *state) {
 yd_form yd_form_parse(yd_string formspec, yd_string metadata) {
     parser state = {.metadata = metadata};
     for (yd_reader reader = yd_reader_of(formspec); yd_reader_has_more(&reader);) {
-        read_element(&state, yd_reader_of(read_up_to(&reader, ']')));
+        read_element(&state, yd_reader_of(yd_read_escaped(&reader, ']')));
     }
     finish(&state);
     free(state.staying_open.items);
@@ -368,44 +320,4 @@ void yd_form_destroy(yd_form *form) {
     }
     free(form->widgets.items);
     *form = (yd_form){};
-}
-
-/* Answers */
-
-typedef struct answer {
-    size_t count;
-    yd_bytes fields;
-} answer;
-
-static void say(answer *said, const char *name, yd_string value) {
-    if (name[0] != '\0') {
-        said->count++;
-        yd_write_string(&said->fields, yd_string_of(name));
-        yd_write_long_string(&said->fields, value);
-    }
-}
-
-bool yd_form_write_answer(const yd_form *form, const yd_widget *used, yd_bytes *out) {
-    answer said = {};
-    for (size_t i = 0; used && i < form->widgets.count; i++) {
-        const yd_widget *widget = &form->widgets.items[i];
-        if (yd_widget_is_field(widget) || widget->kind == YD_CHOICE ||
-            (widget == used && widget->kind == YD_BUTTON)) {
-            say(&said, widget->name, yd_string_of_bytes(&widget->value));
-        }
-    }
-    if (used && used->kind == YD_TICK_BOX) {
-        say(&said, used->name, yd_string_of(used->ticked ? "true" : "false"));
-    } else if (used && yd_widget_is_field(used)) {
-        say(&said, "key_enter", yd_string_of("true"));
-        say(&said, "key_enter_field", yd_string_of(used->name));
-    }
-    bool closes = !used || used->closes;
-    if (closes) {
-        say(&said, "quit", yd_string_of("true"));
-    }
-    yd_write_u16(out, said.count);
-    yd_write_text(out, yd_string_of_bytes(&said.fields));
-    free(said.fields.items);
-    return closes;
 }

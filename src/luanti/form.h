@@ -52,6 +52,9 @@ static inline bool yd_widget_is_field(const yd_widget *widget) {
            widget->kind == YD_LONG_FIELD;
 }
 
+/* Picks a choice's item, from 0, or its last if there are too few. */
+void yd_widget_choose(yd_widget *widget, int number);
+
 /* Goes on to a choice's next item, or back to its first. */
 void yd_widget_choose_next(yd_widget *widget);
 

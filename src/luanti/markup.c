@@ -78,3 +78,22 @@ void yd_write_wide_string(yd_bytes *out, yd_string text) {
     yd_write_text(out, yd_string_of_bytes(&wide));
     free(wide.items);
 }
+
+yd_string yd_read_escaped(yd_reader *reader, char mark) {
+    size_t length = 0;
+    while (length < reader->left && reader->next[length] != (uint8_t)mark) {
+        length += reader->next[length] == '\\' && length + 1 < reader->left ? 2 : 1;
+    }
+    yd_string text = yd_read_text(reader, length);
+    yd_read_bytes(reader, reader->left > 0);
+    return text;
+}
+
+yd_bytes yd_unescaped(yd_string text, size_t max_bytes) {
+    yd_bytes out = {};
+    for (size_t i = 0; i < text.length && out.count < max_bytes; i++) {
+        i += text.text[i] == '\\' && i + 1 < text.length;
+        yd_write_u8(&out, (uint8_t)text.text[i]);
+    }
+    return out;
+}

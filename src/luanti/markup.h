@@ -14,4 +14,9 @@ char *yd_plain_text(yd_string text);
 char *yd_read_wide_string(yd_reader *reader);
 void yd_write_wide_string(yd_bytes *out, yd_string text);
 
+/* In a formspec a backslash protects the next character. The first reads past the next `mark` that
+ * has none, and gives what came before it. The second takes the backslashes out. */
+yd_string yd_read_escaped(yd_reader *reader, char mark);
+yd_bytes yd_unescaped(yd_string text, size_t max_bytes);
+
 #endif
