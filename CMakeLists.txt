@@ -48,7 +48,7 @@ function(find_sources variable)
 endfunction()
 
 # Everything from blocks to draw lists. It knows no GL and no window.
-find_sources(core_sources base terrain luanti region predict looks sound net store far play sources serve gate mesh view map)
+find_sources(core_sources base terrain luanti region predict bake looks sound net store far goanna play sources serve gate mesh view map)
 add_library(yonder_core STATIC ${core_sources})
 target_include_directories(yonder_core PUBLIC src)
 target_link_libraries(yonder_core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)

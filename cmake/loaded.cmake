@@ -18,7 +18,7 @@ load_on_first_use(ASSIMP assimp src/looks/model_assimp.c)
 load_on_first_use(CURL libcurl>=7.87 src/region/service_libcurl.c)
 load_on_first_use(OPENAL openal src/sound/libraries.c)
 load_on_first_use(SNDFILE sndfile src/sound/libraries.c)
-load_on_first_use(TIFF libtiff-4>=4.5 src/predict/heightmap_libtiff.c)
+load_on_first_use(TIFF libtiff-4>=4.5 src/bake/heightmap_libtiff.c)
 
 # AddressSanitizer can follow C++ exceptions only if their runtime is there from the start.
 if(YONDER_SANITIZE)

@@ -1,9 +1,9 @@
 /* A baked world's files. test_bake_world.c has its mapgen. */
+#include "bake/parts.h"
+#include "bake/world.h"
 #include "base/files.h"
 #include "base/numbers.h"
 #include "base/tree.h"
-#include "predict/bake_parts.h"
-#include "predict/bake_world.h"
 #include "support/bakes.h"
 
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* The client's end of goanna:v1, in simulated time, against a server that the test plays. */
 #include "base/numbers.h"
-#include "far/goanna_client.h"
-#include "far/goanna_fine.h"
-#include "far/goanna_summary.h"
+#include "goanna/client.h"
+#include "goanna/fine.h"
+#include "goanna/summary.h"
 #include "sources/guess.h"
 #include "support/sections.h"
 

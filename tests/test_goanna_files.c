@@ -1,8 +1,8 @@
 /* The ready-made replies of goanna:v1, against the nodes that they were made from. */
 #include "base/files.h"
 #include "base/numbers.h"
-#include "far/goanna_fine.h"
-#include "far/goanna_summary.h"
+#include "goanna/fine.h"
+#include "goanna/summary.h"
 #include "support/goannas.h"
 #include "terrain/draft.h"
 

@@ -1,9 +1,9 @@
 /* The messages of goanna:v1: captures of Goanna's own server, each bound, and damage. */
-#include "far/goanna_fine.h"
-#include "far/goanna_grant.h"
-#include "far/goanna_parts.h"
-#include "far/goanna_summary.h"
-#include "far/goanna_surface.h"
+#include "goanna/fine.h"
+#include "goanna/grant.h"
+#include "goanna/parts.h"
+#include "goanna/summary.h"
+#include "goanna/surface.h"
 #include "support/testing.h"
 
 #include <libdeflate.h>

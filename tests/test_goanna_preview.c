@@ -1,6 +1,6 @@
 /* The cells that the client makes of surface tiles. */
 #include "base/numbers.h"
-#include "far/goanna_area.h"
+#include "goanna/area.h"
 #include "support/goanna_visit.h"
 
 /* The captures */

@@ -1,6 +1,6 @@
 /* Heightmaps: each kind of file, whole and damaged, and what is done about voids and steps. */
+#include "bake/heightmap_parts.h"
 #include "base/numbers.h"
-#include "predict/heightmap_parts.h"
 #include "support/bitmaps.h"
 #include "support/rasters.h"
 

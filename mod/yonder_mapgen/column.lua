@@ -1,4 +1,4 @@
--- One column of the bake. These are the sums of src/predict/bake_column.c, in the same order, and
+-- One column of the bake. These are the sums of src/bake/column.c, in the same order, and
 -- that file explains them.
 local import = ...
 local tiles = import("tiles")

@@ -1,4 +1,4 @@
--- Gives a column its biome and its nodes, as src/predict/bake_land.c does.
+-- Gives a column its biome and its nodes, as src/bake/land.c does.
 local import = ...
 local game = import("game")
 local manifest = import("tiles").manifest

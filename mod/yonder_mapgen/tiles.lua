@@ -1,4 +1,4 @@
--- Reads the world's bake, as src/predict/bake_files.c writes it.
+-- Reads the world's bake, as src/bake/files.c writes it.
 
 ---@class Manifest
 ---@field format integer

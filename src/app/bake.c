@@ -1,8 +1,8 @@
 #include "app/commands.h"
 #include "app/progress_bar.h"
+#include "bake/world.h"
 #include "base/writer.h"
 #include "luanti/install.h"
-#include "predict/bake_world.h"
 #include "sources/layer_nodes.h"
 #include "sources/regions.h"
 

@@ -3,10 +3,10 @@
 #define YD_OPTIONS_H
 
 #include "app/settings.h"
+#include "bake/bake.h"
 #include "base/error.h"
 #include "net/address.h"
 #include "play/lookout.h"
-#include "predict/bake.h"
 #include "region/race.h"
 #include "view/camera.h"
 #include "view/inspection.h"

@@ -1,8 +1,8 @@
 #include "play/lookout.h"
 
 #include "base/numbers.h"
-#include "far/goanna_client.h"
 #include "far/stream.h"
+#include "goanna/client.h"
 
 /* Our mod names its channel as the player joins. On Goanna's, everyone hears where we look. */
 constexpr double OFFER_DUE_S = 1;

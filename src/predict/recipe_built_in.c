@@ -94,7 +94,7 @@ static const habitat by_height[KIND_COUNT] = {
     [SNOWS] = {381, EDGE, 0, 50, 50},
 };
 
-/* On the scale of bake_survey.c. */
+/* On the scale of bake/survey.c. */
 static const habitat by_climate[KIND_COUNT] = {
     [BARE] = {-EDGE, EDGE, 0, 0, 0},    [BEACH] = {-EDGE, 3, 0, 50, 50},
     [MEADOW] = {4, EDGE, 0, 60, 30},    [BROADLEAF] = {4, EDGE, 0, 62, 66},

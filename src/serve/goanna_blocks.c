@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/simd.h"
-#include "far/goanna_fine.h"
+#include "goanna/fine.h"
 
 #include <xxhash.h>
 

@@ -3,7 +3,7 @@
 #ifndef YD_GOANNA_BLOCKS_H
 #define YD_GOANNA_BLOCKS_H
 
-#include "far/goanna_summary.h"
+#include "goanna/summary.h"
 #include "terrain/names.h"
 #include "terrain/section.h"
 

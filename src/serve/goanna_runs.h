@@ -2,7 +2,7 @@
 #ifndef YD_GOANNA_RUNS_H
 #define YD_GOANNA_RUNS_H
 
-#include "far/goanna_surface.h"
+#include "goanna/surface.h"
 
 typedef struct yd_goanna_twig {
     uint16_t x, z; /* from the tile's low corner */

@@ -1,8 +1,8 @@
 #include "sources/layer_nodes.h"
 
+#include "bake/world.h"
 #include "base/colour.h"
 #include "looks/skins.h"
-#include "predict/bake_world.h"
 #include "region/swatch.h"
 #include "region/uuid.h"
 #include "sources/colours.h"

@@ -2,7 +2,7 @@
 #ifndef YD_LAYER_NODES_H
 #define YD_LAYER_NODES_H
 
-#include "predict/bake.h"
+#include "bake/bake.h"
 #include "region/race.h"
 
 typedef struct yd_layer_nodes_desc {

@@ -3,8 +3,8 @@
 #ifndef YD_PREDICTION_H
 #define YD_PREDICTION_H
 
+#include "bake/bake.h"
 #include "looks/assets.h"
-#include "predict/bake.h"
 #include "predict/predictor.h"
 #include "predict/vista.h"
 

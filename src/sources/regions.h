@@ -2,7 +2,7 @@
 #ifndef YD_REGIONS_H
 #define YD_REGIONS_H
 
-#include "predict/bake.h"
+#include "bake/bake.h"
 
 /* A square of floats is also a heightmap. It is taken for one by whoever speaks of it so, and if
  * all its values are from 0 to 1. */

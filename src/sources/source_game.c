@@ -1,7 +1,7 @@
 /* What a source takes from its game: the assets, and the recipe of its prediction. Nothing is
  * predicted with another game's recipe, but a bake, whose land is its own, can do with ours. */
+#include "bake/world.h"
 #include "base/files.h"
-#include "predict/bake_world.h"
 #include "predict/recipe_built_in.h"
 #include "sources/game_facts.h"
 #include "sources/source_parts.h"

@@ -2,7 +2,7 @@
 #ifndef YD_BAKES_H
 #define YD_BAKES_H
 
-#include "predict/bake.h"
+#include "bake/bake.h"
 #include "support/testing.h"
 
 /* The valley is two by two tiles of 16 pixels, with node 0 in the middle. A pixel is 8 nodes, and

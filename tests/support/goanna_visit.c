@@ -1,6 +1,6 @@
 #include "support/goanna_visit.h"
 
-#include "far/goanna_client.h"
+#include "goanna/client.h"
 #include "sources/guess.h"
 
 #define GRANT                                                                                      \

@@ -2,7 +2,7 @@
 #ifndef YD_GOANNAS_H
 #define YD_GOANNAS_H
 
-#include "far/goanna_area.h"
+#include "goanna/area.h"
 #include "serve/goanna_files.h"
 #include "support/sections.h"
 

@@ -3,7 +3,7 @@
 #ifndef YD_TRIANGLES_H
 #define YD_TRIANGLES_H
 
-#include "far/goanna_surface.h"
+#include "goanna/surface.h"
 
 #define TRIANGLES_REVISION "1c58a3f7ae44f289403cbfafd513b94ba6a61264"
 
