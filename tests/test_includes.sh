@@ -58,4 +58,11 @@ test_a_row_that_looks_upward() {
     expect_complaint 'mesh may not be allowed GL'
 }
 
+test_a_name_in_two_headers() {
+    make_project
+    printf '#define YD_A_H\n} yd_thing;\n' | tee src/mesh/a.h >src/view/a.h
+    expect_complaint 'YD_A_H is defined by more than one header'
+    expect_complaint 'yd_thing is defined by more than one header'
+}
+
 run_tests "$@"

@@ -66,10 +66,10 @@ static void assert_bad_settings(const char *xml, const char *cause) {
 
 static void assert_bad_manifest(const char *xml, const char *cause) {
     yd_error error;
-    yd_manifest manifest = {};
-    assert_false(yd_manifest_parse(yd_string_of(xml), &manifest, &error));
+    yd_oar_manifest manifest = {};
+    assert_false(yd_oar_manifest_parse(yd_string_of(xml), &manifest, &error));
     assert_mentions(error.message, cause);
-    yd_manifest_destroy(&manifest);
+    yd_oar_manifest_destroy(&manifest);
 }
 
 TEST(bad_xml_is_refused_with_its_cause) {

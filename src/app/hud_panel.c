@@ -39,17 +39,17 @@ static const yd_bitmap *icon_of(const easel *on, const char *texture) {
 
 /* The hotbar */
 
-static yd_string image_of(const yd_game *game, const yd_stack *stack) {
-    yd_string image = yd_stack_value(stack, "inventory_image");
-    image = image.length ? image : yd_items_get(game->items, yd_stack_name(stack))->image;
+static yd_string image_of(const yd_game *game, const yd_item_stack *stack) {
+    yd_string image = yd_item_stack_value(stack, "inventory_image");
+    image = image.length ? image : yd_items_get(game->items, yd_item_stack_name(stack))->image;
     uint16_t id = 0;
-    if (image.length == 0 && yd_nodes_find(game->nodes, yd_stack_name(stack), &id)) {
+    if (image.length == 0 && yd_nodes_find(game->nodes, yd_item_stack_name(stack), &id)) {
         return yd_nodes_get(game->nodes, id)->tiles[0].texture;
     }
     return image;
 }
 
-static void paint_stack(const easel *on, const yd_stack *stack, yd_rect slot) {
+static void paint_stack(const easel *on, const yd_item_stack *stack, yd_rect slot) {
     yd_rect inside = yd_rect_grown(slot, -slot.width / 7);
     const yd_bitmap *icon = yd_icons_get(&on->game->icons, image_of(on->game, stack));
     if (icon) { /* an animation is a strip of square frames */
@@ -75,10 +75,10 @@ static void paint_stack(const easel *on, const yd_stack *stack, yd_rect slot) {
     }
 }
 
-static void paint_description(const easel *on, const yd_stack *stack, yd_rect hotbar) {
-    yd_string own = yd_stack_value(stack, "description");
+static void paint_description(const easel *on, const yd_item_stack *stack, yd_rect hotbar) {
+    yd_string own = yd_item_stack_value(stack, "description");
     char *text = yd_plain_text(
-        own.length ? own : yd_items_get(on->game->items, yd_stack_name(stack))->description);
+        own.length ? own : yd_items_get(on->game->items, yd_item_stack_name(stack))->description);
     text[strcspn(text, "\n")] = '\0';
     yd_paint_text(on->painter, text, hotbar.x + hotbar.width + 10, hotbar.y + hotbar.height / 2,
                   &(yd_text_style){.backing = YD_SHADE, .padding = 3, .alignment = {1, 0}});
@@ -94,7 +94,7 @@ static void paint_hotbar(const easel *on, const yd_hud_element *element, spot at
     float side = fminf(SLOT_PIXELS, floorf(on->width / (float)count));
     yd_rect hotbar = yd_aligned(at.x, at.y, side * (float)count, side, element->alignment);
     for (int i = 0; i < count; i++) {
-        const yd_stack *stack = &game->inventory.main[i];
+        const yd_item_stack *stack = &game->inventory.main[i];
         yd_rect slot = {hotbar.x + side * (float)i, hotbar.y, side, side};
         yd_paint_rect(on->painter, yd_rect_grown(slot, -2), YD_SHADE);
         if (stack->name) {

@@ -19,7 +19,7 @@ static void write_level(yd_bytes *text, const yd_viewer *viewer, int level,
 }
 
 static void write_levels(yd_bytes *text, const yd_viewer *viewer, const yd_request_tally *tallies) {
-    yd_survey survey = yd_view_survey(&viewer->view);
+    yd_scene_survey survey = yd_view_survey(&viewer->view);
     yd_write_format(text, "cell sections    faces   quads partial build ms loader%s",
                     viewer->session ? " server" : "");
     for (int level = 0; level < YD_LEVEL_COUNT; level++) {

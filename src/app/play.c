@@ -19,7 +19,7 @@ enum { SERVE_NICENESS = 10 };
 typedef struct outing {
     const yd_options *options;
     yd_world world;
-    yd_program program;
+    yd_luanti_program program;
     yd_mod_set mods;
     char *cache_folder;
     yd_server server;
@@ -132,7 +132,7 @@ static bool find_all(outing *state, yd_error *error) {
     const yd_options *options = state->options;
     const yd_world *world = &state->world;
     if (!yd_world_find_playable(options->source, &state->world, error) ||
-        !yd_program_find(&state->program, error)) {
+        !yd_luanti_program_find(&state->program, error)) {
         return false;
     }
     if (!yd_mod_set_find(world, nullptr, &state->mods, error)) {
@@ -160,7 +160,7 @@ bool yd_run_play(const yd_options *options, yd_error *error) {
     }
     free(state.cache_folder);
     yd_mod_set_destroy(&state.mods);
-    yd_program_destroy(&state.program);
+    yd_luanti_program_destroy(&state.program);
     yd_world_destroy(&state.world);
     return ok;
 }

@@ -24,7 +24,7 @@ static json_t *describe_source(const yd_source *source) {
     return describe_counts(yd_source_block_counts(source), yd_source_cache_bytes(source));
 }
 
-static json_t *describe_levels(const yd_survey *survey) {
+static json_t *describe_levels(const yd_scene_survey *survey) {
     json_t *levels = json_array();
     for (int level = 0; level < YD_LEVEL_COUNT; level++) {
         const yd_level_survey *found = &survey->levels[level];
@@ -140,7 +140,7 @@ bool yd_stats_write_map(const yd_source *source, const yd_map_frame *frame, cons
 json_t *yd_stats_of_viewer(yd_viewer *viewer) {
     const yd_view *view = &viewer->view;
     const yd_pose *pose = &view->settings.camera.pose;
-    yd_survey survey = yd_view_survey(view);
+    yd_scene_survey survey = yd_view_survey(view);
     json_t *stats = describe_source(viewer->source);
     set_number(stats, "complete_s", viewer->complete_s);
     set_number(stats, "frame_ms_median", quantile_of(&viewer->frame_ms, 0.5));

@@ -38,7 +38,7 @@ static void log_deliveries(const yd_viewer *viewer) {
     double ahead[3] = {-sin(yd_radians(pose->yaw)), 0, cos(yd_radians(pose->yaw))};
     for (size_t i = 0; i < viewer->scene->delivered.count; i++) {
         yd_key key = viewer->scene->delivered.items[i];
-        yd_request_log_note(viewer->requests, (yd_request){YD_FROM_LOADER, key, key.level},
+        yd_request_log_note(viewer->requests, (yd_logged_request){YD_FROM_LOADER, key, key.level},
                             pose->eye, ahead);
     }
 }

@@ -46,7 +46,7 @@ static double cubic(double a, double b, double c, double d, double t) {
 static double smooth_ground(yd_bake_cell cell, double across, double along) {
     double rows[4];
     for (int i = 0; i < 4; i++) {
-        const yd_pixel *row = cell.corner + (i - 1) * cell.row;
+        const yd_bake_pixel *row = cell.corner + (i - 1) * cell.row;
         rows[i] = cubic(row[-1].ground, row[0].ground, row[1].ground, row[2].ground, across);
     }
     return cubic(rows[0], rows[1], rows[2], rows[3], along) / YD_GROUND_UNITS;

@@ -38,7 +38,7 @@ typedef struct yd_bake_spot {
 /* The first corner of the cell that a spot is in, among pixels that reach one before it and two
  * after. */
 typedef struct yd_bake_cell {
-    const yd_pixel *corner;
+    const yd_bake_pixel *corner;
     ptrdiff_t row; /* from one to the next */
 } yd_bake_cell;
 

@@ -2,18 +2,19 @@
 #include "bake/parts.h"
 
 /* A view goes on past a tile that is damaged, and shows it as shallow sea. */
-static void read_or_flood(const yd_bake_cursor *at, yd_pixel pixels[YD_TILE_PIXELS]) {
+static void read_or_flood(const yd_bake_cursor *at, yd_bake_pixel pixels[YD_TILE_PIXELS]) {
     yd_error error;
     if (!yd_bake_read_tile(at->bake, at->tile_x, at->tile_z, pixels, &error)) {
         yd_log("%s", error.message);
         int ground = (at->bake->layout.sea_y - 8) * YD_GROUND_UNITS;
         for (int i = 0; i < YD_TILE_PIXELS; i++) {
-            pixels[i] = (yd_pixel){ground, .shore = UINT8_MAX, .heat = 100, .humidity = 100};
+            pixels[i] = (yd_bake_pixel){ground, .shore = UINT8_MAX, .heat = 100, .humidity = 100};
         }
     }
 }
 
-void yd_bake_settle(const yd_bake *bake, int tile_x, int tile_z, yd_pixel pixels[YD_TILE_PIXELS]) {
+void yd_bake_settle(const yd_bake *bake, int tile_x, int tile_z,
+                    yd_bake_pixel pixels[YD_TILE_PIXELS]) {
     if (bake->estate) {
         yd_estate_settle(bake->estate, bake->layout.sea_y, tile_x, tile_z, pixels);
     } else {
@@ -64,7 +65,7 @@ bool yd_bake_is_for_glancing(const yd_bake *bake, int step) {
 
 static yd_bake_column glance_at(const yd_bake *bake, const yd_bake_spot *spot) {
     enum { ROW = YD_CELL_PIXELS_WIDE };
-    yd_pixel pixels[ROW * ROW];
+    yd_bake_pixel pixels[ROW * ROW];
     yd_survey_settle_cell(&bake->survey, &bake->layout,
                           spot->along_x.tile * YD_TILE_CELLS + spot->along_x.cell,
                           spot->along_z.tile * YD_TILE_CELLS + spot->along_z.cell, pixels);

@@ -64,7 +64,7 @@ static int stretched(const yd_diffusion *bake, int axis, int pixel) {
     return (int)(yd_within(at, 0, bake->tiles * bake->tile_pixels - 1) + 0.5);
 }
 
-static void find_climate(const yd_diffusion *bake, int x, int z, yd_site *site) {
+static void find_climate(const yd_diffusion *bake, int x, int z, yd_survey_site *site) {
     cells around = cells_around(bake, stretched(bake, 0, x), stretched(bake, 1, z));
     around = around.file ? around : cells_around(bake, x, z);
     double rise = fmax(site->metres, 0) - altitude_of(bake, &around);
@@ -74,7 +74,8 @@ static void find_climate(const yd_diffusion *bake, int x, int z, yd_site *site) 
     site->rain_mm = blend(bake, &around, YD_PRECIPITATION);
 }
 
-static void find_water(const yd_diffusion *bake, const uint8_t *file, int x, int z, yd_site *site) {
+static void find_water(const yd_diffusion *bake, const uint8_t *file, int x, int z,
+                       yd_survey_site *site) {
     constexpr double MOST_DOUBLINGS = 24; /* more than the Amazon's */
     int width = bake->tile_pixels;
     int level = yd_diffusion_value(bake, file, YD_WATER_LEVEL, x % width, z % width);
@@ -89,11 +90,11 @@ static void find_water(const yd_diffusion *bake, const uint8_t *file, int x, int
     site->flow = catchment / fmax(bake->least_catchment, 0.01);
 }
 
-static yd_site site_at(const void *context, int x, int z) {
+static yd_survey_site site_at(const void *context, int x, int z) {
     const yd_diffusion *bake = context;
     const uint8_t *file = yd_diffusion_file(bake, x, z);
     double metres = metres_at(bake, x, z);
-    yd_site site = {metres, metres, YD_FAR_FROM_WATER, .celsius = 10, .summer_celsius = 18};
+    yd_survey_site site = {metres, metres, YD_FAR_FROM_WATER, .celsius = 10, .summer_celsius = 18};
     if (file) {
         find_climate(bake, x, z, &site);
         find_water(bake, file, x, z, &site);

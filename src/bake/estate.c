@@ -42,16 +42,17 @@ static uint8_t chief_layer(const yd_region *region, int x, int z, float height) 
     return (uint8_t)chief;
 }
 
-static yd_pixel sea_floor(int sea_y) {
-    return (yd_pixel){(sea_y - SEA_DEPTH_METRES) * YD_GROUND_UNITS, (int16_t)sea_y,
-                      .shore = UINT8_MAX};
+static yd_bake_pixel sea_floor(int sea_y) {
+    return (yd_bake_pixel){(sea_y - SEA_DEPTH_METRES) * YD_GROUND_UNITS, (int16_t)sea_y,
+                           .shore = UINT8_MAX};
 }
 
 /* Higher water than the sea's is a lake with no bank, whose bed is not cut. */
-static yd_pixel settle_near(const yd_region *region, int x, int z, double distance, int sea_y) {
+static yd_bake_pixel settle_near(const yd_region *region, int x, int z, double distance,
+                                 int sea_y) {
     double height = yd_mix(yd_region_height(region, x, z), sea_y - SEA_DEPTH_METRES,
                            yd_smoothstep(0, MARGIN_METRES, distance));
-    yd_pixel pixel = sea_floor(sea_y);
+    yd_bake_pixel pixel = sea_floor(sea_y);
     pixel.ground = (int32_t)floor(height * YD_GROUND_UNITS);
     pixel.layer = chief_layer(region, x, z, (float)height);
     if (distance == 0 && sea_y_of(region) > sea_y) {
@@ -62,7 +63,7 @@ static yd_pixel settle_near(const yd_region *region, int x, int z, double distan
 }
 
 void yd_estate_settle(const yd_estate *estate, int sea_y, int tile_x, int tile_z,
-                      yd_pixel pixels[YD_TILE_PIXELS]) {
+                      yd_bake_pixel pixels[YD_TILE_PIXELS]) {
     int west = (tile_x - 1) * YD_TILE_CELLS - 1;
     int south = (tile_z - 1) * YD_TILE_CELLS - 1;
     double *least = YD_NEW(double, YD_TILE_PIXELS);

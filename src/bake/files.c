@@ -10,14 +10,14 @@
 #include <errno.h>
 
 enum { PLAIN_FORMAT = 1, LAYERED_FORMAT = 2 };
-enum { PLANES = sizeof(yd_pixel), TILE_BYTES = PLANES * YD_TILE_PIXELS };
+enum { PLANES = sizeof(yd_bake_pixel), TILE_BYTES = PLANES * YD_TILE_PIXELS };
 
 static char *tile_path(const char *folder, int tile_x, int tile_z) {
     return yd_format("%s/tiles/%d_%d.bin", folder, tile_x, tile_z);
 }
 
 /* Each byte of a pixel has a plane of its own, which packs far better. */
-static void spread(const yd_pixel *pixel, uint8_t *planes) {
+static void spread(const yd_bake_pixel *pixel, uint8_t *planes) {
     uint32_t ground = (uint32_t)pixel->ground;
     uint16_t water = (uint16_t)pixel->water;
     uint32_t bytes[PLANES] = {ground >> 24, ground >> 16, ground >> 8,  ground,
@@ -28,13 +28,13 @@ static void spread(const yd_pixel *pixel, uint8_t *planes) {
     }
 }
 
-static yd_pixel gather(const uint8_t *planes) {
+static yd_bake_pixel gather(const uint8_t *planes) {
     uint8_t bytes[PLANES];
     for (size_t i = 0; i < PLANES; i++) {
         bytes[i] = planes[i * YD_TILE_PIXELS];
     }
     yd_reader reader = yd_reader_over(bytes, sizeof bytes);
-    yd_pixel pixel;
+    yd_bake_pixel pixel;
     pixel.ground = (int32_t)yd_read_u32(&reader);
     pixel.water = yd_read_s16(&reader);
     pixel.rough = yd_read_u8(&reader);
@@ -48,13 +48,13 @@ static yd_pixel gather(const uint8_t *planes) {
 
 /* Reading */
 
-static bool is_in_world(const yd_pixel *pixel) {
+static bool is_in_world(const yd_bake_pixel *pixel) {
     return fabs((double)pixel->ground) <= YD_WORLD_RADIUS * YD_GROUND_UNITS &&
            abs(pixel->water) <= YD_WORLD_RADIUS;
 }
 
-bool yd_bake_read_tile(const yd_bake *bake, int tile_x, int tile_z, yd_pixel pixels[YD_TILE_PIXELS],
-                       yd_error *error) {
+bool yd_bake_read_tile(const yd_bake *bake, int tile_x, int tile_z,
+                       yd_bake_pixel pixels[YD_TILE_PIXELS], yd_error *error) {
     char *path = tile_path(bake->folder, tile_x, tile_z);
     yd_bytes packed = {};
     yd_bytes planes = {};
@@ -161,7 +161,7 @@ typedef struct saving {
     const char *folder;
 } saving;
 
-static bool write_pixels(const yd_pixel *pixels, const char *path, yd_error *error) {
+static bool write_pixels(const yd_bake_pixel *pixels, const char *path, yd_error *error) {
     enum { LEVEL = 4 };
     yd_bytes planes = {};
     yd_bytes packed = {};
@@ -183,7 +183,7 @@ static bool save_tile(void *context, int, size_t job, yd_error *error) {
     const yd_bake *bake = work->bake;
     int tile_x = (int)job % bake->layout.tiles[0];
     int tile_z = (int)job / bake->layout.tiles[0];
-    yd_pixel *pixels = YD_NEW(yd_pixel, YD_TILE_PIXELS);
+    yd_bake_pixel *pixels = YD_NEW(yd_bake_pixel, YD_TILE_PIXELS);
     char *path = tile_path(work->folder, tile_x, tile_z);
     bool ok = true;
     if (bake->folder) {

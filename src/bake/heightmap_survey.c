@@ -43,7 +43,7 @@ static double steepness(const landscape *land, int x, int z) {
     return fmin(fabs(east) / map->pixel_metres[0] + fabs(north) / map->pixel_metres[1], 1);
 }
 
-static yd_site site_at(const void *context, int x, int z) {
+static yd_survey_site site_at(const void *context, int x, int z) {
     const landscape *land = context;
     double metres = metres_at(land, x, z);
     double celsius =
@@ -51,7 +51,7 @@ static yd_site site_at(const void *context, int x, int z) {
     /* Clearings are likelier on the flat, as where people farm. */
     double wooded =
         yd_smoothstep(-0.2, 0, 0.25 * steepness(land, x, z) + 0.7 * weather(land, x, z, 64));
-    yd_site site = {
+    yd_survey_site site = {
         .metres = metres,
         .water_metres = metres,
         .water_distance = YD_FAR_FROM_WATER,

@@ -38,17 +38,18 @@ yd_bake_column yd_bake_cursor_column(yd_bake_cursor *cursor, const yd_bake_spot 
 void yd_bake_cursor_end(yd_bake_cursor *cursor);
 
 /* For a bake that is not read from a folder. */
-void yd_bake_settle(const yd_bake *bake, int tile_x, int tile_z, yd_pixel pixels[YD_TILE_PIXELS]);
+void yd_bake_settle(const yd_bake *bake, int tile_x, int tile_z,
+                    yd_bake_pixel pixels[YD_TILE_PIXELS]);
 
 /* estate.c */
 yd_bake_layout yd_estate_layout(const yd_estate *estate);
 void yd_estate_settle(const yd_estate *estate, int sea_y, int tile_x, int tile_z,
-                      yd_pixel pixels[YD_TILE_PIXELS]);
+                      yd_bake_pixel pixels[YD_TILE_PIXELS]);
 
 /* files.c. The first fills in the layout, the spawn and the digest, from the bake's folder. */
 [[nodiscard]] bool yd_bake_read_manifest(yd_bake *bake, yd_error *error);
 [[nodiscard]] bool yd_bake_read_tile(const yd_bake *bake, int tile_x, int tile_z,
-                                     yd_pixel pixels[YD_TILE_PIXELS], yd_error *error);
+                                     yd_bake_pixel pixels[YD_TILE_PIXELS], yd_error *error);
 
 /* outlook.c */
 void yd_bake_choose_spawn(const yd_bake *bake, int spawn[3]);

@@ -61,7 +61,7 @@ static double sunken_metres(const yd_survey *survey, line x, line z) {
  * below a heat of 35, conifers to 52, broad leaves to 73; desert below a humidity of 25, grass to
  * 52, and forest above. */
 
-static void settle_climate(const yd_site *site, yd_pixel *pixel) {
+static void settle_climate(const yd_survey_site *site, yd_bake_pixel *pixel) {
     double heat = 38.5 + 1.9 * site->celsius;
     double humidity =
         80 * yd_smoothstep(-0.25, 1.6, site->rain_mm / yd_rain_to_quench(site->celsius));
@@ -79,7 +79,7 @@ static void settle_climate(const yd_site *site, yd_pixel *pixel) {
 
 /* In real mountains forests stand on slopes of 45 degrees, and above them frost strips gentle ones,
  * up to the ice. Terrain Diffusion goes by the slope alone. */
-static double bareness(const yd_survey *survey, const yd_site *site, double slope) {
+static double bareness(const yd_survey *survey, const yd_survey_site *site, double slope) {
     if (!survey->is_heightmap) {
         return slope;
     }
@@ -98,7 +98,8 @@ static double y_of(const yd_survey *survey, double metres) {
 
 /* Returns the distance from the water's edge, in pixels. A river is wide enough that it does not
  * break up where it runs across the grid. A lake's edge is wherever the ground comes up. */
-static double settle_water(const yd_survey *survey, const yd_site *site, yd_pixel *pixel) {
+static double settle_water(const yd_survey *survey, const yd_survey_site *site,
+                           yd_bake_pixel *pixel) {
     bool is_river = site->flow >= 1;
     double doublings = is_river ? log2(site->flow) : 0;
     double shore = site->water_distance - (is_river ? 0.65 + 0.06 * doublings : 0.9);
@@ -109,8 +110,9 @@ static double settle_water(const yd_survey *survey, const yd_site *site, yd_pixe
     return shore;
 }
 
-static yd_pixel settle_pixel(const yd_survey *survey, const yd_site *site, double slope) {
-    yd_pixel pixel = {.bare = byte_of(bareness(survey, site, slope) * YD_BARE_UNITS)};
+static yd_bake_pixel settle_pixel(const yd_survey *survey, const yd_survey_site *site,
+                                  double slope) {
+    yd_bake_pixel pixel = {.bare = byte_of(bareness(survey, site, slope) * YD_BARE_UNITS)};
     double shore = settle_water(survey, site, &pixel);
     double detail = fmin(0.4 * survey->detail_metres / survey->node_metres, ROUGHEST_NODES);
     double rough = detail * (0.08 + 1.2 * fmin(slope, 1)) * yd_smoothstep(-1, 2, shore);
@@ -119,8 +121,8 @@ static yd_pixel settle_pixel(const yd_survey *survey, const yd_site *site, doubl
     return pixel;
 }
 
-static yd_site sunken_site(const yd_survey *survey, line x, line z, double metres) {
-    yd_site site = survey->site_at(survey->context, x.at, z.at);
+static yd_survey_site sunken_site(const yd_survey *survey, line x, line z, double metres) {
+    yd_survey_site site = survey->site_at(survey->context, x.at, z.at);
     if (x.beyond > 0 || z.beyond > 0) {
         double sea = survey->zero_metres + survey->sea_y * survey->node_metres;
         double warming = (fmax(site.metres, sea) - fmax(metres, sea)) * YD_LAPSE_PER_METRE;
@@ -137,18 +139,18 @@ static int32_t ground_of(const yd_survey *survey, double metres) {
 }
 
 /* `metres` is at that pixel, among its neighbours in rows of `width`. */
-static yd_pixel settle_among(const yd_survey *survey, line x, line z, const double *metres,
-                             int width) {
+static yd_bake_pixel settle_among(const yd_survey *survey, line x, line z, const double *metres,
+                                  int width) {
     double east = (metres[1] - metres[-1]) / (2 * survey->pixel_metres[0]);
     double north = (metres[width] - metres[-width]) / (2 * survey->pixel_metres[1]);
-    yd_site site = sunken_site(survey, x, z, *metres);
-    yd_pixel pixel = settle_pixel(survey, &site, sqrt(east * east + north * north));
+    yd_survey_site site = sunken_site(survey, x, z, *metres);
+    yd_bake_pixel pixel = settle_pixel(survey, &site, sqrt(east * east + north * north));
     pixel.ground = ground_of(survey, *metres);
     return pixel;
 }
 
 void yd_survey_settle(const yd_survey *survey, const yd_bake_layout *layout, int tile_x, int tile_z,
-                      yd_pixel pixels[YD_TILE_PIXELS]) {
+                      yd_bake_pixel pixels[YD_TILE_PIXELS]) {
     enum { LINES = YD_TILE_WIDTH + 2 }; /* with one more on each side, for slopes */
     line columns[LINES];
     line rows[LINES];
@@ -169,7 +171,7 @@ void yd_survey_settle(const yd_survey *survey, const yd_bake_layout *layout, int
 }
 
 void yd_survey_settle_cell(const yd_survey *survey, const yd_bake_layout *layout, int x, int z,
-                           yd_pixel *pixels) {
+                           yd_bake_pixel *pixels) {
     enum { LINES = YD_CELL_PIXELS_WIDE };
     line columns[LINES];
     line rows[LINES];
@@ -180,7 +182,7 @@ void yd_survey_settle_cell(const yd_survey *survey, const yd_bake_layout *layout
     double metres[LINES * LINES];
     for (int i = 0; i < LINES * LINES; i++) {
         metres[i] = sunken_metres(survey, columns[i % LINES], rows[i / LINES]);
-        pixels[i] = (yd_pixel){.ground = ground_of(survey, metres[i])};
+        pixels[i] = (yd_bake_pixel){.ground = ground_of(survey, metres[i])};
     }
     for (int corner = 0; corner < 4; corner++) {
         int i = (1 + corner / 2) * LINES + 1 + corner % 2;

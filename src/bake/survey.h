@@ -8,12 +8,12 @@
 #include "bake/tile.h"
 
 /* One pixel. Its water is the nearest lake or river. */
-typedef struct yd_site {
+typedef struct yd_survey_site {
     double metres, water_metres;
     double water_distance; /* in pixels; 0 in it */
     double flow;           /* the catchment, as a multiple of the least that cuts a bed */
     double celsius, summer_celsius, rain_mm; /* of a year */
-} yd_site;
+} yd_survey_site;
 
 constexpr double YD_FAR_FROM_WATER = 1000;
 constexpr double YD_MARGIN_SLOPE = 0.4;
@@ -29,7 +29,7 @@ static inline double yd_rain_to_quench(double celsius) {
 typedef struct yd_survey {
     void *context;
     double (*metres_at)(const void *context, int x, int z);
-    yd_site (*site_at)(const void *context, int x, int z);
+    yd_survey_site (*site_at)(const void *context, int x, int z);
     void (*destroy)(void *context);
     int size[2];
     double origin[2]; /* the pixel at node 0 */
@@ -56,13 +56,13 @@ typedef struct yd_survey {
 yd_bake_layout yd_survey_layout(const yd_survey *survey);
 
 void yd_survey_settle(const yd_survey *survey, const yd_bake_layout *layout, int tile_x, int tile_z,
-                      yd_pixel pixels[YD_TILE_PIXELS]);
+                      yd_bake_pixel pixels[YD_TILE_PIXELS]);
 
 /* Only what the columns of one cell need: the 4 by 4 pixels around it, of which the outer ones have
  * only their ground. `x` and `z` count the layout's cells. */
 enum { YD_CELL_PIXELS_WIDE = 4 };
 void yd_survey_settle_cell(const yd_survey *survey, const yd_bake_layout *layout, int x, int z,
-                           yd_pixel *pixels);
+                           yd_bake_pixel *pixels);
 
 /* Encloses all the ground and lakes of a heightmap. */
 yd_heights yd_survey_heights(const yd_survey *survey);

@@ -12,14 +12,14 @@ yd_bake_place yd_bake_place_of(const yd_bake_layout *layout, int axis, int node)
     return (yd_bake_place){cell / YD_TILE_CELLS, cell % YD_TILE_CELLS, at - cell};
 }
 
-static int bend_along(const yd_pixel *pixel, int stride) {
+static int bend_along(const yd_bake_pixel *pixel, int stride) {
     return abs(pixel[-stride].ground - 2 * pixel->ground + pixel[stride].ground);
 }
 
 /* A Catmull-Rom curve strays from its chord by at most an eighth of the second difference at either
  * end. Blending four such rows adds as much again, and a quarter, since the weights' sizes sum to
  * at most 1.25. */
-static double overshoot(const yd_pixel *pixel) {
+static double overshoot(const yd_bake_pixel *pixel) {
     int beside = yd_max(bend_along(pixel - YD_TILE_WIDTH, 1), bend_along(pixel + YD_TILE_WIDTH, 1));
     int along_x = yd_max(bend_along(pixel, 1), beside);
     return 0.29 * yd_max(along_x, bend_along(pixel, YD_TILE_WIDTH));
@@ -34,7 +34,7 @@ yd_heights yd_bake_tile_heights(const yd_bake_tile *tile, const int low[2], cons
     int shore = UINT8_MAX;
     for (int z = low[1] + 1; z <= high[1] + 2; z++) {
         for (int x = low[0] + 1; x <= high[0] + 2; x++) {
-            const yd_pixel *pixel = &tile->pixels[z * YD_TILE_WIDTH + x];
+            const yd_bake_pixel *pixel = &tile->pixels[z * YD_TILE_WIDTH + x];
             ground.lowest = yd_min(ground.lowest, pixel->ground);
             ground.highest = yd_max(ground.highest, pixel->ground);
             water.lowest = yd_min(water.lowest, pixel->water);

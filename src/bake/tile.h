@@ -17,7 +17,7 @@ enum {
 
 enum { YD_SHORE_LINE = 128 }; /* the value of `shore` at the water's edge */
 
-typedef struct yd_pixel {
+typedef struct yd_bake_pixel {
     int32_t ground;
     int16_t water; /* the y of the nearest lake or river */
     uint8_t rough; /* how far noise may move the ground */
@@ -28,7 +28,7 @@ typedef struct yd_pixel {
     uint8_t shore; /* the distance from that water's edge; lower within it */
     uint8_t depth; /* of its bed, if that is to be cut */
     uint8_t heat, humidity;
-} yd_pixel;
+} yd_bake_pixel;
 
 /* A tile repeats a pixel of its neighbours before its own, and two after: all that a cubic needs.
  */
@@ -40,8 +40,8 @@ typedef struct yd_heights {
 } yd_heights;
 
 typedef struct yd_bake_tile {
-    yd_pixel pixels[YD_TILE_PIXELS]; /* in rows along x */
-    yd_heights heights;              /* of all its cells */
+    yd_bake_pixel pixels[YD_TILE_PIXELS]; /* in rows along x */
+    yd_heights heights;                   /* of all its cells */
 } yd_bake_tile;
 
 /* Where the tiles lie. Each pair is for x and z. Beyond them, the last pixel goes on for ever. */

@@ -43,7 +43,7 @@ typedef struct yd_exchange {
 
 /* For each request that a dialect sends: for cells of that level, within that place. */
 static inline void yd_exchange_note(const yd_exchange *exchange, yd_key place, int level) {
-    yd_request_log_note(exchange->requests, (yd_request){YD_FROM_SERVER, place, level},
+    yd_request_log_note(exchange->requests, (yd_logged_request){YD_FROM_SERVER, place, level},
                         exchange->outlook.eye, exchange->outlook.ahead);
 }
 

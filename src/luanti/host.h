@@ -11,7 +11,7 @@
 constexpr char YD_SINGLE_PLAYER[] = "singleplayer";
 
 typedef struct yd_host_desc {
-    const yd_program *program;
+    const yd_luanti_program *program;
     const yd_world *world; /* which has been claimed */
     const yd_mod_set *mods;
     const char *account; /* the player's password, in the form that Luanti stores */

@@ -82,10 +82,10 @@ static char *prefix_of(const char *program) {
     return prefix;
 }
 
-bool yd_program_find(yd_program *program, yd_error *error) {
+bool yd_luanti_program_find(yd_luanti_program *program, yd_error *error) {
     static const char *const names[] = {"luantiserver", "minetestserver", "luanti", "minetest"};
     const char *chosen = variable("LUANTI_SERVER");
-    *program = (yd_program){.path = chosen[0] ? find_program(chosen) : nullptr};
+    *program = (yd_luanti_program){.path = chosen[0] ? find_program(chosen) : nullptr};
     for (size_t i = 0; !chosen[0] && !program->path && i < YD_COUNT(names); i++) {
         program->path = find_program(names[i]);
     }
@@ -106,10 +106,10 @@ bool yd_program_find(yd_program *program, yd_error *error) {
     return true;
 }
 
-void yd_program_destroy(yd_program *program) {
+void yd_luanti_program_destroy(yd_luanti_program *program) {
     free(program->path);
     free(program->portable);
-    *program = (yd_program){};
+    *program = (yd_luanti_program){};
 }
 
 /* Folders */
@@ -121,15 +121,15 @@ static void add_shared_homes(yd_paths *homes, const char *prefix) {
 }
 
 static void add_homes_of_program(yd_paths *homes) {
-    yd_program program;
+    yd_luanti_program program;
     yd_error ignored;
-    if (yd_program_find(&program, &ignored)) {
+    if (yd_luanti_program_find(&program, &ignored)) {
         char *prefix = prefix_of(program.path);
         add_folder(homes, program.portable ? program.portable : "", ".");
         add_shared_homes(homes, prefix);
         free(prefix);
     }
-    yd_program_destroy(&program);
+    yd_luanti_program_destroy(&program);
 }
 
 static yd_paths find_homes(const char *world_folder) {

@@ -4,15 +4,15 @@
 
 #include "base/tree.h"
 
-typedef struct yd_program {
+typedef struct yd_luanti_program {
     char *path;     /* absolute */
     bool is_client; /* and so a server only with --server */
     char *portable; /* the folder that it runs in place from and writes to, if it does */
-} yd_program;
+} yd_luanti_program;
 
 /* $LUANTI_SERVER, or else the server, or else the client. Destroy it whatever the result. */
-[[nodiscard]] bool yd_program_find(yd_program *program, yd_error *error);
-void yd_program_destroy(yd_program *program);
+[[nodiscard]] bool yd_luanti_program_find(yd_luanti_program *program, yd_error *error);
+void yd_luanti_program_destroy(yd_luanti_program *program);
 
 /* The folders that hold "games", "mods" or "textures", the user's before the system's. A world's
  * folder, which may be null, leads to those of the Luanti that it belongs to. */

@@ -14,10 +14,10 @@
 
 #include <jansson.h>
 
-static void clear(yd_stack *stack) {
+static void clear(yd_item_stack *stack) {
     free(stack->name);
     free(stack->metadata);
-    *stack = (yd_stack){};
+    *stack = (yd_item_stack){};
 }
 
 static int read_count(yd_reader *words, int otherwise) {
@@ -44,14 +44,14 @@ static char *read_metadata(const yd_reader *words) {
     return text;
 }
 
-static void read_stack(yd_reader *words, yd_stack *stack) {
+static void read_stack(yd_reader *words, yd_item_stack *stack) {
     stack->name = yd_string_copy(yd_read_until(words, ' '));
     stack->count = read_count(words, 1);
     stack->wear = read_count(words, 0);
     stack->metadata = yd_reader_has_more(words) ? read_metadata(words) : nullptr;
 }
 
-static void read_list(yd_reader *lines, yd_stack *stacks, int room) {
+static void read_list(yd_reader *lines, yd_item_stack *stacks, int room) {
     int slot = 0;
     while (yd_reader_has_more(lines)) {
         yd_reader words = yd_reader_of(yd_read_until(lines, '\n'));
@@ -106,7 +106,7 @@ void yd_inventory_destroy(yd_inventory *inventory) {
     clear(&inventory->hand);
 }
 
-yd_string yd_stack_value(const yd_stack *stack, const char *key) {
+yd_string yd_item_stack_value(const yd_item_stack *stack, const char *key) {
     yd_reader pairs = yd_reader_of(yd_string_of(stack->metadata ? stack->metadata : ""));
     yd_expect_u8(&pairs, 1);
     while (yd_reader_has_more(&pairs)) {

@@ -10,7 +10,7 @@
 constexpr char YD_SCRATCH_PLAYER[] = "yonder";
 
 typedef struct yd_scratch_desc {
-    const yd_program *program;
+    const yd_luanti_program *program;
     const yd_mod_set *mods;
     const char *map_settings; /* the text of a map_meta.txt, or null */
     const char *folder;       /* absolute; as in yd_child_desc */

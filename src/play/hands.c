@@ -30,25 +30,26 @@ static void act(yd_game *game, action what, const yd_pointed *pointed) {
 
 /* What is held */
 
-static const yd_item_def *def_of(const yd_game *game, const yd_stack *stack) {
-    return yd_items_get(game->items, yd_stack_name(stack));
+static const yd_item_def *def_of(const yd_game *game, const yd_item_stack *stack) {
+    return yd_items_get(game->items, yd_item_stack_name(stack));
 }
 
-static const yd_stack *wielded(const yd_game *game) {
-    const yd_stack *stack = &game->inventory.main[game->intent.slot];
+static const yd_item_stack *wielded(const yd_game *game) {
+    const yd_item_stack *stack = &game->inventory.main[game->intent.slot];
     return stack->name ? stack : &game->inventory.hand;
 }
 
 /* Negative if it has none of its own. */
-static double reach_of(const yd_game *game, const yd_stack *stack) {
-    char *own = yd_string_copy(yd_stack_value(stack, "range"));
+static double reach_of(const yd_game *game, const yd_item_stack *stack) {
+    char *own = yd_string_copy(yd_item_stack_value(stack, "range"));
     double nodes = own[0] ? strtod(own, nullptr) : def_of(game, stack)->range;
     free(own);
     return nodes;
 }
 
-static double dig_time_with(const yd_game *game, const yd_stack *stack, const yd_node_def *node) {
-    yd_string own = yd_stack_value(stack, "tool_capabilities");
+static double dig_time_with(const yd_game *game, const yd_item_stack *stack,
+                            const yd_node_def *node) {
+    yd_string own = yd_item_stack_value(stack, "tool_capabilities");
     yd_string usual = def_of(game, stack)->tool;
     if (own.length > 0) {
         return yd_dig_time_from_json_s(own, node->groups);
@@ -58,8 +59,8 @@ static double dig_time_with(const yd_game *game, const yd_stack *stack, const yd
 
 /* The hand digs what the tool cannot. */
 static double dig_time_s(const yd_game *game, const yd_node_def *node) {
-    static const yd_stack bare_hand = {};
-    const yd_stack *hand = &game->inventory.hand;
+    static const yd_item_stack bare_hand = {};
+    const yd_item_stack *hand = &game->inventory.hand;
     hand = def_of(game, hand)->tool.length > 0 ? hand : &bare_hand;
     double seconds = dig_time_with(game, wielded(game), node);
     return isinf(seconds) ? dig_time_with(game, hand, node) : seconds;

@@ -210,7 +210,7 @@ void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch 
 }
 
 static void add_ledges(const yd_flora *flora, const yd_stratum *first, const yd_stratum *last,
-                       int least, yd_ledge ledge, yd_ledges *ledges) {
+                       int least, yd_glimpsed_ledge ledge, yd_glimpsed_ledges *ledges) {
     const yd_stratum *open = next_gap(flora, next_solid(flora, first, last), last, least);
     size_t before = ledges->count;
     while (open) {
@@ -226,12 +226,12 @@ static void add_ledges(const yd_flora *flora, const yd_stratum *first, const yd_
 }
 
 void yd_find_ledges(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
-                    const yd_glimpse *glimpses, yd_ledges *ledges) {
+                    const yd_glimpse *glimpses, yd_glimpsed_ledges *ledges) {
     for (int column = 0; column < yd_columns_count(columns); column++) {
         const uint32_t *start = &patch->starts.items[column];
         if (glimpses[column].gap.floor) {
             add_ledges(flora, &patch->strata.items[start[0]], &patch->strata.items[start[1] - 1],
-                       columns.step, (yd_ledge){column, glimpses[column]}, ledges);
+                       columns.step, (yd_glimpsed_ledge){column, glimpses[column]}, ledges);
         }
     }
 }

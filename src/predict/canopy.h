@@ -12,15 +12,15 @@ void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch 
                       yd_glimpse *glimpses);
 
 /* A glimpse has room for one gap. Where a column has several, each has a ledge over it. */
-typedef struct yd_ledge {
+typedef struct yd_glimpsed_ledge {
     int column;
     yd_glimpse seen;
-} yd_ledge;
+} yd_glimpsed_ledge;
 
-typedef YD_ARRAY(yd_ledge) yd_ledges;
+typedef YD_ARRAY(yd_glimpsed_ledge) yd_glimpsed_ledges;
 
 /* Appends those of each column, from the top down, whose gaps are at least a step tall. */
 void yd_find_ledges(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
-                    const yd_glimpse *glimpses, yd_ledges *ledges);
+                    const yd_glimpse *glimpses, yd_glimpsed_ledges *ledges);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct heights {
 
 /* `ledges` may be null. */
 static heights glimpse(const yd_predictor *predictor, yd_columns columns, yd_glimpse *glimpses,
-                       yd_ledges *ledges) {
+                       yd_glimpsed_ledges *ledges) {
     const yd_land *land = predictor->land;
     yd_patch patch = {};
     land->sample(land->context, columns, &patch);
@@ -69,7 +69,7 @@ yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_bench *bench, yd_key k
     int size = yd_key_cell_nodes(key);
     yd_columns middles = {yd_key_first_node(key, YD_X) + size / 2,
                           yd_key_first_node(key, YD_Z) + size / 2, size, YD_SECTION_WIDTH};
-    yd_ledges ledges = {};
+    yd_glimpsed_ledges ledges = {};
     heights within = glimpse(predictor, middles, bench->glimpses, &ledges);
     int first = within.lowest >> (YD_SECTION_SHIFT + key.level);
     int last = within.highest >> (YD_SECTION_SHIFT + key.level);

@@ -33,18 +33,18 @@ int yd_default_layer_of(yd_uuid id) {
 }
 
 /* Every viewer has the four defaults, so their stand-ins count. No other stand-in does. */
-static bool is_ready(const yd_lookup *texture) {
+static bool is_ready(const yd_asset_lookup *texture) {
     return texture->has_arrived || (texture->is_over && yd_default_layer_of(texture->id) >= 0);
 }
 
 /* Null, for a map that is not named, is never waited for. */
-static bool is_known(const yd_lookup *lookup) {
+static bool is_known(const yd_asset_lookup *lookup) {
     return !lookup || lookup->has_arrived || lookup->is_over;
 }
 
-static bool is_over(const yd_lookup *lookup) { return !lookup || lookup->is_over; }
+static bool is_over(const yd_asset_lookup *lookup) { return !lookup || lookup->is_over; }
 
-static yd_layer_state state_of(const yd_lookup *lookup) {
+static yd_layer_state state_of(const yd_asset_lookup *lookup) {
     if (!lookup->has_arrived && !lookup->picture) {
         return lookup->is_over ? YD_LAYER_MISSING : YD_LAYER_AWAITED;
     }
@@ -60,14 +60,14 @@ static yd_layer_state state_of(const yd_lookup *lookup) {
     return lacks_maps ? YD_LAYER_LACKS_MAPS : YD_LAYER_LOADED;
 }
 
-static void use_map(snapshot *made, int layer, int map, const yd_lookup *texture) {
+static void use_map(snapshot *made, int layer, int map, const yd_asset_lookup *texture) {
     if (texture && texture->picture) {
         made->held[layer][map] = texture->picture;
         made->layers.items[layer].maps[map] = texture->picture->bitmap;
     }
 }
 
-static void use_texture(snapshot *made, int layer, const yd_lookup *texture) {
+static void use_texture(snapshot *made, int layer, const yd_asset_lookup *texture) {
     yd_layer *item = &made->layers.items[layer];
     *item = yd_default_layer_material().layer;
     item->metalness = 0;
@@ -81,7 +81,7 @@ static void use_texture(snapshot *made, int layer, const yd_lookup *texture) {
     made->layers.suits_a_map &= is_known(texture);
 }
 
-static void use_material(snapshot *made, int layer, const yd_lookup *material) {
+static void use_material(snapshot *made, int layer, const yd_asset_lookup *material) {
     made->layers.items[layer] =
         material->has_arrived ? material->material : yd_default_layer_material().layer;
     made->layers.items[layer].state = state_of(material);

@@ -22,7 +22,7 @@ typedef struct yd_oar_folder {
 } yd_oar_folder;
 
 typedef struct yd_oar {
-    yd_manifest manifest;
+    yd_oar_manifest manifest;
     YD_ARRAY(yd_oar_folder) folders;
     yd_estate_assets *assets;
     size_t points; /* in all its terrains */

@@ -77,7 +77,7 @@ static bool add_region(yd_oar *oar, const yd_listed_region *listed, yd_estate *e
 /* Placing */
 
 /* The names of folders say the same as the order of the list, unless it was edited by hand. */
-static void settle_cells(yd_manifest *manifest) {
+static void settle_cells(yd_oar_manifest *manifest) {
     bool are_numbered = true;
     for (size_t i = 0; i < manifest->count; i++) {
         are_numbered &= cell_in_name(manifest->items[i].folder, (int[2]){});
@@ -97,7 +97,7 @@ static void settle_cells(yd_manifest *manifest) {
     }
 }
 
-static bool place(const yd_manifest *manifest, const int pitch[2], yd_estate *estate,
+static bool place(const yd_oar_manifest *manifest, const int pitch[2], yd_estate *estate,
                   yd_error *error) {
     for (size_t i = 0; i < estate->regions.count; i++) {
         yd_region *region = &estate->regions.items[i];
@@ -131,7 +131,7 @@ static bool check_apart(const yd_estate *estate, yd_error *error) {
 
 /* A column is 256 m wide, so a larger region takes several. If that leaves them no room, it must be
  * regions that were counted. */
-static bool lay_out(yd_manifest *manifest, yd_estate *estate, yd_error *error) {
+static bool lay_out(yd_oar_manifest *manifest, yd_estate *estate, yd_error *error) {
     int pitch[2] = {YD_REGION_UNIT, YD_REGION_UNIT};
     settle_cells(manifest);
     if (place(manifest, pitch, estate, error) && check_apart(estate, error)) {

@@ -72,7 +72,7 @@ static bool take_xml(yd_oar *oar, const yd_member *member, yd_region *region, yd
         yd_string xml = {(const char *)bytes.items, bytes.count};
         yd_error cause;
         ok = (region ? yd_region_settings_parse(xml, region, &cause)
-                     : yd_manifest_parse(xml, &oar->manifest, &cause)) ||
+                     : yd_oar_manifest_parse(xml, &oar->manifest, &cause)) ||
              yd_fail(error, "%s: %s", member->name, cause.message);
     }
     free(bytes.items);
@@ -140,7 +140,7 @@ static bool take_member(void *context, const yd_member *member, yd_error *error)
         return take_settings(oar, &name, member, error);
     }
     if (part_is(&name, 0, "archive.xml") && name.count <= (oar->manifest.count ? 1 : 2)) {
-        yd_manifest_destroy(&oar->manifest);
+        yd_oar_manifest_destroy(&oar->manifest);
         return take_xml(oar, member, nullptr, error);
     }
     return take_asset(oar, member, error);
@@ -165,6 +165,6 @@ void yd_oar_destroy(yd_oar *oar) {
         free(oar->folders.items[i].terrain.items);
     }
     free(oar->folders.items);
-    yd_manifest_destroy(&oar->manifest);
+    yd_oar_manifest_destroy(&oar->manifest);
     yd_estate_assets_destroy(oar->assets);
 }

@@ -12,7 +12,7 @@ static bool is_named(const char *name, const char *wanted) { return strcasecmp(n
 /* archive.xml */
 
 typedef struct listing {
-    yd_manifest *manifest;
+    yd_oar_manifest *manifest;
     yd_listed_region next;
 } listing;
 
@@ -70,7 +70,7 @@ static bool take_manifest_field(void *context, const char *name, const char *tex
     return true;
 }
 
-bool yd_manifest_parse(yd_string xml, yd_manifest *manifest, yd_error *error) {
+bool yd_oar_manifest_parse(yd_string xml, yd_oar_manifest *manifest, yd_error *error) {
     listing list = {.manifest = manifest};
     bool ok = yd_xml_visit_fields(xml, "archive", take_manifest_field, &list, error);
     free(list.next.folder);
@@ -81,12 +81,12 @@ bool yd_manifest_parse(yd_string xml, yd_manifest *manifest, yd_error *error) {
     return ok;
 }
 
-void yd_manifest_destroy(yd_manifest *manifest) {
+void yd_oar_manifest_destroy(yd_oar_manifest *manifest) {
     for (size_t i = 0; i < manifest->count; i++) {
         free(manifest->items[i].folder);
     }
     free(manifest->items);
-    *manifest = (yd_manifest){};
+    *manifest = (yd_oar_manifest){};
 }
 
 /* Settings */

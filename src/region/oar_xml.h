@@ -15,11 +15,11 @@ typedef struct yd_listed_region {
 } yd_listed_region;
 
 /* What archive.xml says. It lists at least one region. */
-typedef YD_ARRAY(yd_listed_region) yd_manifest;
+typedef YD_ARRAY(yd_listed_region) yd_oar_manifest;
 
 /* Fills an empty manifest, which must be destroyed whatever the result. */
-[[nodiscard]] bool yd_manifest_parse(yd_string xml, yd_manifest *manifest, yd_error *error);
-void yd_manifest_destroy(yd_manifest *manifest);
+[[nodiscard]] bool yd_oar_manifest_parse(yd_string xml, yd_oar_manifest *manifest, yd_error *error);
+void yd_oar_manifest_destroy(yd_oar_manifest *manifest);
 
 /* A region with OpenSimulator's settings, and as yet no name, place or heights. */
 yd_region yd_usual_region(void);

@@ -14,19 +14,19 @@ enum { MAX_SIDE = 1024, MIN_SIDE = 16, PICTURES_MIB = 128 };
 enum { MAX_COARSE_DECODES = 2, MAX_REFINING = 2, TO_REFINE_MIB = 64 };
 
 /* The lookup of that id as that kind, which is started if it is new. */
-static yd_lookup *enter(yd_race *race, yd_uuid id, yd_asset_kind kind) {
+static yd_asset_lookup *enter(yd_race *race, yd_uuid id, yd_asset_kind kind) {
     uint64_t key = yd_asset_key(id, kind);
-    yd_lookup *lookup = yd_table_get(&race->lookups, key);
+    yd_asset_lookup *lookup = yd_table_get(&race->lookups, key);
     if (!lookup) {
-        lookup = YD_NEW(yd_lookup, 1);
-        *lookup = (yd_lookup){.id = id, .kind = kind};
+        lookup = YD_NEW(yd_asset_lookup, 1);
+        *lookup = (yd_asset_lookup){.id = id, .kind = kind};
         yd_table_put(&race->lookups, key, lookup);
         TAILQ_INSERT_TAIL(&race->to_find, lookup, queued);
     }
     return lookup;
 }
 
-void yd_race_show(yd_race *race, yd_lookup *texture, yd_bitmap *bitmap) {
+void yd_race_show(yd_race *race, yd_asset_lookup *texture, yd_bitmap *bitmap) {
     yd_crew_lock(&race->crew);
     yd_shared_bitmap *coarser = texture->picture;
     texture->picture = yd_shared_bitmap_create(bitmap);
@@ -35,7 +35,7 @@ void yd_race_show(yd_race *race, yd_lookup *texture, yd_bitmap *bitmap) {
     yd_shared_bitmap_release(coarser);
 }
 
-void yd_race_load(yd_race *race, yd_lookup *lookup, const yd_layer_material *material,
+void yd_race_load(yd_race *race, yd_asset_lookup *lookup, const yd_layer_material *material,
                   bool is_damaged) {
     yd_crew_lock(&race->crew);
     lookup->is_damaged = is_damaged;
@@ -64,14 +64,14 @@ static void count_settled(yd_race *race) {
         }
     }
     if (is_settled(race) && race->service) {
-        yd_service_cancel(race->service);
+        yd_asset_service_cancel(race->service);
     }
 }
 
 /* These two let go of the lock while they work. */
 
 static void find_next(yd_race *race) {
-    yd_lookup *lookup = TAILQ_FIRST(&race->to_find);
+    yd_asset_lookup *lookup = TAILQ_FIRST(&race->to_find);
     TAILQ_REMOVE(&race->to_find, lookup, queued);
     yd_crew_unlock(&race->crew);
     yd_race_search(race, lookup, &lookup->file);
@@ -84,7 +84,7 @@ static void find_next(yd_race *race) {
 }
 
 static void refine_next(yd_race *race) {
-    yd_lookup *lookup = TAILQ_FIRST(&race->to_refine);
+    yd_asset_lookup *lookup = TAILQ_FIRST(&race->to_refine);
     TAILQ_REMOVE(&race->to_refine, lookup, queued);
     race->refining++;
     yd_crew_unlock(&race->crew);
@@ -151,7 +151,7 @@ static bool open_places(yd_race *race, const yd_race_desc *desc, yd_error *error
         }
     }
     if (desc->service_url) {
-        race->service = yd_service_open(desc->service_url, desc->patience_s, error);
+        race->service = yd_asset_service_open(desc->service_url, desc->patience_s, error);
     }
     return !desc->service_url || race->service;
 }
@@ -180,7 +180,7 @@ void yd_race_stop(yd_race *race) {
     }
     race->crew.stopping = true; /* first, so that what is cancelled is not reported missing */
     if (race->service) {
-        yd_service_cancel(race->service);
+        yd_asset_service_cancel(race->service);
     }
     yd_crew_destroy(&race->crew);
     for (size_t i = 0; i < race->estate->regions.count; i++) {
@@ -188,13 +188,13 @@ void yd_race_stop(yd_race *race) {
     }
     for (size_t i = 0; i < race->lookups.capacity; i++) {
         if (race->lookups.entries[i].key) {
-            yd_lookup *lookup = race->lookups.entries[i].value;
+            yd_asset_lookup *lookup = race->lookups.entries[i].value;
             yd_shared_bitmap_release(lookup->picture);
             free(lookup->file.items);
         }
     }
     yd_table_free_values(&race->lookups);
-    yd_service_close(race->service);
+    yd_asset_service_close(race->service);
     yd_asset_folder_close(race->folder);
     sem_destroy(&race->coarse_turns);
     free(race->entrants);

@@ -25,7 +25,7 @@ yd_shared_bitmap *yd_shared_bitmap_create(yd_bitmap *bitmap); /* takes it */
 void yd_shared_bitmap_release(yd_shared_bitmap *shared);      /* accepts null */
 
 /* One id, looked up as one kind, for every region and material that names it. */
-typedef struct yd_lookup {
+typedef struct yd_asset_lookup {
     yd_uuid id;
     yd_asset_kind kind;
     bool has_arrived; /* a texture is ready, or a material is loaded */
@@ -34,15 +34,15 @@ typedef struct yd_lookup {
     yd_shared_bitmap *picture;
     yd_bytes file; /* of a texture that waits to be decoded in full */
     yd_layer material;
-    struct yd_lookup *maps[YD_LAYER_MAPS]; /* null where the material has none */
-    TAILQ_ENTRY(yd_lookup) queued;
-} yd_lookup;
+    struct yd_asset_lookup *maps[YD_LAYER_MAPS]; /* null where the material has none */
+    TAILQ_ENTRY(yd_asset_lookup) queued;
+} yd_asset_lookup;
 
-typedef TAILQ_HEAD(yd_lookup_queue, yd_lookup) yd_lookup_queue;
+typedef TAILQ_HEAD(yd_asset_lookup_queue, yd_asset_lookup) yd_asset_lookup_queue;
 
 /* What one region waits for. */
 typedef struct yd_entrant {
-    const yd_lookup *textures[YD_LAYERS], *materials[YD_LAYERS];
+    const yd_asset_lookup *textures[YD_LAYERS], *materials[YD_LAYERS];
     const yd_layers *layers; /* as they were last asked for */
 } yd_entrant;
 
@@ -50,7 +50,7 @@ struct yd_race {
     /* These do not change. */
     const yd_estate *estate;
     yd_asset_folder *folder;
-    yd_service *service;
+    yd_asset_service *service;
     int max_side; /* of a texture */
 
     sem_t coarse_turns;
@@ -59,20 +59,20 @@ struct yd_race {
     yd_entrant *entrants; /* one for each region */
     size_t settled_count; /* of the first entrants */
     yd_table lookups;
-    yd_lookup_queue to_find, to_refine;
+    yd_asset_lookup_queue to_find, to_refine;
     size_t bytes_to_refine;
     int refining;
     uint64_t revision;
 };
 
 /* race.c: runners tell of what they find, without the lock. The first takes the bitmap. */
-void yd_race_show(yd_race *race, yd_lookup *texture, yd_bitmap *bitmap);
-void yd_race_load(yd_race *race, yd_lookup *lookup, const yd_layer_material *material,
+void yd_race_show(yd_race *race, yd_asset_lookup *texture, yd_bitmap *bitmap);
+void yd_race_load(yd_race *race, yd_asset_lookup *lookup, const yd_layer_material *material,
                   bool is_damaged);
 
 /* race_search.c: looks in each place in turn. It leaves `file` empty unless that has more detail
  * than has been shown. */
-void yd_race_search(yd_race *race, yd_lookup *lookup, yd_bytes *file);
+void yd_race_search(yd_race *race, yd_asset_lookup *lookup, yd_bytes *file);
 
 /* layers.c */
 

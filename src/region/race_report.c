@@ -4,11 +4,11 @@
 
 typedef struct tally {
     yd_table missing; /* each lookup once, however many regions want it */
-    const yd_lookup *first;
+    const yd_asset_lookup *first;
     bool has_mixture;
 } tally;
 
-static void count_if_missing(tally *sum, const yd_lookup *lookup) {
+static void count_if_missing(tally *sum, const yd_asset_lookup *lookup) {
     if (lookup && (!lookup->has_arrived || lookup->is_damaged) &&
         yd_default_layer_of(lookup->id) < 0) {
         yd_table_put(&sum->missing, (uintptr_t)lookup, nullptr);
@@ -19,7 +19,7 @@ static void count_if_missing(tally *sum, const yd_lookup *lookup) {
 static void count_entrant(tally *sum, const yd_entrant *entrant) {
     bool uses_materials = yd_layers_decide(entrant).uses_materials;
     for (int layer = 0; layer < YD_LAYERS; layer++) {
-        const yd_lookup *material = entrant->materials[layer];
+        const yd_asset_lookup *material = entrant->materials[layer];
         if (uses_materials) {
             count_if_missing(sum, material);
             for (int map = 0; map < YD_LAYER_MAPS; map++) {
@@ -35,7 +35,7 @@ static void count_entrant(tally *sum, const yd_entrant *entrant) {
 }
 
 static void report_missing(const yd_race *race, size_t count, yd_uuid first) {
-    const char *trouble = race->service ? yd_service_trouble(race->service) : nullptr;
+    const char *trouble = race->service ? yd_asset_service_trouble(race->service) : nullptr;
     const char *hint = race->service || race->folder
                            ? "check --assets"
                            : "--assets names a folder or a service to look in";

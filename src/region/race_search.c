@@ -10,7 +10,7 @@
 
 typedef struct search {
     yd_race *race;
-    yd_lookup *lookup;
+    yd_asset_lookup *lookup;
     size_t tried_length; /* of the start of a download */
     bool has_shown_start;
     bool has_more;
@@ -74,13 +74,13 @@ static bool try_service(search *self, yd_bytes *file) {
         return false;
     }
     bool is_texture = self->lookup->kind == YD_TEXTURE_ASSET;
-    yd_service_request request = {self->lookup->id, self->lookup->kind,
-                                  is_texture ? try_start : nullptr, self};
-    bool is_whole = yd_service_get(self->race->service, &request, file);
+    yd_asset_service_request request = {self->lookup->id, self->lookup->kind,
+                                        is_texture ? try_start : nullptr, self};
+    bool is_whole = yd_asset_service_get(self->race->service, &request, file);
     return (is_whole || is_texture) && try_file(self, file);
 }
 
-void yd_race_search(yd_race *race, yd_lookup *lookup, yd_bytes *file) {
+void yd_race_search(yd_race *race, yd_asset_lookup *lookup, yd_bytes *file) {
     search self = {.race = race, .lookup = lookup};
     bool found = try_archive(&self, file) || try_folder(&self, file) || try_service(&self, file);
     if (!found || !self.has_more) {

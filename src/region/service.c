@@ -19,7 +19,7 @@ enum { HTTP_OK = 200, HTTP_UNAUTHORISED = 401, HTTP_SERVER_ERROR = 500 };
 
 typedef enum form { CAPABILITY, OPENSIMULATOR, EITHER } form;
 
-struct yd_service {
+struct yd_asset_service {
     char *base;  /* without "/assets", or a slash at its end */
     char *query; /* what the user gave after "?", if anything */
     form form;
@@ -48,7 +48,7 @@ static form form_of(char *base) {
     return OPENSIMULATOR;
 }
 
-yd_service *yd_service_open(const char *url, double patience_s, yd_error *error) {
+yd_asset_service *yd_asset_service_open(const char *url, double patience_s, yd_error *error) {
     if (!yd_http_load(error)) {
         return nullptr;
     }
@@ -57,7 +57,7 @@ yd_service *yd_service_open(const char *url, double patience_s, yd_error *error)
                      url);
         return nullptr;
     }
-    yd_service *service = YD_NEW(yd_service, 1);
+    yd_asset_service *service = YD_NEW(yd_asset_service, 1);
     yd_reader parts = yd_reader_over(url, strcspn(url, "#"));
     service->base = yd_string_copy(yd_read_until(&parts, '?'));
     service->query = yd_string_copy(yd_read_text(&parts, parts.left));
@@ -67,7 +67,7 @@ yd_service *yd_service_open(const char *url, double patience_s, yd_error *error)
     return service;
 }
 
-void yd_service_close(yd_service *service) {
+void yd_asset_service_close(yd_asset_service *service) {
     if (service) {
         free(service->base);
         free(service->query);
@@ -75,16 +75,17 @@ void yd_service_close(yd_service *service) {
     }
 }
 
-void yd_service_cancel(yd_service *service) { service->cancelled = true; }
+void yd_asset_service_cancel(yd_asset_service *service) { service->cancelled = true; }
 
-const char *yd_service_trouble(yd_service *service) { return service->trouble; }
+const char *yd_asset_service_trouble(yd_asset_service *service) { return service->trouble; }
 
-static void note_trouble(yd_service *service, const char *trouble) {
+static void note_trouble(yd_asset_service *service, const char *trouble) {
     const char *none = nullptr;
     atomic_compare_exchange_strong(&service->trouble, &none, trouble);
 }
 
-static char *url_of(const yd_service *service, form as, const yd_service_request *request) {
+static char *url_of(const yd_asset_service *service, form as,
+                    const yd_asset_service_request *request) {
     yd_uuid_text id = yd_uuid_format(request->id);
     const char *query = service->query;
     if (as == OPENSIMULATOR) {
@@ -117,7 +118,7 @@ static const char *trouble_of(const yd_http_result *result, yd_string body) {
 }
 
 typedef struct download {
-    const yd_service_request *request;
+    const yd_asset_service_request *request;
     form form;
     yd_bytes *bytes;
 } download;
@@ -138,7 +139,7 @@ static bool hear(void *context) {
     return self->bytes->count < ENOUGH_TO_TELL || !is_of_wrong_kind(self);
 }
 
-static bool is_worth_asking(yd_service *service) {
+static bool is_worth_asking(yd_asset_service *service) {
     if (service->bytes_received > MAX_TOTAL_MIB * YD_MIB) {
         note_trouble(service, "it sent too much");
         return false;
@@ -150,7 +151,8 @@ static bool is_worth_asking(yd_service *service) {
     return !service->cancelled && service->silences < MAX_SILENCES_IN_A_ROW;
 }
 
-static bool ask(yd_service *service, form as, const yd_service_request *request, yd_bytes *bytes) {
+static bool ask(yd_asset_service *service, form as, const yd_asset_service_request *request,
+                yd_bytes *bytes) {
     bytes->count = 0;
     if (!is_worth_asking(service)) {
         return false;
@@ -185,7 +187,8 @@ static bool ask(yd_service *service, form as, const yd_service_request *request,
     return result.status == HTTP_OK && !trouble && !is_of_wrong_kind(&self);
 }
 
-bool yd_service_get(yd_service *service, const yd_service_request *request, yd_bytes *bytes) {
+bool yd_asset_service_get(yd_asset_service *service, const yd_asset_service_request *request,
+                          yd_bytes *bytes) {
     if (service->form != EITHER) {
         return ask(service, service->form, request, bytes);
     }

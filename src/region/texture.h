@@ -1,7 +1,7 @@
 /* texture.h: a texture asset, which is JPEG 2000 or anything that base/bitmap.h reads.
  * Threads: any number at once. */
-#ifndef YD_TEXTURE_H
-#define YD_TEXTURE_H
+#ifndef YD_TEXTURE_ASSET_H
+#define YD_TEXTURE_ASSET_H
 
 #include "base/bitmap.h"
 

@@ -29,7 +29,7 @@ enum {
 typedef struct search {
     const yd_game_facts_desc *desc;
     yd_game_facts found;
-    yd_program program;
+    yd_luanti_program program;
     yd_mod_set mods;
     char *folder;       /* games/ */
     char *map_settings; /* null if the world has none that can be read */
@@ -236,7 +236,7 @@ static bool load_map_settings(search *state, yd_error *error) {
 
 static bool prepare(search *state, yd_error *error) {
     const yd_game_facts_desc *desc = state->desc;
-    if (!yd_program_find(&state->program, error) ||
+    if (!yd_luanti_program_find(&state->program, error) ||
         !yd_mod_set_find(desc->world, desc->game, &state->mods, error) ||
         (desc->world->folder && !load_map_settings(state, error))) {
         return false;
@@ -300,7 +300,7 @@ bool yd_game_facts_find(const yd_game_facts_desc *desc, yd_game_facts *facts, yd
         tell_of_settings(&state, state.found.recipe);
     }
     *facts = state.found;
-    yd_program_destroy(&state.program);
+    yd_luanti_program_destroy(&state.program);
     yd_mod_set_destroy(&state.mods);
     free(state.folder);
     free(state.map_settings);

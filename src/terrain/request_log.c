@@ -93,7 +93,7 @@ static void count(yd_request_tally *tally, int level, const bearing *found) {
     tally->heights[found->height]++;
 }
 
-static void write_line(const yd_request_log *log, yd_request request, const bearing *found) {
+static void write_line(const yd_request_log *log, yd_logged_request request, const bearing *found) {
     yd_key place = request.place;
     fprintf(log->output.file, "%.3f,%s,%d,%d,%d,%d,%d,%.0f,%s,%s\n", yd_now_s() - log->opened_s,
             yd_supplier_names[request.supplier], request.level, yd_key_first_node(place, YD_X),
@@ -102,7 +102,7 @@ static void write_line(const yd_request_log *log, yd_request request, const bear
             yd_height_names[found->height]);
 }
 
-void yd_request_log_note(yd_request_log *log, yd_request request, const double eye[3],
+void yd_request_log_note(yd_request_log *log, yd_logged_request request, const double eye[3],
                          const double ahead[3]) {
     if (!log) {
         return;

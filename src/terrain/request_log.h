@@ -25,11 +25,11 @@ typedef struct yd_request_tally {
     uint64_t directions[YD_DIRECTIONS], heights[YD_HEIGHTS];
 } yd_request_tally;
 
-typedef struct yd_request {
+typedef struct yd_logged_request {
     yd_supplier supplier;
     yd_key place;
     int level; /* of the cells that are asked for */
-} yd_request;
+} yd_logged_request;
 
 typedef struct yd_request_log yd_request_log;
 
@@ -41,7 +41,7 @@ typedef struct yd_request_log yd_request_log;
 
 /* Both accept null. An unfinished log leaves no file. */
 void yd_request_log_close(yd_request_log *log);
-void yd_request_log_note(yd_request_log *log, yd_request request, const double eye[3],
+void yd_request_log_note(yd_request_log *log, yd_logged_request request, const double eye[3],
                          const double ahead[3]);
 
 yd_request_tally yd_request_log_tally(yd_request_log *log, yd_supplier supplier);

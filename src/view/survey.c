@@ -20,8 +20,8 @@ static void count_sod(yd_level_survey *level, const yd_sod_draw *drawn) {
     level->build_ms += drawn->sod->build_ms;
 }
 
-yd_survey yd_view_survey(const yd_view *view) {
-    yd_survey survey = {};
+yd_scene_survey yd_view_survey(const yd_view *view) {
+    yd_scene_survey survey = {};
     for (size_t i = 0; i < view->choices.count; i++) {
         const yd_tile *tile = view->choices.items[i].tile;
         if (view->choices.items[i].in_view && view->sods.count == 0) { /* regions have no nodes */

@@ -10,13 +10,13 @@ typedef struct yd_level_survey {
     double build_ms;
 } yd_level_survey;
 
-typedef struct yd_survey {
+typedef struct yd_scene_survey {
     yd_level_survey levels[YD_LEVEL_COUNT];
     /* Over the eight points of the compass, the lower and upper quartile of how far terrain goes.
      */
     double far_extent, far_reach;
-} yd_survey;
+} yd_scene_survey;
 
-yd_survey yd_view_survey(const yd_view *view);
+yd_scene_survey yd_view_survey(const yd_view *view);
 
 #endif
