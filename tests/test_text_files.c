@@ -1,9 +1,9 @@
 /* Text files as people save them; and what names are taken for. */
+#include "bake/manifest.h"
 #include "base/text.h"
 #include "base/writer.h"
 #include "gate/listing.h"
 #include "luanti/world.h"
-#include "predict/bake_manifest.h"
 #include "sources/colours.h"
 #include "sources/guess.h"
 #include "support/testing.h"
