@@ -197,6 +197,25 @@ TEST(the_name_of_a_media_file_is_never_a_path) {
     yd_media_destroy(media);
 }
 
+TEST(offers_of_media_that_never_comes_do_not_pile_up) {
+    yd_bytes offer = {};
+    yd_write_string(&offer, yd_string_of("twenty bytes of hash"));
+    yd_write_string(&offer, yd_string_of("never.png"));
+    yd_bytes_append(&offer, "\1\0\0\0\7", 5);
+    yd_media *media = yd_media_create(nullptr, true, YD_OLDEST_PROTOCOL);
+    yd_outbox outbox = {};
+    yd_reader fields = {};
+    int count = 0;
+    for (; count < 1 << 17 && !fields.failed; count++) {
+        fields = yd_reader_of(yd_string_of_bytes(&offer));
+        yd_media_read_offer(media, &fields, &outbox);
+    }
+    assert_int_equal(count, (1 << 16) + 1);
+    free(offer.items);
+    yd_outbox_destroy(&outbox);
+    yd_media_destroy(media);
+}
+
 TEST(the_widest_minimap_modes_limit_maps_and_every_truncation_is_refused) {
     static const size_t modes[][2] = {{0, 900}, {1, 256}, {1, 64}, {2, 128}, {3, 512}};
     yd_bytes message = {};
@@ -230,6 +249,7 @@ int main(void) {
         cmocka_unit_test(the_widest_minimap_modes_limit_maps_and_every_truncation_is_refused),
         cmocka_unit_test(text_cannot_drive_a_terminal),
         cmocka_unit_test(the_name_of_a_media_file_is_never_a_path),
+        cmocka_unit_test(offers_of_media_that_never_comes_do_not_pile_up),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

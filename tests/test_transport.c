@@ -116,11 +116,26 @@ TEST(an_oversized_message_is_refused_before_it_is_whole) {
     yd_splits_destroy(&splits);
 }
 
+TEST(a_server_that_talks_but_acknowledges_nothing_is_left) {
+    static const yd_string datagram = DATAGRAM("\0\1hi");
+    yd_transport *transport = yd_transport_create(&(yd_transport_desc){send_nowhere, nullptr}, 0);
+    yd_error error;
+    int answers = 0;
+    for (; answers < 1 << 17 && yd_transport_receive(transport, yd_reader_of(datagram), 0, &error);
+         answers++) {
+        yd_transport_send(transport, 1, true, yd_string_of("answer"), 0);
+    }
+    assert_int_equal(answers, (1 << 16) + 1);
+    assert_mentions(error.message, "unacknowledged");
+    yd_transport_destroy(transport);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(messages_arrive_once_and_in_order_as_the_sequence_wraps_twice),
         cmocka_unit_test(malformed_datagrams_are_refused),
         cmocka_unit_test(an_oversized_message_is_refused_before_it_is_whole),
+        cmocka_unit_test(a_server_that_talks_but_acknowledges_nothing_is_left),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

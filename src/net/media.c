@@ -9,7 +9,12 @@
 #include <nettle/sha1.h>
 #include <xxhash.h>
 
-enum { MAX_FILES = 1 << 20, MAX_NAME_BYTES = 255, NAMES_PER_REQUEST = 4096 };
+enum {
+    MAX_FILES = 1 << 20,
+    MAX_OPEN_OFFERS = 1 << 16,
+    MAX_NAME_BYTES = 255,
+    NAMES_PER_REQUEST = 4096
+};
 
 typedef struct file {
     uint8_t hash[SHA1_DIGEST_SIZE];
@@ -230,6 +235,7 @@ void yd_media_read_offer(yd_media *media, yd_reader *fields, yd_outbox *outbox) 
     yd_string name = yd_read_string(fields);
     bool fleeting = !yd_read_u8(fields);
     YD_PUSH(media->tokens, yd_read_u32(fields));
+    fields->failed |= media->tokens.count > MAX_OPEN_OFFERS;
     note_file(media, name, hash, fleeting, outbox);
     ask(media, outbox);
 }

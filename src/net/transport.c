@@ -11,6 +11,7 @@ enum {
     FIRST_SEQUENCE = 65500,
     HALF_OF_SEQUENCES = 0x8000, /* those this far ahead of the next are taken to be behind it */
     WINDOW = 64,
+    MAX_UNACKNOWLEDGED = 1 << 16,  /* a large game's media are asked for in a thousand or so */
     PIECE_BYTES = 512 - 7 - 3 - 7, /* a server reads datagrams of 512, with all three headers */
 };
 
@@ -233,6 +234,13 @@ bool yd_transport_receive(yd_transport *transport, yd_reader datagram, double no
     bool reliable = yd_reader_has_more(&datagram) && datagram.next[0] == RELIABLE;
     if (oversized || number >= YD_CHANNELS || (reliable && datagram.left < 4)) {
         return yd_fail(error, "the server sent a malformed datagram");
+    }
+    for (int i = 0; i < YD_CHANNELS; i++) {
+        if (transport->channels[i].queue.count > MAX_UNACKNOWLEDGED) {
+            return yd_fail(error,
+                           "the server has left more than the limit of %d packets unacknowledged",
+                           MAX_UNACKNOWLEDGED);
+        }
     }
     transport->state.heard_s = now_s;
     return reliable ? take_reliable(transport, number, datagram, now_s, error)
