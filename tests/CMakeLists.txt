@@ -32,6 +32,10 @@ target_link_libraries(top-check PRIVATE yonder_core)
 add_executable(relay ../tools/relay.c)
 add_dependencies(test_support relay)
 
+add_library(fault MODULE ../tools/fault.c)
+target_compile_options(fault PRIVATE -fno-sanitize=all) # it is loaded before a sanitizer is ready
+target_link_options(fault PRIVATE -fno-sanitize=all)
+
 add_executable(crowd EXCLUDE_FROM_ALL ../bench/crowd.c)
 target_link_libraries(crowd PRIVATE test_support)
 add_library(lock_waits MODULE EXCLUDE_FROM_ALL ../bench/lock_waits.c)
@@ -46,6 +50,7 @@ set(environment
     YONDER=$<TARGET_FILE:yonder> DEPTH_CHECK=$<TARGET_FILE:depth-check> WORLD=${world}
     LOOK_CHECK=$<TARGET_FILE:look-check> RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
     PREDICT_CHECK=$<TARGET_FILE:predict-check> TOP_CHECK=$<TARGET_FILE:top-check> LAYERED=$<TARGET_FILE:layered>
+    FAULT_LIBRARY=$<TARGET_FILE:fault>
     PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1 ALSOFT_DRIVERS=null)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)

@@ -3,11 +3,13 @@
 #include "base/memo.h"
 #include "base/reader.h"
 #include "base/table.h"
+#include "base/unfinished.h"
 #include "support/testing.h"
 #include "view/pool.h"
 
 #include <dirent.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 TEST(a_table_agrees_with_an_array) {
     enum { KEYS = 500 };
@@ -97,6 +99,38 @@ TEST(a_failed_write_keeps_the_old_file_and_leaves_no_other) {
     assert_int_equal(entries, 3); /* with . and .. */
 }
 
+TEST(an_unfinished_folder_is_cleared_away_only_once_it_is_abandoned) {
+    const char *target = scratch_path("world");
+    yd_error error;
+    assert_ok(yd_make_folders(scratch_path("world.yonder-0.part/left"), &error), error);
+    yd_unfinished_folder first;
+    yd_unfinished_folder second;
+    assert_ok(yd_unfinished_folder_open(&first, target, 0700, &error), error);
+    assert_false(yd_path_exists(scratch_path("world.yonder-0.part/left")));
+    scratch_file("world.yonder-0.part/mine", "");
+    assert_ok(yd_unfinished_folder_open(&second, target, 0700, &error), error);
+    assert_ok(yd_unfinished_folder_place(&first, &error), error);
+    assert_false(yd_unfinished_folder_place(&second, &error));
+    yd_unfinished_folder_close(&first);
+    yd_unfinished_folder_close(&second);
+    assert_true(yd_folder_holds(target, "mine"));
+    assert_false(yd_path_exists(scratch_path("world.yonder-1.part")));
+}
+
+TEST(a_file_past_its_limit_is_refused_unread_and_an_endless_one_at_the_limit) {
+    const char *path = scratch_file("large", "");
+    yd_bytes bytes = {};
+    yd_error error;
+    assert_int_equal(truncate(path, YD_MIB + 1), 0);
+    assert_false(yd_read_file(path, 1, &bytes, &error));
+    assert_int_equal(bytes.count, 0);
+    assert_false(yd_read_file("/dev/zero", 1, &bytes, &error));
+    assert_mentions(error.message, "larger than the limit of 1 MiB");
+    assert_int_equal(truncate(path, YD_MIB), 0);
+    assert_ok(yd_read_file(path, 1, &bytes, &error), error);
+    free(bytes.items);
+}
+
 typedef struct workshop {
     yd_memo *memo;
     atomic_int made;
@@ -171,6 +205,8 @@ int main(void) {
         cmocka_unit_test(a_memo_forgets_the_longest_unused_but_not_under_a_borrower),
         cmocka_unit_test(threads_that_want_the_same_make_it_once),
         cmocka_unit_test(a_failed_write_keeps_the_old_file_and_leaves_no_other),
+        cmocka_unit_test(an_unfinished_folder_is_cleared_away_only_once_it_is_abandoned),
+        cmocka_unit_test(a_file_past_its_limit_is_refused_unread_and_an_endless_one_at_the_limit),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

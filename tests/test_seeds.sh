@@ -82,7 +82,7 @@ test_mods_run_in_the_order_that_they_do_in_the_world() {
     echo 'depends = thicket' | tee world/worldmods/{a,pack/z,pack/b}/mod.conf >/dev/null
     run index world --predict --plain
     generate world 1
-    diff <(jq .biomes cache/yonder/games/*.recipe) <(jq .biomes world/yonder/recipe.json)
+    diff <(head -n -1 cache/yonder/games/*.recipe | jq .biomes) <(jq .biomes world/yonder/recipe.json)
     expect_json world/yonder/recipe.json '[.biomes[-3:][].name] == ["a", "z", "b"]'
 }
 

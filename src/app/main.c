@@ -1,12 +1,13 @@
 #include "app/commands.h"
 #include "app/outputs.h"
+#include "app/spare_cache.h"
 #include "sound/libraries.h"
 
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 
-enum { EXIT_WRONG_CALL = 2 };
+enum { EXIT_WRONG_CALL = 2, MAX_DAMAGED_FILES = 3 };
 
 static bool run(const yd_options *options, yd_error *error) {
     switch (options->command) {
@@ -65,11 +66,14 @@ int main(int count, char **arguments) {
         return EXIT_SUCCESS;
     }
     set_up_process();
-    bool ok = yd_check_outputs(&options, &error) && run(&options, &error);
-    if (!ok && error.cache_damaged) {
+    yd_unfinished_folder spare_cache = {};
+    bool ok = yd_check_outputs(&options, &error) &&
+              yd_provide_cache(&options, &spare_cache, &error) && run(&options, &error);
+    for (int i = 0; !ok && error.cache_damaged && i < MAX_DAMAGED_FILES; i++) {
         yd_log("%s; starting again", error.message);
         ok = run(&options, &error);
     }
+    yd_unfinished_folder_close(&spare_cache);
     if (!ok) {
         yd_log("%s", error.message);
     }

@@ -2,20 +2,15 @@
 
 #include "base/files.h"
 #include "base/tree.h"
+#include "base/unfinished.h"
 #include "luanti/guests.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <unistd.h>
-
-static bool refuse_to_replace(const char *folder, yd_error *error) {
-    return yd_fail(error, "%s: it already exists; name a new folder for the world", folder);
-}
 
 bool yd_bake_check_place(const char *folder, yd_error *error) {
     struct stat status;
-    return lstat(folder, &status) != 0 || refuse_to_replace(folder, error);
+    return lstat(folder, &status) != 0 ||
+           yd_fail(error, "%s: it already exists; name a new folder for the world", folder);
 }
 
 /* Mineclonia takes singlenode to mean a mapgen of its own, unless it is told otherwise. */
@@ -62,37 +57,16 @@ static bool write_guard(const char *folder, yd_error *error) {
     return ok;
 }
 
-/* Some file systems cannot be told not to replace. There a rename still replaces nothing but an
- * empty folder. */
-static bool move_into_place(const char *partial, const char *folder, yd_error *error) {
-    if (renameat2(AT_FDCWD, partial, AT_FDCWD, folder, RENAME_NOREPLACE) == 0 ||
-        (errno == EINVAL && rename(partial, folder) == 0)) {
-        return true;
-    }
-    return errno == EEXIST
-               ? refuse_to_replace(folder, error)
-               : yd_fail(error, "%s: cannot make this folder: %s", folder, strerror(errno));
-}
-
 bool yd_bake_make_world(const yd_bake *bake, const yd_bake_world_desc *desc, yd_error *error) {
     if (strpbrk(desc->game, "\r\n")) {
         return yd_fail(error, "a game's id is one line");
     }
-    size_t length = strlen(desc->folder);
-    while (length > 1 && desc->folder[length - 1] == '/') {
-        length--;
-    }
-    char *partial = yd_format("%.*s.%d.part", (int)length, desc->folder, (int)getpid());
-    bool made = mkdir(partial, 0777) == 0;
-    bool ok =
-        made || yd_fail(error, "%s: cannot make this folder: %s", desc->folder, strerror(errno));
-    ok = ok && yd_bake_save(bake, partial, desc->threads, desc->progress, error) &&
-         yd_guests_unpack(yd_modpack_files, partial, "worldmods/yonder", error) &&
-         write_guard(partial, error) && write_settings(partial, bake, desc, error) &&
-         move_into_place(partial, desc->folder, error);
-    if (made && !ok) {
-        yd_remove_tree(partial);
-    }
-    free(partial);
+    yd_unfinished_folder world;
+    bool ok = yd_unfinished_folder_open(&world, desc->folder, 0777, error) &&
+              yd_bake_save(bake, world.path, desc->threads, desc->progress, error) &&
+              yd_guests_unpack(yd_modpack_files, world.path, "worldmods/yonder", error) &&
+              write_guard(world.path, error) && write_settings(world.path, bake, desc, error) &&
+              yd_unfinished_folder_place(&world, error);
+    yd_unfinished_folder_close(&world);
     return ok;
 }

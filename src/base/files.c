@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/unfinished.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
@@ -117,17 +119,20 @@ bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *er
         return yd_fail(error, "%s: cannot open: %s; check the name", path, strerror(errno));
     }
     size_t limit = bytes->count + (size_t)limit_mib * YD_MIB;
+    struct stat status;
+    bool fits = fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode) ||
+                (size_t)status.st_size <= limit - bytes->count;
     char piece[4096];
-    while (!feof(file) && !ferror(file) && bytes->count <= limit) {
+    while (fits && !feof(file) && !ferror(file)) {
         yd_bytes_append(bytes, piece, fread(piece, 1, sizeof piece, file));
+        fits = bytes->count <= limit;
     }
     int cause = ferror(file) ? errno : 0;
     fclose(file);
     if (cause) {
         return yd_fail(error, "%s: cannot read: %s", path, strerror(cause));
     }
-    return bytes->count <= limit ||
-           yd_fail(error, "%s: larger than the limit of %d MiB", path, limit_mib);
+    return fits || yd_fail(error, "%s: larger than the limit of %d MiB", path, limit_mib);
 }
 
 bool yd_check_writable(const char *path, yd_error *error) {
@@ -136,11 +141,11 @@ bool yd_check_writable(const char *path, yd_error *error) {
 }
 
 void yd_output_abandon(yd_output *output) {
+    if (output->partial) {
+        unlink(output->partial); /* while it is still locked, and so still ours */
+    }
     if (output->file && !output->is_stdout) {
         fclose(output->file);
-    }
-    if (output->partial) {
-        unlink(output->partial);
     }
     free(output->path);
     free(output->target);
@@ -167,23 +172,22 @@ bool yd_output_open(yd_output *output, const char *path, yd_error *error) {
     } else {
         char *linked = realpath(path, nullptr); /* replace what a link points to, not the link */
         output->target = linked ? linked : yd_format("%s", path);
-        output->partial = yd_format("%s.%d.part", output->target, (int)getpid());
-        output->file = fopen(output->partial, "wbe");
+        int file = yd_unfinished_file_open(output->target, &output->partial);
+        output->file = file >= 0 ? yd_must(fdopen(file, "wb")) : nullptr;
     }
     return output->file || yd_output_fail(output, error);
 }
 
 bool yd_output_finish(yd_output *output, yd_error *error) {
     FILE *file = output->file;
-    if (fflush(file) != 0 || ferror(file)) {
+    if (fflush(file) != 0 || ferror(file) ||
+        (output->target &&
+         !yd_unfinished_file_place(fileno(file), output->partial, output->target))) {
         return yd_output_fail(output, error);
     }
-    output->file = nullptr;
-    if ((!output->is_stdout && fclose(file) != 0) ||
-        (output->partial && rename(output->partial, output->target) != 0)) {
-        return yd_output_fail(output, error);
-    }
-    yd_output_abandon(output); /* of which nothing is left */
+    free(output->partial);
+    output->partial = nullptr;
+    yd_output_abandon(output); /* which only closes it now */
     return true;
 }
 

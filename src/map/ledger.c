@@ -31,6 +31,7 @@ typedef struct entry {
 struct yd_ledger {
     char *path;
     bool is_new;
+    bool is_damaged;       /* so a file that it does not list may be ours all the same */
     int folder, list;      /* open files */
     pthread_mutex_t mutex; /* guards the entries, and all writing */
     yd_table entries;
@@ -66,7 +67,9 @@ static void describe(const entry *listed, yd_bytes *lines) {
 }
 
 /* A line that makes no sense, or that leads out of the folder, gives us no file. */
-static bool read_line(void *ledger, const yd_line *line, yd_error *) {
+static bool read_line(void *context, const yd_line *line, yd_error *) {
+    yd_ledger *ledger = context;
+    ledger->is_damaged |= line->field_count != 3;
     const char *name = line->field_count == 3 ? line->fields[2] : "/";
     if (name[0] != '/' && !strstr(name, "..")) {
         enter(ledger, name, strtoull(line->fields[0], nullptr, 16),
@@ -192,9 +195,13 @@ static bool open_list(yd_ledger *ledger, yd_error *error) {
     }
     unlinkat(ledger->folder, SCRATCH, 0);
     char *path = yd_format("%s/%s", ledger->path, LIST);
-    bool ok = yd_text_visit_lines(path, read_line, ledger, error);
+    yd_error trouble;
+    if (!yd_text_visit_lines(path, read_line, ledger, &trouble)) {
+        yd_log("%s; drawing every tile again", trouble.message);
+    }
+    ledger->is_damaged |= ledger->entries.count == 0;
     free(path);
-    return ok;
+    return true;
 }
 
 yd_ledger *yd_ledger_open(const char *folder, yd_error *error) {
@@ -254,7 +261,8 @@ bool yd_ledger_put(yd_ledger *ledger, const yd_ledger_file *file, yd_string cont
     *was_written = false;
     pthread_mutex_lock(&ledger->mutex);
     entry *listed = find(ledger, file->name);
-    if (found != hash && found != ABSENT && (!listed || found == NOT_A_FILE)) {
+    bool is_ours = found != NOT_A_FILE && (listed || (ledger->is_damaged && !file->is_editable));
+    if (found != hash && found != ABSENT && !is_ours) {
         ok = yd_fail(error, "%s/%s: is not Yonder's, and is in the way; move it", ledger->path,
                      file->name);
     } else if (found != hash && listed && file->is_editable && !is_as_we_left_it(listed, found)) {

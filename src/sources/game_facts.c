@@ -15,6 +15,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/file.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -23,6 +24,8 @@ enum {
     ASSETS_VERSION = 1, /* raise this with any change to what a scratch server is told or asked */
     MAX_KEPT_FILES = 64,
     MAX_FAILING_MODS = 8,
+    MAX_RECIPE_MIB = 65,  /* with its checksum */
+    AMPLE_ROOM_MIB = 256, /* for a scratch server */
     FAILURE_KEPT_S = 24 * 60 * 60,
 };
 
@@ -75,6 +78,35 @@ static bool lacks_recipe(const search *state) {
     return state->desc->wants_recipe && !state->found.recipe;
 }
 
+/* A recipe is followed by a line with its checksum: with one digit changed it would still parse. */
+static char *checksum_line(yd_string text) {
+    return yd_format("\n%016" PRIx64 "\n", XXH3_64bits(text.text, text.length));
+}
+
+static yd_recipe *load_recipe(const char *path) {
+    enum { LINE_BYTES = 18 };
+    yd_bytes file = {};
+    yd_error ignored;
+    yd_recipe *recipe = nullptr;
+    if (yd_read_file(path, MAX_RECIPE_MIB, &file, &ignored) && file.count > LINE_BYTES) {
+        yd_string text = {(const char *)file.items, file.count - LINE_BYTES};
+        char *line = checksum_line(text);
+        if (memcmp(line, text.text + text.length, LINE_BYTES) == 0) {
+            recipe = yd_recipe_parse(text, path, &ignored);
+        }
+        free(line);
+    }
+    free(file.items);
+    return recipe;
+}
+
+static bool save_recipe(const char *path, yd_bytes *text, yd_error *error) {
+    char *line = checksum_line(yd_string_of_bytes(text));
+    yd_write_text(text, yd_string_of(line));
+    free(line);
+    return yd_write_bytes_to_file(path, text->items, text->count, error);
+}
+
 /* True if nothing is lacking after this. */
 static bool recall(search *state) {
     if (lacks_assets(state)) {
@@ -82,8 +114,7 @@ static bool recall(search *state) {
         utimensat(AT_FDCWD, state->assets_path, nullptr, 0);
     }
     if (lacks_recipe(state)) {
-        yd_error ignored;
-        state->found.recipe = yd_recipe_load(state->recipe_path, &ignored);
+        state->found.recipe = load_recipe(state->recipe_path);
         utimensat(AT_FDCWD, state->recipe_path, nullptr, 0);
     }
     return !lacks_assets(state) && !lacks_recipe(state);
@@ -137,8 +168,7 @@ static bool fetch_recipe(search *state, const yd_scratch_desc *desc, const yd_se
         state->found.recipe =
             yd_recipe_parse(yd_string_of_bytes(&text), "the mapgen's recipe", error);
     }
-    bool ok = state->found.recipe &&
-              yd_write_bytes_to_file(state->recipe_path, text.items, text.count, error);
+    bool ok = state->found.recipe && save_recipe(state->recipe_path, &text, error);
     free(text.items);
     return ok;
 }
@@ -156,6 +186,12 @@ static bool ask_server(search *state, yd_error *error) {
     return ok;
 }
 
+/* Luanti has many ways of failing on a full disk, and none is the game's fault. */
+static bool is_short_of_room(const char *folder) {
+    struct statvfs disk;
+    return statvfs(folder, &disk) == 0 && disk.f_bavail * disk.f_frsize < AMPLE_ROOM_MIB * YD_MIB;
+}
+
 static bool make_facts(search *state, yd_error *error) {
     if (recall(state)) { /* another Yonder has done it while we waited for the lock */
         return true;
@@ -168,7 +204,7 @@ static bool make_facts(search *state, yd_error *error) {
     make_room(state->folder);
     unlink(state->failure_path);
     bool ok = ask_server(state, error);
-    if (!ok) {
+    if (!ok && !is_short_of_room(state->folder)) {
         yd_error ignored;
         (void)yd_write_bytes_to_file(state->failure_path, error->message, strlen(error->message),
                                      &ignored);

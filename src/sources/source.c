@@ -121,22 +121,27 @@ static char *cache_path_of_store(const char *chosen_folder, const yd_store *stor
     return path;
 }
 
-static bool open_horizon(yd_source *source, yd_horizon *lent, yd_error *error) {
+/* The mapblocks are worth seeing without it. */
+static void open_horizon(yd_source *source, yd_horizon *lent) {
     char *path = yd_store_horizon_path(source->store);
-    bool opens = !lent && yd_path_exists(path);
-    source->own_horizon = opens ? yd_horizon_open(path, error) : nullptr;
+    if (!lent && yd_path_exists(path)) {
+        yd_error error;
+        source->own_horizon = yd_horizon_open(path, &error);
+        if (!source->own_horizon) {
+            yd_log("%s; going on without the horizon", error.message);
+        }
+    }
     source->horizon = lent ? lent : source->own_horizon;
     free(path);
-    return !opens || source->horizon;
 }
 
 static bool open_store(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     source->store = yd_store_open(desc->path, error);
     source->forecast = desc->forecast;
-    if (!source->store || !open_horizon(source, desc->horizon, error) ||
-        !open_pack(source, desc, error)) {
+    if (!source->store || !open_pack(source, desc, error)) {
         return false;
     }
+    open_horizon(source, desc->horizon);
     if (desc->predicts && !desc->forecast) {
         yd_log("%s: a server's prediction is shown only by `join` and by `render` of its address; "
                "going on with what it has sent",

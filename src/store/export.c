@@ -2,14 +2,11 @@
 
 #include "base/files.h"
 #include "base/tree.h"
+#include "base/unfinished.h"
 #include "luanti/mapblock.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <sqlite3.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The older layout, which every Luanti reads. The folder is renamed into place, so the database
  * needs no journal. */
@@ -33,7 +30,7 @@ typedef struct exporter {
 
 static bool check(const exporter *work, int status, yd_error *error) {
     return status == SQLITE_OK || status == SQLITE_DONE ||
-           yd_fail(error, "%s: cannot write the map: %s", work->desc->folder,
+           yd_fail(error, "%s: cannot write the map: %s; choose another place", work->desc->folder,
                    sqlite3_errstr(status));
 }
 
@@ -118,29 +115,18 @@ bool yd_store_export(yd_store *store, const yd_export_desc *desc, yd_export_resu
     if (!check_place(desc, error)) {
         return false;
     }
-    size_t length = strlen(desc->folder);
-    while (length > 1 && desc->folder[length - 1] == '/') {
-        length--;
-    }
-    char *partial = yd_format("%.*s.%d.part", (int)length, desc->folder, (int)getpid());
     exporter *work = YD_NEW(exporter, 1);
     work->store = store;
     work->desc = desc;
     work->result = result;
-    bool made = mkdir(partial, 0777) == 0;
-    bool ok =
-        made || yd_fail(error, "%s: cannot make this folder: %s", desc->folder, strerror(errno));
-    ok = ok && write_map(work, partial, error) && write_settings(work, partial, error) &&
-         (rename(partial, desc->folder) == 0 ||
-          yd_fail(error, "%s: cannot make this folder: %s", desc->folder, strerror(errno)));
-    if (made && !ok) {
-        yd_error ignored;
-        (void)yd_remove_folder(partial, &ignored);
-    }
+    yd_unfinished_folder world;
+    bool ok = yd_unfinished_folder_open(&world, desc->folder, 0777, error) &&
+              write_map(work, world.path, error) && write_settings(work, world.path, error) &&
+              yd_unfinished_folder_place(&world, error);
+    yd_unfinished_folder_close(&world);
     yd_packer_destroy(&work->packer);
     free(work->block.plain.items);
     free(work->encoded.items);
     free(work);
-    free(partial);
     return ok;
 }

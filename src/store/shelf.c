@@ -256,6 +256,10 @@ static bool add(const shelf *stores, const char *name, uint64_t seed, yd_error *
     char *folder = folder_of(stores, PASSING);
     bool ok = clear_passing(stores, error) && yd_make_folders(folder, error) &&
               yd_store_create(folder, seed, error) && move(stores, PASSING, name, error);
+    if (!ok) {
+        yd_error ignored;
+        (void)clear_passing(stores, &ignored);
+    }
     free(folder);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* Opening a store, and its visits. Its blocks are in blocks.c. */
 #include "store/database.h"
 
+#include "base/database.h"
 #include "base/files.h"
 #include "base/tree.h"
 
@@ -40,10 +41,11 @@ bool yd_store_conclude(yd_store *store, sqlite3_stmt *statement, int status, yd_
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) {
         return true;
     }
-    bool damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR;
-    return yd_fail(error, "%s: cannot use the store: %s; %s", store->folder, sqlite3_errstr(status),
-                   damaged ? "restore it from a backup, or try the sqlite3 program's .recover"
-                           : "what it held before is unharmed");
+    return yd_fail(error, "%s: cannot use the store: %s; %s", store->folder,
+                   yd_database_trouble(status),
+                   yd_status_is_damage(status)
+                       ? "restore it from a backup, or try the sqlite3 program's .recover"
+                       : "what it held before is unharmed");
 }
 
 bool yd_store_execute(yd_store *store, const char *sql, yd_error *error) {
@@ -83,12 +85,8 @@ static bool connect_database(yd_store *store, const char *folder, int flags, yd_
         return yd_fail(error, "%s: cannot open the store: %s", folder, strerror(errno));
     }
     char *path = file_in(store->folder, "");
-    int status = sqlite3_open_v2(path, &store->db, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+    int status = yd_database_open(path, flags, BUSY_TIMEOUT_MS, &store->db);
     free(path);
-    if (status == SQLITE_OK) {
-        sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
-        sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
-    }
     /* With a log, this survives a kill, and a power cut loses only the last few moments. */
     return yd_store_conclude(store, nullptr, status, error) &&
            yd_store_execute(store, "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY",
@@ -120,7 +118,7 @@ bool yd_is_store(const char *folder) {
 bool yd_store_create(const char *folder, uint64_t seed, yd_error *error) {
     yd_store *store = YD_NEW(yd_store, 1);
     char *sql = yd_format(schema, APPLICATION_ID, FORMAT_VERSION, (int64_t)seed);
-    bool ok = connect_database(store, folder, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error) &&
+    bool ok = connect_database(store, folder, SQLITE_OPEN_CREATE, error) &&
               yd_store_execute(store, sql, error);
     free(sql);
     yd_store_close(store);
@@ -129,8 +127,7 @@ bool yd_store_create(const char *folder, uint64_t seed, yd_error *error) {
 
 yd_store *yd_store_open(const char *folder, yd_error *error) {
     yd_store *store = YD_NEW(yd_store, 1);
-    if (connect_database(store, folder, SQLITE_OPEN_READWRITE, error) &&
-        check_format(store, error) &&
+    if (connect_database(store, folder, 0, error) && check_format(store, error) &&
         yd_store_read_number(store, "SELECT seed FROM world", &store->seed, error) &&
         yd_store_read_number(store, "SELECT identity FROM world", &store->identity, error)) {
         return store;

@@ -1,5 +1,6 @@
 #include "terrain/cache.h"
 
+#include "base/database.h"
 #include "base/files.h"
 
 #include <errno.h>
@@ -73,10 +74,37 @@ static void remove_files(const char *path) {
     }
 }
 
+/* With its log, from which something might yet be recovered. */
+static bool set_aside(const yd_cache *cache, yd_error *error) {
+    char *kept = yd_format("%s.damaged", cache->path);
+    int moved = 0; /* by another Yonder, whose new file may be sound */
+    sqlite3_file_control(cache->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    for (size_t i = 0; !moved && i < YD_COUNT(file_suffixes); i++) {
+        char *from = yd_format("%s%s", cache->path, file_suffixes[i]);
+        char *to = yd_format("%s%s", kept, file_suffixes[i]);
+        if (rename(from, to) != 0 && errno == ENOENT && i > 0) {
+            unlink(to); /* it goes with an earlier file */
+        }
+        free(from);
+        free(to);
+    }
+    yd_error_set(error, "%s: the file was damaged, and is now %s; its server will send that again",
+                 cache->path, basename(kept));
+    free(kept);
+    error->cache_damaged = true;
+    return false;
+}
+
+static bool is_read_only(const yd_cache *cache) {
+    return cache->db && sqlite3_db_readonly(cache->db, "main") == 1;
+}
+
 bool yd_cache_condemn(yd_cache *cache, yd_error *error) {
+    if (cache->precious && cache->path && !is_read_only(cache)) {
+        return set_aside(cache, error);
+    }
     if (cache->precious) {
-        return yd_fail(error, "%s: the file is damaged; restore it from a backup, or remove it",
-                       name_of(cache));
+        return yd_fail(error, "%s: the file is damaged", name_of(cache));
     }
     remove_files(cache->path);
     yd_error_set(error, "%s: the cache was damaged, and has been discarded", name_of(cache));
@@ -97,10 +125,8 @@ static bool check(yd_cache *cache, int status, yd_error *error) {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) {
         return true;
     }
-    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR) {
-        return yd_cache_condemn(cache, error); /* the last: our SQL does not fit its tables */
-    }
-    return fail(cache, sqlite3_errstr(status), error);
+    return yd_status_is_damage(status) ? yd_cache_condemn(cache, error)
+                                       : fail(cache, yd_database_trouble(status), error);
 }
 
 static bool execute(yd_cache *cache, const char *sql, yd_error *error) {
@@ -137,12 +163,28 @@ static bool create_tables(yd_cache *cache, yd_error *error) {
     return ok;
 }
 
+/* A record has a checksum, but its place in the index has none, and damage there would hide it
+ * without a word. Such damage nearly always puts a key out of order, or makes it no integer. */
+static bool check_index(yd_cache *cache, yd_error *error) {
+    sqlite3_stmt *keys = nullptr;
+    int status =
+        sqlite3_prepare_v2(cache->db, "SELECT key FROM records ORDER BY key", -1, &keys, nullptr);
+    for (int64_t last = INT64_MIN;
+         status == SQLITE_OK && (status = sqlite3_step(keys)) == SQLITE_ROW;) {
+        bool is_integer = sqlite3_column_type(keys, 0) == SQLITE_INTEGER;
+        int64_t key = sqlite3_column_int64(keys, 0);
+        status = is_integer && key > last ? SQLITE_OK : SQLITE_CORRUPT;
+        last = key;
+    }
+    sqlite3_finalize(keys);
+    return check(cache, status, error);
+}
+
 static bool connect_database(yd_cache *cache, yd_error *error) {
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     const char *path = cache->path ? cache->path : ":memory:";
     int version = 0;
-    if (!check(cache, sqlite3_open_v2(path, &cache->db, flags, nullptr), error) ||
-        !check(cache, sqlite3_busy_timeout(cache->db, BUSY_TIMEOUT_MS), error) ||
+    if (!check(cache, yd_database_open(path, SQLITE_OPEN_CREATE, BUSY_TIMEOUT_MS, &cache->db),
+               error) ||
         !read_number(cache, "PRAGMA user_version", &version, error) ||
         !execute(cache, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 256", error) ||
         (version == 0 && !create_tables(cache, error))) {
@@ -159,7 +201,7 @@ static bool connect_database(yd_cache *cache, yd_error *error) {
             return false;
         }
     }
-    return true;
+    return cache->precious || check_index(cache, error);
 }
 
 static void disconnect_database(yd_cache *cache) {
@@ -171,12 +213,32 @@ static void disconnect_database(yd_cache *cache) {
     cache->db = nullptr;
 }
 
+/* A store that is read-only needs none, since nothing will be written. */
 static bool open_lock_file(yd_cache *cache, yd_error *error) {
     char *path = yd_format("%s-lock", cache->path);
     cache->lock_file = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
-    bool ok = cache->lock_file >= 0 || fail(cache, strerror(errno), error);
+    bool ok = cache->lock_file >= 0 || (cache->precious && (errno == EACCES || errno == EROFS)) ||
+              fail(cache, strerror(errno), error);
     free(path);
     return ok;
+}
+
+static bool is_denied(const char *path, const char *suffix, int uses) {
+    char *whole = yd_format("%s%s", path, suffix);
+    bool denied = access(whole, uses) != 0 && errno == EACCES;
+    free(whole);
+    return denied;
+}
+
+/* Such as `sudo yonder` leaves behind. */
+static void remove_if_denied(const char *path) {
+    bool denied = is_denied(path, "-lock", R_OK);
+    for (size_t i = 0; i < YD_COUNT(file_suffixes); i++) {
+        denied |= is_denied(path, file_suffixes[i], R_OK | W_OK);
+    }
+    if (denied) {
+        yd_cache_remove(path);
+    }
 }
 
 static yd_cache *open_file(const char *path, int version, bool precious, yd_error *error) {
@@ -186,6 +248,9 @@ static yd_cache *open_file(const char *path, int version, bool precious, yd_erro
     cache->path = path ? yd_format("%s", path) : nullptr;
     cache->lock_file = -1;
     pthread_mutex_init(&cache->mutex, nullptr);
+    if (path && !precious) {
+        remove_if_denied(path);
+    }
     bool ok = (!path || open_lock_file(cache, error)) && connect_database(cache, error);
     if (!ok && !precious && error->cache_damaged) {
         disconnect_database(cache);
@@ -261,9 +326,9 @@ bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *erro
     pthread_mutex_unlock(&cache->mutex);
     if (status == SQLITE_ROW && checksum(key, value->items, value->count) != expected) {
         value->count = 0;
-        status = cache->precious ? SQLITE_DONE : SQLITE_CORRUPT;
+        status = SQLITE_CORRUPT;
     }
-    return check(cache, status, error);
+    return (cache->precious && status == SQLITE_CORRUPT) || check(cache, status, error);
 }
 
 bool yd_cache_get_fixed(yd_cache *cache, uint64_t key, void *value, size_t size, yd_error *error) {

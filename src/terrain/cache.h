@@ -12,7 +12,8 @@ typedef struct yd_cache yd_cache;
 [[nodiscard]] yd_cache *yd_cache_open(const char *path, yd_error *error);
 
 /* The same kind of file, for records that are the user's. It is never thrown away: another version
- * is refused, and a damaged record reads as none. */
+ * is refused, a damaged record reads as none, and a file that is too damaged to use is renamed to
+ * PATH.damaged, with a failure that says to try again. It may be read-only. */
 [[nodiscard]] yd_cache *yd_cache_open_precious(const char *path, int version, yd_error *error);
 
 void yd_cache_close(yd_cache *cache);

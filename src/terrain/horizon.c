@@ -35,7 +35,12 @@ static yd_horizon *open_in(yd_cache *file, yd_error *error) {
 }
 
 yd_horizon *yd_horizon_open(const char *path, yd_error *error) {
-    return open_in(yd_cache_open_precious(path, FORMAT_VERSION, error), error);
+    yd_horizon *horizon = open_in(yd_cache_open_precious(path, FORMAT_VERSION, error), error);
+    if (!horizon && error->cache_damaged) {
+        yd_log("%s", error->message);
+        horizon = open_in(yd_cache_open_precious(path, FORMAT_VERSION, error), error);
+    }
+    return horizon;
 }
 
 yd_horizon *yd_horizon_open_cached(const char *path, yd_error *error) {

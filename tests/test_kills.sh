@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+# One kill of each kind that tools/kill-trial knows.
+exec "$PROJECT/tools/kill-trial" "$(dirname "$YONDER")" 6
