@@ -141,7 +141,7 @@ void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *q
                                     (GLsizei)list->draws.count, 0);
     }
     if (list->tiler) {
-        yd_tiler_draw(list->tiler, quads);
+        yd_tiler_draw(list->tiler);
     }
 }
 

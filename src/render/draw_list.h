@@ -32,7 +32,7 @@ void yd_draw_list_destroy(yd_draw_list *list);
 void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws);
 
 /* Fills `buffer` with a command for each draw. They draw from the pool; or if `to_be_filled`, they
- * draw nothing yet, and each has room for all of its quads, end to end in another buffer. */
+ * draw nothing yet, and each has room for all of its quads, end to end in kept.glsl's list. */
 void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled);
 
 /* Runs the commands in `buffer` with the program and the framebuffer that are bound. */

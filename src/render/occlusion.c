@@ -2,6 +2,7 @@
 
 #include "render/depth_pyramid.h"
 #include "render/shared.h"
+#include "render/texture.h"
 
 #include <limits.h>
 
@@ -11,7 +12,8 @@ struct yd_occlusion {
     yd_programs *programs;
     GLuint command_buffers[YD_PHASES];
     yd_depth_pyramid pyramid;
-    yd_quad_buffer kept;
+    yd_table_texture kept; /* see kept.glsl */
+    size_t kept_room;
     GLuint marks; /* see sieve.glsl */
     size_t marked_units;
 };
@@ -28,13 +30,17 @@ void yd_occlusion_destroy(yd_occlusion *occlusion) {
         glDeleteBuffers(YD_PHASES, occlusion->command_buffers);
         yd_depth_pyramid_destroy(&occlusion->pyramid);
         glDeleteBuffers(1, &occlusion->marks);
-        yd_quad_buffer_destroy(&occlusion->kept);
+        yd_table_texture_destroy(&occlusion->kept);
         free(occlusion);
     }
 }
 
 void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count) {
-    yd_quad_buffer_reserve(&occlusion->kept, quad_count);
+    if (quad_count > occlusion->kept_room) {
+        occlusion->kept_room = quad_count + quad_count / 2;
+        yd_table_texture_fill(&occlusion->kept, GL_R32I, nullptr,
+                              occlusion->kept_room * sizeof(GLint));
+    }
     for (int phase = 0; phase < YD_PHASES; phase++) {
         yd_draw_list_write_commands(list, occlusion->command_buffers[phase], true);
     }
@@ -68,8 +74,6 @@ void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_li
     } else {
         yd_programs_use(occlusion->programs, YD_RETEST_PROGRAM);
         yd_depth_pyramid_describe(&occlusion->pyramid);
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_RECALLED,
-                         occlusion->command_buffers[YD_RECALL]);
     }
     glBindTextureUnit(YD_UNIT_QUADS, pool->texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_DRAWS, list->draw_buffer);
@@ -81,8 +85,11 @@ void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_li
                     GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
-void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_list *list) {
-    yd_draw_list_run(list, occlusion->command_buffers[phase], &occlusion->kept);
+void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_list *list,
+                       const yd_quad_buffer *pool) {
+    yd_programs_use(occlusion->programs, YD_KEPT_QUAD_PROGRAM);
+    glBindTextureUnit(YD_UNIT_KEPT, occlusion->kept.texture);
+    yd_draw_list_run(list, occlusion->command_buffers[phase], pool);
 }
 
 static bool same_section(const yd_draw *a, const yd_draw *b) {

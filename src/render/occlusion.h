@@ -32,7 +32,8 @@ void yd_occlusion_reduce_depths(yd_occlusion *occlusion, const yd_targets *targe
 /* The first picks a phase's quads from the pool, and the second draws them. */
 void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_list *list,
                        const yd_quad_buffer *pool);
-void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_list *list);
+void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_list *list,
+                       const yd_quad_buffer *pool);
 
 typedef struct yd_draw_counts {
     size_t quads, draws, sections_occluded;

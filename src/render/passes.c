@@ -40,14 +40,13 @@ static void draw_phase(yd_shot *shot, yd_phase phase) {
     yd_stopwatch_lap(&shot->studio->stopwatch, "solids");
     /* A quad wins a tie with a facet in either phase, as it does when all quads come first. */
     aim_at(shot, shot->targets.solid.framebuffer, GL_GEQUAL);
-    yd_programs_use(&shot->studio->programs, YD_QUAD_PROGRAM);
-    yd_occlusion_draw(shot->occlusion, phase, list);
+    yd_occlusion_draw(shot->occlusion, phase, list, &shot->studio->pool);
     glDepthFunc(GL_GREATER);
 }
 
 static void begin_tiling(const yd_shot *shot) {
     if (shot->lists[YD_SOLID_QUADS].tiler) {
-        yd_tiler_begin(shot->tiler);
+        yd_tiler_begin(shot->tiler, &shot->studio->pool, shot->culling);
     } else {
         glBindTextureUnit(YD_UNIT_HITS, 0);
     }

@@ -14,7 +14,8 @@ extern const char yd_sod_vert[], yd_sod_frag[], yd_holed_sod_frag[], yd_sea_frag
 extern const char yd_ring_vert[], yd_ring_frag[], yd_small_ring_frag[], yd_horizon_vert[],
     yd_horizon_frag[], yd_cover_vert[], yd_hollow_frag[];
 extern const char yd_levels_frag[], yd_overdraw_frag[];
-extern const char yd_recall_comp[], yd_retest_comp[], yd_finer_vert[], yd_gather_frag[];
+extern const char yd_recall_comp[], yd_kept_vert[], yd_retest_comp[], yd_finer_vert[],
+    yd_gather_frag[];
 extern const char yd_bin_comp[], yd_tile_comp[], yd_tiled_vert[], yd_tiled_frag[];
 
 typedef struct stages {
@@ -23,6 +24,7 @@ typedef struct stages {
 
 static const stages stages_of[] = {
     [YD_QUAD_PROGRAM] = {"quads", yd_terrain_vert, yd_terrain_frag, nullptr},
+    [YD_KEPT_QUAD_PROGRAM] = {"kept quads", yd_kept_vert, yd_terrain_frag, nullptr},
     [YD_QUAD_SHADOW_PROGRAM] = {"shadows", yd_terrain_vert, nullptr, nullptr},
     [YD_FACET_PROGRAM] = {"facets", yd_facet_vert, yd_facet_frag, nullptr},
     [YD_BOX_PROGRAM] = {"boxes", yd_box_vert, yd_box_frag, nullptr},

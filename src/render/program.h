@@ -8,6 +8,7 @@
 
 typedef enum yd_program {
     YD_QUAD_PROGRAM,
+    YD_KEPT_QUAD_PROGRAM,
     YD_QUAD_SHADOW_PROGRAM,
     YD_FACET_PROGRAM,
     YD_BOX_PROGRAM,

@@ -25,6 +25,7 @@
 #define YD_UNIT_LINKS 23
 #define YD_UNIT_HITS 24
 #define YD_UNIT_TEAMS 25
+#define YD_UNIT_KEPT 26
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -32,7 +33,6 @@
 #define YD_BINDING_COMMANDS 1
 #define YD_BINDING_KEPT 2
 #define YD_BINDING_MARKS 3
-#define YD_BINDING_RECALLED 4
 #define YD_BINDING_TALLY 4
 #define YD_BINDING_HEADS 5
 #define YD_BINDING_LINKS 6
@@ -48,6 +48,7 @@
 #define YD_LOCATION_FINER_LEVEL 0
 #define YD_LOCATION_PYRAMID 0
 #define YD_LOCATION_GROUP_COUNT 0
+#define YD_LOCATION_ARE_KEPT 1
 #define YD_LOCATION_SEA_COLOUR 0
 #define YD_LOCATION_SEA_CORNERS 1
 #define YD_LOCATION_WHOLE_ORIGIN 0

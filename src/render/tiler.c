@@ -43,7 +43,8 @@ struct yd_tiler {
 
     /* Of this frame */
     int across, up; /* tiles */
-    GLuint quads;   /* their texture */
+    const yd_quad_buffer *pool;
+    bool culled;
     YD_ARRAY(run) runs;
     YD_ARRAY(team) teams;
     team lowest, highest; /* of those that have had lists */
@@ -102,7 +103,9 @@ static void clear(GLuint buffer, size_t size) {
                               GL_UNSIGNED_BYTE, nullptr);
 }
 
-void yd_tiler_begin(yd_tiler *tiler) {
+void yd_tiler_begin(yd_tiler *tiler, const yd_quad_buffer *pool, bool culled) {
+    tiler->pool = pool;
+    tiler->culled = culled;
     tiler->across = steps_for((int)tiler->frame->screen[0], TEAM_PIXELS) * YD_TILE_TEAM;
     tiler->up = steps_for((int)tiler->frame->screen[1], YD_TILE_HEIGHT);
     tiler->lowest = (team){INT_MAX, INT_MAX};
@@ -158,8 +161,7 @@ bool yd_tiler_take(yd_tiler *tiler, const yd_draw *draw, yd_range kept) {
 
 /* Drawing them */
 
-static void dispatch(const yd_tiler *tiler, yd_program program, size_t groups) {
-    yd_programs_use(tiler->programs, program);
+static void dispatch(size_t groups) {
     glUniform1i(YD_LOCATION_GROUP_COUNT, (GLint)groups);
     int hands = steps_for((int)groups, YD_CARD_GROUPS * YD_SHELVES);
     glDispatchCompute(YD_CARD_GROUPS, (GLuint)hands, YD_SHELVES);
@@ -171,12 +173,14 @@ static void bin_runs(yd_tiler *tiler, const run *runs, size_t count) {
     yd_table_texture_fill(&tiler->run_table, GL_RGBA32UI, runs, count * sizeof *runs);
     clear(tiler->tally, TALLY_BYTES);
     clear(tiler->heads.buffer, head_bytes(tiler));
-    glBindTextureUnit(YD_UNIT_QUADS, tiler->quads);
+    glBindTextureUnit(YD_UNIT_QUADS, tiler->pool->texture);
     glBindTextureUnit(YD_UNIT_RUNS, tiler->run_table.texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_TALLY, tiler->tally);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_HEADS, tiler->heads.buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_LINKS, tiler->links.buffer);
-    dispatch(tiler, YD_BIN_PROGRAM, count);
+    yd_programs_use(tiler->programs, YD_BIN_PROGRAM);
+    glUniform1i(YD_LOCATION_ARE_KEPT, tiler->culled);
+    dispatch(count);
 }
 
 static void add_team(yd_tiler *tiler, team at) {
@@ -208,7 +212,8 @@ static void find_hits(yd_tiler *tiler) {
     glBindTextureUnit(YD_UNIT_HEADS, tiler->heads.texture);
     glBindTextureUnit(YD_UNIT_LINKS, tiler->links.texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_HITS, tiler->hits.buffer);
-    dispatch(tiler, YD_TILE_PROGRAM, tiler->teams.count);
+    yd_programs_use(tiler->programs, YD_TILE_PROGRAM);
+    dispatch(tiler->teams.count);
 }
 
 static bool has_overflowed(const yd_tiler *tiler) {
@@ -240,9 +245,8 @@ static void draw_runs(yd_tiler *tiler, const run *runs, size_t count) {
     draw_runs(tiler, runs + count / 2, count - count / 2);
 }
 
-void yd_tiler_draw(yd_tiler *tiler, const yd_quad_buffer *quads) {
+void yd_tiler_draw(yd_tiler *tiler) {
     const run *runs = tiler->runs.items;
-    tiler->quads = quads->texture;
     for (size_t first = 0, end = 0; first < tiler->runs.count; first = end) {
         float links = 0;
         while (end < tiler->runs.count && end - first < YD_MOST_RUNS && links < BATCH_LINKS) {
@@ -257,7 +261,7 @@ void yd_tiler_finish(const yd_tiler *tiler) {
     team low = tiler->lowest;
     team high = tiler->highest;
     if (low.x <= high.x) {
-        glBindTextureUnit(YD_UNIT_QUADS, tiler->quads);
+        glBindTextureUnit(YD_UNIT_QUADS, tiler->pool->texture);
         glEnable(GL_SCISSOR_TEST);
         glScissor(low.x * YD_TILE_WIDTH, low.y * YD_TILE_HEIGHT,
                   (high.x - low.x) * YD_TILE_WIDTH + TEAM_PIXELS,

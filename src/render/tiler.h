@@ -21,16 +21,16 @@ typedef struct yd_tiler yd_tiler;
 yd_tiler *yd_tiler_create(yd_programs *programs, yd_frame_block *frame);
 void yd_tiler_destroy(yd_tiler *tiler);
 
-/* Forgets the last frame's hits, and leaves this one's bound for hits.glsl. */
-void yd_tiler_begin(yd_tiler *tiler);
+/* Forgets the last frame's hits, and leaves this one's bound for hits.glsl. If the frame is
+ * `culled`, ranges will be of kept.glsl's list, and otherwise of the pool. */
+void yd_tiler_begin(yd_tiler *tiler, const yd_quad_buffer *pool, bool culled);
 
 /* Offers it `kept`, the quads of a draw that culling has left. It takes them if the whole draw
  * looks to be of small ones, so culling never changes how a quad is drawn. */
 bool yd_tiler_take(yd_tiler *tiler, const yd_draw *draw, yd_range kept);
 
-/* Finds the hits of all that it has taken. Until the finish, `quads` must be the same buffer each
- * time, and keep them. This and the next leave a program of their own in use. */
-void yd_tiler_draw(yd_tiler *tiler, const yd_quad_buffer *quads);
+/* Finds the hits of all that it has taken. This and the next leave their own program in use. */
+void yd_tiler_draw(yd_tiler *tiler);
 
 /* Notes surfaces and depths in the framebuffer that is bound, as the program for quads would. */
 void yd_tiler_finish(const yd_tiler *tiler);

@@ -1,9 +1,12 @@
 // Adds each quad of a run to the list of every tile in which it may cover a pixel.
 
 #include "footprint.glsl"
+#include "kept.glsl"
 #include "tiles.glsl"
 
 layout(local_size_x = YD_RUN_QUADS) in;
+
+layout(location = YD_LOCATION_ARE_KEPT) uniform bool are_kept;
 
 layout(std430, binding = YD_BINDING_HEADS) buffer head_block { uint heads[]; };
 layout(std430, binding = YD_BINDING_LINKS) writeonly buffer link_block { uvec4 links[]; };
@@ -33,7 +36,8 @@ void link_to_tiles(uvec3 words, int run, ivec2 first, ivec2 size) {
 void main() {
     int run = number_of_group();
     uvec2 range = texelFetch(runs, 2 * run + 1).xy;
-    uint unit = range.x + gl_LocalInvocationID.x;
+    int number = int(range.x + gl_LocalInvocationID.x);
+    uint unit = are_kept ? kept_unit(number) : number;
     uvec4 quad = texelFetch(quads, int(unit));
     footprint place = footprint_of(quad, placement_of(run), read_lens());
     if (run < group_count && gl_LocalInvocationID.x < range.y && may_cover_a_pixel(place)) {

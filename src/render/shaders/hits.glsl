@@ -1,5 +1,5 @@
 // What the tiler has found so far: for each pixel, the bits of a depth, and the place of its quad in
-// the buffer. A texel has two pixels, and a row has whole teams of tiles. With no tiler, all is 0.
+// the pool. A texel has two pixels, and a row has whole teams of tiles. With no tiler, all is 0.
 
 layout(binding = YD_UNIT_HITS) uniform isamplerBuffer hits;
 

@@ -4,14 +4,13 @@
 
 void main() {
     read_draw();
-    first_kept = commands[own_draw].base_vertex / YD_CORNER_NUMBERS;
     for (int word = first_word(); unit_of(word, 0) < end_unit; word += TEAM) {
         uint left = bits_of_draw(word) & ~marks[word];
         do {
             uint bit = left & -left;
-            uvec4 quad = texelFetch(quads, unit_of(word, number_of(bit)));
-            if (bit != 0u && may_cover_a_pixel(footprint_of(quad, placement, eye))) {
-                keep(quad);
+            int unit = unit_of(word, number_of(bit));
+            if (bit != 0u && may_cover_a_pixel(footprint_of(texelFetch(quads, unit), placement, eye))) {
+                keep(unit);
             }
             left ^= bit;
         } while (left != 0u);

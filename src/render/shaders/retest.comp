@@ -7,8 +7,6 @@
 #include "pyramid.glsl"
 #include "sieve.glsl"
 
-layout(std430, binding = YD_BINDING_RECALLED) readonly buffer recalled_block { command_entry recalled[]; };
-
 const float DEPTH_SLACK = 1.0005;
 
 ivec2 level_size;
@@ -38,7 +36,7 @@ void retest(int word) {
     do {
         uint bit = left & -left;
         if (bit != 0u) {
-            keep(texelFetch(quads, unit_of(word, number_of(bit))));
+            keep(unit_of(word, number_of(bit)));
         }
         left ^= bit;
     } while (left != 0u);
@@ -46,9 +44,6 @@ void retest(int word) {
 
 void main() {
     read_draw();
-    // These go after the quads that were recalled, which the tiler still needs.
-    first_kept = recalled[own_draw].base_vertex / YD_CORNER_NUMBERS + recalled[own_draw].index_count / 6u;
-    commands[own_draw].base_vertex = first_kept * YD_CORNER_NUMBERS;
     level_size = first_level_size;
     for (int word = first_word(); unit_of(word, 0) < end_unit; word += TEAM) {
         retest(word);

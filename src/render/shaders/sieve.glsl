@@ -1,5 +1,5 @@
 // What both halves of occlusion culling share. A team of eight invocations goes through the quads
-// of one draw, and copies those that it keeps to where the draw's command will find them.
+// of one draw, and lists those that it keeps where the draw's command will find them.
 //
 // Each unit of the pool has a mark, which is set if its quad was hidden when it was last tested. A
 // word has the marks of every eighth unit in a block of 256. An invocation takes a word at a time,
@@ -22,7 +22,7 @@ struct command_entry {
 
 layout(std430, binding = YD_BINDING_DRAWS) readonly buffer draw_block { draw_entry draws[]; };
 layout(std430, binding = YD_BINDING_COMMANDS) buffer command_block { command_entry commands[]; };
-layout(std430, binding = YD_BINDING_KEPT) writeonly buffer kept_block { uvec4 kept[]; };
+layout(std430, binding = YD_BINDING_KEPT) writeonly buffer kept_block { int kept[]; };
 layout(std430, binding = YD_BINDING_MARKS) buffer mark_block { uint marks[]; };
 
 // What is read once, and not for each quad.
@@ -39,6 +39,7 @@ void read_draw() {
     placement = vec4(draw.placement[0], draw.placement[1], draw.placement[2], draw.placement[3]);
     first_unit = draw.first;
     end_unit = number == own_draw ? draw.first + draw.count : 0;
+    first_kept = commands[own_draw].base_vertex / YD_CORNER_NUMBERS;
     eye = read_lens();
 }
 
@@ -66,6 +67,6 @@ int number_of(uint bit) {
     return (floatBitsToInt(float(int(bit))) >> 23 & 255) - 127;
 }
 
-void keep(uvec4 quad) {
-    kept[first_kept + atomicAdd(commands[own_draw].index_count, 6u) / 6u] = quad;
+void keep(int unit) {
+    kept[first_kept + atomicAdd(commands[own_draw].index_count, 6u) / 6u] = unit;
 }

@@ -3,6 +3,10 @@
 #include "clip.glsl"
 #include "quad.glsl"
 
+#ifndef unit_of
+#define unit_of(number) number
+#endif
+
 layout(location = YD_LOCATION_PLACEMENT) in vec4 placement;
 
 flat out uvec2 surface;
@@ -11,7 +15,7 @@ out vec2 within;
 
 void main() {
     uint number = uint(gl_VertexID);
-    uvec4 quad = texelFetch(quads, int(number / YD_CORNER_NUMBERS));
+    uvec4 quad = texelFetch(quads, unit_of(int(number / YD_CORNER_NUMBERS)));
     uint axis = side_of(quad) >> 1;
     surface = quad.zw;
     ranking = ivec2(15.0 * perspective, 4u * axis); // parallel rays have no bits to spare, and no culling

@@ -4,7 +4,7 @@
 // Each tile has a list of links, which begins at its head and ends at 0:
 //
 //     words 0 and 1   those of a quad, so that tile.comp waits for memory once and not twice
-//     word 2          the quad's side : 4 | its place in the buffer : 28
+//     word 2          the quad's side : 4 | its place in the pool : 28
 //     word 3          its run : 12 | the next link : 20
 
 #include "hits.glsl"
