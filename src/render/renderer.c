@@ -5,6 +5,8 @@
 #include "render/passes.h"
 #include "render/portal_shots.h"
 
+#include <malloc.h>
+
 struct yd_renderer {
     yd_studio studio;
     yd_shot *shot;
@@ -92,6 +94,9 @@ static void finish_warming_up(yd_renderer *renderer, const yd_scene *scene) {
     size_t used = scene->pool.top;
     yd_quad_buffer_reserve(&renderer->studio.pool, used + used / USED_FOR_EACH_SPARE);
     renderer->is_warming_up = false;
+#ifdef M_TRIM_THRESHOLD
+    malloc_trim(0); /* the rush of loading leaves 12 MiB free that drawing would never reuse */
+#endif
 }
 
 /* A frame */
