@@ -1,8 +1,7 @@
 #include "gate/cues.h"
 
+#include "base/numbers.h"
 #include "gate/gate.h"
-
-#include <math.h>
 
 constexpr double PERCENT = 100;
 
@@ -28,7 +27,7 @@ double yd_cue_gain(yd_cue cue) { return cues[cue].gain_percent / PERCENT; }
 
 static double count_by(yd_cue cue, double ticks) {
     double begun = floor((ticks - cues[cue].first_tick) / cues[cue].period_ticks) + 1;
-    return fmin(fmax(begun, 0), cues[cue].count);
+    return yd_within(begun, 0, cues[cue].count);
 }
 
 bool yd_cue_is_due(yd_cue cue, double after_ticks, double ticks) {

@@ -5,8 +5,6 @@
 
 #include <stdatomic.h>
 
-constexpr uint64_t HASH_BITS = ((uint64_t)1 << 56) - 1;
-
 struct yd_prepared {
     const yd_site *site;
     yd_cache *cache;
@@ -83,8 +81,8 @@ static bool recall_cache(yd_prepared *prepared, bool *is_new, yd_error *error) {
     yd_bytes record = {};
     yd_record_keys keys = {};
     bool ok = yd_cache_get(prepared->cache, YD_AREAS_RECORD, &record, error) &&
-              yd_cache_list(prepared->cache, YD_SHOWN_RECORDS, YD_SHOWN_RECORDS | HASH_BITS, &keys,
-                            error);
+              yd_cache_list(prepared->cache, YD_SHOWN_RECORDS,
+                            YD_SHOWN_RECORDS | YD_KEY_WITHIN_KIND, &keys, error);
     *is_new = record.count == 0;
     if (!*is_new) {
         keep_areas_among(&prepared->areas, record.items + 1, record.count / sizeof(yd_area));

@@ -1,4 +1,5 @@
-/* A record's key is CLASSES and 56 bits of a hash of the name. It holds u8 class, then the name. */
+/* A record's key is YD_CLASS_RECORDS and 56 bits of a hash of the name. It holds u8 class, then the
+ * name. */
 #include "sources/classes.h"
 
 #include "base/table.h"
@@ -6,9 +7,8 @@
 #include "gate/simple.h"
 #include "luanti/node_boxes.h"
 #include "sources/guess.h"
+#include "terrain/record_kinds.h"
 
-constexpr uint64_t CLASSES = (uint64_t)2 << 56; /* after those of terrain/pyramid.c */
-constexpr uint64_t HASH_BITS = ((uint64_t)1 << 56) - 1;
 constexpr double THICKEST_SHEET_NODES = 0.126;
 
 yd_class yd_told_class(yd_string name, yd_class guess, int drawtype, bool walkable) {
@@ -74,7 +74,7 @@ yd_class yd_class_of(const yd_assets *assets, yd_string name) {
 
 bool yd_settle_class(yd_cache *cache, const yd_assets *assets, yd_string name, yd_class *kind,
                      yd_error *error) {
-    uint64_t key = CLASSES | yd_key_of_text(name) >> 8;
+    uint64_t key = YD_CLASS_RECORDS | yd_key_of_text(name) >> 8;
     yd_batch batch = {};
     yd_bytes *record = &batch.values;
     bool ok = yd_cache_get(cache, key, record, error);
@@ -94,7 +94,8 @@ bool yd_settle_class(yd_cache *cache, const yd_assets *assets, yd_string name, y
 bool yd_compare_classes(yd_cache *cache, const yd_assets *assets, bool *agrees, yd_error *error) {
     yd_record_keys keys = {};
     yd_bytes record = {};
-    bool ok = yd_cache_list(cache, CLASSES, CLASSES | HASH_BITS, &keys, error);
+    bool ok =
+        yd_cache_list(cache, YD_CLASS_RECORDS, YD_CLASS_RECORDS | YD_KEY_WITHIN_KIND, &keys, error);
     *agrees = true;
     for (size_t i = 0; ok && *agrees && i < keys.count; i++) {
         ok = yd_cache_get(cache, keys.items[i], &record, error);

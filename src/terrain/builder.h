@@ -4,6 +4,7 @@
 #define YD_BUILDER_H
 
 #include "terrain/pyramid.h"
+#include "terrain/record_kinds.h"
 
 typedef struct yd_builder yd_builder;
 
@@ -33,8 +34,5 @@ void yd_builder_destroy(yd_builder *builder);
 
 /* Those two may hold back what they made, while the layer is busy. This puts it there. */
 [[nodiscard]] bool yd_builder_flush(yd_builder *builder, yd_error *error);
-
-/* The records that hold each cluster's fingerprints are this, plus its packed key. */
-constexpr uint64_t YD_FINGERPRINTS = (uint64_t)1 << 56;
 
 #endif

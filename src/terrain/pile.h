@@ -5,10 +5,7 @@
 #define YD_PILE_H
 
 #include "terrain/pyramid.h"
-
-/* With a pile's packed key, that of its record: a u64 fingerprint of the clusters that were looked
- * through, and then a sighting for each, from the top down. */
-constexpr uint64_t YD_PILES = (uint64_t)6 << 56;
+#include "terrain/record_kinds.h"
 
 typedef struct yd_sighting {
     uint8_t has_matter;

@@ -34,7 +34,7 @@ bool yd_skim_may_have(const yd_skim *skim, yd_key square) {
 
 static bool list_stored(yd_cache *layer, yd_table *piles, yd_error *error) {
     yd_record_keys stored = {};
-    bool ok = yd_cache_list(layer, YD_PILES, YD_PILES + ((uint64_t)1 << 56) - 1, &stored, error);
+    bool ok = yd_cache_list(layer, YD_PILES, YD_PILES | YD_KEY_WITHIN_KIND, &stored, error);
     for (size_t i = 0; i < stored.count; i++) {
         yd_table_put(piles, stored.items[i] - YD_PILES, nullptr);
     }

@@ -5,6 +5,7 @@
 #define YD_SKIM_H
 
 #include "terrain/pyramid.h"
+#include "terrain/record_kinds.h"
 #include "terrain/tops.h"
 
 /* All zeroes is empty; release it with yd_table_clear(&skim.piles). */
@@ -22,7 +23,7 @@ bool yd_skim_may_have(const yd_skim *skim, yd_key square);
 
 /* The key of the record that holds a square's tops, if it has any. */
 static inline uint64_t yd_skim_record(yd_key square) {
-    return (uint64_t)5 << 56 | yd_key_pack(square);
+    return YD_SKIM_RECORDS | yd_key_pack(square);
 }
 
 #endif
