@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 4.4)
 project(Yonder VERSION 0.1.0 LANGUAGES C)
 
-if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+option(YONDER_FUZZ "Build the fuzz targets, which need Clang for its libFuzzer" OFF)
+if(NOT YONDER_FUZZ AND
+   (NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR CMAKE_C_COMPILER_VERSION VERSION_LESS 16))
     message(FATAL_ERROR "Yonder needs GCC 16 or later, and ${CMAKE_C_COMPILER} is "
             "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. Run `make clean`, and set CC.")
 endif()
@@ -27,6 +29,9 @@ if(YONDER_SANITIZE)
     add_compile_options(-fsanitize=${YONDER_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer -O1)
     add_link_options(-fsanitize=${YONDER_SANITIZE})
+endif()
+if(YONDER_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link -Wno-enum-float-conversion)
 endif()
 
 find_package(Threads REQUIRED)

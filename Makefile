@@ -3,8 +3,9 @@
 
 JOBS ?= $(shell nproc)
 CHECKED = build/checked
+SECONDS_EACH = 10
 
-.PHONY: all demo checked test lint format bench bench-all clean
+.PHONY: all demo checked test lint fuzz format bench bench-all clean
 
 all:
 	@tools/install-packages build
@@ -26,6 +27,14 @@ checked:
 	@tools/install-packages build test
 	@cmake -S . -B $(CHECKED) --log-level=WARNING -DYONDER_TESTS=ON -DYONDER_STRICT=ON \
 		-DYONDER_SANITIZE=address,undefined
+
+# TARGETS picks some of those in tests/fuzz, as in `make fuzz TARGETS=far SECONDS_EACH=600`.
+fuzz:
+	@tools/install-packages build test fuzz
+	@cmake -S . -B build/fuzz --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 -DYONDER_TESTS=ON \
+		-DYONDER_FUZZ=ON -DYONDER_SANITIZE=address,undefined
+	@cmake --build build/fuzz --parallel $(JOBS) --target fuzzers -- --no-print-directory
+	JOBS=$(JOBS) tools/fuzz build/fuzz $(SECONDS_EACH) $(TARGETS)
 
 format:
 	find src tests tools bench -name '*.[ch]' -exec clang-format-22 -i {} +

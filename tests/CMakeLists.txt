@@ -42,6 +42,8 @@ add_library(lock_waits MODULE EXCLUDE_FROM_ALL ../bench/lock_waits.c)
 add_executable(mesher-bench EXCLUDE_FROM_ALL ../bench/mesher.c)
 target_link_libraries(mesher-bench PRIVATE yonder_core)
 
+add_subdirectory(fuzz)
+
 set(world ${CMAKE_CURRENT_BINARY_DIR}/world)
 add_test(NAME make_world COMMAND ${PROJECT_SOURCE_DIR}/tools/make-world ${world} 256 3)
 set_tests_properties(make_world PROPERTIES FIXTURES_SETUP world)

@@ -45,11 +45,6 @@ TEST(the_recording_is_understood) {
     yd_game_destroy(game);
 }
 
-static int opcode_of(yd_string message) {
-    yd_reader start = yd_reader_of(message);
-    return yd_read_u16(&start);
-}
-
 /* The sanitizers are the judge. Returns true if the message was refused. */
 static bool try_message(yd_game *game, const uint8_t *bytes, size_t size) {
     uint8_t *exact = memcpy(YD_NEW(uint8_t, size + !size), bytes, size);

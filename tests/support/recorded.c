@@ -18,6 +18,11 @@ const recorded_messages *messages_of_recording(void) {
     return &messages;
 }
 
+int opcode_of(yd_string message) {
+    yd_reader start = yd_reader_of(message);
+    return yd_read_u16(&start);
+}
+
 yd_game *replay_game(size_t count) {
     const recorded_messages *messages = messages_of_recording();
     yd_game *game =

@@ -14,6 +14,8 @@ typedef YD_ARRAY(yd_string) recorded_messages;
 /* They last as long as the program. */
 const recorded_messages *messages_of_recording(void);
 
+int opcode_of(yd_string message);
+
 /* A game that has heard the first `count` of them, or if that is SIZE_MAX, all. */
 yd_game *replay_game(size_t count);
 

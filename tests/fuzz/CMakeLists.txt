@@ -1,0 +1,28 @@
+# Only a build with YONDER_FUZZ links the targets. Others compile them, so that they keep up.
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+add_library(fuzz_support OBJECT fuzz.c plain_streams.c)
+target_link_libraries(fuzz_support PUBLIC test_support)
+if(NOT YONDER_FUZZ)
+    target_sources(fuzz_support PRIVATE ${targets})
+    target_link_libraries(fuzz_support PUBLIC PkgConfig::APP_LIBRARIES)
+    return()
+endif()
+
+target_compile_options(fuzz_support PRIVATE -fno-sanitize=fuzzer-no-link)
+target_link_options(fuzz_support PUBLIC -fsanitize=fuzzer
+    LINKER:--wrap=yd_pack,--wrap=yd_pack_zlib,--wrap=yd_unpack,--wrap=yd_unpack_zlib_within)
+
+add_custom_target(fuzzers)
+foreach(source ${targets})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE fuzz_support)
+    add_dependencies(fuzzers ${name})
+endforeach()
+
+# The linker takes from this what the options need, and so not the program's `main`.
+add_library(fuzz_app STATIC $<TARGET_OBJECTS:yonder>)
+set_target_properties(fuzz_app PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(fuzz_app PUBLIC yonder_render PkgConfig::APP_LIBRARIES)
+target_link_libraries(fuzz_text PRIVATE fuzz_app)
+target_link_libraries(fuzz_land PRIVATE PkgConfig::TIFF_WRITER)
