@@ -5,6 +5,7 @@ enum {
     SAMPLE_STEP = 61, /* prime, so that samples do not line up with rows or layers */
     SAMPLES = YD_SECTION_CELLS / SAMPLE_STEP,
     BLOCK_HEIGHT = YD_SECTION_WIDTH / 2,
+    LEAST_DROP = YD_SECTION_ROWS / 4, /* columns with no floor: more than a tunnel's */
 };
 
 static const yd_cell *shape_at(const yd_draft *draft, int cell) {
@@ -42,6 +43,28 @@ static void open_down_to_roof(yd_draft *draft, int x, int z) {
     }
 }
 
+/* As in the section that holds an island's keel, which may be mostly rock. */
+static bool hangs_over_a_drop(const yd_draft *draft) {
+    int open = 0;
+    for (int column = 0; column < YD_SECTION_ROWS; column++) {
+        const yd_cell *shape =
+            shape_at(draft, yd_cell_at(column % YD_SECTION_WIDTH, 0, column / YD_SECTION_WIDTH));
+        open += yd_cell_known(shape) && !yd_cell_has_matter(shape);
+    }
+    return open >= LEAST_DROP;
+}
+
+static void open_up_to_roof(yd_draft *draft, int x, int z) {
+    for (int y = 0; y < YD_SECTION_WIDTH; y++) {
+        int cell = yd_cell_at(x, y, z);
+        const yd_cell *shape = shape_at(draft, cell);
+        if (!yd_cell_known(shape) || shape->ground_top || shape->liquid_top) {
+            return;
+        }
+        draft->lights[cell] |= is_dark_air(draft, cell) ? LEAST_LIGHT : 0;
+    }
+}
+
 void yd_open_false_caves(yd_draft *draft, yd_key key) {
     if (draft->palette_size == 1 || !memchr(draft->lights, 0, sizeof draft->lights)) {
         return;
@@ -51,8 +74,12 @@ void yd_open_false_caves(yd_draft *draft, yd_key key) {
             draft->lights[cell] |= is_dark_air(draft, cell) ? LEAST_LIGHT : 0;
         }
     } else if (key.at[YD_Y] >= 0) { /* above the sea, what has no roof is probably no cave */
+        bool hangs = hangs_over_a_drop(draft);
         for (int column = 0; column < YD_SECTION_ROWS; column++) {
             open_down_to_roof(draft, column % YD_SECTION_WIDTH, column / YD_SECTION_WIDTH);
+            if (hangs) {
+                open_up_to_roof(draft, column % YD_SECTION_WIDTH, column / YD_SECTION_WIDTH);
+            }
         }
     }
 }
