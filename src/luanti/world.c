@@ -75,6 +75,12 @@ bool yd_world_find_playable(const char *path, yd_world *world, yd_error *error) 
     return check_settings(world, error);
 }
 
+/* Only its name tells: "server_HOST_PORT". */
+bool yd_world_is_clients(const yd_world *world) {
+    static const char prefix[] = "/server_";
+    return strncmp(strrchr(world->folder, '/'), prefix, strlen(prefix)) == 0;
+}
+
 void yd_world_destroy(yd_world *world) {
     free(world->folder);
     free(world->map_path);

@@ -16,6 +16,9 @@ typedef struct yd_world {
  */
 [[nodiscard]] bool yd_world_find_playable(const char *path, yd_world *world, yd_error *error);
 
+/* True of a map that a client saved while it played on a server, with enable_local_map_saving. */
+bool yd_world_is_clients(const yd_world *world);
+
 void yd_world_destroy(yd_world *world);
 
 #endif

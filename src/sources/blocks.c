@@ -76,6 +76,21 @@ static bool decode(yd_converter *converter, const yd_stored_block *block, yd_map
     return true;
 }
 
+bool yd_converter_is_open_above(yd_converter *converter, const yd_stored_block *block) {
+    yd_mapblock decoded;
+    if (block->vocabulary || !decode(converter, block, &decoded) || !decoded.generated) {
+        return block->open_above;
+    }
+    for (int column = 0; column < YD_BLOCK_WIDTH * YD_BLOCK_WIDTH; column++) {
+        int node = yd_node_number(
+            (yd_node_position){{column % YD_BLOCK_WIDTH, -1, column / YD_BLOCK_WIDTH}});
+        if (yd_light_by_day(decoded.param1[node]) == YD_SUNLIGHT) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* For a store, this is only the guess. */
 static bool learn_class(yd_converter *converter, uint16_t id, yd_error *error) {
     const yd_converter_desc *desc = &converter->desc;

@@ -18,6 +18,7 @@ typedef struct yd_converter_desc {
     /* If not null, this gives the classes instead. */
     yd_class (*class_of)(const void *context, yd_string name);
     const void *context;
+    bool is_sparse; /* the blocks are those that a server sent, which leaves out the sky */
 } yd_converter_desc;
 
 yd_converter *yd_converter_create(const yd_converter_desc *desc);
@@ -29,8 +30,12 @@ typedef struct yd_stored_block {
     uint64_t hash; /* of the data, and never 0 */
     /* Null for a block from a map, which has its own names. Otherwise it is as a server sent it. */
     const yd_vocabulary *vocabulary;
-    bool is_sky; /* it has no data, and stands for air in the sun */
+    bool open_above; /* for one with a vocabulary: the sun reaches its top layer */
+    bool is_sky;     /* it has no data, and stands for air in the sun */
 } yd_stored_block;
+
+/* True if the sun reaches its top layer. */
+bool yd_converter_is_open_above(yd_converter *converter, const yd_stored_block *block);
 
 typedef enum yd_conversion {
     YD_CONVERTED,

@@ -12,6 +12,7 @@ typedef struct copied_block {
 
 struct yd_cluster {
     yd_converter *converter;
+    bool is_sparse;
     yd_block_counts counts;
     yd_table damaged; /* the fingerprints of sections that had a damaged block */
     uint64_t counted; /* a bit for each slot whose blocks are in `counts` */
@@ -23,6 +24,7 @@ struct yd_cluster {
 yd_cluster *yd_cluster_create(const yd_converter_desc *desc) {
     yd_cluster *cluster = YD_NEW(yd_cluster, 1);
     cluster->converter = yd_converter_create(desc);
+    cluster->is_sparse = desc->is_sparse;
     return cluster;
 }
 
@@ -52,16 +54,39 @@ yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key) {
     return first;
 }
 
-void yd_cluster_add(yd_cluster *cluster, yd_block_position position, yd_stored_block block) {
+static copied_block *block_at(yd_cluster *cluster, yd_block_position position) {
     int slot = yd_cluster_slot(yd_key_of_block(position, 0));
+    return &cluster->blocks[slot][yd_octant_of_block(position)];
+}
+
+void yd_cluster_add(yd_cluster *cluster, yd_block_position position, yd_stored_block block) {
     block.size =
         block.size <= YD_BLOCK_MAX_BYTES ? block.size : 0; /* which will count as damaged */
-    cluster->blocks[slot][yd_octant_of_block(position)] =
-        (copied_block){true, cluster->bytes.count, block};
+    *block_at(cluster, position) = (copied_block){true, cluster->bytes.count, block};
     yd_bytes_append(&cluster->bytes, block.data, block.size);
 }
 
+/* Servers do not send blocks of air, and no side is drawn against the unknown, so a cliff or a
+ * crown that ends at a block's edge would be open there. But what the sun shines down through is
+ * air. */
+static void add_sky(yd_cluster *cluster, int x, int z) {
+    for (int y = 1; y < YD_CLUSTER_BLOCKS; y++) {
+        copied_block *below = block_at(cluster, (yd_block_position){{x, y - 1, z}});
+        copied_block *here = block_at(cluster, (yd_block_position){{x, y, z}});
+        if (here->present || !below->present) {
+            continue;
+        }
+        below->block.data = cluster->bytes.items + below->start;
+        if (below->block.is_sky || yd_converter_is_open_above(cluster->converter, &below->block)) {
+            *here = (copied_block){.present = true, .block = {.hash = 1, .is_sky = true}};
+        }
+    }
+}
+
 void yd_cluster_survey(yd_cluster *cluster, uint64_t *fingerprints) {
+    for (int i = 0; cluster->is_sparse && i < YD_CLUSTER_BLOCKS * YD_CLUSTER_BLOCKS; i++) {
+        add_sky(cluster, i % YD_CLUSTER_BLOCKS, i / YD_CLUSTER_BLOCKS);
+    }
     for (int slot = 0; slot < YD_CLUSTER_SECTIONS; slot++) {
         for (int octant = 0; octant < YD_OCTANTS; octant++) {
             copied_block *copy = &cluster->blocks[slot][octant];

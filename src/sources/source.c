@@ -252,8 +252,10 @@ void yd_source_close(yd_source *source) {
 /* `skim` is as in yd_world_feed_update. */
 static bool refresh_world(yd_source *source, const yd_pyramid_desc *desc, yd_skim *skim,
                           yd_error *error) {
-    yd_converter_desc target = {
-        .names = source->names, .layer = source->layer, .assets = source->assets};
+    yd_converter_desc target = {.names = source->names,
+                                .layer = source->layer,
+                                .assets = source->assets,
+                                .is_sparse = yd_world_is_clients(&source->world)};
     return yd_world_feed_update(source->world.map_path, &target, desc, skim, &source->counts,
                                 error);
 }

@@ -10,12 +10,10 @@ typedef struct store_feed {
     yd_cluster *clusters[YD_MAX_THREADS];
 } store_feed;
 
-/* One cluster, as it is being read. Each column has a bit for each height. */
+/* One cluster, as it is being read. */
 typedef struct reading {
     yd_store *store;
     yd_cluster *cluster;
-    uint8_t present[YD_CLUSTER_BLOCKS][YD_CLUSTER_BLOCKS];
-    uint8_t open_above[YD_CLUSTER_BLOCKS][YD_CLUSTER_BLOCKS];
 } reading;
 
 static bool note_cluster(void *context, const yd_kept_block *block, yd_error *) {
@@ -48,50 +46,29 @@ static bool list(void *context, yd_table *clusters, yd_error *error) {
 
 static bool copy_block(void *context, const yd_kept_block *kept, yd_error *error) {
     reading *read = context;
-    yd_stored_block block = {.data = (const uint8_t *)kept->data.text, .hash = kept->hash};
+    yd_stored_block block = {.data = (const uint8_t *)kept->data.text,
+                             .hash = kept->hash,
+                             .open_above = kept->open_above};
     if (!yd_store_vocabulary(read->store, kept->vocabulary, &block.vocabulary, error)) {
         return false;
     }
     block.size = block.vocabulary ? kept->data.length : 0; /* which will count as damaged */
     block.hash = block.size ? block.hash : 0;
     yd_cluster_add(read->cluster, kept->position, block);
-
-    const int *at = kept->position.at;
-    int last = YD_CLUSTER_BLOCKS - 1;
-    read->present[at[YD_Z] & last][at[YD_X] & last] |= (uint8_t)(1 << (at[YD_Y] & last));
-    read->open_above[at[YD_Z] & last][at[YD_X] & last] |=
-        (uint8_t)(kept->open_above << (at[YD_Y] & last));
     return true;
-}
-
-/* Servers do not send blocks of air, and no side is drawn against the unknown, so a cliff or a
- * crown that ends at a block's edge would be open there. But what the sun shines down through is
- * air. */
-static void add_sky(const reading *read, yd_block_position first, int x, int z) {
-    bool open = false;
-    for (int y = 0; y < YD_CLUSTER_BLOCKS; y++) {
-        if (read->present[z][x] >> y & 1) {
-            open = read->open_above[z][x] >> y & 1;
-        } else if (open) {
-            yd_block_position above = {{first.at[0] + x, first.at[1] + y, first.at[2] + z}};
-            yd_cluster_add(read->cluster, above, (yd_stored_block){.hash = 1, .is_sky = true});
-        }
-    }
 }
 
 static bool survey(void *context, int worker, yd_key key, uint64_t *fingerprints, yd_error *error) {
     store_feed *feed = context;
     if (!feed->clusters[worker]) {
-        feed->clusters[worker] = yd_cluster_create(&(yd_converter_desc){.names = feed->names});
+        feed->clusters[worker] =
+            yd_cluster_create(&(yd_converter_desc){.names = feed->names, .is_sparse = true});
     }
     reading read = {.store = feed->store, .cluster = feed->clusters[worker]};
     yd_block_position first = yd_cluster_begin(read.cluster, key);
     pthread_mutex_lock(&feed->mutex);
     bool ok = yd_store_read_cube(feed->store, first, copy_block, &read, error);
     pthread_mutex_unlock(&feed->mutex);
-    for (int column = 0; column < YD_CLUSTER_BLOCKS * YD_CLUSTER_BLOCKS; column++) {
-        add_sky(&read, first, column % YD_CLUSTER_BLOCKS, column / YD_CLUSTER_BLOCKS);
-    }
     yd_cluster_survey(read.cluster, fingerprints);
     return ok;
 }

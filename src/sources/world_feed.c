@@ -124,7 +124,8 @@ bool yd_world_feed_update(const char *map_path, const yd_converter_desc *target,
     yd_feed feed = {
         .context = &world,
         .stamp = file.stamp,
-        .list = skim ? list : sweep_or_list, /* a skim reads only the top of the world */
+        /* A skim reads only the top of the world, and a sweep knows nothing of inferred sky. */
+        .list = skim || target->is_sparse ? list : sweep_or_list,
         .survey = survey,
         .fill = fill,
         .survey_again = survey_again,
