@@ -173,6 +173,10 @@ test_what_is_missing_or_busy_is_named() {
     printf '#!/bin/sh\nLD_PRELOAD= LUANTI_SERVER= exec "%s/tools/luanti-server" "$@"\n' "$PROJECT" >sandbox
     chmod +x sandbox
     LUANTI_SERVER=./sandbox expect_failure 1 'did not load the library' play "$world"
+    cp "$world/world.mt" .
+    iconv -t UTF-16 world.mt >"$world/world.mt"
+    expect_failure 1 'world.mt:1: Luanti cannot read UTF-16' play "$world"
+    mv world.mt "$world"
     echo 'error("out of cheese")' >home/.minetest/games/yard/mods/referee/init.lua
     expect_failure 1 'out of cheese' play "$world"
     is_tidy

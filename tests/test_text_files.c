@@ -182,6 +182,7 @@ TEST(a_bad_path_names_the_cause) {
         {"0 0 0 0 0 0\n1,5 0 0 0 0 0\n", "path:2: expected"},
         {"1 0 0 0 0 0\n0 0 0 0 0 0\n", "path:2: time goes backwards"},
         {"0 0 nan 0 0 0\n", "path:1: y is"},
+        {"0 0 0 0 0 0\n#DIV/0!,0,0,0,0,0\n", "path:2: seconds is"},
         {"0 0 0 0 0 91\n", "path:1: pitch is"},
     };
     for (size_t i = 0; i < YD_COUNT(cases); i++) {

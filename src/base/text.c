@@ -71,10 +71,24 @@ char *yd_text_load(const char *path, yd_error *error) {
     return text;
 }
 
+/* What a spreadsheet writes for a formula that failed must not hide the rest of its row. */
+static bool is_failed_cell(const char *text) {
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"};
+    for (size_t i = 0; i < YD_COUNT(errors); i++) {
+        if (strncmp(text, errors[i], strlen(errors[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void split_fields(char *text, yd_line *line) {
     /* Spreadsheets put quotation marks around fields, and no field of ours holds one. */
     static const char separators[] = " \t,;\"";
-    text[strcspn(text, "#")] = '\0';
+    char *comment = strchr(text, '#');
+    if (comment && !is_failed_cell(comment)) {
+        *comment = '\0';
+    }
     line->field_count = 0;
     char *rest = nullptr;
     for (const char *field = strtok_r(text, separators, &rest); field;

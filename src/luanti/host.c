@@ -91,7 +91,9 @@ static bool is_within(const yd_conf *part, const yd_conf *whole) {
 
 static bool read_world_mt(const yd_world *world, yd_bytes *text, yd_error *error) {
     char *path = yd_format("%s/world.mt", world->folder);
-    bool ok = yd_read_file(path, MAX_SETTINGS_MIB, text, error);
+    bool ok = yd_read_file(path, MAX_SETTINGS_MIB, text, error) &&
+              (text->count == 0 || !memchr(text->items, '\0', text->count) ||
+               yd_fail(error, "%s:1: Luanti cannot read UTF-16; save it as UTF-8", path));
     free(path);
     return ok;
 }

@@ -30,9 +30,9 @@ static bool add_waypoint(void *context, const yd_line *line, yd_error *error) {
     yd_path *path = context;
     if (line->field_count != FIELDS) {
         return yd_fail(error,
-                       "%s:%d: expected \"seconds x y z yaw pitch\" but found %d values; write "
-                       "decimals with a point",
-                       line->path, line->number, line->field_count);
+                       "%s:%d: expected the 6 values \"seconds x y z yaw pitch\" but found %d%s",
+                       line->path, line->number, line->field_count,
+                       line->field_count > FIELDS ? "; write decimals with a point" : "");
     }
     if (is_heading(line)) {
         return true;
