@@ -26,6 +26,9 @@ target_link_libraries(predict-check PRIVATE yonder_core)
 add_executable(layered ../tools/layered.c)
 target_link_libraries(layered PRIVATE test_support)
 
+add_executable(odd-world ../tools/odd_world.c)
+target_link_libraries(odd-world PRIVATE test_support)
+
 add_executable(top-check ../tools/top_check.c)
 target_link_libraries(top-check PRIVATE yonder_core)
 
@@ -53,6 +56,7 @@ set(environment
     LOOK_CHECK=$<TARGET_FILE:look-check> RELAY=$<TARGET_FILE:relay> PROJECT=${PROJECT_SOURCE_DIR}
     PREDICT_CHECK=$<TARGET_FILE:predict-check> TOP_CHECK=$<TARGET_FILE:top-check> LAYERED=$<TARGET_FILE:layered>
     FAULT_LIBRARY=$<TARGET_FILE:fault>
+    ODD_WORLD=$<TARGET_FILE:odd-world>
     PUBLIC_DATA=${YONDER_PUBLIC_DATA} LIBGL_ALWAYS_SOFTWARE=1 ALSOFT_DRIVERS=null)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh)
