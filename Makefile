@@ -49,6 +49,7 @@ bench-all: bench
 	build/yonder bench build/bench-city forest sea city cave
 	bench/compare
 	bench/maps
+	bench/metropolis
 	bench/replay
 	bench/minimap
 	bench/gates
