@@ -117,38 +117,63 @@ static yd_reader read_list(yd_reader *reader, size_t size) {
     return yd_reader_over(list, list ? bytes : 0);
 }
 
-void yd_runs_read(yd_reader *reader, int limit, yd_runs *runs) {
+/* Sets the first `count` values, with zeroes for any that the lists lack. `high` may be null. */
+YD_INLINE void join_bytes(yd_reader low, const uint8_t *high, size_t count,
+                          uint16_t *restrict values) {
+    size_t given = low.left < count ? low.left : count;
+    size_t i = 0;
+    for (; !high && i + 16 <= given; i += 16) {
+        *(yd_u16x16 *)&values[i] =
+            __builtin_convertvector(*(const yd_u8x16 *)&low.next[i], yd_u16x16);
+    }
+    for (; i < given; i++) {
+        values[i] = (uint16_t)(low.next[i] | (high ? high[i] << 8 : 0));
+    }
+    memset(&values[given], 0, (count - given) * sizeof *values);
+}
+
+YD_INLINE bool are_below(const uint16_t *values, size_t count, int limit) {
+    yd_i32x8 beyond = {};
+    size_t i = 0;
+    for (; i + 16 <= count; i += 16) {
+        beyond |= (yd_i32x8)(*(const yd_u16x16 *)&values[i] >= (uint16_t)limit);
+    }
+    for (; i < count; i++) {
+        beyond |= -(values[i] >= limit);
+    }
+    return !yd_any_lane(&beyond);
+}
+
+YD_VECTORISED void yd_runs_read(yd_reader *reader, int limit, yd_runs *runs) {
     yd_reader tokens = read_list(reader, 1);
     yd_reader long_lengths = read_list(reader, 2);
     yd_reader low = read_list(reader, 1);
-    bool wide = value_bytes(limit) == 2;
-    const uint8_t *high_bytes = wide ? yd_read_bytes(reader, low.left) : nullptr;
-    yd_reader high = yd_reader_over(high_bytes, high_bytes ? low.left : 0);
+    const uint8_t *high = value_bytes(limit) == 2 ? yd_read_bytes(reader, low.left) : nullptr;
+    size_t most = tokens.left < YD_SECTION_CELLS ? tokens.left : YD_SECTION_CELLS;
+    uint16_t spelled[YD_SECTION_CELLS];
+    join_bytes(low, high, most, spelled);
 
-    int cell = 0;
-    int run = 0;
-    bool sound = true;
     /* Whether a run is an echo cannot be foreseen, so that decides no branch. */
-    size_t spelled = 0;
-    unsigned before_last = 0;
-    unsigned last = 0;
-    for (; tokens.left > 0 && cell < YD_SECTION_CELLS; run++) {
-        uint8_t token = yd_read_u8(&tokens);
-        int length = token & LONG_RUN;
-        unsigned echo = -(unsigned)(token >= ECHO && run >= 2);
-        unsigned next = spelled < low.left ? low.next[spelled] : 0;
-        next |= spelled < high.left ? (unsigned)high.next[spelled] << 8 : 0;
-        unsigned value = (before_last & echo) | (next & ~echo);
-        spelled += !echo;
+    size_t cell = 0;
+    size_t run = 0;
+    size_t used = 0;
+    size_t before_last = 0;
+    size_t last = 0;
+#pragma GCC unroll 2
+    for (; run < most && cell < YD_SECTION_CELLS; run++) {
+        size_t token = tokens.next[run];
+        size_t length = token & LONG_RUN;
+        size_t spells = run < 2 ? SIZE_MAX : token / ECHO - 1;
+        size_t value = before_last ^ ((before_last ^ spelled[used]) & spells);
+        used -= spells;
         before_last = last;
         last = value;
         runs->starts[run] = (uint16_t)cell;
         runs->values[run] = (uint16_t)value;
         cell += 1 + (length == LONG_RUN ? yd_read_u16(&long_lengths) : length);
-        sound &= value < (unsigned)limit;
     }
-    runs->count = run;
+    runs->count = (int)run;
     runs->starts[run] = YD_SECTION_CELLS;
-    reader->failed |=
-        !sound || cell != YD_SECTION_CELLS || spelled > low.left || long_lengths.failed;
+    reader->failed |= cell != YD_SECTION_CELLS || used > low.left || long_lengths.failed ||
+                      !are_below(spelled, used, limit);
 }
