@@ -288,10 +288,10 @@ TEST(plants_that_are_not_drawn_cast_no_shade) {
     }
     yd_mesh_input input = {.skins = skins, .around[YD_MIDDLE] = yd_draft_finish_leaf(draft)};
     yd_grid *grid = YD_NEW(yd_grid, 1);
-    yd_corner_light corners[YD_OCTANTS];
+    yd_corner_lights corners;
     yd_grid_fill(grid, &input);
-    yd_grid_light_corners(grid, yd_grid_at(8, 8, 8), corners);
-    assert_float_equal(corners[0].day, YD_SUNLIGHT, 0);
+    yd_grid_light_corners(grid, yd_grid_at(8, 8, 8), &corners);
+    assert_float_equal(corners.day[0], YD_SUNLIGHT, 0);
     free(grid);
     release_input(&input);
     yd_draft_destroy(draft);

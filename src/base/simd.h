@@ -57,18 +57,6 @@ YD_INLINE yd_u8x16 yd_look_up(yd_u8x16 table, yd_u8x16 places) {
 #endif
 }
 
-/* Lane i is table[places[i]], for 32 places that are each below 32. */
-YD_INLINE void yd_look_up_row(const yd_u8x32 *table, const uint16_t *places, yd_u8x32 *row) {
-#ifdef __clang__
-    for (int i = 0; i < 32; i++) {
-        (*row)[i] = (*table)[places[i]];
-    }
-#else
-    typedef uint16_t wide_row __attribute__((vector_size(64), aligned(1), may_alias));
-    *row = __builtin_shuffle(*table, __builtin_convertvector(*(const wide_row *)places, yd_u8x32));
-#endif
-}
-
 /* Bit i is that bit of lane i. */
 YD_INLINE uint32_t yd_bits_of_row(const yd_u8x32 *row, int bit) {
     const yd_u64x2 *halves = (const yd_u64x2 *)row;

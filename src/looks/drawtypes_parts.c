@@ -7,6 +7,7 @@
 
 unsigned yd_hidden_ways(const yd_drawing *drawing) {
     unsigned hidden = 0;
+#pragma GCC unroll 6
     for (int way = 0; way < YD_WAYS; way++) {
         hidden |= (unsigned)yd_hides_faces(yd_neighbour(drawing, way).def) << way;
     }
@@ -66,7 +67,7 @@ void yd_facet_move(yd_facet *facet, int axis, float nodes) {
 }
 
 /* Points to the front, and is twice as long as the area. */
-static void cross_diagonals(yd_facet *facet, vec3 product) {
+[[gnu::always_inline]] static inline void cross_diagonals(yd_facet *facet, vec3 product) {
     vec3 first;
     vec3 second;
     glm_vec3_sub(facet->corners[2].at, facet->corners[0].at, first);
@@ -81,18 +82,25 @@ void yd_facet_find_normal(yd_facet *facet) {
 
 void yd_facet_add(const yd_drawing *drawing, const yd_facet *facet) {
     constexpr float LEAST_AREA = 1e-8F;
-    yd_facet kept = *facet;
+    YD_RESERVE(*drawing->facets, drawing->facets->count + 1);
+    yd_facet *kept = &drawing->facets->items[drawing->facets->count];
+    glm_vec3_copy((float *)facet->normal, kept->normal);
+    kept->slot = facet->slot;
+    kept->two_sided = facet->two_sided;
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        yd_corner *corner = &kept.corners[i];
-        glm_vec3_clamp(corner->at, -YD_DRAWN_REACH_NODES, YD_DRAWN_REACH_NODES);
-        corner->uv[U] = glm_clamp(corner->uv[U], -YD_DRAWN_REACH_UV, YD_DRAWN_REACH_UV);
-        corner->uv[V] = glm_clamp(corner->uv[V], -YD_DRAWN_REACH_UV, YD_DRAWN_REACH_UV);
+        const yd_corner *corner = &facet->corners[i];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            kept->corners[i].at[axis] =
+                glm_clamp(corner->at[axis], -YD_DRAWN_REACH_NODES, YD_DRAWN_REACH_NODES);
+        }
+        kept->corners[i].uv[U] = glm_clamp(corner->uv[U], -YD_DRAWN_REACH_UV, YD_DRAWN_REACH_UV);
+        kept->corners[i].uv[V] = glm_clamp(corner->uv[V], -YD_DRAWN_REACH_UV, YD_DRAWN_REACH_UV);
     }
     vec3 area;
-    cross_diagonals(&kept, area);
-    if (glm_vec3_norm2(area) > LEAST_AREA * LEAST_AREA) {
-        YD_PUSH(*drawing->facets, kept);
-    }
+    cross_diagonals(kept, area);
+    drawing->facets->count += glm_vec3_norm2(area) > LEAST_AREA * LEAST_AREA;
 }
 
 /* Sides of boxes */
@@ -135,19 +143,31 @@ static float end_of(const yd_cuboid *box, int way) {
     return (float)(yd_way_sign(way) > 0 ? box->high : box->low)[yd_way_axis(way)];
 }
 
-yd_facet yd_box_side(const yd_drawing *drawing, const yd_cuboid *box, int way, int slot) {
-    yd_facet side = yd_facet_of_slot(drawing, slot);
-    side.normal[yd_way_axis(way)] = (float)yd_way_sign(way);
-    yd_facet_move(&side, yd_way_axis(way), end_of(box, way));
-    for (int along = U; along <= V; along++) {
-        int growing = grain[way][along];
-        float first = end_of(box, yd_way_back(growing));
-        float last = end_of(box, growing);
-        for (int i = 0; i < 4; i++) {
-            yd_corner *corner = &side.corners[i];
-            float at = corner->uv[along] > 0 ? last : first;
+[[gnu::always_inline]] static inline void place_side(const yd_cuboid *box, int way,
+                                                     yd_facet *side) {
+    side->normal[yd_way_axis(way)] = (float)yd_way_sign(way);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        yd_corner *corner = &side->corners[i];
+        corner->at[yd_way_axis(way)] = end_of(box, way);
+#pragma GCC unroll 2
+        for (int along = U; along <= V; along++) {
+            int growing = grain[way][along];
+            bool is_last = along == U ? i == 1 || i == 2 : i >= 2;
+            float at = end_of(box, is_last ? growing : yd_way_back(growing));
             corner->at[yd_way_axis(growing)] = at;
             corner->uv[along] = 0.5F + (float)yd_way_sign(growing) * at;
+        }
+    }
+}
+
+/* Each way gets its own copy of the code, in which the axes are known. */
+yd_facet yd_box_side(const yd_drawing *drawing, const yd_cuboid *box, int way, int slot) {
+    yd_facet side = yd_facet_of_slot(drawing, slot);
+#pragma GCC unroll 6
+    for (int known = 0; known < YD_WAYS; known++) {
+        if (known == way) {
+            place_side(box, known, &side);
         }
     }
     return side;

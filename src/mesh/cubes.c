@@ -16,17 +16,6 @@ void yd_cuber_prepare(yd_cuber *cuber, const yd_occupants *cells) {
     }
 }
 
-static yd_surface surface_at(const yd_face_table *table, size_t line) {
-    yd_surface surface;
-    memcpy(&surface, (uint32_t[]){table->looks[line], table->lights[line]}, sizeof surface);
-    return surface;
-}
-
-static void set_surface(yd_face_table *table, size_t line, yd_surface surface) {
-    memcpy(&table->looks[line], &surface, sizeof(uint32_t));
-    memcpy(&table->lights[line], surface.lights, sizeof(uint32_t));
-}
-
 /* Cells */
 
 enum { HALF = WIDTH / 2, HALVES = 2 * WIDTH /* in a plane */ };
@@ -143,25 +132,32 @@ YD_VECTORISED static void paint(yd_face_table *table, const yd_whole_faces *face
 YD_VECTORISED static void add_rims(yd_cuber *cuber, const yd_whole_faces *faces) {
     const uint32_t *low_above = faces->layers->with[YD_IS_LAYERED][2];
     size_t count = cuber->faces.count;
-    for (size_t i = 1; i <= count; i++) {
-        uint32_t cell = cuber->cells[i];
-        if (low_above[cell / WIDTH] >> cell % WIDTH & 1) {
-            const yd_part *part = yd_occupant_of(faces->cells, (int)cell).shape->parts;
-            yd_surface surface = surface_at(&cuber->faces, i);
-            surface.row = yd_row_of_sides(faces->cells, part, (int)cell);
-            set_surface(&cuber->faces, i, surface);
+    for (size_t first = 1; first <= count; first += UINT32_WIDTH) {
+        uint32_t under = 0;
+        for (size_t i = count - first < UINT32_WIDTH ? count + 1 : first + UINT32_WIDTH;
+             i-- > first;) {
+            uint32_t cell = cuber->cells[i];
+            under = under << 1 | (low_above[cell / WIDTH] >> cell % WIDTH & 1);
+        }
+        while (under) {
+            size_t line = first + (size_t)yd_take_bit(&under);
+            int cell = (int)cuber->cells[line];
+            const yd_part *part = yd_occupant_of(faces->cells, cell).shape->parts;
+            uint32_t *look = &cuber->faces.looks[line];
+            *look = (*look & ~(uint32_t)UINT16_MAX) | yd_row_of_sides(faces->cells, part, cell);
         }
     }
 }
 
 static void smooth(yd_cuber *cuber, const yd_whole_faces *faces) {
-    for (size_t i = 1; i <= cuber->faces.count; i++) {
-        int cell = (int)cuber->cells[i];
-        const yd_part *part = yd_occupant_of(faces->cells, cell).shape->parts;
-        yd_surface surface = surface_at(&cuber->faces, i);
-        yd_grid_light_face(&faces->cells->grid, cell, part->glow, !part->see_through, &surface);
-        set_surface(&cuber->faces, i, surface);
+    yd_face_table *table = &cuber->faces;
+    for (size_t i = 0; i < table->count; i++) {
+        yd_occupant own = yd_occupant_of(faces->cells, (int)cuber->cells[1 + i]);
+        cuber->finishes[i] = yd_finish_of(own.shape->parts);
     }
+    yd_grid_light_faces(&faces->cells->grid,
+                        &(yd_grid_faces){faces->side, table->count, &cuber->cells[1],
+                                         cuber->finishes, &table->looks[1], &table->lights[1]});
 }
 
 static void fill_table(yd_cuber *cuber, const yd_whole_faces *faces) {
@@ -187,24 +183,44 @@ static void fill_table(yd_cuber *cuber, const yd_whole_faces *faces) {
     }
 }
 
-/* Dark cuts all look the same, so their strips come straight from the bits. */
+/* Dark cuts all look the same, so their strips come straight from the bits. Most rows are the same
+ * as the one before, and only make its strips taller. */
 YD_VECTORISED static void find_dark_strips(yd_strips *strips, const yd_cell_set *set, int side) {
     int plane = yd_border_plane(side);
+    const uint32_t *rows = set->planes[plane];
     uint32_t run_step = yd_place_step(yd_run_axis(side));
     uint32_t row_step = yd_place_step(yd_stack_axis(side));
-    uint32_t row = (uint32_t)plane * yd_place_step(yd_side_axis(side));
+    uint32_t corner = (uint32_t)plane * yd_place_step(yd_side_axis(side));
+    uint32_t changes = 1;
+#pragma GCC unroll 4
+    for (int row = 0; row < WIDTH; row += YD_LANES) {
+        int first = yd_max(row, 1);
+        yd_u32x8 change = *(const yd_u32x8 *)&rows[first] ^ *(const yd_u32x8 *)&rows[first - 1];
+        changes |= (uint32_t)yd_lanes_in_use(&change) << first;
+    }
+    uint32_t latest[WIDTH]; /* the strip that began last at each distance along a row */
+    uint32_t below = 0;
     size_t count = 0;
-    for (int stack = 0; stack < WIDTH; stack++, row += row_step) {
-        uint32_t cells = set->planes[plane][stack];
-        uint32_t firsts = cells & ~(cells << 1);
-        uint32_t lasts = cells & ~(cells >> 1);
+    while (changes) {
+        int row = yd_take_bit(&changes);
+        uint32_t bottom = corner + (uint32_t)row * row_step;
+        uint32_t top = corner + (uint32_t)(changes ? __builtin_ctz(changes) - 1 : LAST) * row_step;
+        uint32_t firsts = rows[row] & ~(rows[row] << 1);
+        uint32_t lasts = rows[row] & ~(rows[row] >> 1);
         while (firsts) {
-            count++;
-            strips->firsts[count] = row + (uint32_t)yd_take_bit(&firsts) * run_step;
-            strips->lasts[count] = row + (uint32_t)yd_take_bit(&lasts) * run_step;
-            strips->looks[count] = YD_DARKNESS_ROW | (uint32_t)(side | YD_CUT) << 24;
-            strips->lights[count] = 0;
+            int start = yd_take_bit(&firsts);
+            uint32_t reach = (uint32_t)yd_take_bit(&lasts) * run_step;
+            if (!(below >> start & 1) ||
+                strips->lasts[latest[start]] + row_step != bottom + reach) {
+                latest[start] = (uint32_t)++count;
+                strips->firsts[count] = bottom + (uint32_t)start * run_step;
+                strips->looks[count] = YD_DARKNESS_ROW | (uint32_t)(side | YD_CUT) << 24;
+                strips->lights[count] = 0;
+                strips->bases[count] = (uint32_t)count;
+            }
+            strips->lasts[latest[start]] = top + reach;
         }
+        below = rows[row] & ~(rows[row] << 1);
     }
     strips->count = count;
 }
@@ -216,10 +232,11 @@ uint32_t yd_cuber_run(yd_cuber *cuber, const yd_whole_faces *faces, yd_units *un
     } else {
         fill_table(cuber, faces);
         yd_strips_join(&cuber->strips, &cuber->sieve, &cuber->faces, faces->side);
+        yd_strips_stack(&cuber->strips, faces->side);
     }
     yd_stacking how = {.side = faces->side,
                        .level = faces->cells->input.key.level,
                        .depth = faces->side & 1 && faces->kind != YD_SHEET_FACES};
-    yd_strips_stack(&cuber->strips, &cuber->sieve, how, units);
+    yd_strips_write(&cuber->strips, &cuber->sieve, how, units);
     return (uint32_t)cuber->faces.count;
 }

@@ -13,6 +13,7 @@ typedef struct yd_cuber {
     uint32_t looks[2][YD_MAX_PALETTE][2]; /* row : 16 | glow : 16 */
     yd_column halves;                     /* of rows, that have any cell */
     yd_column cells;                      /* of each face */
+    uint8_t finishes[YD_SECTION_CELLS];   /* likewise, for smooth light */
     yd_face_table faces;
     yd_strips strips;
 } yd_cuber;

@@ -1,7 +1,6 @@
 #include "mesh/facets.h"
 
 #include "base/numbers.h"
-#include "looks/drawtypes.h"
 
 #include <cglm/cglm.h>
 
@@ -13,7 +12,7 @@ constexpr float WITHIN_NODE = 0.501F;
 typedef struct site {
     const yd_skin *skin;
     int at[3];
-    yd_corner_light corners[YD_OCTANTS];
+    yd_corner_lights corners;
 } site;
 
 void yd_facet_lists_destroy(yd_facet_lists *lists) {
@@ -21,59 +20,102 @@ void yd_facet_lists_destroy(yd_facet_lists *lists) {
         free(lists->groups[group].items);
     }
     free(lists->panes.items);
+    free(lists->palette.items);
     free(lists->of_node.items);
 }
 
-/* Vertices */
+/* Vertices, with a lane for each of a facet's corners */
 
-static uint32_t steps_of(float value, float steps, int most) {
-    return (uint32_t)glm_clamp(value * steps + 0.5F, 0, (float)most);
+typedef float floats __attribute__((vector_size(16)));
+typedef int32_t integers __attribute__((vector_size(16)));
+typedef uint32_t words __attribute__((vector_size(16)));
+
+/* What is not a number becomes `low`. */
+YD_INLINE floats clamped(floats values, float low, float high) {
+    for (int lane = 0; lane < 4; lane++) {
+        values[lane] = glm_clamp(values[lane], low, high);
+    }
+    return values;
+}
+
+YD_INLINE integers steps_of(floats values, float steps, int most) {
+    return __builtin_convertvector(clamped(values * steps + 0.5F, 0, (float)most), integers);
+}
+
+/* As lroundf() does. */
+YD_INLINE integers rounded(floats values) {
+    integers whole = __builtin_convertvector(values, integers);
+    floats rest = values - __builtin_convertvector(whole, floats);
+    return whole - (rest >= 0.5F) + (rest <= -0.5F);
 }
 
 /* Blended between the node's corners. */
-static uint32_t pack_light(const site *node, const float at[3]) {
-    float shares[3][2];
+YD_INLINE integers pack_lights(const site *node, const floats at[3]) {
+    floats shares[3][2];
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        shares[axis][1] = glm_clamp(at[axis] + 0.5F, 0, 1);
+        shares[axis][1] = clamped(at[axis] + 0.5F, 0, 1);
         shares[axis][0] = 1 - shares[axis][1];
     }
-    yd_corner_light sum = {};
+    floats day = {};
+    floats night = {};
+    floats shade = {};
+#pragma GCC unroll 8
     for (int i = 0; i < YD_OCTANTS; i++) {
-        float share = shares[YD_X][i & 1] * shares[YD_Y][i >> 1 & 1] * shares[YD_Z][i >> 2];
-        sum.day += share * node->corners[i].day;
-        sum.night += share * node->corners[i].night;
-        sum.shade += share * node->corners[i].shade;
+        floats share = shares[YD_X][i & 1] * shares[YD_Y][i >> 1 & 1] * shares[YD_Z][i >> 2];
+        day += share * node->corners.day[i];
+        night += share * node->corners.night[i];
+        shade += share * node->corners.shade[i];
     }
-    return steps_of(sum.day, QUARTER_STEPS, 63) | steps_of(sum.night, QUARTER_STEPS, 63) << 6 |
-           steps_of(sum.shade, QUARTER_STEPS, 15) << 12;
+    return steps_of(day, QUARTER_STEPS, 63) | steps_of(night, QUARTER_STEPS, 63) << 6 |
+           steps_of(shade, QUARTER_STEPS, 15) << 12;
 }
 
-static uint32_t pack_normal(const float normal[3], float sign) {
-    uint32_t packed = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        packed |= steps_of(sign * normal[axis] + 1, NORMAL_STEPS, 2 * NORMAL_STEPS) << 4 * axis;
+YD_INLINE integers pack_traits(const site *node, const yd_facet *facet, const floats at[3],
+                               float sign) {
+    floats normal = {facet->normal[0], facet->normal[1], facet->normal[2]};
+    integers traits = pack_lights(node, at) | facet->slot << 28;
+    if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) {
+        float floor = node->skin->keeps_cube ? 0.5F : -0.5F;
+        return traits | steps_of(at[YD_Y] - floor, YD_HEIGHT_STEPS, MOST_HEIGHT) << 16 | INT32_MIN;
     }
-    return packed;
+    integers steps = steps_of(sign * normal + 1, NORMAL_STEPS, 2 * NORMAL_STEPS);
+    return traits | (steps[0] | steps[1] << 4 | steps[2] << 8) << 16;
 }
 
-static yd_vertex pack_vertex(const site *node, const yd_facet *facet, int corner, float sign) {
-    const yd_corner *from = &facet->corners[corner];
-    yd_vertex vertex = {.row = node->skin->facet_row};
+YD_VECTORISED static void add_vertices(yd_vertices *group, const site *node, const yd_facet *facet,
+                                       bool back) {
+    /* As two triangles, 0 1 2 and 2 1 3, which are anticlockwise. */
+    const yd_corner *corners = facet->corners;
+    const yd_corner *from[4] = {&corners[1], &corners[back ? 2 : 0], &corners[back ? 0 : 2],
+                                &corners[3]};
+    floats at[3];
+    integers places[3];
+    integers uv[2];
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        float position = (float)(node->at[axis] + YD_VERTEX_MARGIN) + 0.5F + from->at[axis];
-        vertex.at[axis] = (uint16_t)steps_of(position, YD_VERTEX_STEPS, UINT16_MAX);
+        at[axis] =
+            (floats){from[0]->at[axis], from[1]->at[axis], from[2]->at[axis], from[3]->at[axis]};
+        float centre = (float)(node->at[axis] + YD_VERTEX_MARGIN) + 0.5F;
+        places[axis] = steps_of(centre + at[axis], YD_VERTEX_STEPS, UINT16_MAX);
     }
+#pragma GCC unroll 2
     for (int i = 0; i < 2; i++) { /* a model's may be far out, where the texture repeats */
-        float uv = from->uv[i] - truncf(facet->corners[0].uv[i]);
-        vertex.uv[i] = (int16_t)lroundf(glm_clamp(uv * YD_UV_STEPS, INT16_MIN, INT16_MAX));
+        floats near = (floats){from[0]->uv[i], from[1]->uv[i], from[2]->uv[i], from[3]->uv[i]} -
+                      truncf(corners[0].uv[i]);
+        uv[i] = rounded(clamped(near * (float)YD_UV_STEPS, INT16_MIN, INT16_MAX));
     }
-    bool upright = facet->normal[0] == 0 && facet->normal[1] == 0 && facet->normal[2] == 0;
-    float floor = node->skin->keeps_cube ? 0.5F : -0.5F;
-    uint32_t normal = upright ? steps_of(from->at[YD_Y] - floor, YD_HEIGHT_STEPS, MOST_HEIGHT)
-                              : pack_normal(facet->normal, sign);
-    vertex.traits = pack_light(node, from->at) | normal << 16 | (uint32_t)facet->slot << 28 |
-                    (uint32_t)upright << 31;
-    return vertex;
+    words columns[4] = {(words)places[YD_X] | (words)places[YD_Y] << 16,
+                        (words)places[YD_Z] | (uint32_t)node->skin->facet_row << 16,
+                        ((words)uv[0] & UINT16_MAX) | (words)uv[1] << 16,
+                        (words)pack_traits(node, facet, at, back ? -1 : 1)};
+    YD_RESERVE(*group, group->count + 4);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        words vertex = {columns[0][i], columns[1][i], columns[2][i], columns[3][i]};
+        memcpy(&group->items[group->count + (size_t)i], &vertex, sizeof vertex);
+    }
+    group->count += 4;
 }
 
 /* Facets */
@@ -94,14 +136,6 @@ static int group_by_side(const yd_facet *facet) {
         return turn == 0 ? YD_SLANTED_FACETS : 2 * axis + (turn > 0);
     }
     return YD_SLANTED_FACETS;
-}
-
-static void add_vertices(yd_vertices *group, const site *node, const yd_facet *facet, bool back) {
-    /* As two triangles, 0 1 2 and 2 1 3, which are anticlockwise. */
-    static const int orders[2][4] = {{1, 0, 2, 3}, {1, 2, 0, 3}};
-    for (int i = 0; i < 4; i++) {
-        YD_PUSH(*group, pack_vertex(node, facet, orders[back][i], back ? -1 : 1));
-    }
 }
 
 static void add_pane(yd_facet_lists *lists, const site *node, const yd_facet *facet, bool back) {
@@ -148,32 +182,55 @@ static void add_facet(yd_facet_lists *lists, const site *node, const yd_facet *f
 
 /* Nodes */
 
-/* Returns the brightest light among them. */
-static int gather(const yd_grid *grid, const site *node, yd_surroundings *near) {
-    int lights = 0;
+static bool is_in_the_dark(const yd_grid *grid, int at) {
+    uint8_t lights = 0;
+#pragma GCC unroll 27
     for (int i = 0; i < YD_AROUND; i++) {
-        int x = i / 9;
-        int y = i / 3 % 3;
-        int z = i % 3;
-        int at = yd_grid_at(node->at[YD_X] + x - 1, node->at[YD_Y] + y - 1, node->at[YD_Z] + z - 1);
-        const yd_skin *skin = grid->skins[at];
-        near->around[x][y][z] =
-            skin ? (yd_placed_node){skin->def, skin->param2} : (yd_placed_node){};
-        lights = yd_max(lights, grid->lights[at]);
+        lights |= yd_grid_light(grid, at + yd_grid_at(i % 3 - 1, i / 9 - 1, i / 3 % 3 - 1) -
+                                          yd_grid_at(0, 0, 0));
     }
-    return lights;
+    return lights == 0;
+}
+
+static yd_placed_node placed(const yd_skin *skin) {
+    return skin ? (yd_placed_node){skin->def, skin->param2} : (yd_placed_node){};
+}
+
+YD_INLINE void gather(const yd_facet_lists *lists, const yd_grid *grid, const int at[3],
+                      bool inside, yd_surroundings *near) {
+    const yd_section *own = grid->input->around[YD_MIDDLE];
+    const uint16_t *indices = own->indices;
+    int middle = yd_cell_at(at[YD_X], at[YD_Y], at[YD_Z]);
+    int mask = inside ? -1 : own->cell_mask;
+#pragma GCC unroll 27
+    for (int i = 0; i < YD_AROUND; i++) {
+        int x = i / 9 - 1;
+        int y = i / 3 % 3 - 1;
+        int z = i % 3 - 1;
+        bool is_own = inside || (unsigned)((at[YD_X] + x) | (at[YD_Y] + y) | (at[YD_Z] + z)) <
+                                    YD_SECTION_WIDTH;
+        near->around[x + 1][y + 1][z + 1] =
+            is_own ? lists->palette.items[indices[(middle + yd_cell_at(x, y, z)) & mask]]
+                   : placed(yd_grid_skin_beyond(grid, at[YD_X] + x, at[YD_Y] + y, at[YD_Z] + z));
+    }
+}
+
+/* Whether all the nodes around it are stored in its own section. */
+static bool is_inside(const yd_section *own, const int at[3]) {
+    return yd_min(at[YD_X], yd_min(at[YD_Y], at[YD_Z])) > 0 &&
+           yd_max(at[YD_X], yd_max(at[YD_Y], at[YD_Z])) < YD_SECTION_WIDTH - 1 &&
+           !yd_section_is_uniform(own);
 }
 
 static void light_site(site *node, const yd_grid *grid, int at, unsigned kind) {
     if (kind & YD_MESH_SMOOTH || node->skin->casts_ambient_shade) {
-        yd_grid_light_corners(grid, at, node->corners);
+        yd_grid_light_corners(grid, at, &node->corners);
         return;
     }
-    int night = yd_max(yd_light_by_night(grid->lights[at]), node->skin->glow);
-    for (int i = 0; i < YD_OCTANTS; i++) {
-        node->corners[i] =
-            (yd_corner_light){(float)yd_light_by_day(grid->lights[at]), (float)night, 0};
-    }
+    uint8_t light = yd_grid_light(grid, at);
+    int night = yd_max(yd_light_by_night(light), node->skin->glow);
+    node->corners = (yd_corner_lights){.day = (yd_f32x8){} + (float)yd_light_by_day(light),
+                                       .night = (yd_f32x8){} + (float)night};
 }
 
 /* Others have a few dozen at most. */
@@ -183,9 +240,17 @@ static bool has_unbounded_faces(const yd_node_def *def) {
 
 static void add_node(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_input *input,
                      site node) {
-    yd_surroundings near = {.nodes = yd_skins_nodes(input->skins), .model = node.skin->model};
-    if (gather(grid, &node, &near) == 0 && yd_seals_darkness(input)) {
+    int at = yd_grid_at(node.at[YD_X], node.at[YD_Y], node.at[YD_Z]);
+    if (yd_seals_darkness(input) && yd_grid_light(grid, at) == 0 && is_in_the_dark(grid, at)) {
         return;
+    }
+    yd_surroundings near;
+    near.nodes = yd_skins_nodes(input->skins);
+    near.model = node.skin->model;
+    if (is_inside(input->around[YD_MIDDLE], node.at)) {
+        gather(lists, grid, node.at, true, &near);
+    } else {
+        gather(lists, grid, node.at, false, &near);
     }
     for (int axis = 0; axis < 3; axis++) {
         near.position.at[axis] = yd_key_first_node(input->key, axis) + node.at[axis];
@@ -199,15 +264,14 @@ static void add_node(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_i
     lists->of_node.count = 0;
     yd_draw_node(&near, &lists->of_node);
     if (lists->of_node.count > 0) {
-        light_site(&node, grid, yd_grid_at(node.at[YD_X], node.at[YD_Y], node.at[YD_Z]),
-                   input->kind);
+        light_site(&node, grid, at, input->kind);
     }
     for (size_t i = 0; i < lists->of_node.count; i++) {
         add_facet(lists, &node, &lists->of_node.items[i]);
     }
 }
 
-void yd_facet_lists_fill(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_input *input) {
+void yd_facet_lists_fill(yd_facet_lists *lists, yd_grid *grid, const yd_mesh_input *input) {
     for (int group = 0; group < YD_FACET_GROUPS; group++) {
         lists->groups[group].count = 0;
     }
@@ -216,11 +280,17 @@ void yd_facet_lists_fill(yd_facet_lists *lists, const yd_grid *grid, const yd_me
     if (!(input->kind & YD_MESH_SHAPED)) {
         return;
     }
+    lists->palette.count = 0;
+    for (int index = 0; index < input->around[YD_MIDDLE]->palette_size; index++) {
+        YD_PUSH(lists->palette, placed(grid->palette_skins[index]));
+    }
     for (int y = YD_SECTION_WIDTH - 1; y >= 0; y--) { /* most eyes are above, so front to back */
         for (int z = 0; z < YD_SECTION_WIDTH; z++) {
-            for (uint32_t shaped = yd_grid_shaped_in_row(grid, y, z); shaped;) {
+            for (uint32_t shaped = grid->shaped[y][z]; shaped;) {
                 int x = yd_take_bit(&shaped);
-                const yd_skin *skin = grid->skins[yd_grid_at(x, y, z)];
+                uint16_t index = *yd_section_indices(input->around[YD_MIDDLE], yd_cell_at(x, y, z));
+                const yd_skin *skin = grid->palette_skins[index];
+                yd_grid_fill_rim(grid, 1U << y);
                 add_node(lists, grid, input, (site){.skin = skin, .at = {x, y, z}});
             }
         }

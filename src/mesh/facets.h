@@ -2,6 +2,7 @@
 #ifndef YD_FACETS_H
 #define YD_FACETS_H
 
+#include "looks/drawtypes.h"
 #include "mesh/grid.h"
 
 /* The first six groups are by yd_side: facets that lie square to it, within their node. */
@@ -27,14 +28,15 @@ typedef struct yd_facet_lists {
     YD_ARRAY(yd_pane) panes;
     yd_box bounds; /* of them all, in nodes from the section's lowest corner */
     size_t count;
-    yd_facets of_node; /* scratch */
+    yd_facets of_node;                /* scratch */
+    YD_ARRAY(yd_placed_node) palette; /* likewise */
 } yd_facet_lists;
 
 /* Past this many in a section, meshes and node boxes are drawn as cubes. */
 enum { YD_MAX_SECTION_FACETS = 1 << 18 };
 
 /* Replaces what they held with the section's facets, if its kind of mesh has any. */
-void yd_facet_lists_fill(yd_facet_lists *lists, const yd_grid *grid, const yd_mesh_input *input);
+void yd_facet_lists_fill(yd_facet_lists *lists, yd_grid *grid, const yd_mesh_input *input);
 void yd_facet_lists_destroy(yd_facet_lists *lists);
 
 #endif

@@ -1,13 +1,15 @@
 #include "mesh/grid.h"
 
 #include "base/numbers.h"
-#include "base/simd.h"
+#include "mesh/lookup.h"
 
 enum { LAST = YD_SECTION_WIDTH - 1, MOST_SHADE = 3 };
 
 /* A nature is one of these, or neither if the node is unknown, plus its glow. Those of the
  * section's own nodes also say whether they have a shape in this mesh. */
 enum { GLOW = 15, OPEN = 16, CLOSED = 32, SHAPED_BIT = 7 };
+
+enum { NATURE_AT = 8 }; /* in a node of the grid */
 
 /* Filling */
 
@@ -24,190 +26,263 @@ static uint8_t nature_of(const yd_cell *cell, const yd_skin *skin) {
     return (uint8_t)((is_closed ? CLOSED : OPEN) | (skin->glow & GLOW));
 }
 
-/* Remembers the last cell of a neighbour, since the next is usually the same. */
-typedef struct rim_memo {
-    const yd_cell *cell;
-    const yd_skin *skin;
-    uint8_t nature;
-} rim_memo;
-
-/* The grid's nodes from x = `first` to `last`. */
-YD_INLINE void fill_rim(yd_grid *grid, const yd_mesh_input *input, const yd_section *section,
-                        int first, int last, int y, int z, rim_memo *memo) {
-    for (int x = first; x <= last; x++) {
-        int at = yd_cell_at(x & LAST, y & LAST, z & LAST);
-        const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
-        if (cell != memo->cell) {
-            const yd_skin *skin = cell ? skin_of(input, cell) : nullptr;
-            *memo = (rim_memo){cell, skin, nature_of(cell, skin)};
-        }
-        uint8_t light = memo->skin ? *yd_section_lights(section, at) : 0;
-        if (input->kind & YD_MESH_SHAPED) {
-            grid->skins[yd_grid_at(x, y, z)] = memo->skin;
-        }
-        grid->natures[yd_grid_at(x, y, z)] = memo->nature;
-        grid->lights[yd_grid_at(x, y, z)] = input->unlit ? light | YD_SUNLIGHT : light;
-    }
-}
-
-YD_VECTORISED static void fill_own_row(yd_grid *grid, const yd_mesh_input *input, int y, int z) {
-    const yd_section *section = input->around[YD_MIDDLE];
-    const uint16_t *indices = yd_section_indices(section, yd_cell_at(0, y, z));
-    int node = yd_grid_at(0, y, z);
-    yd_u8x32 natures;
-    if (section->palette_size <= (int)sizeof natures) {
-        yd_look_up_row((const yd_u8x32 *)grid->palette_natures, indices, &natures);
-    } else {
+YD_VECTORISED static void fill_own_layer(yd_grid *grid, int y) {
+    const yd_section *section = grid->input->around[YD_MIDDLE];
+    int first = yd_cell_at(0, y, 0);
+    size_t stride = (size_t)(YD_SECTION_WIDTH & section->cell_mask);
+    yd_u8x32 natures[YD_SECTION_WIDTH];
+    yd_look_up_plane(&(yd_lookup){grid->palette_natures, section->palette_size,
+                                  yd_section_indices(section, first), stride},
+                     natures);
+    yd_bits_of_plane(natures, SHAPED_BIT, grid->shaped[y]);
+    uint8_t sun = grid->input->unlit ? YD_SUNLIGHT : 0;
+    for (int z = 0; z <= LAST; z++) {
+        yd_u8x32 lights = *(const yd_u8x32 *)&yd_section_lights(section, first)[(size_t)z * stride];
+        lights = (lights & (yd_u8x32)(natures[z] != 0)) | sun;
+        uint16_t *restrict nodes = &grid->nodes[yd_grid_at(0, y, z)];
         for (int x = 0; x <= LAST; x++) {
-            natures[x] = grid->palette_natures[indices[x]];
-        }
-    }
-    yd_u8x32 lights = *(const yd_u8x32 *)yd_section_lights(section, yd_cell_at(0, y, z));
-    uint8_t sun = input->unlit ? YD_SUNLIGHT : 0;
-    *(yd_u8x32 *)&grid->natures[node] = natures;
-    *(yd_u8x32 *)&grid->lights[node] = (lights & (yd_u8x32)(natures != 0)) | sun;
-    if (input->kind & YD_MESH_SHAPED) {
-#pragma GCC unroll 8
-        for (int x = 0; x <= LAST; x++) {
-            grid->skins[node + x] = grid->palette_skins[indices[x]];
+            nodes[x] = (uint16_t)(lights[x] | natures[z][x] << NATURE_AT);
         }
     }
 }
 
 void yd_grid_fill(yd_grid *grid, const yd_mesh_input *input) {
-    enum { BEYOND = YD_SECTION_WIDTH };
     const yd_section *own = input->around[YD_MIDDLE];
+    grid->input = input;
+    grid->rimmed = 0;
     for (int index = 0; index < own->palette_size; index++) {
         const yd_cell *cell = &own->palette[index];
         const yd_skin *skin = grid->palette_skins[index] = skin_of(input, cell);
         bool shaped = skin && yd_is_shaped(skin, input->kind);
         grid->palette_natures[index] = (uint8_t)(nature_of(cell, skin) | shaped << SHAPED_BIT);
     }
-    rim_memo memos[3] = {};
-    for (int y = -1; y <= BEYOND; y++) {
-        for (int z = -1; z <= BEYOND; z++) {
-            int number = yd_around_at(0, y >> YD_SECTION_SHIFT, z >> YD_SECTION_SHIFT);
-            const yd_section *const *middle = &input->around[number];
-            fill_rim(grid, input, middle[-1], -1, -1, y, z, &memos[0]);
-            fill_rim(grid, input, middle[1], BEYOND, BEYOND, y, z, &memos[1]);
-            if (number == YD_MIDDLE) {
-                fill_own_row(grid, input, y, z);
-            } else {
-                fill_rim(grid, input, middle[0], 0, LAST, y, z, &memos[2]);
-            }
+    for (int y = 0; y <= LAST; y++) {
+        fill_own_layer(grid, y);
+    }
+}
+
+/* Each runs from -1 to 32. */
+static const yd_section *section_at(const yd_grid *grid, int x, int y, int z) {
+    return grid->input
+        ->around[yd_around_at(x >> YD_SECTION_SHIFT, y >> YD_SECTION_SHIFT, z >> YD_SECTION_SHIFT)];
+}
+
+const yd_skin *yd_grid_skin_beyond(const yd_grid *grid, int x, int y, int z) {
+    const yd_section *section = section_at(grid, x, y, z);
+    int cell = yd_cell_at(x & LAST, y & LAST, z & LAST);
+    return section ? skin_of(grid->input, yd_section_cell(section, cell)) : nullptr;
+}
+
+/* The natures of the neighbours' cells that were met lately, by their addresses. */
+enum { RIM_MEMOS = 128 };
+
+typedef struct rim_memos {
+    const yd_cell *cells[RIM_MEMOS];
+    uint8_t natures[RIM_MEMOS];
+} rim_memos;
+
+/* `count` nodes of one neighbour, from that place along an axis. */
+YD_INLINE void fill_line(yd_grid *grid, const int from[3], int axis, int count, rim_memos *memos) {
+    const yd_section *section = section_at(grid, from[YD_X], from[YD_Y], from[YD_Z]);
+    uint16_t *node = &grid->nodes[yd_grid_at(from[YD_X], from[YD_Y], from[YD_Z])];
+    int at = yd_cell_at(from[YD_X] & LAST, from[YD_Y] & LAST, from[YD_Z] & LAST);
+    uint8_t sun = grid->input->unlit ? YD_SUNLIGHT : 0;
+    for (int i = 0; i < count; i++, at += yd_cell_stride(axis), node += yd_grid_stride(axis)) {
+        if (!section) {
+            *node = sun;
+            continue;
+        }
+        const yd_cell *cell = yd_section_cell(section, at);
+        size_t slot = (uintptr_t)cell / alignof(yd_cell) % RIM_MEMOS;
+        if (memos->cells[slot] != cell) {
+            memos->cells[slot] = cell;
+            memos->natures[slot] = nature_of(cell, skin_of(grid->input, cell));
+        }
+        uint8_t nature = memos->natures[slot];
+        uint8_t light = *yd_section_lights(section, at);
+        *node = (uint16_t)((nature ? light : 0) | sun | nature << NATURE_AT);
+    }
+}
+
+static void fill_rim_layer(yd_grid *grid, int y, rim_memos *memos) {
+    enum { BEYOND = YD_SECTION_WIDTH };
+    for (int x = -1; x <= BEYOND; x += BEYOND + 1) {
+        fill_line(grid, (int[]){x, y, -1}, YD_Z, 1, memos);
+        fill_line(grid, (int[]){x, y, 0}, YD_Z, YD_SECTION_WIDTH, memos);
+        fill_line(grid, (int[]){x, y, BEYOND}, YD_Z, 1, memos);
+    }
+    for (int z = -1; z <= BEYOND; z += y < 0 || y == BEYOND ? 1 : BEYOND + 1) {
+        fill_line(grid, (int[]){0, y, z}, YD_X, YD_SECTION_WIDTH, memos);
+    }
+}
+
+void yd_grid_fill_rim(yd_grid *grid, uint32_t layers) {
+    uint64_t wanted = (layers | (uint64_t)layers << 1 | (uint64_t)layers << 2) & ~grid->rimmed;
+    if (wanted == 0) {
+        return;
+    }
+    grid->rimmed |= wanted;
+    rim_memos memos = {};
+    for (; wanted; wanted &= wanted - 1) {
+        fill_rim_layer(grid, __builtin_ctzll(wanted) - 1, &memos);
+    }
+}
+
+/* The corners of faces, sixteen faces at a time */
+
+enum { BATCH = 16 };
+
+/* The nodes around a corner are counted by adding up these. */
+typedef struct tallies {
+    yd_u16x16 day, night, open, closed;
+    yd_u16x16 sun, glow; /* but of these the greatest is taken */
+} tallies;
+
+YD_INLINE void keep_greater(yd_u16x16 *kept, const yd_u16x16 *other) {
+    for (int lane = 0; lane < BATCH; lane++) {
+        (*kept)[lane] = (*kept)[lane] > (*other)[lane] ? (*kept)[lane] : (*other)[lane];
+    }
+}
+
+YD_INLINE void add_nodes(tallies *sums, const yd_u16x16 *nodes) {
+    yd_u16x16 natures = *nodes >> NATURE_AT;
+    yd_u16x16 open = (yd_u16x16)((natures & OPEN) != 0);
+    yd_u16x16 day = *nodes & YD_SUNLIGHT & open;
+    yd_u16x16 glow = natures & GLOW;
+    sums->day += day;
+    sums->night += *nodes >> 4 & YD_SUNLIGHT & open;
+    sums->open -= open;
+    sums->closed += natures / CLOSED & 1;
+    sums->sun |= (yd_u16x16)(day == YD_SUNLIGHT);
+    keep_greater(&sums->glow, &glow);
+}
+
+/* Of the nodes in front of faces: the nearest, those beside it toward the even and the odd corner
+ * along the run and then along the stack, and those at the four corners. */
+typedef struct patches {
+    yd_u16x16 front, along[2], across[2], diagonal[4];
+    yd_u16x16 finishes;
+} patches;
+
+/* No light passes between two nodes that are closed and meet at an edge, so the one behind them
+ * then counts as closed too. Light is the mean to the nearest step. */
+YD_INLINE void light_corner(const patches *patch, int parity, yd_u16x16 *light, yd_u16x16 *shade) {
+    yd_u16x16 along = patch->along[parity & 1];
+    yd_u16x16 across = patch->across[parity >> 1];
+    yd_u16x16 barred = (yd_u16x16)((along & across & CLOSED << NATURE_AT) != 0);
+    yd_u16x16 behind = (patch->diagonal[parity] & ~barred) | (barred & CLOSED << NATURE_AT);
+    tallies sums = {.glow = patch->finishes & GLOW};
+    add_nodes(&sums, &patch->front);
+    add_nodes(&sums, &along);
+    add_nodes(&sums, &across);
+    add_nodes(&sums, &behind);
+    yd_u16x16 share = ((yd_u16x16)(sums.open == 1) & 256) | ((yd_u16x16)(sums.open == 2) & 128) |
+                      ((yd_u16x16)(sums.open == 3) & 85) | ((yd_u16x16)(sums.open == 4) & 64);
+    yd_u16x16 night = (sums.night * share + 128) >> 8;
+    keep_greater(&night, &sums.glow);
+    *light = (sums.day * share + 128) >> 8 | (sums.sun & YD_SUNLIGHT) | night << 4;
+    yd_u16x16 shaded = (yd_u16x16)(((patch->finishes & YD_UNSHADED) | sums.glow) == 0);
+    *shade |= ((sums.closed + (yd_u16x16)(sums.closed > MOST_SHADE)) & shaded) << 2 * parity;
+}
+
+YD_INLINE void fetch_patch(const yd_grid *grid, int cell, int side, patches *patch, size_t lane) {
+    int at[3] = {yd_cell_coordinate(cell, YD_X), yd_cell_coordinate(cell, YD_Y),
+                 yd_cell_coordinate(cell, YD_Z)};
+    int run = yd_run_axis(side);
+    int stack = yd_stack_axis(side);
+    const uint16_t *node = &grid->nodes[yd_grid_at(at[YD_X], at[YD_Y], at[YD_Z]) +
+                                        yd_side_sign(side) * yd_grid_stride(yd_side_axis(side))];
+    /* Toward the corner that is even along each axis. */
+    ptrdiff_t along = (ptrdiff_t)(2 * (at[run] & 1) - 1) * yd_grid_stride(run);
+    ptrdiff_t across = (ptrdiff_t)(2 * (at[stack] & 1) - 1) * yd_grid_stride(stack);
+    ((uint16_t *)&patch->front)[lane] = *node;
+#pragma GCC unroll 4
+    for (int parity = 0; parity < 4; parity++) {
+        ptrdiff_t run_step = parity & 1 ? -along : along;
+        ptrdiff_t stack_step = parity & 2 ? -across : across;
+        ((uint16_t *)&patch->along[parity & 1])[lane] = node[run_step];
+        ((uint16_t *)&patch->across[parity >> 1])[lane] = node[stack_step];
+        ((uint16_t *)&patch->diagonal[parity])[lane] = node[run_step + stack_step];
+    }
+}
+
+YD_INLINE void light_batch(const yd_grid *grid, const yd_grid_faces *faces, size_t first,
+                           int side) {
+    size_t count = faces->count - first < BATCH ? faces->count - first : BATCH;
+    patches patch = {};
+    for (size_t i = 0; i < count; i++) {
+        fetch_patch(grid, (int)faces->cells[first + i], side, &patch, i);
+        patch.finishes[i] = faces->finishes[first + i];
+    }
+    yd_u16x16 lights[4];
+    yd_u16x16 shade = {};
+#pragma GCC unroll 4
+    for (int parity = 0; parity < 4; parity++) {
+        light_corner(&patch, parity, &lights[parity], &shade);
+    }
+    yd_u16x16 low = lights[0] | lights[1] << 8;
+    yd_u16x16 high = lights[2] | lights[3] << 8;
+    for (size_t i = 0; i < count; i++) {
+        if (patch.front[i] >> NATURE_AT != 0) {
+            faces->looks[first + i] |= (uint32_t)shade[i] << 16;
+            faces->lights[first + i] = low[i] | (uint32_t)high[i] << 16;
         }
     }
 }
 
-uint32_t yd_grid_shaped_in_row(const yd_grid *grid, int y, int z) {
-    return yd_bits_of_row((const yd_u8x32 *)&grid->natures[yd_grid_at(0, y, z)], SHAPED_BIT);
-}
-
-/* Corners */
-
-/* The nodes around a corner are counted by adding these up, a byte for each sum:
- *
- *     day | night | open | closed | in the sun
- */
-enum { DAY_AT = 0, NIGHT_AT = 8, OPEN_AT = 16, CLOSED_AT = 24, SUN_AT = 32 };
-
-typedef struct tally {
-    uint64_t sums;
-    int glow;
-} tally;
-
-YD_INLINE int sum_of(tally corner, int at) { return (uint8_t)(corner.sums >> at); }
-
-YD_INLINE tally tally_of(const yd_grid *grid, int node) {
-    uint64_t nature = grid->natures[node];
-    uint64_t day = (uint64_t)yd_light_by_day(grid->lights[node]);
-    uint64_t night = (uint64_t)yd_light_by_night(grid->lights[node]);
-    uint64_t if_open =
-        day << DAY_AT | night << NIGHT_AT | 1 << OPEN_AT | (uint64_t)(day == YD_SUNLIGHT) << SUN_AT;
-    return (tally){(if_open & -(nature / OPEN & 1)) | (nature / CLOSED & 1) << CLOSED_AT,
-                   (int)(nature & GLOW)};
-}
-
-YD_INLINE tally together(tally a, tally b) {
-    return (tally){a.sums + b.sums, yd_max(a.glow, b.glow)};
-}
-
-static yd_corner_light light_of(tally corner) {
-    float open = (float)yd_max(sum_of(corner, OPEN_AT), 1);
-    return (yd_corner_light){
-        .day = sum_of(corner, SUN_AT) ? YD_SUNLIGHT : (float)sum_of(corner, DAY_AT) / open,
-        .night = fmaxf((float)sum_of(corner, NIGHT_AT) / open, (float)corner.glow),
-    };
-}
-
-/* The same to the nearest step, for at most four nodes. */
-YD_INLINE uint8_t rounded_light_of(tally corner) {
-    static const int shares_of_256[] = {0, 256, 128, 85, 64};
-    int share = shares_of_256[sum_of(corner, OPEN_AT)];
-    int day = (sum_of(corner, DAY_AT) * share + 128) >> 8;
-    int night = (sum_of(corner, NIGHT_AT) * share + 128) >> 8;
-    int sun = -(sum_of(corner, SUN_AT) != 0) & YD_SUNLIGHT;
-    return (uint8_t)(day | sun | yd_max(night, corner.glow) << 4);
-}
-
-/* The four nodes in front of a face that touch one of its corners. No light passes between two that
- * are closed and meet at an edge, so the one behind them then counts as closed too. */
-YD_INLINE tally count_in_front(tally front, tally along, tally across, tally diagonal) {
-    tally beside = together(along, across);
-    int passes = -(sum_of(beside, CLOSED_AT) != 2);
-    uint64_t seen = (uint64_t)passes;
-    tally behind = {(diagonal.sums & seen) | (1 << CLOSED_AT & ~seen), diagonal.glow & passes};
-    return together(together(front, beside), behind);
-}
-
-YD_VECTORISED void yd_grid_light_face(const yd_grid *grid, int cell, int glow, bool shaded,
-                                      yd_surface *surface) {
-    int at[3] = {yd_cell_coordinate(cell, YD_X), yd_cell_coordinate(cell, YD_Y),
-                 yd_cell_coordinate(cell, YD_Z)};
-    int side = surface->side;
-    int run = yd_run_axis(side);
-    int stack = yd_stack_axis(side);
-    int node = yd_grid_at(at[YD_X], at[YD_Y], at[YD_Z]) +
-               yd_side_sign(side) * yd_grid_stride(yd_side_axis(side));
-    if (grid->natures[node] == 0) {
-        return;
+YD_VECTORISED void yd_grid_light_faces(yd_grid *grid, const yd_grid_faces *faces) {
+    uint32_t layers = 0;
+    for (size_t i = 0; i < faces->count; i++) {
+        layers |= 1U << yd_cell_coordinate((int)faces->cells[i], YD_Y);
     }
-    /* Toward the corner that is even along each axis. */
-    int along = (2 * (at[run] & 1) - 1) * yd_grid_stride(run);
-    int across = (2 * (at[stack] & 1) - 1) * yd_grid_stride(stack);
-    tally front = together(tally_of(grid, node), (tally){.glow = glow});
-    tally alongs[2] = {tally_of(grid, node + along), tally_of(grid, node - along)};
-    tally acrosses[2] = {tally_of(grid, node + across), tally_of(grid, node - across)};
-    yd_surface lit = *surface;
-#pragma GCC unroll 4
-    for (int parity = 0; parity < 4; parity++) {
-        int diagonal = node + (parity & 1 ? -along : along) + (parity & 2 ? -across : across);
-        tally corner = count_in_front(front, alongs[parity & 1], acrosses[parity >> 1],
-                                      tally_of(grid, diagonal));
-        lit.lights[parity] = rounded_light_of(corner);
-        int shade = shaded && corner.glow == 0 ? yd_min(sum_of(corner, CLOSED_AT), MOST_SHADE) : 0;
-        lit.shade |= (uint8_t)(shade << 2 * parity);
+    yd_grid_fill_rim(grid, layers);
+    for (size_t first = 0; first < faces->count; first += BATCH) {
+        YD_FOR_THIS_SIDE(faces->side, known, light_batch(grid, faces, first, known));
     }
-    *surface = lit;
 }
 
-void yd_grid_light_corners(const yd_grid *grid, int node, yd_corner_light corners[YD_OCTANTS]) {
-    tally pairs[3][3][2]; /* by y and z, then by which side of the node along x */
+/* The corners of a node, all eight at once */
+
+/* A corner has the nodes of two neighbouring lanes. */
+#define WESTERN(lanes)                                                                             \
+    __builtin_convertvector(__builtin_shufflevector(lanes, lanes, 0, 1, 4, 5, 8, 9, 12, 13),       \
+                            yd_i32x8)
+#define EASTERN(lanes)                                                                             \
+    __builtin_convertvector(__builtin_shufflevector(lanes, lanes, 1, 2, 5, 6, 9, 10, 13, 14),      \
+                            yd_i32x8)
+#define BOTH(lanes) (WESTERN(lanes) + EASTERN(lanes))
+#define FLOATS(lanes) __builtin_convertvector(lanes, yd_f32x8)
+
+YD_VECTORISED void yd_grid_light_corners(const yd_grid *grid, int node, yd_corner_lights *corners) {
+    /* Four nodes of each of the nine rows, the last of which is not used. */
+    typedef uint16_t four __attribute__((vector_size(8), aligned(1), may_alias));
+    four rows[3][3];
+#pragma GCC unroll 9
     for (int row = 0; row < 9; row++) {
-        int middle = node + yd_grid_at(0, row / 3 - 1, row % 3 - 1) - yd_grid_at(0, 0, 0);
-        tally shared = tally_of(grid, middle);
-        pairs[row / 3][row % 3][0] = together(shared, tally_of(grid, middle - 1));
-        pairs[row / 3][row % 3][1] = together(shared, tally_of(grid, middle + 1));
+        int first = node + yd_grid_at(-1, row / 3 - 1, row % 3 - 1) - yd_grid_at(0, 0, 0);
+        rows[row / 3][row % 3] = *(const four *)&grid->nodes[first];
     }
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        int x = yd_octant_half(octant, YD_X);
-        int y = yd_octant_half(octant, YD_Y);
-        int z = yd_octant_half(octant, YD_Z);
-        tally corner = together(together(pairs[y][z][x], pairs[y][z + 1][x]),
-                                together(pairs[y + 1][z][x], pairs[y + 1][z + 1][x]));
-        corners[octant] = light_of(corner);
-        /* Flat ground closes four of the eight, and shades nothing. */
-        corners[octant].shade =
-            corner.glow ? 0 : (float)yd_clamp(sum_of(corner, CLOSED_AT) - 4, 0, MOST_SHADE);
+    /* A lane for each of those four, in each of the quarters y + 2z around the node. */
+    tallies sums = {};
+#pragma GCC unroll 4
+    for (int step = 0; step < 4; step++) {
+        int y = step & 1;
+        int z = step >> 1;
+        auto near = __builtin_shufflevector(rows[y][z], rows[y + 1][z], 0, 1, 2, 3, 4, 5, 6, 7);
+        auto far =
+            __builtin_shufflevector(rows[y][z + 1], rows[y + 1][z + 1], 0, 1, 2, 3, 4, 5, 6, 7);
+        yd_u16x16 nodes = __builtin_shufflevector(near, far, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
+                                                  12, 13, 14, 15);
+        add_nodes(&sums, &nodes);
     }
+    yd_i32x8 glow =
+        YD_SELECT(WESTERN(sums.glow) > EASTERN(sums.glow), WESTERN(sums.glow), EASTERN(sums.glow));
+    yd_f32x8 open = FLOATS(BOTH(sums.open) - (BOTH(sums.open) == 0));
+    yd_f32x8 night = FLOATS(BOTH(sums.night)) / open;
+    yd_f32x8 sunlight = (yd_f32x8){} + (float)YD_SUNLIGHT;
+    corners->day = YD_SELECT(BOTH(sums.sun) != 0, sunlight, FLOATS(BOTH(sums.day)) / open);
+    corners->night = YD_SELECT(night > FLOATS(glow), night, FLOATS(glow));
+    /* Flat ground closes four of the eight, and shades nothing. */
+    yd_i32x8 shade = BOTH(sums.closed) - 4;
+    corners->shade = FLOATS((shade + (shade > MOST_SHADE)) & (shade > 0) & (glow == 0));
 }

@@ -6,6 +6,7 @@
 #ifndef YD_GRID_H
 #define YD_GRID_H
 
+#include "base/simd.h"
 #include "mesh/input.h"
 #include "mesh/quad.h"
 
@@ -17,11 +18,12 @@ enum {
 enum { YD_MAX_PALETTE = 1 << 16 };
 
 typedef struct yd_grid {
-    const yd_skin *skins[YD_GRID_NODES]; /* null where unknown; only for a mesh with shapes */
-    uint8_t lights[YD_GRID_NODES];
-    uint8_t natures[YD_GRID_NODES];               /* what smooth light needs of a skin */
-    const yd_skin *palette_skins[YD_MAX_PALETTE]; /* scratch */
+    const yd_mesh_input *input;
+    uint64_t rimmed;                   /* a bit for each y + 1 whose rim is filled in */
+    uint16_t nodes[YD_GRID_NODES + 1]; /* light : 8 | nature : 8. The last is only slack */
+    const yd_skin *palette_skins[YD_MAX_PALETTE]; /* null where unknown */
     uint8_t palette_natures[YD_MAX_PALETTE];
+    uint32_t shaped[YD_SECTION_WIDTH][YD_SECTION_WIDTH]; /* by y and z: see yd_is_shaped */
 } yd_grid;
 
 /* Each runs from -1 to 32. */
@@ -33,19 +35,39 @@ static inline int yd_grid_stride(int axis) {
     return yd_grid_at(axis == YD_X, axis == YD_Y, axis == YD_Z) - yd_grid_at(0, 0, 0);
 }
 
+/* Borrows `input`. The rim is dear and seldom all needed, so it is left for the next function. */
 void yd_grid_fill(yd_grid *grid, const yd_mesh_input *input);
 
-/* A bit for each x where the node is drawn in its own shape. */
-uint32_t yd_grid_shaped_in_row(const yd_grid *grid, int y, int z);
+/* Fills in what touches the section's cells in those layers: a bit for each y. */
+void yd_grid_fill_rim(yd_grid *grid, uint32_t layers);
 
-/* Sets the lights, and if `shaded` the shade, of one side of a section's cell. */
-void yd_grid_light_face(const yd_grid *grid, int cell, int glow, bool shaded, yd_surface *surface);
+static inline uint8_t yd_grid_light(const yd_grid *grid, int node) {
+    return (uint8_t)grid->nodes[node];
+}
 
-typedef struct yd_corner_light {
-    float day, night, shade;
-} yd_corner_light;
+/* Of a node of the rim; null if it is unknown. */
+const yd_skin *yd_grid_skin_beyond(const yd_grid *grid, int x, int y, int z);
 
-/* Of a node that light passes through, by x + 2y + 4z. */
-void yd_grid_light_corners(const yd_grid *grid, int node, yd_corner_light corners[YD_OCTANTS]);
+/* Faces on one side of some of the section's cells. */
+typedef struct yd_grid_faces {
+    int side;
+    size_t count;
+    const uint32_t *cells;
+    const uint8_t *finishes;  /* for each: its glow, plus YD_UNSHADED if it takes no shade */
+    uint32_t *looks, *lights; /* the two words of each one's surface */
+} yd_grid_faces;
+
+enum { YD_UNSHADED = 16 };
+
+/* Sets the lights and the shade of each face. */
+void yd_grid_light_faces(yd_grid *grid, const yd_grid_faces *faces);
+
+/* By x + 2y + 4z. */
+typedef struct yd_corner_lights {
+    yd_f32x8 day, night, shade;
+} yd_corner_lights;
+
+/* Of a node that light passes through. The rim that touches it must be filled in. */
+void yd_grid_light_corners(const yd_grid *grid, int node, yd_corner_lights *corners);
 
 #endif

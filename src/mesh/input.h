@@ -46,6 +46,15 @@ static inline yd_key yd_key_around(yd_key key, int number) {
     return key;
 }
 
+/* Does something with `constant` equal to `side`. Each side gets its own copy of what is inlined
+ * there, in which its axes are known. */
+#define YD_FOR_THIS_SIDE(side, constant, action)                                                   \
+    _Pragma("GCC unroll 6") for (int constant = 0; (constant) < YD_SIDES; (constant)++) {          \
+        if ((constant) == (side)) {                                                                \
+            action;                                                                                \
+        }                                                                                          \
+    }
+
 typedef struct yd_mesh_input {
     yd_key key;
     const yd_section *around[YD_AROUND]; /* with its own in the middle; null where unknown */

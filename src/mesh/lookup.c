@@ -63,6 +63,24 @@ enum { PAGE = 16, MOST_PAGES = 8 };
     }
     look_up_singly(lookup, rows);
 }
+
+/* They would also take a row's top bits in two halves. */
+[[gnu::target("avx2")]] static void take_bits(const yd_u8x32 rows[WIDTH], int bit,
+                                              uint32_t words[restrict WIDTH]) {
+    __m256i shift = _mm256_set1_epi32(7 - bit);
+#pragma GCC unroll 32
+    for (int row = 0; row < WIDTH; row++) {
+        words[row] = (uint32_t)_mm256_movemask_epi8(_mm256_sllv_epi32((__m256i)rows[row], shift));
+    }
+}
+
+[[gnu::target("avx2")]] static void take_zeroes(const uint8_t *bytes, size_t stride,
+                                                uint32_t words[restrict WIDTH]) {
+#pragma GCC unroll 32
+    for (int row = 0; row < WIDTH; row++, bytes += stride) {
+        words[row] = (uint32_t)_mm256_movemask_epi8((__m256i)(*(const yd_u8x32 *)bytes == 0));
+    }
+}
 #endif
 
 void yd_look_up_plane(const yd_lookup *lookup, yd_u8x32 rows[restrict WIDTH]) {
@@ -73,4 +91,29 @@ void yd_look_up_plane(const yd_lookup *lookup, yd_u8x32 rows[restrict WIDTH]) {
     }
 #endif
     look_up_singly(lookup, rows);
+}
+
+void yd_bits_of_plane(const yd_u8x32 rows[WIDTH], int bit, uint32_t words[restrict WIDTH]) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        take_bits(rows, bit, words);
+        return;
+    }
+#endif
+    for (int row = 0; row < WIDTH; row++) {
+        words[row] = yd_bits_of_row(&rows[row], bit);
+    }
+}
+
+void yd_zeroes_of_plane(const uint8_t *bytes, size_t stride, uint32_t words[restrict WIDTH]) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        take_zeroes(bytes, stride, words);
+        return;
+    }
+#endif
+    static const uint8_t zeroes[WIDTH] = {};
+    for (int row = 0; row < WIDTH; row++, bytes += stride) {
+        words[row] = ~yd_differences_u8(bytes, zeroes);
+    }
 }

@@ -8,8 +8,10 @@ enum { WIDTH = YD_SECTION_WIDTH };
 
 static void classify_own(yd_section_masks *masks, const yd_occupants *cells) {
     const yd_section *section = cells->input.around[YD_MIDDLE];
+    bool alike = true;
     for (int index = 0; index < section->palette_size; index++) {
         masks->traits[index] = yd_traits_of(cells->shapes[index], cells->input.key.level);
+        alike &= masks->traits[index] == masks->traits[0];
     }
     masks->along[YD_Y].present = 0;
     for (int y = 0; y < WIDTH; y++) {
@@ -17,7 +19,7 @@ static void classify_own(yd_section_masks *masks, const yd_occupants *cells) {
         yd_plane_source layer = {&cells->input,
                                  section,
                                  masks->traits,
-                                 yd_section_indices(section, first),
+                                 alike ? nullptr : yd_section_indices(section, first),
                                  yd_section_lights(section, first),
                                  (size_t)(WIDTH & section->cell_mask)};
         yd_classify_plane(&layer, y + 1, &masks->along[YD_Y]);
@@ -88,42 +90,52 @@ static bool is_all_known(const yd_section *section) {
 }
 
 /* Returns whether any has light. */
-YD_INLINE bool gather_lights(const uint8_t *from, size_t stride, uint8_t *restrict row) {
+YD_INLINE bool gather_lights(const uint8_t *from, uint8_t *restrict row) {
     uint8_t any = 0;
 #pragma GCC unroll 32
     for (size_t z = 0; z < WIDTH; z++) {
-        row[z] = from[z * stride];
-        any |= from[z * stride];
+        row[z] = from[z * WIDTH];
+        any |= from[z * WIDTH];
     }
     return any != 0;
 }
 
-/* Beside x each cell of a row is in a cache line of its own, so rows are fetched only if they touch
- * a part. Nor does it matter which known cells are in a row that darkness seals. */
-static void gather_rows(const yd_plane_source *source, const yd_masks *masks, int side,
-                        uint16_t indices[restrict YD_SECTION_ROWS],
-                        uint8_t lights[restrict YD_SECTION_ROWS]) {
+YD_INLINE void gather_indices(const uint16_t *from, uint16_t *restrict row) {
+#pragma GCC unroll 32
+    for (size_t z = 0; z < WIDTH; z++) {
+        row[z] = from[z * WIDTH];
+    }
+}
+
+/* Beside x each cell of a row is in a cache line of its own, so cells are fetched only if they
+ * touch a part. Nor does it matter which known cells are in a row that darkness seals. */
+YD_VECTORISED static void gather_rows(const yd_plane_source *source, const yd_masks *masks,
+                                      int side, uint16_t indices[restrict YD_SECTION_ROWS],
+                                      uint8_t lights[restrict YD_SECTION_ROWS]) {
     int own = 1 + yd_border_plane(side);
-    size_t stride = (size_t)(WIDTH & source->section->cell_mask);
     bool seals = yd_seals_darkness(source->input) && is_all_known(source->section);
-    for (size_t y = 0; y < WIDTH; y++) {
-        if (!(masks->with[YD_IS_FULL][own][y] | masks->with[YD_IS_FLOODED][own][y] |
-              masks->with[YD_IS_LAYERED][own][y])) {
+    for (size_t y = 0; y < WIDTH; y++, indices += WIDTH, lights += WIDTH) {
+        uint32_t touched = masks->with[YD_IS_FULL][own][y] | masks->with[YD_IS_FLOODED][own][y] |
+                           masks->with[YD_IS_LAYERED][own][y];
+        size_t first = y * YD_SECTION_ROWS;
+        if (__builtin_popcount(touched) > WIDTH / 2) {
+            if ((gather_lights(&source->lights[first], lights) || !seals) && source->indices) {
+                gather_indices(&source->indices[first], indices);
+            }
             continue;
         }
-        if (gather_lights(&source->lights[y * source->stride], stride, &lights[y * WIDTH]) ||
-            !seals) {
-            const uint16_t *from = &source->indices[y * source->stride];
-#pragma GCC unroll 32
-            for (size_t z = 0; z < WIDTH; z++) {
-                indices[y * WIDTH + z] = from[z * stride];
-            }
+        while (touched) {
+            size_t z = (size_t)yd_take_bit(&touched);
+            lights[z] = source->lights[first + z * WIDTH];
+            indices[z] = source->indices ? source->indices[first + z * WIDTH] : 0;
         }
     }
 }
 
 static void classify_border(const yd_plane_source *source, int plane, yd_masks *masks) {
-    yd_learn_plane(source);
+    if (source->indices) {
+        yd_learn_plane(source);
+    }
     yd_classify_plane(source, plane, masks);
 }
 
@@ -139,22 +151,26 @@ static void classify_beyond(yd_section_masks *all, const yd_mesh_input *input, i
         masks->present |= 1 << YD_IS_UNKNOWN;
         return;
     }
-    int first = yd_border_plane(side ^ 1) * yd_cell_stride(axis);
+    bool is_uniform = yd_section_is_uniform(section);
+    int first = is_uniform ? 0 : yd_border_plane(side ^ 1) * yd_cell_stride(axis);
     yd_plane_source source = {input,
                               section,
                               all->traits,
                               yd_section_indices(section, first),
                               yd_section_lights(section, first),
                               (size_t)(yd_cell_stride(yd_stack_axis(side)) & section->cell_mask)};
-    if (axis != YD_X) {
+    source.indices = yd_learn_if_alike(&source) ? nullptr : source.indices;
+    if (axis != YD_X || is_uniform) {
         classify_border(&source, plane, masks);
         return;
     }
     uint16_t indices[YD_SECTION_ROWS] = {};
     uint8_t lights[YD_SECTION_ROWS] = {};
     gather_rows(&source, masks, side, indices, lights);
-    classify_border(&(yd_plane_source){input, section, all->traits, indices, lights, WIDTH}, plane,
-                    masks);
+    source.indices = source.indices ? indices : nullptr;
+    source.lights = lights;
+    source.stride = WIDTH;
+    classify_border(&source, plane, masks);
 }
 
 void yd_section_masks_build(yd_section_masks *masks, const yd_occupants *cells) {

@@ -15,7 +15,7 @@ void yd_occupants_prepare(yd_occupants *cells, const yd_mesh_input *input) {
         shapes[1] = is_sealed_in_the_dark(input, shapes) ? yd_shape_sealed(cell, input) : shapes[0];
     }
     if (input->kind & YD_MESH_NEEDS_DIAGONALS) {
-        yd_grid_fill(&cells->grid, input);
+        yd_grid_fill(&cells->grid, &cells->input);
     }
 }
 

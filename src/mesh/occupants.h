@@ -6,15 +6,6 @@
 #include "mesh/grid.h"
 #include "mesh/shape.h"
 
-/* Does something with `constant` equal to `side`. Each side gets its own copy of what is inlined
- * there, in which its axes are known. */
-#define YD_FOR_THIS_SIDE(side, constant, action)                                                   \
-    _Pragma("GCC unroll 6") for (int constant = 0; (constant) < YD_SIDES; (constant)++) {          \
-        if ((constant) == (side)) {                                                                \
-            action;                                                                                \
-        }                                                                                          \
-    }
-
 typedef struct yd_occupant {
     const yd_shape *shape;
     uint8_t light;

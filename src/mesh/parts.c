@@ -75,6 +75,15 @@ YD_INLINE void emit_inner(yd_merger *merger, const placement *at, int side, cons
                  yd_evenly_lit(yd_row_of(part, side), side, light));
 }
 
+static void smooth(yd_grid *grid, int cell, const yd_part *part, yd_surface *surface) {
+    uint32_t words[2];
+    memcpy(words, surface, sizeof words);
+    yd_grid_light_faces(grid,
+                        &(yd_grid_faces){surface->side, 1, &(uint32_t){(uint32_t)cell},
+                                         &(uint8_t){yd_finish_of(part)}, &words[0], &words[1]});
+    memcpy(surface, words, sizeof words);
+}
+
 /* A face against the next cell. */
 YD_INLINE void emit_outer(const emitter *work, const placement *at, int side, const yd_part *part,
                           int cell, yd_occupant front) {
@@ -82,7 +91,7 @@ YD_INLINE void emit_outer(const emitter *work, const placement *at, int side, co
     uint8_t light = yd_light_on(part, height, front.shape, front.light);
     yd_surface surface = yd_evenly_lit(yd_row_of(part, side), side, light);
     if (work->cells->input.kind & YD_MESH_SMOOTH && !(front.shape->traits & YD_SHAPE_FULL)) {
-        yd_grid_light_face(&work->cells->grid, cell, part->glow, !part->see_through, &surface);
+        smooth(&work->cells->grid, cell, part, &surface);
     }
     emit_clipped(&work->mergers[part->see_through ? YD_CLEAR : YD_SURFACE], at, side, part,
                  front.shape, side & 1 ? 0 : at->depth, surface);

@@ -3,8 +3,7 @@
 #define YD_SHAPE_H
 
 #include "base/numbers.h"
-#include "mesh/input.h"
-#include "mesh/quad.h"
+#include "mesh/grid.h"
 
 enum { YD_SHAPE_MAX_PARTS = 3 };
 
@@ -47,6 +46,11 @@ yd_shape yd_shape_of(const yd_cell *cell, const yd_mesh_input *input);
 
 /* What stands in for a known cell that no light reaches: one solid box. */
 yd_shape yd_shape_sealed(const yd_cell *cell, const yd_mesh_input *input);
+
+/* As in yd_grid_faces. */
+static inline uint8_t yd_finish_of(const yd_part *part) {
+    return (uint8_t)(part->glow | (part->see_through ? YD_UNSHADED : 0));
+}
 
 /* The light on a face of `part` that reaches this high in the cell that it faces into. */
 static inline uint8_t yd_light_on(const yd_part *part, int height, const yd_shape *front,

@@ -134,9 +134,12 @@ YD_VECTORISED static yd_unit *write_bases(yd_strips *strips, const yd_sieve *sie
     return quads;
 }
 
-void yd_strips_stack(yd_strips *strips, const yd_sieve *sieve, yd_stacking how, yd_units *units) {
-    find_bases(strips, how.side);
+void yd_strips_stack(yd_strips *strips, int side) {
+    find_bases(strips, side);
     stretch_bases(strips);
+}
+
+void yd_strips_write(yd_strips *strips, const yd_sieve *sieve, yd_stacking how, yd_units *units) {
     YD_RESERVE(*units, units->count + strips->count + YD_LANES);
     yd_unit *end = write_bases(strips, sieve, how, &units->items[units->count]);
     units->count = (size_t)(end - units->items);

@@ -35,12 +35,15 @@ typedef struct yd_strips {
 
 void yd_strips_join(yd_strips *strips, const yd_sieve *sieve, const yd_face_table *faces, int side);
 
+/* Finds the bases, and has each end where the top of its stack does. */
+void yd_strips_stack(yd_strips *strips, int side);
+
 typedef struct yd_stacking {
     int side, level;
     int depth; /* of the faces in their cells: 0 or 1 */
 } yd_stacking;
 
-/* Appends the quads, and spoils the strips. */
-void yd_strips_stack(yd_strips *strips, const yd_sieve *sieve, yd_stacking how, yd_units *units);
+/* Appends a quad for each base. */
+void yd_strips_write(yd_strips *strips, const yd_sieve *sieve, yd_stacking how, yd_units *units);
 
 #endif

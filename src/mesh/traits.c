@@ -27,6 +27,22 @@ static void learn_traits(const yd_plane_source *source, uint16_t index) {
     source->traits[index] = yd_traits_of(&shape, source->input->key.level);
 }
 
+bool yd_learn_if_alike(const yd_plane_source *source) {
+    const yd_section *section = source->section;
+    for (int index = 1; index < section->palette_size; index++) { /* which is quicker to see */
+        if (yd_cell_has_matter(&section->palette[index]) != yd_cell_has_matter(section->palette)) {
+            return false;
+        }
+    }
+    for (int index = 0; index < section->palette_size; index++) {
+        learn_traits(source, (uint16_t)index);
+        if (source->traits[index] != source->traits[0]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* A bit for each index in the plane, all of which are below 32. */
 YD_INLINE uint32_t indices_in(const yd_plane_source *source) {
     const uint16_t *indices = source->indices;
@@ -66,23 +82,6 @@ YD_VECTORISED void yd_learn_plane(const yd_plane_source *source) {
     }
 }
 
-YD_INLINE void darken_plane(const yd_plane_source *source, yd_u8x32 rows[restrict WIDTH]) {
-    const yd_mesh_input *input = source->input;
-    uint8_t sealed =
-        (uint8_t)(1 << YD_IS_FULL | 1 << YD_IS_HIDING | (input->key.level > 0) << YD_IS_ODD);
-    uint8_t seals = yd_seals_darkness(input) ? 0xFF : 0;
-    uint8_t darkness = input->unlit ? 0 : 1 << YD_IS_DARK;
-    const uint8_t *lights = source->lights;
-    size_t stride = source->stride;
-#pragma GCC unroll 4
-    for (int row = 0; row < WIDTH; row++, lights += stride) {
-        yd_u8x32 dark = (yd_u8x32)(*(const yd_u8x32 *)lights == 0);
-        yd_u8x32 open = (yd_u8x32)((rows[row] & (1 << YD_IS_UNKNOWN | 1 << YD_IS_FULL)) == 0);
-        yd_u8x32 replaced = dark & open & seals;
-        rows[row] = (rows[row] & ~replaced) | (replaced & sealed) | (dark & darkness);
-    }
-}
-
 /* The traits that some cells of a plane have, and those that all have. */
 typedef struct census {
     unsigned some, all;
@@ -100,32 +99,69 @@ YD_INLINE census census_of(const yd_u8x32 rows[WIDTH]) {
     return (census){yd_union_of_lanes(&some), (uint8_t)~yd_union_of_lanes(&lacking)};
 }
 
+#define EIGHT_ROWS(trait) (*(yd_u32x8 *)&masks->with[trait][plane][row])
+
+/* Gives open cells with no light the traits of a solid box. Returns the traits that cells now have,
+ * given `some` that they had. */
+YD_INLINE unsigned seal_plane(const yd_plane dark, int level, int plane, unsigned some,
+                              yd_masks *masks) {
+    bool is_own = plane > 0 && plane <= WIDTH;
+    yd_u32x8 sealed[WIDTH / YD_LANES];
+    yd_i32x8 any = {};
+#pragma GCC unroll 4
+    for (int row = 0; row < WIDTH; row += YD_LANES) {
+        sealed[row / YD_LANES] =
+            *(const yd_u32x8 *)&dark[row] & ~(EIGHT_ROWS(YD_IS_UNKNOWN) | EIGHT_ROWS(YD_IS_FULL));
+        any |= sealed[row / YD_LANES] != 0;
+    }
+    if (!yd_any_lane(&any)) {
+        return some;
+    }
+    unsigned gained =
+        1U << YD_IS_FULL | (unsigned)!is_own << YD_IS_HIDING | (unsigned)(level > 0) << YD_IS_ODD;
+    unsigned changed = (gained | some) & ((1U << (is_own ? YD_OWN_TRAITS : YD_IS_DARK)) - 1);
+    for (uint32_t traits = changed; traits;) {
+        int trait = yd_take_bit(&traits);
+        uint32_t fill = -(gained >> trait & 1);
+        any = (yd_i32x8){};
+#pragma GCC unroll 4
+        for (int row = 0; row < WIDTH; row += YD_LANES) {
+            yd_u32x8 cells = sealed[row / YD_LANES];
+            EIGHT_ROWS(trait) = (EIGHT_ROWS(trait) & ~cells) | (cells & fill);
+            any |= EIGHT_ROWS(trait) != 0;
+        }
+        some = (some & ~(1U << trait)) | (unsigned)yd_any_lane(&any) << trait;
+    }
+    return some;
+}
+
 YD_VECTORISED void yd_classify_plane(const yd_plane_source *source, int plane, yd_masks *masks) {
+    const yd_mesh_input *input = source->input;
     bool is_own = plane > 0 && plane <= WIDTH;
     alignas(sizeof(yd_u8x32)) yd_u8x32 rows[WIDTH];
-    yd_look_up_plane(&(yd_lookup){source->traits, source->section->palette_size, source->indices,
-                                  source->stride},
-                     rows);
-    census found = census_of(rows);
-    bool is_closed = found.all & (1 << YD_IS_FULL | 1 << YD_IS_UNKNOWN);
-    if (!is_own || (yd_seals_darkness(source->input) && !is_closed)) {
-        darken_plane(source, rows);
+    census found = {source->traits[0], source->traits[0]};
+    if (source->indices) {
+        yd_look_up_plane(&(yd_lookup){source->traits, source->section->palette_size,
+                                      source->indices, source->stride},
+                         rows);
         found = census_of(rows);
     }
+    bool seals = yd_seals_darkness(input) && !(found.all & (1 << YD_IS_FULL | 1 << YD_IS_UNKNOWN));
 #pragma GCC unroll 8
     for (int trait = 0; trait < (is_own ? YD_OWN_TRAITS : YD_TRAITS); trait++) {
-        uint32_t *words = masks->with[trait][plane];
-        if (!((found.some & ~found.all) >> trait & 1)) {
-#pragma GCC unroll 4
-            for (int row = 0; row < WIDTH; row += YD_LANES) {
-                *(yd_u32x8 *)&words[row] = (yd_u32x8){} - (found.all >> trait & 1);
-            }
+        if ((found.some & ~found.all) >> trait & 1) {
+            yd_bits_of_plane(rows, trait, masks->with[trait][plane]);
             continue;
         }
 #pragma GCC unroll 4
-        for (int row = 0; row < WIDTH; row++) {
-            words[row] = yd_bits_of_row(&rows[row], trait);
+        for (int row = 0; row < WIDTH; row += YD_LANES) {
+            EIGHT_ROWS(trait) = (yd_u32x8){} - (found.all >> trait & 1);
         }
     }
-    masks->present |= found.some;
+    uint32_t *dark = masks->with[YD_IS_DARK][plane];
+    if (seals || (!is_own && !input->unlit)) {
+        yd_zeroes_of_plane(source->lights, source->stride, dark);
+    }
+    masks->present |=
+        seals ? seal_plane(dark, input->key.level, plane, found.some, masks) : found.some;
 }

@@ -13,11 +13,14 @@ uint8_t yd_traits_of(const yd_shape *shape, int level);
 typedef struct yd_plane_source {
     const yd_mesh_input *input;
     const yd_section *section;
-    uint8_t *traits; /* by palette index */
-    const uint16_t *indices;
+    uint8_t *traits;         /* by palette index */
+    const uint16_t *indices; /* null if every entry has the traits of the first */
     const uint8_t *lights;
     size_t stride; /* from one row to the next */
 } yd_plane_source;
+
+/* Whether all entries have the same traits, as rock and its ores do. Fills in the first. */
+bool yd_learn_if_alike(const yd_plane_source *source);
 
 /* Fills in the traits of just those entries that the plane has, which for a neighbour are few. */
 void yd_learn_plane(const yd_plane_source *source);
