@@ -72,6 +72,8 @@ target_compile_definitions(yonder PRIVATE YD_FONT_PATH="${YONDER_TEXT_FONT}"
                            YD_MONOSPACED_FONT_PATH="${YONDER_MONOSPACED_FONT}")
 target_link_libraries(yonder PRIVATE yonder_render PkgConfig::APP_LIBRARIES)
 
+include(cmake/share.cmake)
+
 if(YONDER_TESTS)
     enable_testing()
     add_subdirectory(tests)

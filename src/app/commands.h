@@ -17,5 +17,6 @@
 [[nodiscard]] bool yd_run_bench(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_field(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_chart(const yd_options *options, yd_error *error);
+[[nodiscard]] bool yd_run_describe(const yd_options *options, yd_error *error);
 
 #endif

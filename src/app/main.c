@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/help.h"
 #include "app/outputs.h"
 #include "app/spare_cache.h"
 #include "sound/libraries.h"
@@ -34,6 +35,8 @@ static bool run(const yd_options *options, yd_error *error) {
         return yd_run_field(options, error);
     case YD_LIGHTING_CHART:
         return yd_run_chart(options, error);
+    case YD_DESCRIBE:
+        return yd_run_describe(options, error);
     default:
         return yd_run_index(options, error);
     }
@@ -58,7 +61,7 @@ int main(int count, char **arguments) {
         return EXIT_WRONG_CALL;
     }
     if (options.help) {
-        yd_options_print_help(options.command, stdout);
+        yd_print_help(options.command);
         return EXIT_SUCCESS;
     }
     if (options.version) {

@@ -3,15 +3,16 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/writer.h"
 #include "map/tile.h"
 
 #include <string.h>
 
 enum { PICTURING = YD_DEMO | YD_RENDER };
-enum { HELP_COLUMN = 28 };
 
 typedef enum value_kind {
     FLAG,
+    TEXT,
     PATH,
     NUMBER, /* these two take as many as the placeholder lists */
     WHOLE,
@@ -91,9 +92,9 @@ static const yd_option entries[] = {
      "Round off the path, by averaging over this long."},
     {"--bookmarks", "FILE", YD_FLYING, PATH, AT(bookmarks_path), 0, 0,
      "Use these bookmarks and their gates (in a window, the source's own)."},
-    {"--at", "NAME", YD_FLYING, PATH, AT(start_at), 0, 0,
+    {"--at", "NAME", YD_FLYING, TEXT, AT(start_at), 0, 0,
      "Start at this bookmark, or before the gate with this address."},
-    {"--dial", "FROM,TO", YD_FLYING, PATH, AT(dial), 0, 0,
+    {"--dial", "FROM,TO", YD_FLYING, TEXT, AT(dial), 0, 0,
      "Dial at second 0, by bookmark or address. The gates open at 22.75."},
     {"--gate-timeout", "SECONDS", YD_FLYING, NUMBER, AT(gate_timeout_s), 0, 1e6,
      "Hang up this long after dialling began (60). 0 is never, as in demo."},
@@ -117,7 +118,7 @@ static const yd_option entries[] = {
      "Create the account if the server does not know the name."},
     {"--password-file", "FILE", YD_JOINING, PATH, AT(password_path), 0, 0,
      "Read the password here, and not from $YONDER_PASSWORD or a prompt."},
-    {"--store", "NAME", YD_JOINING | YD_PLAY, PATH, AT(store_name), 0, 0,
+    {"--store", "NAME", YD_JOINING | YD_PLAY, TEXT, AT(store_name), 0, 0,
      "Keep what the server sends in this store (the world's own)."},
     {"--horizon", "auto|goanna|off", YD_JOINING | YD_PLAY, CHOICE, AT(horizon), 0, 0,
      "Ask the server for far terrain: in any way, Goanna's, or not (auto)."},
@@ -133,7 +134,7 @@ static const yd_option entries[] = {
      "The elevation that a bake's sea reaches (0)."},
     {"--seed", "NUMBER", YD_BAKING, SEED, AT(bake.seed), 0, 0,
      "Decides where a bake's trees stand (0)."},
-    {"--layer-nodes", "A,B,C,D", YD_BAKE, PATH, AT(layer_nodes), 0, 0,
+    {"--layer-nodes", "A,B,C,D", YD_BAKE, TEXT, AT(layer_nodes), 0, 0,
      "The nodes for a region's layers, the lowest first (the nearest in colour)."},
     {"--once", nullptr, YD_SERVE, FLAG, AT(once), 0, 0,
      "Prepare the world as it is now, and stop."},
@@ -209,6 +210,7 @@ static bool parse_value(const yd_option *entry, const char *text, void *field) {
     case FLAG:
         *(bool *)field = true;
         break;
+    case TEXT:
     case PATH:
         *(const char **)field = text;
         ok = text[0] != '\0';
@@ -281,6 +283,32 @@ const yd_option *yd_option_find(const char *argument) {
     return nullptr;
 }
 
+const yd_option *yd_option_at(size_t index) {
+    return index < YD_COUNT(entries) ? &entries[index] : nullptr;
+}
+
+const char *yd_option_help(const yd_option *entry) { return entry->help; }
+
+unsigned yd_option_commands(const yd_option *entry) { return entry->commands; }
+
+bool yd_option_takes_path(const yd_option *entry) {
+    return entry->kind == PATH || (entry->kind == SETTING && entry->field == YD_SET_TEXTURE_PACK);
+}
+
+char *yd_option_choices(const yd_option *entry) {
+    yd_bytes words = {};
+    yd_setting setting = (yd_setting)entry->field;
+    for (size_t i = 0; entry->kind == SETTING && yd_setting_choice(setting, i); i++) {
+        yd_write_format(&words, "%s%s", i > 0 ? " " : "", yd_setting_choice(setting, i));
+    }
+    for (const char *letter = entry->placeholder; entry->kind == CHOICE && *letter; letter++) {
+        yd_write_format(&words, "%c", *letter == '|' ? ' ' : *letter);
+    }
+    char *text = words.count > 0 ? yd_string_copy(yd_string_of_bytes(&words)) : nullptr;
+    free(words.items);
+    return text;
+}
+
 const char *yd_option_name(const yd_option *entry) { return entry->name; }
 
 const char *yd_option_placeholder(const yd_option *entry) { return entry->placeholder; }
@@ -296,15 +324,4 @@ bool yd_option_check_command(yd_option_set given, yd_command command, yd_error *
         }
     }
     return true;
-}
-
-void yd_option_print_all(unsigned listed, FILE *file) {
-    fprintf(file, "\nOptions, with their defaults:\n");
-    for (size_t i = 0; i < YD_COUNT(entries); i++) {
-        const yd_option *entry = &entries[i];
-        if (entry->commands & listed) {
-            fprintf(file, "  %s %-*s %s\n", entry->name, HELP_COLUMN - 1 - (int)strlen(entry->name),
-                    entry->placeholder ? entry->placeholder : "", entry->help);
-        }
-    }
 }

@@ -32,6 +32,7 @@ typedef enum yd_command {
     YD_MAP = 1024,
     YD_BAKE = 2048,
     YD_BENCH = 4096,
+    YD_DESCRIBE = 8192,
 } yd_command;
 
 typedef enum yd_store_action {
@@ -42,6 +43,14 @@ typedef enum yd_store_action {
     YD_STORE_EXPORT
 } yd_store_action;
 
+typedef enum yd_description {
+    YD_FOR_MAN,
+    YD_FOR_BASH,
+    YD_FOR_ZSH,
+    YD_FOR_FISH,
+    YD_DESCRIPTION_COUNT
+} yd_description;
+
 /* Text is borrowed from the arguments, and is null if it was not given. */
 typedef struct yd_options {
     yd_command command;
@@ -51,6 +60,7 @@ typedef struct yd_options {
     bool live; /* a server is to be joined, or a recording played */
     yd_store_action store_action;
     const char *store_operands[2];
+    yd_description description;
     const char *password; /* that of a server of our own */
     const char *password_path, *record_path, *game, *texture_pack;
     yd_race_desc race;
@@ -98,8 +108,5 @@ bool yd_options_fit_a_window(const yd_options *options);
 
 /* Puts what the command line says over what the settings did. None of that is to be saved. */
 void yd_options_override(const yd_options *options, yd_settings *settings);
-
-/* Of one command, or of them all. */
-void yd_options_print_help(yd_command command, FILE *file);
 
 #endif

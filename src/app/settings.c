@@ -72,6 +72,10 @@ bool yd_setting_is_choice(yd_setting setting) {
     return !yd_setting_is_key(setting) && entries[setting].choices[0];
 }
 
+const char *yd_setting_choice(yd_setting setting, size_t index) {
+    return index < MAX_CHOICES ? entries[setting].choices[index] : nullptr;
+}
+
 yd_settings yd_settings_create(void) {
     yd_settings settings = {};
     for (size_t i = 0; i < YD_COUNT(settings.values); i++) {

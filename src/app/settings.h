@@ -48,6 +48,7 @@ yd_settings yd_settings_create(void);
 const char *yd_setting_name(yd_setting setting);  /* in the file */
 const char *yd_setting_label(yd_setting setting); /* in the panel */
 bool yd_setting_is_choice(yd_setting setting);
+const char *yd_setting_choice(yd_setting setting, size_t index); /* null past the last */
 
 static inline bool yd_setting_is_key(yd_setting setting) { return setting >= YD_SET_FIRST_KEY; }
 
