@@ -120,6 +120,32 @@ test_the_player_goes_to_and_from_the_stock_game() {
     end_game TERM
 }
 
+test_luanti_may_be_a_flatpak() {
+    make_world
+    local files=data/flatpak/app/org.luanti.luanti/current/active/files
+    mkdir -p $files/bin bin
+    PATH=$PWD/bin:$PATH:/usr/games
+    ln -s "$(command -v luanti || command -v minetest)" $files/bin/luanti.bin
+    LUANTI_SERVER=net.minetest.Minetest expect_failure 1 'Luanti is missing' play "$world"
+    ln -s "$PROJECT/tests/support/flatpak" bin
+    export LUANTI_SERVER=org.luanti.luanti
+
+    start_play
+    leave_traces 5
+    order 'minetest.register_on_shutdown(function()
+        for _ = 1, 1e8 do end
+        minetest.safe_file_write(minetest.get_worldpath() .. "/saved", "")
+    end)' >/dev/null
+    end_game INT
+    [[ -e $world/saved ]] || fail "Luanti was given no time to save"
+    is_tidy
+
+    rm cache/yonder/games
+    "$YONDER" index "$world" 2>log
+    ! grep 'drawing with' log || fail "the game's look was not found"
+    [[ $(wc -l <$files/runs) == 2 ]]
+}
+
 has_horizon() { compgen -G 'data/yonder/stores/*/horizon.sqlite' >horizon && [[ $(sqlite3 \
     -cmd '.timeout 5000' "$(<horizon)" 'SELECT count(*) > 0 FROM records' 2>&1) == 1 ]]; }
 

@@ -19,4 +19,8 @@
 [[nodiscard]] bool yd_run_chart(const yd_options *options, yd_error *error);
 [[nodiscard]] bool yd_run_describe(const yd_options *options, yd_error *error);
 
+/* What is done with no command at all, if there is a display. */
+bool yd_can_run_picker(void);
+[[nodiscard]] bool yd_run_picker(yd_error *error);
+
 #endif

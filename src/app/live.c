@@ -1,5 +1,6 @@
 #include "app/live.h"
 
+#include "app/launch.h"
 #include "app/password.h"
 #include "base/numbers.h"
 #include "sources/guess.h"
@@ -52,6 +53,9 @@ static yd_session *log_in(yd_session_desc *desc, const yd_options *options, yd_e
         desc->password = password.text;
         desc->may_register = options->may_register && !password.typed;
         session = yd_session_open(desc, &name_is_new, error);
+    }
+    if (name_is_new) {
+        yd_tell_launcher(YD_FOUND_NAME_NEW);
     }
     if (name_is_new && (options->may_register || agrees_to_register(&desc->address)) &&
         yd_password_confirm(&password, error)) {

@@ -53,9 +53,19 @@ static void set_up_process(void) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails a write, like a full disk */
 }
 
+static int exit_status(bool ok, const yd_error *error) {
+    if (!ok) {
+        yd_log("%s", error->message);
+    }
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int main(int count, char **arguments) {
     yd_options options;
     yd_error error = {};
+    if (count == 1 && yd_can_run_picker()) {
+        return exit_status(yd_run_picker(&error), &error);
+    }
     if (!yd_options_parse(count, arguments, &options, &error)) {
         yd_log("%s; see yonder --help", error.message);
         return EXIT_WRONG_CALL;
@@ -77,8 +87,5 @@ int main(int count, char **arguments) {
         ok = run(&options, &error);
     }
     yd_unfinished_folder_close(&spare_cache);
-    if (!ok) {
-        yd_log("%s", error.message);
-    }
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    return exit_status(ok, &error);
 }

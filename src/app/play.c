@@ -113,7 +113,8 @@ static bool join(const outing *state, yd_error *error) {
         yd_error_set(
             error,
             "Luanti did not load the library that lets the single player in; play needs one that "
-            "is dynamically linked and in no sandbox, and a --cache that is not mounted noexec");
+            "is dynamically linked and in no sandbox but Flatpak's, and a --cache that is not "
+            "mounted noexec");
     }
     return false;
 }

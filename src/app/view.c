@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/flight.h"
 #include "app/inspecting.h"
+#include "app/launch.h"
 #include "app/settings_file.h"
 #include "app/stats.h"
 #include "base/numbers.h"
@@ -247,6 +248,7 @@ static bool take_off(yd_flight *state, yd_error *error) {
     if (!state->window || !yd_viewer_start(&state->viewer, false, error)) {
         return false;
     }
+    yd_tell_launcher(YD_OPENED_A_WINDOW);
     yd_window_apply(state->window, &state->controls.settings);
     state->follower = yd_follower_create(state->viewer.source, error);
     return state->follower != nullptr;

@@ -83,6 +83,10 @@ void yd_window_destroy(yd_window *window) {
     free(window);
 }
 
+void yd_window_hide(yd_window *window, bool hidden) {
+    (hidden ? SDL_HideWindow : SDL_ShowWindow)(window->window);
+}
+
 void yd_window_size(const yd_window *window, int *width, int *height) {
     SDL_GL_GetDrawableSize(window->window, width, height);
     *width = yd_max(*width, 1);

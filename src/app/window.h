@@ -17,6 +17,8 @@ void yd_window_destroy(yd_window *window);
 /* Follows those that are about the window, and the screen that it is on. Call it every frame. */
 void yd_window_apply(yd_window *window, const yd_settings *settings);
 
+void yd_window_hide(yd_window *window, bool hidden);
+
 /* The first is in pixels, and the second in the painter's points. */
 void yd_window_size(const yd_window *window, int *width, int *height);
 yd_rect yd_window_area(const yd_window *window);

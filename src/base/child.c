@@ -51,7 +51,7 @@ static bool become_program(const yd_child_desc *desc, yd_error *error) {
 [[noreturn]] static void run_program(const yd_child_desc *desc) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, desc->grace_s > 0 ? SIGTERM : SIGKILL);
-    signal(SIGTERM, SIG_DFL);
+    signal(SIGTERM, desc->is_wrapper ? SIG_IGN : SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);

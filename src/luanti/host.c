@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/writer.h"
+#include "luanti/flatpak.h"
 #include "luanti/guests.h"
 
 #include <unistd.h>
@@ -140,14 +141,17 @@ static yd_child *launch(const plan *work, yd_error *error) {
                                "never",
                                role,
                                nullptr};
-    yd_child *child = yd_child_start(&(yd_child_desc){.folder = desc->folder,
-                                                      .furnish = furnish,
-                                                      .tidy = take_back,
-                                                      .context = work,
-                                                      .arguments = arguments,
-                                                      .environment = environment,
-                                                      .grace_s = LONGEST_SAVE_S},
-                                     error);
+    yd_child_desc start = {
+        .folder = desc->folder,
+        .furnish = furnish,
+        .tidy = take_back,
+        .context = work,
+        .arguments = arguments,
+        .environment = environment,
+        .grace_s = LONGEST_SAVE_S,
+    };
+    const char *needed[] = {desc->world->folder, games, work->home};
+    yd_child *child = yd_luanti_start(desc->program, &start, needed, YD_COUNT(needed), error);
     for (size_t i = 0; i < YD_COUNT(game_paths); i++) {
         free(game_paths[i]);
     }

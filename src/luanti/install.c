@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "luanti/conf.h"
+#include "luanti/flatpak.h"
 
 #include <string.h>
 #include <strings.h>
@@ -12,6 +13,10 @@ static const char *const user_homes[] = {
     ".luanti",
     ".var/app/org.luanti.luanti/.minetest", /* Flatpak's */
     ".var/app/net.minetest.Minetest/.minetest",
+    "snap/luanti/current", /* Snap's, as one version or another has it */
+    "snap/luanti/current/.minetest",
+    "snap/minetest/current",
+    "snap/minetest/current/.minetest",
 };
 static const char *const shared_homes[] = {"share/luanti", "share/minetest", "share/games/luanti",
                                            "share/games/minetest"};
@@ -85,9 +90,16 @@ static char *prefix_of(const char *program) {
 bool yd_luanti_program_find(yd_luanti_program *program, yd_error *error) {
     static const char *const names[] = {"luantiserver", "minetestserver", "luanti", "minetest"};
     const char *chosen = variable("LUANTI_SERVER");
-    *program = (yd_luanti_program){.path = chosen[0] ? find_program(chosen) : nullptr};
+    const char *id = yd_flatpak_named(chosen);
+    *program = (yd_luanti_program){.path = chosen[0] && !id ? find_program(chosen) : nullptr};
     for (size_t i = 0; !chosen[0] && !program->path && i < YD_COUNT(names); i++) {
         program->path = find_program(names[i]);
+    }
+    if (!program->path && (id || !chosen[0])) {
+        program->flatpak = find_program("flatpak");
+    }
+    if (program->flatpak) {
+        yd_flatpak_find(id, program);
     }
     if (!program->path) {
         return chosen[0] ? yd_fail(error,
@@ -98,7 +110,8 @@ bool yd_luanti_program_find(yd_luanti_program *program, yd_error *error) {
                                           "LUANTI_SERVER");
     }
     const char *name = basename(program->path);
-    program->is_client = strcmp(name, "luanti") == 0 || strcmp(name, "minetest") == 0;
+    program->is_client =
+        program->flatpak_id || strcmp(name, "luanti") == 0 || strcmp(name, "minetest") == 0;
     char *prefix = prefix_of(program->path);
     program->portable =
         yd_folder_holds(prefix, "builtin/init.lua") ? yd_format("%s", prefix) : nullptr;
@@ -109,6 +122,7 @@ bool yd_luanti_program_find(yd_luanti_program *program, yd_error *error) {
 void yd_luanti_program_destroy(yd_luanti_program *program) {
     free(program->path);
     free(program->portable);
+    free(program->flatpak);
     *program = (yd_luanti_program){};
 }
 
@@ -168,6 +182,9 @@ yd_paths yd_content_folders(const char *kind, const char *world_folder) {
     } else if (strcmp(kind, "mods") == 0) {
         add_listed(&folders, variable("LUANTI_MOD_PATH"));
         add_listed(&folders, variable("MINETEST_MOD_PATH"));
+    } else if (strcmp(kind, "worlds") == 0) {
+        add_listed(&folders, variable("LUANTI_WORLD_PATH"));
+        add_listed(&folders, variable("MINETEST_WORLD_PATH"));
     }
     yd_paths homes = find_homes(world_folder);
     for (size_t i = 0; i < homes.count; i++) {

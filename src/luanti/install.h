@@ -5,17 +5,20 @@
 #include "base/tree.h"
 
 typedef struct yd_luanti_program {
-    char *path;     /* absolute */
-    bool is_client; /* and so a server only with --server */
-    char *portable; /* the folder that it runs in place from and writes to, if it does */
+    char *path;             /* absolute */
+    bool is_client;         /* and so a server only with --server */
+    char *portable;         /* the folder that it runs in place from and writes to, if it does */
+    const char *flatpak_id; /* if it is one; `path` can then be read, but not run */
+    char *flatpak;          /* the program that runs it */
 } yd_luanti_program;
 
-/* $LUANTI_SERVER, or else the server, or else the client. Destroy it whatever the result. */
+/* $LUANTI_SERVER, or else the server, the client or a Flatpak. Destroy it whatever the result. */
 [[nodiscard]] bool yd_luanti_program_find(yd_luanti_program *program, yd_error *error);
 void yd_luanti_program_destroy(yd_luanti_program *program);
 
-/* The folders that hold "games", "mods" or "textures", the user's before the system's. A world's
- * folder, which may be null, leads to those of the Luanti that it belongs to. */
+/* The folders that hold "games", "mods", "textures", "worlds" or "client", the user's before the
+ * system's. A world's folder, which may be null, leads to those of the Luanti that it belongs to.
+ */
 yd_paths yd_content_folders(const char *kind, const char *world_folder);
 
 /* The folder with the user's minetest.conf, and so their mods, to be freed; or null. */

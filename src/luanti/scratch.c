@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/numbers.h"
 #include "base/writer.h"
+#include "luanti/flatpak.h"
 #include "luanti/guests.h"
 
 #include <unistd.h>
@@ -106,12 +107,14 @@ static yd_child *launch(const plan *work, yd_error *error) {
     const char *arguments[] = {work->program, "--world",   work->world, "--config",
                                "server.conf", "--logfile", "",          "--color",
                                "never",       role,        nullptr};
-    yd_child *child = yd_child_start(&(yd_child_desc){.folder = desc->folder,
-                                                      .furnish = furnish,
-                                                      .context = work,
-                                                      .arguments = arguments,
-                                                      .environment = environment},
-                                     error);
+    yd_child_desc start = {
+        .folder = desc->folder,
+        .furnish = furnish,
+        .context = work,
+        .arguments = arguments,
+        .environment = environment,
+    };
+    yd_child *child = yd_luanti_start(desc->program, &start, nullptr, 0, error);
     free(home);
     free(temporary);
     return child;

@@ -19,6 +19,8 @@ colour_at() {
     od -An -tx4 -N4 -j $((first + 4 * (320 * $2 + $1))) Xvfb_screen0 | cut -c4-
 }
 
+shows_the_picker() { [[ $(colour_at 2 2) == 141921 ]]; }
+
 press_and_look() { xdotool key F2 && sleep 0.3 && [[ -s yonder-0001.png ]]; }
 
 # Presses the key until a frame has seen it, and leaves the picture in shot.png.
