@@ -48,6 +48,7 @@ bench-all: bench
 	tools/make-city $(or $(BENCH_WORLD),build/bench-world) build/bench-city
 	build/yonder bench build/bench-city forest sea city cave
 	bench/compare
+	bench/backends
 	bench/maps
 	bench/metropolis
 	bench/replay

@@ -74,6 +74,8 @@ foreach(test ${tests})
 endforeach()
 
 target_link_libraries(test_heightmaps PRIVATE PkgConfig::TIFF_WRITER)
+target_include_directories(test_leveldb SYSTEM PRIVATE ${LEVELDB_INCLUDE_DIRS})
+target_link_libraries(test_leveldb PRIVATE ${LEVELDB_LINK_LIBRARIES})
 add_dependencies(test_cameras yonder)
 add_dependencies(test_minimap yonder)
 add_dependencies(test_inspection depth-check)

@@ -92,7 +92,7 @@ test_damaged_definitions_heal() {
 test_nothing_of_the_users_is_touched_or_trusted() {
     begin
     cp "$WORLD/map_meta.txt" world/
-    printf '%s\n' 'load_mod_nosy = true' {auth,player,mod_storage,readonly}'_backend = postgresql' \
+    printf '%s\n' 'load_mod_nosy = true' {auth,player,mod_storage}'_backend = postgresql' \
         pgsql_{auth_,player_,}"connection = host=$PWD/production" >>world/world.mt
     printf '%s\n' 'secure.enable_security = false' 'secure.trusted_mods = nosy' 'motd = production' |
         tee home/.minetest/minetest.conf >>home/.minetest/games/yard_game/minetest.conf

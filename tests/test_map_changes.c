@@ -6,6 +6,7 @@ enum { PLACES = 700 };
 
 typedef struct map_follower {
     test_map map;
+    yd_map *opened;
     yd_map_reader *reader;
     yd_map_bookmark mark;
     bool listed[PLACES];
@@ -25,15 +26,15 @@ static void note_block(void *context, yd_block_position position, const void *, 
 static map_follower follow(test_map map) {
     map_follower made = {.map = map};
     yd_error error;
-    yd_map_file file;
-    assert_ok(yd_map_file_inspect(sqlite3_db_filename(map.db, "main"), &file, &error), error);
-    made.reader = yd_map_reader_open(&file, &error);
-    assert_ok(made.reader && yd_map_mark(made.reader, &made.mark, &error), error);
+    made.opened = yd_map_open_file(sqlite3_db_filename(map.db, "main"));
+    made.reader = yd_map_reader_open(made.opened);
+    assert_ok(yd_map_mark(made.reader, &made.mark, &error), error);
     return made;
 }
 
 static void stop_following(const map_follower *follower) {
     yd_map_reader_close(follower->reader);
+    yd_map_close(follower->opened);
     sqlite3_close(follower->map.db);
 }
 

@@ -52,9 +52,19 @@ static const char *new_map(const char *name, const char *journal_mode) {
     return path;
 }
 
-static yd_map_reader *open_reader(const char *path, yd_error *error) {
-    yd_map_file file;
-    return yd_map_file_inspect(path, &file, error) ? yd_map_reader_open(&file, error) : nullptr;
+typedef struct own_reader {
+    yd_map *map;
+    yd_map_reader *reader;
+} own_reader;
+
+static own_reader open_reader(const char *path) {
+    yd_map *map = yd_map_open_file(path);
+    return (own_reader){map, yd_map_reader_open(map)};
+}
+
+static void close_reader(own_reader own) {
+    yd_map_reader_close(own.reader);
+    yd_map_close(own.map);
 }
 
 /* The server */
@@ -116,8 +126,9 @@ static void check_block(void *context, yd_block_position position, const void *d
     seen->blocks++;
 }
 
-static bool read_cube(yd_map_reader *reader, tally *seen, yd_error *error) {
-    return yd_map_read_cube(reader, (yd_block_position){}, WIDTH, check_block, seen, error) &&
+static bool read_cube(own_reader reader, tally *seen, yd_error *error) {
+    return yd_map_read_box(reader.reader, (yd_block_position){}, (int[]){WIDTH, WIDTH, WIDTH},
+                           check_block, seen, error) &&
            ((seen->blocks == BLOCKS && seen->faults == 0) ||
             yd_fail(error, "%d of %d blocks were torn, stale or mixed", seen->faults,
                     seen->blocks));
@@ -125,8 +136,8 @@ static bool read_cube(yd_map_reader *reader, tally *seen, yd_error *error) {
 
 static bool read_many_generations(void *context, int, size_t, yd_error *error) {
     const save_trial *trial = context;
-    yd_map_reader *reader = open_reader(trial->path, error);
-    bool ok = reader != nullptr;
+    own_reader reader = open_reader(trial->path);
+    bool ok = true;
     for (int met = 0, last = 0; ok && met < GENERATIONS_TO_SEE;) {
         tally seen = {.generation = trial->score->saved};
         ok = read_cube(reader, &seen, error) &&
@@ -134,7 +145,7 @@ static bool read_many_generations(void *context, int, size_t, yd_error *error) {
         met += seen.generation != last;
         last = seen.generation;
     }
-    yd_map_reader_close(reader);
+    close_reader(reader);
     trial->score->readers_done++;
     return ok;
 }
@@ -185,10 +196,9 @@ static pid_t stall_in_a_save(const char *path, int cached_pages) {
     return server;
 }
 
-static void assert_generation(yd_map_reader *reader, int generation) {
+static void assert_generation(own_reader reader, int generation) {
     yd_error error;
     tally seen = {.generation = generation};
-    assert_ok(reader, (yd_error){.message = "no reader"});
     assert_ok(read_cube(reader, &seen, &error), error);
     assert_int_equal(seen.generation, generation);
 }
@@ -202,28 +212,27 @@ TEST(an_open_transaction_delays_nobody_until_it_writes_the_file) {
     const char *path = new_map("open", "DELETE");
     pid_t server = stall_in_a_save(path, 1000);
     assert_true(yd_path_exists(scratch_path("open/map.sqlite-journal")));
-    yd_error error;
-    yd_map_reader *reader = open_reader(path, &error);
+    own_reader reader = open_reader(path);
     assert_generation(reader, 0);
     end_server(server);
-    yd_map_reader_close(reader);
+    close_reader(reader);
 }
 
 TEST(a_save_is_waited_for) {
     const char *path = new_map("waited", "DELETE");
-    yd_error error;
-    yd_map_reader *reader = open_reader(path, &error);
+    own_reader reader = open_reader(path);
     pid_t server = stall_in_a_save(path, 10);
     kill(server, SIGCONT);
     assert_generation(reader, 1);
     end_server(server);
-    yd_map_reader_close(reader);
+    close_reader(reader);
 }
 
 TEST(a_reader_outlives_a_crash_and_a_new_file) {
     const char *path = new_map("crashed", "DELETE");
     yd_error error;
-    yd_map_reader *reader = open_reader(path, &error);
+    own_reader reader = open_reader(path);
+    assert_generation(reader, 0);
     end_server(stall_in_a_save(path, 10));
     assert_false(read_cube(reader, &(tally){}, &error));
     assert_mentions(error.message, "a save was interrupted");
@@ -236,7 +245,7 @@ TEST(a_reader_outlives_a_crash_and_a_new_file) {
     put_generation(&other, 7);
     sqlite3_close(other.db);
     assert_generation(reader, 7);
-    yd_map_reader_close(reader);
+    close_reader(reader);
 }
 
 int main(void) {

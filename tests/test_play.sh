@@ -4,6 +4,8 @@
 source "$(dirname "$0")/support/servers.sh"
 # shellcheck source=support/windows.sh
 source "$(dirname "$0")/support/windows.sh"
+# shellcheck source=support/databases.sh
+source "$(dirname "$0")/support/databases.sh"
 
 readonly SMALL=(--size 64x64 --plain --quality low --far 200)
 readonly world='home/.minetest/worlds/my: world' # with all that a list of paths would misread
@@ -209,6 +211,26 @@ test_what_is_missing_or_busy_is_named() {
     expect_failure 1 'has its map open for writing' play "$world" 3>>"$world/map.sqlite"
     rm -r home/.minetest/games/yard
     expect_failure 1 'its game, "yard", is missing' play "$world"
+}
+
+test_a_world_may_be_in_another_backend_and_its_passwords_stay_there() {
+    make_world
+    start_postgresql
+    cp "$world/world.mt" first.mt
+    for backend in leveldb postgresql; do
+        { sed "s/^backend = .*/backend = $backend/" first.mt && settings_for $backend; } >"$world/world.mt"
+        start_play
+        wait_until test -d "$world/yonder/horizon"
+        if pgrep -aP "$game" | grep -F "$SECRET"; then fail "a password is an argument"; fi
+        if grep -rqaF "$SECRET" log cache data; then fail "a password was written"; fi
+        end_game TERM
+        rm -r "$world/yonder"
+    done
+    [[ ! -e $world/map.sqlite ]]
+
+    printf '%s\n' 'auth_backend = postgresql' "pgsql_auth_connection = password = a $SECRET" >>"$world/world.mt"
+    expect_failure 1 'PostgreSQL database error' play "$world" "${SMALL[@]}"
+    if grep "$SECRET" message; then fail "a password was quoted"; fi
 }
 
 run_tests "$@"

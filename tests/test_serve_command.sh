@@ -33,8 +33,8 @@ test_failures_name_their_cause() {
     expect_failure 2 'not an option of this command' index "$WORLD" --once
     mkdir folder
     expect_failure 1 'give the folder of one Luanti world' serve folder
-    echo 'backend = leveldb' >folder/world.mt
-    expect_failure 1 'reads only sqlite3' serve folder
+    echo 'backend = dummy' >folder/world.mt
+    expect_failure 1 'never saved' serve folder
     [[ ! -e folder/yonder ]] || fail "it wrote into what it cannot serve"
 
     make_empty_world

@@ -21,8 +21,8 @@ static bool sweep(const char *path, yd_progress progress, tally *seen) {
     tally halves[2] = {};
     bool whole = false;
     yd_error error;
-    yd_map_sweep_desc desc = {path, 2, progress, add_block, (void *[]){&halves[0], &halves[1]}};
-    bool ok = yd_map_sweep(&desc, &whole, &error);
+    yd_map_sweep_desc desc = {2, progress, add_block, (void *[]){&halves[0], &halves[1]}};
+    bool ok = yd_map_sweep_file(path, &desc, &whole, &error);
     *seen = (tally){halves[0].count + halves[1].count, halves[0].sum + halves[1].sum};
     return ok && whole;
 }
@@ -32,11 +32,13 @@ static void assert_agrees_with_sql(const char *path) {
     tally queried = {};
     yd_error error;
     assert_true(sweep(path, (yd_progress){}, &swept));
-    yd_map_reader *reader = yd_map_reader_open(&(yd_map_file){.path = path}, &error);
-    assert_ok(reader && yd_map_read_cube(reader, (yd_block_position){{-8, -8, -8}}, 16, add_block,
-                                         &queried, &error),
+    yd_map *map = yd_map_open_file(path);
+    yd_map_reader *reader = yd_map_reader_open(map);
+    assert_ok(yd_map_read_box(reader, (yd_block_position){{-8, -8, -8}}, (int[]){16, 16, 16},
+                              add_block, &queried, &error),
               error);
     yd_map_reader_close(reader);
+    yd_map_close(map);
     assert_true(queried.count > 0);
     assert_memory_equal(&swept, &queried, sizeof swept);
 }

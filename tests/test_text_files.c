@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "base/writer.h"
 #include "gate/listing.h"
-#include "luanti/world.h"
+#include "luanti/map.h"
 #include "sources/colours.h"
 #include "sources/guess.h"
 #include "support/testing.h"
@@ -198,12 +198,16 @@ static bool find_world(const char *settings, yd_error *error) {
     scratch_file("map.sqlite", "");
     scratch_file("world.mt", settings);
     yd_world world;
-    bool found = yd_world_find(scratch_path(""), &world, error);
+    yd_map *map = yd_world_find(scratch_path(""), &world, error)
+                      ? yd_map_open(&world, nullptr, error)
+                      : nullptr;
+    bool found = map != nullptr;
+    yd_map_close(map);
     yd_world_destroy(&world);
     return found;
 }
 
-TEST(another_backend_is_named_and_its_password_is_not) {
+TEST(an_unusable_backend_is_named_and_its_password_is_not) {
     yd_error error;
     assert_true(find_world("gameid = x\r\nplayer_backend = files\r\n", &error));
     assert_true(find_world("\xEF\xBB\xBF  Backend=SQLite3 \r\n", &error));
@@ -256,7 +260,7 @@ int main(void) {
         cmocka_unit_test(a_bad_colour_names_its_line),
         cmocka_unit_test(a_path_moves_in_straight_lines),
         cmocka_unit_test(a_bad_path_names_the_cause),
-        cmocka_unit_test(another_backend_is_named_and_its_password_is_not),
+        cmocka_unit_test(an_unusable_backend_is_named_and_its_password_is_not),
         cmocka_unit_test(names_are_classed_by_their_words),
         cmocka_unit_test(guessed_colours_are_plausible),
     };

@@ -234,11 +234,9 @@ static void judge_tower(judge *judging) {
     }
 }
 
-static bool judge_map(judge *judging, const char *path, yd_error *error) {
-    yd_map_file file;
-    yd_map_reader *reader =
-        yd_map_file_inspect(path, &file, error) ? yd_map_reader_open(&file, error) : nullptr;
-    bool ok = reader && yd_map_list(reader, note_block, &judging->extents, error);
+static bool judge_map(judge *judging, yd_map *map, yd_error *error) {
+    yd_map_reader *reader = yd_map_reader_open(map);
+    bool ok = yd_map_list(reader, note_block, &judging->extents, error);
     for (size_t i = 0; ok && i < judging->extents.capacity; i++) {
         const yd_table_entry *entry = &judging->extents.entries[i];
         if (entry->key) {
@@ -295,7 +293,9 @@ static bool judge_world(judge *judging, const char *path, yd_error *error) {
     bool ok = yd_world_find(path, &world, error) && open_prediction(judging, &world, error);
     if (ok) {
         cast_roles(judging);
-        ok = judge_map(judging, world.map_path, error);
+        yd_map *map = yd_map_open(&world, nullptr, error);
+        ok = map && judge_map(judging, map, error);
+        yd_map_close(map);
     }
     yd_world_destroy(&world);
     return ok;

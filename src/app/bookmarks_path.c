@@ -20,12 +20,10 @@ static char *name_of_path(const char *labelled, const char *identifying) {
 }
 
 /* By its map, which it may not have yet. */
-static char *name_of_world(const char *folder, const char *map_path) {
-    char *map = map_path ? yd_format("%s", map_path) : yd_format("%s/map.sqlite", folder);
+static char *name_of_world(const char *map) {
     char *above = yd_format("%.*s", (int)(strrchr(map, '/') - map), map);
     char *name = name_of_path(above, map);
     free(above);
-    free(map);
     return name;
 }
 
@@ -36,7 +34,7 @@ static char *name_of(const char *typed, const yd_source *source) {
         return yd_format("demo");
     }
     if (world) {
-        return name_of_world(world->folder, world->map_path);
+        return name_of_world(world->map_path);
     }
     if (yd_source_is_store(source)) {
         return yd_format("store-%016" PRIx64, yd_source_store_identity(source));

@@ -28,7 +28,7 @@ static char *title_of(const yd_options *options) {
     if (!path) {
         return yd_format("%s", options->address.port ? options->address.server : options->source);
     }
-    if (strcmp(basename(path), "map.sqlite") == 0) {
+    if (strcmp(basename(path), "map.sqlite") == 0 || strcmp(basename(path), "map.db") == 0) {
         *strrchr(path, '/') = '\0';
     }
     char *title = yd_format("%s", basename(path));

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "luanti/claim.h"
 #include "luanti/host.h"
+#include "luanti/map.h"
 #include "net/srp.h"
 
 #include <fcntl.h>
@@ -129,11 +130,19 @@ static bool play_claimed(outing *state, yd_error *error) {
     return yd_host_stop(&state->world, &state->server, error) && ok;
 }
 
+/* Luanti would fail too, but later, and in words that we may not repeat. */
+static bool check_map(const outing *state, yd_error *error) {
+    yd_map *map = yd_map_open(&state->world, state->options->cache_folder, error);
+    bool ok = map && yd_map_look(map, &(uint64_t){}, error) != YD_MAP_UNREACHABLE;
+    yd_map_close(map);
+    return ok;
+}
+
 static bool find_all(outing *state, yd_error *error) {
     const yd_options *options = state->options;
     const yd_world *world = &state->world;
     if (!yd_world_find_playable(options->source, &state->world, error) ||
-        !yd_luanti_program_find(&state->program, error)) {
+        !check_map(state, error) || !yd_luanti_program_find(&state->program, error)) {
         return false;
     }
     if (!yd_mod_set_find(world, nullptr, &state->mods, error)) {

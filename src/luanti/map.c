@@ -1,299 +1,223 @@
-/* Every read is a walk through the table in small steps. A batch of steps is copied out, and is
- * visited once map_link.c has found it sound. */
-#include "luanti/map.h"
-
-#include "base/memory.h"
+/* Chooses a world's databases as ServerMap's constructor does, in Luanti's src/servermap.cpp. */
+#include "base/files.h"
 #include "base/numbers.h"
-#include "luanti/map_link.h"
+#include "luanti/map_parts.h"
 
-#include <string.h>
+#include <strings.h>
 
-enum { ROWS_IN_STEP = 256, MOST_STEPS_LOG2 = 6 };
-constexpr size_t FULL_BATCH_BYTES = 4 * YD_MIB;
+enum { MOST_CONNECTIONS = 6 };
+constexpr double RETRY_PERIOD_S = 2; /* each refusal is a line in the database's log */
 
-typedef enum query_name { LIST, LINE, LAST_ROW, ROW_OF, ROWS_AFTER } query_name;
-
-/* For each, in the layout with three columns and in the packed one. Rows begin with a block's key,
- * and parameters with a key too, if they have one. LIST resumes after it. LINE reads blocks that
- * are next to each other in the table: along x when packed, and otherwise along y. */
-static const char *const queries[YD_MAP_QUERY_SLOTS][2] = {
-    [LIST] = {"SELECT x, z, y FROM blocks WHERE (x, z, y) > (?1, ?2, ?3) AND "
-              "max(x, y, z) < 2048 AND min(x, y, z) >= -2048 ORDER BY x, z, y LIMIT ?4",
-              "SELECT pos FROM blocks WHERE pos > ?1 AND pos <= 0x7FF7FF7FF ORDER BY pos LIMIT ?4"},
-    [LINE] =
-        {"SELECT x, z, y, data FROM blocks WHERE x = ?1 AND z = ?2 AND y >= ?3 AND y < ?3 + ?4",
-         "SELECT pos, 0, 0, data FROM blocks WHERE pos >= ?1 AND pos < ?1 + ?4"},
-    [LAST_ROW] = {"SELECT x, z, y, rowid FROM blocks ORDER BY rowid DESC LIMIT 1",
-                  "SELECT pos, 0, 0, rowid FROM blocks ORDER BY rowid DESC LIMIT 1"},
-    [ROW_OF] = {"SELECT x, z, y, rowid FROM blocks WHERE x = ?1 AND z = ?2 AND y = ?3",
-                "SELECT pos, 0, 0, rowid FROM blocks WHERE pos = ?1"},
-    [ROWS_AFTER] = {"SELECT x, z, y, rowid FROM blocks WHERE rowid > ?1 ORDER BY rowid LIMIT ?4",
-                    "SELECT pos, 0, 0, rowid FROM blocks WHERE rowid > ?1 ORDER BY rowid LIMIT ?4"},
-};
-
-typedef struct copied_block {
-    yd_block_position position;
-    size_t offset, size;
-} copied_block;
-
-/* How far a walk has come. */
-typedef struct cursor {
-    int steps;
-    bool finished, packed;
-    double key[3]; /* of the last row. Doubles hold any that is valid, and get past any other. */
-    int rows;      /* that the last query gave */
-    int64_t row_number;
-    yd_map_bookmark mark;
-} cursor;
-
-typedef struct map_walk map_walk;
-typedef int step_function(map_walk *walk);
-
-struct map_walk {
-    yd_map_reader *reader;
-    step_function *step;
-    yd_block_position first; /* of a box */
-    const int *widths;
-    yd_map_bookmark since;
-    cursor settled, at; /* after the last sound batch, and within the present one */
-};
-
-struct yd_map_reader {
-    char *path;
-    yd_map_link link;
-    YD_ARRAY(copied_block) batch;
-    yd_bytes batch_data;
-};
-
-/* Rows */
-
-/* False for a key that Luanti could not have made. */
-static bool position_of(const cursor *at, yd_block_position *position) {
-    if (at->packed) {
-        bool valid = yd_map_key_is_valid(at->key[0]);
-        *position = yd_block_of_key(valid ? (int64_t)at->key[0] : 0);
-        return valid;
-    }
-    for (int i = 0; i < 3; i++) {
-        if (at->key[i] < -2048 || at->key[i] >= 2048) {
-            return false;
-        }
-    }
-    *position = (yd_block_position){{(int)at->key[0], (int)at->key[2], (int)at->key[1]}};
-    return true;
-}
-
-static void take_row(map_walk *walk, query_name name, sqlite3_stmt *query) {
-    cursor *at = &walk->at;
-    for (int column = 0; column < (at->packed ? 1 : 3); column++) {
-        at->key[column] = sqlite3_column_double(query, column);
-    }
-    yd_bytes *data = &walk->reader->batch_data;
-    copied_block block = {.offset = data->count};
-    if (name == LINE) {
-        const void *blob = sqlite3_column_blob(query, 3);
-        block.size = (size_t)sqlite3_column_bytes(query, 3);
-        yd_bytes_append(data, blob, block.size);
-    } else if (name != LIST) {
-        at->row_number = sqlite3_column_int64(query, 3);
-    }
-    if (name != LAST_ROW && name != ROW_OF && position_of(at, &block.position)) {
-        YD_PUSH(walk->reader->batch, block);
-    }
-}
-
-/* Leaves the last row in the cursor. */
-static int run_query(map_walk *walk, query_name name, const double key[3], int count) {
-    sqlite3_stmt *query = nullptr;
-    int status = yd_map_link_query(&walk->reader->link, (int)name, queries[name][walk->at.packed],
-                                   (double[]){key[0], key[1], key[2], count}, &query);
-    if (status != SQLITE_OK) {
-        return status;
-    }
-    for (walk->at.rows = 0; sqlite3_step(query) == SQLITE_ROW; walk->at.rows++) {
-        take_row(walk, name, query);
-    }
-    return sqlite3_reset(query);
-}
-
-static int run_query_at(map_walk *walk, query_name name, yd_block_position block, int count) {
-    double first = walk->at.packed ? (double)yd_block_key(block) : block.at[0];
-    return run_query(walk, name, (double[]){first, block.at[2], block.at[1]}, count);
-}
-
-/* Walks */
-
-static int copy_batch(yd_map_link *link, void *context) {
-    map_walk *walk = context;
-    yd_map_reader *reader = walk->reader;
-    reader->batch.count = reader->batch_data.count = 0;
-    walk->at = walk->settled;
-    if (walk->at.packed != link->packed) { /* the layouts go in different orders, so start again */
-        walk->at = (cursor){.packed = link->packed, .mark = walk->at.mark};
-    }
-    int last_step = walk->at.steps + (1 << yd_max(MOST_STEPS_LOG2 - 3 * link->setbacks, 0));
-    int status = SQLITE_OK;
-    for (; status == SQLITE_OK && !walk->at.finished && walk->at.steps < last_step &&
-           reader->batch_data.count < FULL_BATCH_BYTES;
-         walk->at.steps++) {
-        status = walk->step(walk);
-    }
-    return status;
-}
-
-static bool take_walk(map_walk *walk, yd_block_visitor *visit, void *context, yd_error *error) {
-    yd_map_reader *reader = walk->reader;
-    while (!walk->settled.finished) {
-        if (!yd_map_link_read(&reader->link, copy_batch, walk, error)) {
-            return false;
-        }
-        walk->settled = walk->at;
-        for (size_t i = 0; visit && i < reader->batch.count; i++) {
-            const copied_block *block = &reader->batch.items[i];
-            const void *data = block->size ? reader->batch_data.items + block->offset : nullptr;
-            visit(context, block->position, data, block->size);
-        }
-    }
-    return true;
-}
-
-static int step_through_list(map_walk *walk) {
-    cursor *at = &walk->at;
-    if (at->steps == 0) {
-        at->key[0] = (double)(-YD_BLOCK_KEY_BIAS - 1);
-    }
-    int status = run_query(walk, LIST, at->key, ROWS_IN_STEP);
-    at->finished = at->rows < ROWS_IN_STEP;
-    return status;
-}
-
-bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context, yd_error *error) {
-    return take_walk(&(map_walk){.reader = reader, .step = step_through_list}, visit, context,
-                     error);
-}
-
-static int step_through_box(map_walk *walk) {
-    cursor *at = &walk->at;
-    const int *widths = walk->widths;
-    int outer = at->packed ? 2 : 0;
-    int inner = at->packed ? 1 : 2;
-    yd_block_position start = walk->first;
-    start.at[outer] += at->steps / widths[inner];
-    start.at[inner] += at->steps % widths[inner];
-    at->finished = at->steps + 1 == widths[outer] * widths[inner];
-    return run_query_at(walk, LINE, start, widths[at->packed ? 0 : 1]);
-}
-
-bool yd_map_read_box(yd_map_reader *reader, yd_block_position first, const int widths[3],
-                     yd_block_visitor *visit, void *context, yd_error *error) {
-    map_walk box = {.reader = reader, .step = step_through_box, .first = first, .widths = widths};
-    return take_walk(&box, visit, context, error);
-}
-
-bool yd_map_read_cube(yd_map_reader *reader, yd_block_position first, int width,
-                      yd_block_visitor *visit, void *context, yd_error *error) {
-    return yd_map_read_box(reader, first, (int[]){width, width, width}, visit, context, error);
-}
-
-/* Changes. The engine saves with REPLACE, which numbers the new row above all others. */
-
-static void mark_last_row(cursor *at) {
-    if (at->rows > 0) {
-        at->mark.last_row = at->row_number;
-        position_of(at, &at->mark.last_block);
-    }
-}
-
-static int step_to_present(map_walk *walk) {
-    const yd_map_link *link = &walk->reader->link;
-    cursor *at = &walk->at;
-    at->mark = (yd_map_bookmark){.stamp = link->file.stamp, .lineage = link->file.lineage};
-    at->finished = true;
-    at->rows = 0;
-    int status = link->numbered ? run_query(walk, LAST_ROW, at->key, 1) : SQLITE_OK;
-    mark_last_row(at);
-    return status;
-}
-
-bool yd_map_mark(yd_map_reader *reader, yd_map_bookmark *mark, yd_error *error) {
-    map_walk present = {.reader = reader, .step = step_to_present};
-    bool ok = take_walk(&present, nullptr, nullptr, error);
-    *mark = present.settled.mark;
-    return ok;
-}
-
-static int lose_track(map_walk *walk, bool lost) {
-    int status = step_to_present(walk);
-    walk->at.mark.lost = lost;
-    return status;
-}
-
-static int step_through_changes(map_walk *walk) {
-    const yd_map_link *link = &walk->reader->link;
-    cursor *at = &walk->at;
-    bool written = link->file.stamp != walk->since.stamp;
-    if (!link->numbered || link->file.lineage != at->mark.lineage) {
-        return lose_track(walk, written);
-    }
-    /* If the marked block has gone, or has gone back, numbers may have been given out twice. */
-    int status = run_query_at(walk, ROW_OF, at->mark.last_block, 1);
-    if (status != SQLITE_OK) {
-        return status;
-    }
-    if (at->mark.last_row != 0 && (at->rows == 0 || at->row_number < at->mark.last_row)) {
-        return lose_track(walk, written);
-    }
-    status = run_query(walk, ROWS_AFTER, (double[3]){(double)at->mark.last_row}, ROWS_IN_STEP);
-    mark_last_row(at);
-    at->finished = at->rows < ROWS_IN_STEP;
-    if (at->finished) {
-        /* A write that saved no block did something else, unless it only folded in a log. */
-        bool saved = at->mark.last_row != walk->since.last_row;
-        at->mark.lost = written && !saved && link->file.journal == YD_MAP_ROLLBACK;
-        at->mark.stamp = link->file.stamp;
-    }
-    return status;
-}
-
-bool yd_map_list_since(yd_map_reader *reader, yd_map_bookmark *mark, yd_block_visitor *visit,
-                       void *context, yd_error *error) {
-    yd_map_file file;
-    if (!yd_map_file_inspect(reader->path, &file, error)) {
-        return false;
-    }
-    mark->lost = false;
-    /* A live log is written a moment before the commit shows, so its stamp may be ahead. */
-    if (file.stamp == mark->stamp && file.journal != YD_MAP_WAL_LIVE) {
-        return true;
-    }
-    map_walk changes = {
-        .reader = reader, .step = step_through_changes, .since = *mark, .settled.mark = *mark};
-    bool ok = take_walk(&changes, visit, context, error);
-    *mark = changes.settled.mark;
-    return ok;
-}
+static const yd_map_backend *const backends[] = {&yd_sqlite_backend, &yd_leveldb_backend,
+                                                 &yd_postgresql_backend, &yd_redis_backend};
 
 /* Opening */
 
-static int only_connect(yd_map_link *, void *) { return SQLITE_OK; }
+/* Takes `path`. */
+static bool add_part(yd_map *map, const yd_map_backend *backend, char *path,
+                     const yd_conf *settings, yd_error *error) {
+    yd_map_part *part = &map->parts[map->part_count++];
+    part->backend = backend;
+    part->path = path;
+    pthread_mutex_init(&part->mutex, nullptr);
+    pthread_cond_init(&part->returned, nullptr);
+    part->database = backend->open(&(yd_map_place){path, map->cache_folder, settings}, error);
+    return part->database != nullptr;
+}
 
-yd_map_reader *yd_map_reader_open(const yd_map_file *file, yd_error *error) {
-    yd_map_reader *reader = YD_NEW(yd_map_reader, 1);
-    reader->path = yd_must(strdup(file->path));
-    reader->link.file.path = reader->path;
-    if (!yd_map_link_read(&reader->link, only_connect, nullptr, error)) {
-        yd_map_reader_close(reader);
+/* With no links, if it exists: SQLite keeps its journal beside the real file. */
+static char *path_of_file(const yd_world *world, const char *subfolder, const char *file) {
+    char *path = yd_format("%s%s/%s", world->folder, subfolder, file);
+    char *real = realpath(path, nullptr);
+    if (real) {
+        free(path);
+    }
+    return real ? real : path;
+}
+
+/* A dummy backend lasts only as long as its server, so it adds nothing. */
+static bool add_named(yd_map *map, const yd_world *world, const char *key, const char *name,
+                      const char *subfolder, yd_error *error) {
+    for (size_t i = 0; i < YD_COUNT(backends); i++) {
+        if (strcasecmp(name, backends[i]->name) == 0) {
+            char *path = backends[i]->file ? path_of_file(world, subfolder, backends[i]->file)
+                                           : yd_format("%s/world.mt", world->folder);
+            return add_part(map, backends[i], path, &world->settings, error);
+        }
+    }
+    /* Only its first word, in case the next line has been run into it. */
+    int shown = yd_min((int)strcspn(name, " \t=:"), 31);
+    return strcasecmp(name, "dummy") == 0 ||
+           yd_fail(error,
+                   "%s/world.mt: %s is \"%.*s\", which is none of Luanti's: sqlite3, leveldb, "
+                   "postgresql, redis or dummy",
+                   world->folder, key, shown, name);
+}
+
+static bool add_parts(yd_map *map, const yd_world *world, yd_error *error) {
+    if (world->is_only_map) {
+        bool is_folder = yd_path_is_folder(world->map_path);
+        return add_part(map, is_folder ? &yd_leveldb_backend : &yd_sqlite_backend,
+                        yd_format("%s", world->map_path), nullptr, error);
+    }
+    bool only_leveldb =
+        yd_folder_holds(world->folder, "map.db") && !yd_folder_holds(world->folder, "map.sqlite");
+    const char *name =
+        yd_conf_get(&world->settings, "backend", only_leveldb ? "leveldb" : "sqlite3");
+    const char *below = yd_conf_get(&world->settings, "readonly_backend", "dummy");
+    return add_named(map, world, "backend", name, "", error) &&
+           add_named(map, world, "readonly_backend", below, "/readonly", error) &&
+           (map->part_count > 0 ||
+            yd_fail(error,
+                    "%s/world.mt: backend is \"dummy\", so the map is never saved; join the server "
+                    "that runs it, or choose another backend",
+                    world->folder));
+}
+
+yd_map *yd_map_open(const yd_world *world, const char *cache_folder, yd_error *error) {
+    yd_map *map = YD_NEW(yd_map, 1);
+    map->cache_folder = cache_folder ? yd_format("%s", cache_folder) : nullptr;
+    if (!add_parts(map, world, error)) {
+        yd_map_close(map);
         return nullptr;
     }
+    bool is_one_file = map->part_count == 1 && map->parts[0].backend->file;
+    map->name = yd_format("%s", is_one_file ? map->parts[0].path : world->folder);
+    return map;
+}
+
+yd_map *yd_map_open_file(const char *path) {
+    yd_map *map = YD_NEW(yd_map, 1);
+    yd_error never;
+    map->name = yd_format("%s", path);
+    add_part(map, &yd_sqlite_backend, yd_format("%s", path), nullptr, &never);
+    return map;
+}
+
+void yd_map_close(yd_map *map) {
+    if (!map) {
+        return;
+    }
+    for (yd_map_part *part = map->parts; part < map->parts + map->part_count; part++) {
+        for (size_t i = 0; i < part->idle_links.count; i++) {
+            part->backend->destroy_link(part->idle_links.items[i]);
+        }
+        if (part->database) {
+            part->backend->close(part->database);
+        }
+        pthread_mutex_destroy(&part->mutex);
+        pthread_cond_destroy(&part->returned);
+        free((void *)part->idle_links.items);
+        free(part->path);
+    }
+    free(map->cache_folder);
+    free(map->name);
+    free(map);
+}
+
+const char *yd_map_name(const yd_map *map) { return map->name; }
+
+/* Readers */
+
+yd_map_reader *yd_map_reader_open(yd_map *map) {
+    yd_map_reader *reader = YD_NEW(yd_map_reader, 1);
+    reader->map = map;
     return reader;
 }
 
 void yd_map_reader_close(yd_map_reader *reader) {
-    if (reader) {
-        yd_map_link_disconnect(&reader->link);
-        free(reader->batch.items);
-        free(reader->batch_data.items);
-        free(reader->path);
-        free(reader);
+    for (int i = 0; reader && i < reader->map->part_count; i++) {
+        if (reader->links[i]) {
+            reader->map->parts[i].backend->destroy_link(reader->links[i]);
+        }
+        yd_table_clear(&reader->watches[i].digests);
     }
+    free(reader);
+}
+
+void *yd_map_borrow_link(yd_map_reader *reader, int part) {
+    yd_map_part *lender = &reader->map->parts[part];
+    if (!lender->backend->file) {
+        pthread_mutex_lock(&lender->mutex);
+        while (lender->links_out == MOST_CONNECTIONS) {
+            pthread_cond_wait(&lender->returned, &lender->mutex);
+        }
+        lender->links_out++;
+        if (lender->idle_links.count > 0) {
+            reader->links[part] = lender->idle_links.items[--lender->idle_links.count];
+        }
+        pthread_mutex_unlock(&lender->mutex);
+    }
+    if (!reader->links[part]) {
+        reader->links[part] = lender->backend->create_link(lender->database);
+    }
+    return reader->links[part];
+}
+
+void yd_map_return_link(yd_map_reader *reader, int part) {
+    yd_map_part *lender = &reader->map->parts[part];
+    if (!lender->backend->file) {
+        pthread_mutex_lock(&lender->mutex);
+        YD_PUSH(lender->idle_links, reader->links[part]);
+        reader->links[part] = nullptr;
+        lender->links_out--;
+        pthread_cond_signal(&lender->returned);
+        pthread_mutex_unlock(&lender->mutex);
+    }
+}
+
+/* Looking */
+
+static bool was_just_refused(yd_map_part *part, yd_error *error) {
+    pthread_mutex_lock(&part->mutex);
+    bool refused = yd_now_s() < part->retries_s;
+    if (refused) {
+        *error = part->refusal;
+    }
+    pthread_mutex_unlock(&part->mutex);
+    return refused;
+}
+
+yd_map_presence yd_map_look_at_part(yd_map_reader *reader, int part, yd_map_moment *now,
+                                    yd_error *error) {
+    yd_map_part *seen = &reader->map->parts[part];
+    *now = (yd_map_moment){};
+    if (was_just_refused(seen, error)) {
+        return YD_MAP_UNREACHABLE;
+    }
+    yd_map_presence presence = seen->backend->look(yd_map_borrow_link(reader, part), now, error);
+    yd_map_return_link(reader, part);
+    seen->absent = presence == YD_MAP_ABSENT && reader->map->part_count > 1;
+    if (presence == YD_MAP_UNREACHABLE) {
+        pthread_mutex_lock(&seen->mutex);
+        seen->refusal = *error;
+        seen->retries_s = yd_now_s() + RETRY_PERIOD_S;
+        pthread_mutex_unlock(&seen->mutex);
+    }
+    if (presence != YD_MAP_FOUND) {
+        *now = (yd_map_moment){};
+    }
+    return presence;
+}
+
+uint64_t yd_map_stamp_of(const yd_map *map, const yd_map_moment *moments) {
+    return map->part_count == 1 ? moments[0].stamp
+                                : yd_scatter(moments[0].stamp + 1) + moments[1].stamp;
+}
+
+yd_map_presence yd_map_look(yd_map *map, uint64_t *stamp, yd_error *error) {
+    yd_map_reader *reader = yd_map_reader_open(map);
+    yd_map_moment moments[YD_MAP_MAX_PARTS] = {};
+    yd_map_presence whole = YD_MAP_ABSENT;
+    for (int i = map->part_count - 1; i >= 0 && whole <= YD_MAP_ABSENT; i--) {
+        yd_error cause = {};
+        yd_map_presence presence = yd_map_look_at_part(reader, i, &moments[i], &cause);
+        whole = presence == YD_MAP_ABSENT ? whole : presence;
+        if (presence != YD_MAP_FOUND) {
+            *error = cause;
+        }
+    }
+    yd_map_reader_close(reader);
+    *stamp = yd_map_stamp_of(map, moments);
+    return whole;
 }

@@ -1,5 +1,6 @@
 /* map_link.h: runs queries on a map that a server may be writing, without locking it. They are run
- * in the hope that it is not, and again if it turns out that it was. For map.c and map_sweep.c. */
+ * in the hope that it is not, and again if it turns out that it was. For map_sqlite.c and
+ * map_sweep.c. */
 #ifndef YD_MAP_LINK_H
 #define YD_MAP_LINK_H
 

@@ -106,7 +106,7 @@ static bool sweep_run(void *context, int worker, size_t run, yd_error *) {
 static bool sweep_pages(sweep *work, bool *whole, yd_error *error) {
     const yd_map_sweep_desc *desc = work->desc;
     bool ok = true;
-    if (yd_table_pages_open(&work->pages, desc->path, work->root)) {
+    if (yd_table_pages_open(&work->pages, work->link.file.path, work->root)) {
         yd_jobs jobs = {yd_table_pages_runs(&work->pages), desc->threads, sweep_run, work,
                         desc->progress};
         ok = yd_jobs_run(&jobs, error);
@@ -119,8 +119,9 @@ static bool sweep_pages(sweep *work, bool *whole, yd_error *error) {
     return ok;
 }
 
-bool yd_map_sweep(const yd_map_sweep_desc *desc, bool *whole, yd_error *error) {
-    sweep work = {.desc = desc, .link.file.path = desc->path};
+bool yd_map_sweep_file(const char *path, const yd_map_sweep_desc *desc, bool *whole,
+                       yd_error *error) {
+    sweep work = {.desc = desc, .link.file.path = path};
     *whole = false;
     bool ok = yd_map_link_read(&work.link, find_table, &work, error);
     yd_map_link_disconnect(&work.link);

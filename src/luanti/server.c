@@ -30,8 +30,16 @@ static yd_string complaint_in(yd_string line) {
     return end ? from(line, end + strlen("]: ")) : yd_string_of("");
 }
 
-/* Paths lose the name of the world, which may be a scratch one. */
-static void quote(yd_string line, const char *world, yd_bytes *out) {
+/* Paths lose the name of the world, which may be a scratch one. What a database says may hold a
+ * password from world.mt, so it is cut off; true if so, for it may go on for more lines. */
+static bool quote(yd_string line, const char *world, yd_bytes *out) {
+    static const char *const leads[] = {"PostgreSQL database error", "Redis authentication failed"};
+    bool cut = false;
+    for (size_t i = 0; i < YD_COUNT(leads); i++) {
+        const char *lead = find_in(line, leads[i]);
+        line.length = lead ? (size_t)(lead - line.text) + strlen(leads[i]) : line.length;
+        cut |= lead != nullptr;
+    }
     yd_write_text(out, yd_string_of(out->count ? " " : ""));
     for (const char *path; (path = find_in(line, world));) {
         yd_write_text(out, (yd_string){line.text, (size_t)(path - line.text)});
@@ -39,6 +47,7 @@ static void quote(yd_string line, const char *world, yd_bytes *out) {
         line = line.length > 0 ? from(line, line.text + 1) : line;
     }
     yd_write_text(out, line);
+    return cut;
 }
 
 /* Mods log errors that stop nothing, so this looks for the fatal one; or else takes the end. */
@@ -55,7 +64,9 @@ bool yd_server_explain_end(const yd_server *server, const char *world, yd_error 
             break;
         }
         words.count = fatal || line.length == 0 ? words.count : 0;
-        quote(fatal || complaint.length > 0 ? complaint : line, world, &words);
+        if (quote(fatal || complaint.length > 0 ? complaint : line, world, &words)) {
+            break;
+        }
     }
     words.count = words.count < MAX_QUOTED_BYTES ? words.count : MAX_QUOTED_BYTES;
     yd_error_set(error, "Luanti stopped, saying \"%.*s\"", YD_SHOWN(yd_string_of_bytes(&words)));

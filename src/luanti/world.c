@@ -6,18 +6,9 @@
 #include <errno.h>
 #include <libgen.h>
 #include <string.h>
-#include <strings.h>
 
 static bool check_settings(const yd_world *world, yd_error *error) {
-    const char *backend = yd_conf_get(&world->settings, "backend", "sqlite3");
     const char *block_size = yd_conf_get(&world->settings, "blocksize", "16");
-    if (strcasecmp(backend, "sqlite3") != 0) {
-        return yd_fail(
-            error,
-            "%s/world.mt: the map's backend is \"%.31s\", and Yonder reads only sqlite3; "
-            "convert a copy with: luanti --server --migrate sqlite3 --world COPY",
-            world->folder, backend);
-    }
     return strcmp(block_size, "16") == 0 ||
            yd_fail(error,
                    "%s/world.mt: its mapblocks are %.31s nodes wide, and Yonder reads only 16",
@@ -31,16 +22,22 @@ static bool find_in_folder(yd_world *world, yd_error *error) {
     }
     char *map_path = yd_format("%s/map.sqlite", world->folder);
     world->map_path = realpath(map_path, nullptr);
-    if (!world->map_path) {
-        const char *advice =
-            world->settings.text
-                ? "play in the world first, so that it has a map; `view`, `render` and `map` "
-                  "can also --predict it"
-                : "give the folder of one Luanti world";
-        yd_error_set(error, "%s: %s; %s", map_path, strerror(errno), advice);
+    int cause = errno;
+    bool is_world =
+        world->map_path || world->settings.text || yd_folder_holds(world->folder, "map.db");
+    if (!is_world) {
+        yd_error_set(error, "%s: %s; give the folder of one Luanti world", map_path,
+                     strerror(cause));
+    } else if (!world->map_path) {
+        world->map_path = yd_format("%s", map_path);
     }
     free(map_path);
-    return world->map_path != nullptr;
+    return is_world;
+}
+
+static bool is_leveldb(const char *folder) {
+    return yd_folder_holds(folder, "CURRENT") && !yd_folder_holds(folder, "world.mt") &&
+           !yd_folder_holds(folder, "map.sqlite");
 }
 
 bool yd_world_find(const char *path, yd_world *world, yd_error *error) {
@@ -50,10 +47,11 @@ bool yd_world_find(const char *path, yd_world *world, yd_error *error) {
         return yd_fail(error, "%s: %s; give a world folder or its map.sqlite", path,
                        strerror(errno));
     }
-    if (yd_path_is_folder(found)) {
+    if (yd_path_is_folder(found) && !is_leveldb(found)) {
         world->folder = found;
         return find_in_folder(world, error);
     }
+    world->is_only_map = true;
     world->map_path = yd_format("%s", found);
     world->folder = yd_format("%s", dirname(found));
     free(found);
@@ -63,7 +61,7 @@ bool yd_world_find(const char *path, yd_world *world, yd_error *error) {
 }
 
 bool yd_world_find_playable(const char *path, yd_world *world, yd_error *error) {
-    if (!yd_world_find(path, world, error) && !world->settings.text) {
+    if (!yd_world_find(path, world, error)) {
         return false;
     }
     if (!world->settings.text) {
@@ -71,7 +69,7 @@ bool yd_world_find_playable(const char *path, yd_world *world, yd_error *error) 
                        "%s: there is no world.mt; give the folder of a world that Luanti made",
                        world->folder);
     }
-    world->map_path = world->map_path ? world->map_path : yd_format("%s/map.sqlite", world->folder);
+    world->is_only_map = false;
     return check_settings(world, error);
 }
 

@@ -1,7 +1,6 @@
 #include "serve/census.h"
 
 #include "base/numbers.h"
-#include "luanti/map.h"
 #include "sources/cluster.h"
 
 #include <fts.h>
@@ -79,9 +78,9 @@ static void note_cluster(void *context, yd_block_position position, const void *
     yd_note_cluster_of(position, context);
 }
 
-bool yd_census_of_map(yd_census *census, const yd_map_file *map, yd_error *error) {
-    yd_map_reader *reader = yd_map_reader_open(map, error);
-    bool ok = reader && yd_map_list(reader, note_cluster, &census->clusters, error);
+bool yd_census_of_map(yd_census *census, yd_map *map, yd_error *error) {
+    yd_map_reader *reader = yd_map_reader_open(map);
+    bool ok = yd_map_list(reader, note_cluster, &census->clusters, error);
     yd_map_reader_close(reader);
     return ok;
 }

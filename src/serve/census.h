@@ -4,7 +4,7 @@
 #define YD_CENSUS_H
 
 #include "base/tree.h"
-#include "luanti/map_file.h"
+#include "luanti/map.h"
 #include "serve/site.h"
 #include "terrain/pyramid.h"
 
@@ -22,6 +22,6 @@ void yd_census_destroy(yd_census *census);
 
 /* Each adds to it. */
 void yd_census_of_files(yd_census *census, const yd_site *site);
-[[nodiscard]] bool yd_census_of_map(yd_census *census, const yd_map_file *map, yd_error *error);
+[[nodiscard]] bool yd_census_of_map(yd_census *census, yd_map *map, yd_error *error);
 
 #endif

@@ -14,7 +14,6 @@ typedef struct seal {
 
 struct yd_edition {
     yd_edition_desc desc;
-    yd_map_file map; /* as it was when the edition opened */
     yd_names *names;
     yd_cache *cache;
     yd_prepared *prepared;
@@ -37,7 +36,7 @@ static bool open_parts(yd_edition *edition, yd_error *error) {
     edition->prepared =
         yd_prepared_open(desc->site, edition->cache, edition->names, desc->rules, error);
     edition->feed = yd_mask_feed_create(&(yd_mask_feed_desc){
-        .map = &edition->map,
+        .map = desc->map,
         .edits = desc->edits,
         .rules = desc->rules,
         .names = edition->names,
@@ -53,7 +52,6 @@ static bool open_parts(yd_edition *edition, yd_error *error) {
 yd_edition *yd_edition_open(const yd_edition_desc *desc, yd_error *error) {
     yd_edition *edition = YD_NEW(yd_edition, 1);
     edition->desc = *desc;
-    edition->map = *desc->map;
     edition->names = yd_names_create();
     /* The last edition may have ended between writing a file and listing it. */
     if (!open_parts(edition, error) || !yd_announce_doubt(desc->site, error)) {
@@ -128,7 +126,7 @@ bool yd_edition_seal(yd_edition *edition, bool matches_map, yd_error *error) {
     }
     yd_census files = {};
     yd_census_of_files(&files, edition->desc.site);
-    seal made = {hash_of_files(edition, &files), matches_map ? edition->map.stamp : 0};
+    seal made = {hash_of_files(edition, &files), matches_map ? edition->desc.map_stamp : 0};
     size_t size = files.file_count == due ? sizeof made : 0; /* else some were deleted meanwhile */
     yd_census_destroy(&files);
     edition->seal_broken = false;
@@ -144,11 +142,11 @@ bool yd_edition_take_census(yd_edition *edition, bool with_files, yd_census *cen
     }
     if (with_files && !census->doubts_files) {
         yd_census_destroy(census);
-        if (edition->last_seal.map == edition->map.stamp) {
+        if (edition->last_seal.map == edition->desc.map_stamp) {
             return true;
         }
     }
-    if (!yd_census_of_map(census, &edition->map, error)) {
+    if (!yd_census_of_map(census, edition->desc.map, error)) {
         edition->lost_map = true;
         return false;
     }

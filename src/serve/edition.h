@@ -16,7 +16,8 @@ typedef struct yd_edition yd_edition;
 typedef struct yd_edition_desc {
     const yd_site *site;
     const char *cache_path;
-    const yd_map_file *map;
+    yd_map *map;
+    uint64_t map_stamp; /* as it is now */
     const yd_edits *edits;
     const yd_serve_rules *rules;
     yd_block_counts *counts; /* added to when it closes */

@@ -86,10 +86,9 @@ static void watch_rules(follower *state) {
 /* The edition must know the map as it is after the mark, or a save could fall between them. */
 static bool open_map(follower *state, yd_error *error) {
     yd_service *service = state->service;
-    if (yd_service_inspect_map(service, error)) {
-        state->reader = yd_map_reader_open(&service->map, error);
-    }
-    state->lost_map = !state->reader || !yd_map_mark(state->reader, &state->mark, error) ||
+    state->reader = yd_map_reader_open(service->map);
+    state->lost_map = !yd_service_inspect_map(service, error) ||
+                      !yd_map_mark(state->reader, &state->mark, error) ||
                       !yd_service_inspect_map(service, error);
     return !state->lost_map;
 }
@@ -97,7 +96,7 @@ static bool open_map(follower *state, yd_error *error) {
 static bool begin_edition(follower *state, yd_error *error) {
     state->hurries = true;
     bool ok = open_map(state, error) && yd_service_begin(state->service, error);
-    state->swept_stamp = state->service->map.stamp;
+    state->swept_stamp = state->service->map_stamp;
     return ok;
 }
 

@@ -129,9 +129,8 @@ static bool read_blocks(yd_mask_feed *feed, worker_state *worker, yd_key cluster
     worker->bytes.count = 0;
     YD_RESERVE(worker->bytes, 1);
     memset(worker->blocks, 0, sizeof worker->blocks);
-    worker->reader = worker->reader ? worker->reader : yd_map_reader_open(feed->desc.map, error);
-    if (!worker->reader ||
-        !yd_map_read_box(worker->reader, mask->first, widths, copy_block, worker, error)) {
+    worker->reader = worker->reader ? worker->reader : yd_map_reader_open(feed->desc.map);
+    if (!yd_map_read_box(worker->reader, mask->first, widths, copy_block, worker, error)) {
         feed->lost_map = true;
         return false;
     }
@@ -260,7 +259,7 @@ static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_
             yd_converter_run(worker->converter, &worker->blocks[index].stored, octant, worker->raw,
                              error) != YD_CONVERTED) {
             return yd_fail(error, "%s: the map has more than %d different node names",
-                           feed->desc.map->path, YD_MAX_NAMES);
+                           yd_map_name(feed->desc.map), YD_MAX_NAMES);
         }
     }
     yd_censor_run(worker->censor, worker->raw, &bits, draft);

@@ -16,7 +16,7 @@ typedef struct yd_mask_feed yd_mask_feed;
 
 /* All are borrowed for as long as the feed lives. */
 typedef struct yd_mask_feed_desc {
-    const yd_map_file *map;
+    yd_map *map;
     const yd_edits *edits; /* which go over the map */
     const yd_serve_rules *rules;
     yd_names *names;

@@ -3,25 +3,23 @@
 #include "serve/service_parts.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
 enum { ONCE_CLUSTERS_A_THREAD = 32 };
 
 constexpr double ONCE_SETTLE_PERIOD_S = 5;
 
-/* Luanti makes the map when it first runs the world. */
-static bool is_new(const yd_world *world) {
-    return world->settings.text && !yd_folder_holds(world->folder, "map.sqlite") &&
-           strcasecmp(yd_conf_get(&world->settings, "backend", "sqlite3"), "sqlite3") == 0;
-}
-
+/* Nothing is made beside what is no map. But Luanti makes the map when it first runs the world,
+ * and a database server may start after us. */
 static bool find_world(yd_service *service, const yd_service_desc *desc, yd_error *error) {
     if (!yd_world_find(desc->world, &service->world, error)) {
-        return desc->awaits_map && is_new(&service->world);
+        return false;
     }
-    /* Nothing is made beside what is no map. A new one is empty for a moment. */
-    return yd_service_inspect_map(service, error) ||
-           (desc->awaits_map && yd_file_size(service->world.map_path) == 0);
+    service->map = yd_map_open(&service->world, desc->cache_folder, error);
+    if (!service->map) {
+        return false;
+    }
+    yd_map_presence presence = yd_map_look(service->map, &service->map_stamp, error);
+    return presence == YD_MAP_FOUND || (desc->awaits_map && presence != YD_MAP_UNREADABLE);
 }
 
 static bool choose_cache(yd_service *service, const char *chosen_folder, yd_error *error) {
@@ -56,6 +54,7 @@ void yd_service_destroy(yd_service *service) {
         yd_edits_destroy(&service->edits);
         yd_serve_rules_destroy(&service->rules);
         yd_site_close(service->site);
+        yd_map_close(service->map);
         yd_world_destroy(&service->world);
         free(service->cache_path);
         free(service);
@@ -65,24 +64,15 @@ void yd_service_destroy(yd_service *service) {
 yd_service_totals yd_service_totals_of(const yd_service *service) { return service->totals; }
 
 bool yd_service_inspect_map(yd_service *service, yd_error *error) {
-    yd_world *world = &service->world;
-    if (!world->map_path) {
-        yd_world found;
-        if (!yd_world_find(world->folder, &found, error)) {
-            yd_world_destroy(&found);
-            return false;
-        }
-        yd_world_destroy(world);
-        *world = found;
-    }
-    return yd_map_file_inspect(world->map_path, &service->map, error);
+    return yd_map_look(service->map, &service->map_stamp, error) == YD_MAP_FOUND;
 }
 
 bool yd_service_begin(yd_service *service, yd_error *error) {
     yd_edition_desc desc = {
         .site = service->site,
         .cache_path = service->cache_path,
-        .map = &service->map,
+        .map = service->map,
+        .map_stamp = service->map_stamp,
         .edits = &service->edits,
         .rules = &service->rules,
         .counts = &service->totals.blocks,
@@ -133,7 +123,7 @@ static bool check_not_empty(const yd_service *service, yd_error *error) {
     return yd_fail(error,
                    "%s: the map is empty, or has nothing under the open sky; if the world is new, "
                    "play in it first, or leave out --once",
-                   service->world.map_path);
+                   yd_map_name(service->map));
 }
 
 bool yd_service_run_once(yd_service *service, yd_error *error) {

@@ -13,7 +13,8 @@ struct yd_service {
     yd_site *site;
     char *cache_path;
     yd_serve_rules rules;
-    yd_map_file map;
+    yd_map *map;
+    uint64_t map_stamp;
     yd_edits edits;
     yd_service_totals totals;
 
@@ -23,7 +24,7 @@ struct yd_service {
     double settles_s; /* when the levels above the clusters are next due */
 };
 
-/* Finds the map, if that has yet to be done, and fills in `map`. */
+/* Sets `map_stamp`. */
 [[nodiscard]] bool yd_service_inspect_map(yd_service *service, yd_error *error);
 
 /* Opens an edition of that map and the present rules, and starts its first sweep. */

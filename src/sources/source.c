@@ -1,5 +1,4 @@
 #include "base/files.h"
-#include "luanti/map_file.h"
 #include "sources/regions.h"
 #include "sources/source_parts.h"
 #include "sources/store_feed.h"
@@ -86,14 +85,22 @@ static void find_assets_of_store(yd_source *source) {
  */
 static bool find_world(yd_source *source, const yd_source_desc *desc, bool *is_new,
                        yd_error *error) {
-    *is_new = !yd_folder_holds(desc->path, "map.sqlite") && yd_path_is_folder(desc->path) &&
-              (desc->predicts || yd_bake_kind_of(desc->path) != YD_NO_BAKE);
-    if (*is_new) {
-        return yd_world_find_playable(desc->path, &source->world, error);
+    if (!yd_world_find(desc->path, &source->world, error)) {
+        return false;
     }
-    yd_map_file file; /* inspected now, so that no cache is made for something that is no map */
-    return yd_world_find(desc->path, &source->world, error) &&
-           yd_map_file_inspect(source->world.map_path, &file, error);
+    source->map = yd_map_open(&source->world, desc->cache_folder, error);
+    if (!source->map) {
+        return false;
+    }
+    /* It is looked at now, so that no cache is made for something that is no map. */
+    yd_map_presence presence = yd_map_look(source->map, &(uint64_t){}, error);
+    if (presence != YD_MAP_ABSENT || source->world.is_only_map || !source->world.settings.text) {
+        return presence == YD_MAP_FOUND;
+    }
+    *is_new = desc->predicts || yd_bake_kind_of(desc->path) != YD_NO_BAKE;
+    yd_error cause = *error;
+    return *is_new ||
+           yd_fail(error, "%s; `view`, `render` and `map` can also --predict it", cause.message);
 }
 
 static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
@@ -241,6 +248,7 @@ void yd_source_close(yd_source *source) {
         yd_assets_destroy(source->assets);
         yd_texture_pack_close(source->pack);
         yd_colours_destroy(source->colours);
+        yd_map_close(source->map);
         yd_world_destroy(&source->world);
         yd_store_close(source->store);
         free(source->cache_paths[0]);
@@ -256,8 +264,7 @@ static bool refresh_world(yd_source *source, const yd_pyramid_desc *desc, yd_ski
                                 .layer = source->layer,
                                 .assets = source->assets,
                                 .is_sparse = yd_world_is_clients(&source->world)};
-    return yd_world_feed_update(source->world.map_path, &target, desc, skim, &source->counts,
-                                error);
+    return yd_world_feed_update(source->map, &target, desc, skim, &source->counts, error);
 }
 
 /* Another Yonder, with other classes, may have written to the cache since we chose it. */

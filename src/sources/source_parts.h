@@ -2,7 +2,7 @@
 #ifndef YD_SOURCE_PARTS_H
 #define YD_SOURCE_PARTS_H
 
-#include "luanti/world.h"
+#include "luanti/map.h"
 #include "sources/colours.h"
 #include "sources/source.h"
 #include "store/store.h"
@@ -10,6 +10,7 @@
 struct yd_source {
     yd_world world; /* one of these two, or where all is predicted, neither */
     yd_store *store;
+    yd_map *map; /* of the world */
     yd_colours *colours;
     yd_texture_pack *pack;
     yd_assets *assets;

@@ -1,6 +1,5 @@
 #include "sources/world_feed.h"
 
-#include "luanti/map_sweep.h"
 #include "sources/digests.h"
 
 typedef struct worker_state {
@@ -10,20 +9,20 @@ typedef struct worker_state {
 } worker_state;
 
 typedef struct world_feed {
-    const yd_map_file *file;
+    yd_map *map;
     const yd_converter_desc *target;
     const yd_pyramid_desc *desc;
     worker_state *workers;
     bool swept; /* and the first worker has the whole digests */
 } world_feed;
 
-static worker_state *ready_worker(const world_feed *feed, int number, yd_error *error) {
+static worker_state *ready_worker(const world_feed *feed, int number) {
     worker_state *worker = &feed->workers[number];
     if (!worker->cluster) {
         worker->cluster = yd_cluster_create(feed->target);
-        worker->reader = yd_map_reader_open(feed->file, error);
+        worker->reader = yd_map_reader_open(feed->map);
     }
-    return worker->reader ? worker : nullptr;
+    return worker;
 }
 
 static void note_cluster(void *context, yd_block_position position, const void *, size_t) {
@@ -31,8 +30,7 @@ static void note_cluster(void *context, yd_block_position position, const void *
 }
 
 static bool list(void *context, yd_table *clusters, yd_error *error) {
-    worker_state *worker = ready_worker(context, 0, error);
-    return worker && yd_map_list(worker->reader, note_cluster, clusters, error);
+    return yd_map_list(ready_worker(context, 0)->reader, note_cluster, clusters, error);
 }
 
 static void digest_block(void *digests, yd_block_position position, const void *data, size_t size) {
@@ -46,9 +44,8 @@ static bool sweep_or_list(void *context, yd_table *clusters, yd_error *error) {
     for (int i = 0; i < feed->desc->threads; i++) {
         digests[i] = &feed->workers[i].digests;
     }
-    yd_map_sweep_desc sweep = {feed->file->path, feed->desc->threads, feed->desc->progress,
-                               digest_block, digests};
-    if (!yd_map_sweep(&sweep, &feed->swept, error)) {
+    yd_map_sweep_desc sweep = {feed->desc->threads, feed->desc->progress, digest_block, digests};
+    if (!yd_map_sweep(ready_worker(feed, 0)->reader, &sweep, &feed->swept, error)) {
         return false;
     }
     if (!feed->swept) {
@@ -68,10 +65,7 @@ static void copy_block(void *context, yd_block_position position, const void *da
 /* Sets the fingerprints of the sections in `box`, and leaves the others. */
 static bool survey_box(const world_feed *feed, int number, yd_key key, yd_section_box box,
                        uint64_t *fingerprints, yd_error *error) {
-    worker_state *worker = ready_worker(feed, number, error);
-    if (!worker) {
-        return false;
-    }
+    worker_state *worker = ready_worker(feed, number);
     yd_block_position first = yd_cluster_begin(worker->cluster, key);
     int widths[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -105,7 +99,8 @@ static bool survey_again(void *context, int number, yd_key key, uint64_t *finger
 
 static bool fill(void *context, int number, yd_key section, yd_draft *draft, yd_error *error) {
     const world_feed *feed = context;
-    return yd_cluster_fill(feed->workers[number].cluster, section, feed->file->path, draft, error);
+    return yd_cluster_fill(feed->workers[number].cluster, section, yd_map_name(feed->map), draft,
+                           error);
 }
 
 static uint64_t likeness(void *context, int number, yd_key section) {
@@ -113,17 +108,16 @@ static uint64_t likeness(void *context, int number, yd_key section) {
     return yd_cluster_likeness(feed->workers[number].cluster, section);
 }
 
-bool yd_world_feed_update(const char *map_path, const yd_converter_desc *target,
-                          const yd_pyramid_desc *desc, yd_skim *skim, yd_block_counts *counts,
-                          yd_error *error) {
-    yd_map_file file;
-    if (!yd_map_file_inspect(map_path, &file, error)) {
+bool yd_world_feed_update(yd_map *map, const yd_converter_desc *target, const yd_pyramid_desc *desc,
+                          yd_skim *skim, yd_block_counts *counts, yd_error *error) {
+    uint64_t stamp = 0;
+    if (yd_map_look(map, &stamp, error) != YD_MAP_FOUND) {
         return false;
     }
-    world_feed world = {&file, target, desc, YD_NEW(worker_state, (size_t)desc->threads), false};
+    world_feed world = {map, target, desc, YD_NEW(worker_state, (size_t)desc->threads), false};
     yd_feed feed = {
         .context = &world,
-        .stamp = file.stamp,
+        .stamp = stamp,
         /* A skim reads only the top of the world, and a sweep knows nothing of inferred sky. */
         .list = skim || target->is_sparse ? list : sweep_or_list,
         .survey = survey,

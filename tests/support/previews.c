@@ -71,13 +71,12 @@ void visit_pairs(const char *world, yd_block_position first, const int widths[3]
     assert_ok(work.prediction = yd_prediction_open(&desc, &error), error);
 
     char *map_path = yd_format("%s/map.sqlite", world);
-    yd_map_file file;
-    assert_ok(yd_map_file_inspect(map_path, &file, &error), error);
-    yd_map_reader *reader = yd_map_reader_open(&file, &error);
-    assert_ok(reader && yd_map_read_box(reader, first, widths, compare_block, &work, &error),
-              error);
+    yd_map *map = yd_map_open_file(map_path);
+    yd_map_reader *reader = yd_map_reader_open(map);
+    assert_ok(yd_map_read_box(reader, first, widths, compare_block, &work, &error), error);
 
     yd_map_reader_close(reader);
+    yd_map_close(map);
     free(map_path);
     free(recipe_path);
     yd_patch_destroy(&work.patch);
