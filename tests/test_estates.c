@@ -1,6 +1,7 @@
 /* Opening regions: real archives, made-up ones, bare terrains, and damage of every kind. */
 #include "base/files.h"
 #include "base/writer.h"
+#include "region/oar_assets.h"
 #include "region/outlook.h"
 #include "region/uuid.h"
 #include "support/archives.h"
@@ -165,6 +166,27 @@ TEST(only_the_terrains_assets_are_kept_even_if_they_come_first) {
     yd_estate_close(estate);
 }
 
+static bool read_letters(const yd_member *member, uint8_t *bytes, yd_error *) {
+    memset(bytes, 'a', member->size);
+    return true;
+}
+
+TEST(an_asset_that_could_not_be_held_takes_another_round) {
+    for (int holds = 0; holds < 2; holds++) {
+        yd_member member = {"00000000-0000-0000-0000-000000000001_texture.jp2", 4, read_letters,
+                            nullptr};
+        yd_estate_assets *assets = yd_estate_assets_create(holds);
+        yd_error error;
+        assert_true(yd_estate_assets_offer(assets, member.name, &member, &error));
+        yd_estate_assets_want(assets, numbered_id(1));
+        assert_int_equal(yd_estate_assets_need_another_round(assets), !holds);
+        assert_true(yd_estate_assets_offer(assets, member.name, &member, &error));
+        assert_false(yd_estate_assets_need_another_round(assets));
+        assert_asset(&(yd_estate){.assets = assets}, 1, YD_TEXTURE_ASSET, "aaaa");
+        yd_estate_assets_destroy(assets);
+    }
+}
+
 TEST(names_that_leave_the_archive_are_no_part_of_it) {
     yd_bytes tar = {};
     tar_add_text(&tar, "./Wrapped/archive.xml", ONE_REGION);
@@ -327,6 +349,7 @@ int main(void) {
         cmocka_unit_test(regions_are_placed_by_row_and_column_whatever_the_order_of_members),
         cmocka_unit_test(large_regions_side_by_side_do_not_overlap),
         cmocka_unit_test(only_the_terrains_assets_are_kept_even_if_they_come_first),
+        cmocka_unit_test(an_asset_that_could_not_be_held_takes_another_round),
         cmocka_unit_test(names_that_leave_the_archive_are_no_part_of_it),
         cmocka_unit_test(an_unpacked_archive_opens_but_its_links_are_not_followed),
         cmocka_unit_test(a_raw_terrain_starts_in_the_north),

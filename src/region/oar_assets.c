@@ -5,41 +5,60 @@
 
 #include <strings.h>
 
-enum { ALL_MIB = 1024, MOST_MAPS = 64 };
+enum { ALL_MIB = 1024, SPARE_MIB = 256, MOST_MAPS = 64 };
 
 struct yd_estate_assets {
     yd_table wanted; /* to its yd_bytes, or to null until it is found */
-    yd_table passed;
+    yd_table passed; /* likewise, or to null if there was no room to spare for it */
     bool has_missed;
-    size_t kept_bytes;
+    size_t kept_bytes, spare_room_bytes;
 };
 
-yd_estate_assets *yd_estate_assets_create() { return YD_NEW(yd_estate_assets, 1); }
+yd_estate_assets *yd_estate_assets_create(bool rounds_are_slow) {
+    yd_estate_assets *assets = YD_NEW(yd_estate_assets, 1);
+    assets->spare_room_bytes = rounds_are_slow ? SPARE_MIB * YD_MIB : 0;
+    return assets;
+}
 
-void yd_estate_assets_destroy(yd_estate_assets *assets) {
-    if (!assets) {
-        return;
-    }
-    for (size_t i = 0; i < assets->wanted.capacity; i++) {
-        const yd_table_entry *entry = &assets->wanted.entries[i];
+static void empty(yd_table *table) {
+    for (size_t i = 0; i < table->capacity; i++) {
+        const yd_table_entry *entry = &table->entries[i];
         const yd_bytes *bytes = entry->key ? entry->value : nullptr;
         free(bytes ? bytes->items : nullptr);
     }
-    yd_table_free_values(&assets->wanted);
-    yd_table_clear(&assets->passed);
-    free(assets);
+    yd_table_free_values(table);
 }
 
-static void want(yd_estate_assets *assets, uint64_t key) {
-    if (!yd_table_has(&assets->wanted, key)) {
-        yd_table_put(&assets->wanted, key, nullptr);
-        assets->has_missed |= yd_table_has(&assets->passed, key);
+void yd_estate_assets_destroy(yd_estate_assets *assets) {
+    if (assets) {
+        empty(&assets->wanted);
+        empty(&assets->passed);
+        free(assets);
+    }
+}
+
+static void want_maps(yd_estate_assets *assets, const yd_bytes *material);
+
+static void want(yd_estate_assets *assets, yd_uuid id, yd_asset_kind kind) {
+    uint64_t key = yd_asset_key(id, kind);
+    if (yd_table_has(&assets->wanted, key)) {
+        return;
+    }
+    yd_bytes *spare = yd_table_get(&assets->passed, key);
+    yd_table_put(&assets->wanted, key, spare);
+    assets->has_missed |= !spare && yd_table_has(&assets->passed, key);
+    if (spare) {
+        yd_table_remove(&assets->passed, key);
+        assets->kept_bytes += spare->count;
+    }
+    if (spare && kind == YD_MATERIAL_ASSET) {
+        want_maps(assets, spare);
     }
 }
 
 void yd_estate_assets_want(yd_estate_assets *assets, yd_uuid layer) {
-    want(assets, yd_asset_key(layer, YD_TEXTURE_ASSET));
-    want(assets, yd_asset_key(layer, YD_MATERIAL_ASSET));
+    want(assets, layer, YD_TEXTURE_ASSET);
+    want(assets, layer, YD_MATERIAL_ASSET);
 }
 
 /* However a material is wrapped, its maps are named in plain text, so it need not be parsed yet. */
@@ -48,7 +67,7 @@ static void want_maps(yd_estate_assets *assets, const yd_bytes *material) {
     for (size_t at = 0; at + YD_UUID_CHARS <= material->count && count < MOST_MAPS; at++) {
         yd_uuid id;
         if (yd_uuid_parse((yd_string){(const char *)&material->items[at], YD_UUID_CHARS}, &id)) {
-            want(assets, yd_asset_key(id, YD_TEXTURE_ASSET));
+            want(assets, id, YD_TEXTURE_ASSET);
             count++;
         }
     }
@@ -69,9 +88,27 @@ static bool parse_name(const char *name, yd_uuid *id, yd_asset_kind *kind) {
     return false;
 }
 
+static int most_mib_of(yd_asset_kind kind) {
+    return kind == YD_MATERIAL_ASSET ? YD_MATERIAL_MAX_MIB : YD_TEXTURE_MAX_MIB;
+}
+
+static bool let_pass(yd_estate_assets *assets, uint64_t key, yd_asset_kind kind,
+                     const yd_member *member, yd_error *error) {
+    enum { OVERHEAD_BYTES = 128 }; /* so that room also limits how many are kept */
+    if (yd_table_has(&assets->passed, key)) {
+        return true;
+    }
+    bool fits = member->size <= (size_t)most_mib_of(kind) * YD_MIB &&
+                member->size + OVERHEAD_BYTES <= assets->spare_room_bytes;
+    yd_bytes *spare = fits ? YD_NEW(yd_bytes, 1) : nullptr;
+    yd_table_put(&assets->passed, key, spare);
+    assets->spare_room_bytes -= fits ? member->size + OVERHEAD_BYTES : 0;
+    return !fits || yd_member_read(member, spare, error);
+}
+
 static bool keep(yd_estate_assets *assets, uint64_t key, yd_asset_kind kind,
                  const yd_member *member, yd_error *error) {
-    int most_mib = kind == YD_MATERIAL_ASSET ? YD_MATERIAL_MAX_MIB : YD_TEXTURE_MAX_MIB;
+    int most_mib = most_mib_of(kind);
     if (member->size > (size_t)most_mib * YD_MIB) {
         return yd_fail(error, "%s is larger than %d MiB, which none of its kind is", member->name,
                        most_mib);
@@ -100,8 +137,7 @@ bool yd_estate_assets_offer(yd_estate_assets *assets, const char *file_name,
     }
     uint64_t key = yd_asset_key(id, kind);
     if (!yd_table_has(&assets->wanted, key)) {
-        yd_table_put(&assets->passed, key, nullptr);
-        return true;
+        return let_pass(assets, key, kind, member, error);
     }
     return yd_table_get(&assets->wanted, key) || keep(assets, key, kind, member, error);
 }
@@ -109,7 +145,7 @@ bool yd_estate_assets_offer(yd_estate_assets *assets, const char *file_name,
 bool yd_estate_assets_need_another_round(yd_estate_assets *assets) {
     bool has_missed = assets->has_missed;
     assets->has_missed = false;
-    yd_table_clear(&assets->passed);
+    empty(&assets->passed);
     return has_missed;
 }
 

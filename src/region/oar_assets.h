@@ -9,7 +9,8 @@
 
 typedef struct yd_estate_assets yd_estate_assets;
 
-yd_estate_assets *yd_estate_assets_create(void);
+/* If rounds are slow, it holds up to 256 MiB of assets that are not yet wanted, to need fewer. */
+yd_estate_assets *yd_estate_assets_create(bool rounds_are_slow);
 void yd_estate_assets_destroy(yd_estate_assets *assets); /* accepts null */
 
 /* As a texture, and as a material with its maps. */
@@ -19,7 +20,7 @@ void yd_estate_assets_want(yd_estate_assets *assets, yd_uuid layer);
 [[nodiscard]] bool yd_estate_assets_offer(yd_estate_assets *assets, const char *file_name,
                                           const yd_member *member, yd_error *error);
 
-/* Ends a round of offers. True if one that is wanted has gone by, so that all must be offered
+/* Ends a round of offers. True if one that is wanted has been lost, so that all must be offered
  * again. That happens at most twice: for materials, and for their maps. */
 bool yd_estate_assets_need_another_round(yd_estate_assets *assets);
 

@@ -147,8 +147,9 @@ static bool take_member(void *context, const yd_member *member, yd_error *error)
 }
 
 bool yd_oar_gather(const char *path, yd_oar *oar, yd_error *error) {
-    *oar = (yd_oar){.assets = yd_estate_assets_create()};
-    auto visit = yd_path_is_folder(path) ? yd_visit_folder : yd_visit_tar;
+    bool is_packed = !yd_path_is_folder(path);
+    *oar = (yd_oar){.assets = yd_estate_assets_create(is_packed)};
+    auto visit = is_packed ? yd_visit_tar : yd_visit_folder;
     yd_region usual = yd_usual_region(); /* for one that has no settings */
     want_layers(oar, &usual);
     bool ok = visit(path, take_member, oar, error);
