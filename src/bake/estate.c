@@ -25,11 +25,9 @@ yd_bake_layout yd_estate_layout(const yd_estate *estate) {
     return layout;
 }
 
-/* 0 within it. */
-static double distance_from(const yd_region *region, int x, int z) {
-    double east = x - yd_clamp(x, region->first[0], region->first[0] + region->size[0] - 1);
-    double north = z - yd_clamp(z, region->first[1], region->first[1] + region->size[1] - 1);
-    return sqrt(east * east + north * north);
+/* Along one axis; 0 within it. */
+static int gap_to(const yd_region *region, int axis, int at) {
+    return at - yd_clamp(at, region->first[axis], region->first[axis] + region->size[axis] - 1);
 }
 
 static uint8_t chief_layer(const yd_region *region, int x, int z, float height) {
@@ -62,27 +60,40 @@ static yd_bake_pixel settle_near(const yd_region *region, int x, int z, double d
     return pixel;
 }
 
+typedef struct nearest {
+    const yd_region *region; /* null if there is none within the margin */
+    int squared_metres;
+} nearest;
+
+static void draw_near(const yd_region *region, int west, int south, nearest found[YD_TILE_PIXELS]) {
+    int first = yd_max(region->first[0] - MARGIN_METRES - west, 0);
+    int end = yd_min(region->first[0] + region->size[0] + MARGIN_METRES - west, YD_TILE_WIDTH);
+    for (int z = 0; z < YD_TILE_WIDTH; z++) {
+        int north = gap_to(region, 1, south + z);
+        for (int x = first; abs(north) < MARGIN_METRES && x < end; x++) {
+            int east = gap_to(region, 0, west + x);
+            int squared = east * east + north * north;
+            nearest *best = &found[z * YD_TILE_WIDTH + x];
+            if (squared < (best->region ? best->squared_metres : MARGIN_METRES * MARGIN_METRES)) {
+                *best = (nearest){region, squared};
+            }
+        }
+    }
+}
+
 void yd_estate_settle(const yd_estate *estate, int sea_y, int tile_x, int tile_z,
                       yd_bake_pixel pixels[YD_TILE_PIXELS]) {
     int west = (tile_x - 1) * YD_TILE_CELLS - 1;
     int south = (tile_z - 1) * YD_TILE_CELLS - 1;
-    double *least = YD_NEW(double, YD_TILE_PIXELS);
-    for (int i = 0; i < YD_TILE_PIXELS; i++) {
-        pixels[i] = sea_floor(sea_y);
-        least[i] = MARGIN_METRES;
-    }
+    nearest *found = YD_NEW(nearest, YD_TILE_PIXELS);
     for (size_t number = 0; number < estate->regions.count; number++) {
-        const yd_region *region = &estate->regions.items[number];
-        bool is_near = distance_from(region, west, south) < MARGIN_METRES + 2 * YD_TILE_WIDTH;
-        for (int i = 0; is_near && i < YD_TILE_PIXELS; i++) {
-            int x = west + i % YD_TILE_WIDTH;
-            int z = south + i / YD_TILE_WIDTH;
-            double distance = distance_from(region, x, z);
-            if (distance < least[i]) {
-                least[i] = distance;
-                pixels[i] = settle_near(region, x, z, distance, sea_y);
-            }
-        }
+        draw_near(&estate->regions.items[number], west, south, found);
     }
-    free(least);
+    for (int i = 0; i < YD_TILE_PIXELS; i++) {
+        pixels[i] = found[i].region ? settle_near(found[i].region, west + i % YD_TILE_WIDTH,
+                                                  south + i / YD_TILE_WIDTH,
+                                                  sqrt(found[i].squared_metres), sea_y)
+                                    : sea_floor(sea_y);
+    }
+    free(found);
 }
