@@ -42,6 +42,7 @@ static inline int yd_node_number(yd_node_position node) {
 
 static inline bool yd_block_is_in_world(yd_block_position block) {
     bool within = true;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         within &= block.at[axis] >= -YD_BLOCK_REACH && block.at[axis] < YD_BLOCK_REACH;
     }
@@ -62,6 +63,7 @@ static inline uint64_t yd_block_table_key(yd_block_position position) {
 
 static inline yd_block_position yd_block_of_key(int64_t key) {
     yd_block_position block;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         block.at[axis] = (int)((key + YD_BLOCK_KEY_BIAS) >> (12 * axis) & 0xFFF) - YD_BLOCK_REACH;
     }

@@ -16,6 +16,7 @@
 /* The section of that level which the block is in. */
 static inline yd_key yd_key_of_block(yd_block_position block, int level) {
     int node[3];
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         node[axis] = block.at[axis] * YD_BLOCK_WIDTH;
     }
