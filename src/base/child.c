@@ -51,10 +51,13 @@ static bool become_program(const yd_child_desc *desc, yd_error *error) {
 [[noreturn]] static void run_program(const yd_child_desc *desc) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, desc->grace_s > 0 ? SIGTERM : SIGKILL);
-    signal(SIGTERM, desc->is_wrapper ? SIG_IGN : SIG_DFL);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, nullptr);
+    signal(SIGTERM, SIG_DFL);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    if (desc->is_wrapper) { /* ignoring it would not last: flatpak sets a handler of its own */
+        sigaddset(&blocked, SIGTERM);
+    }
+    sigprocmask(SIG_SETMASK, &blocked, nullptr);
     yd_error error;
     if (!become_program(desc, &error)) {
         dprintf(STDERR_FILENO, "%s\n", error.message);

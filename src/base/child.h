@@ -21,8 +21,8 @@ typedef struct yd_child_desc {
     /* For a program that writes files of the user's: it is asked to stop, and has this long to do
      * so. With 0 it is killed outright, and can write no large file. */
     double grace_s;
-    /* It only starts the real program and waits for that, so it is made to ignore the request to
-     * stop. Otherwise it would end at once, and the real one be killed as a leftover. */
+    /* It only starts the real program and waits for that, so it starts with SIGTERM blocked, and
+     * must unblock it for the real one. Otherwise that would be killed as a leftover, mid-save. */
     bool is_wrapper;
 } yd_child_desc;
 

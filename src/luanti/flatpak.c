@@ -96,7 +96,7 @@ yd_child *yd_luanti_start(const yd_luanti_program *program, const yd_child_desc 
     YD_PUSH(words, yd_format("--command=env"));
     YD_PUSH(words, yd_format("%s", program->flatpak_id));
     YD_PUSH(words, yd_format("--chdir=%s", desc->folder));
-    YD_PUSH(words, yd_format("--default-signal=TERM"));
+    YD_PUSH(words, yd_format("--default-signal=TERM")); /* which unblocks it too */
     add_environment(&words, desc->environment);
     YD_PUSH(words, yd_format("/app/bin/%s", basename(program->path)));
     for (const char *const *argument = desc->arguments + 1; *argument; argument++) {
