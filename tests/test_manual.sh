@@ -4,7 +4,8 @@
 #
 #   - example.org is a server on loopback, and the system's folders are under root/;
 #   - pictures are tiny and near, and windows close once they are complete;
-#   - sudo keeps the user, and systemctl starts the unit's command itself.
+#   - sudo keeps the user, and systemctl starts the unit's command itself;
+#   - make builds nothing again, and installs the build that is being tested.
 # shellcheck source=support/servers.sh
 source "$(dirname "$0")/support/servers.sh"
 # shellcheck source=support/windows.sh
@@ -53,6 +54,11 @@ close_the_picker() {
 sudo() {
     [[ $1 != -u ]] || shift 2
     "$@"
+}
+
+make() {
+    command make --dry-run -C "$PROJECT" "$@" >/dev/null
+    [[ ${1:-} != install* ]] || DESTDIR=$root cmake --install "$(dirname "$YONDER")" >/dev/null
 }
 
 # The page has its reader start Luanti's server and download the world, so this does those too.
