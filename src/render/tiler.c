@@ -125,7 +125,7 @@ static float section_pixels(yd_frame_block *frame, const yd_draw *draw) {
     for (int number = 0; number < 8; number++) {
         vec4 corner = {[3] = 1};
         for (int axis = 0; axis < 3; axis++) {
-            float cells = number >> axis & 1 ? YD_SECTION_WIDTH : 0;
+            float cells = (float)((number >> axis & 1) * YD_SECTION_WIDTH);
             corner[axis] = draw->origin[axis] + cells * draw->cell_nodes;
         }
         vec4 clipped;
