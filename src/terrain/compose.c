@@ -1,6 +1,7 @@
 #include "terrain/compose.h"
 
 #include "base/numbers.h"
+#include "base/simd.h"
 
 enum { NOT_YET = 0xFFFF };
 
@@ -84,7 +85,11 @@ static bool second_is_chosen(const contest *rules, int cell, const yd_cell *firs
 }
 
 static bool any_may_lose(const contest *rules, const yd_section *first) {
-    for (int cell = 0; cell <= first->cell_mask; cell++) {
+    bool is_listed = false;
+    for (int index = 0; index < first->palette_size; index++) {
+        is_listed |= may_lose(rules, &first->palette[index]);
+    }
+    for (int cell = 0; is_listed && cell <= first->cell_mask; cell++) {
         if (may_lose(rules, yd_section_cell(first, cell))) {
             return true;
         }
@@ -97,13 +102,38 @@ static donor donor_of(const yd_section *section) {
     return (donor){section, memset(YD_NEW(uint16_t, entries), 0xFF, entries * sizeof(uint16_t))};
 }
 
-static void copy_cell(const donor *from, int cell, yd_draft *draft) {
-    uint16_t index = *yd_section_indices(from->section, cell);
+static uint16_t index_in_draft(const donor *from, uint16_t index, yd_draft *draft) {
     if (from->in_draft[index] == NOT_YET) {
         from->in_draft[index] = yd_draft_intern(draft, &from->section->palette[index]);
     }
-    draft->indices[cell] = from->in_draft[index];
-    draft->lights[cell] = *yd_section_lights(from->section, cell);
+    return from->in_draft[index];
+}
+
+/* A choice holds until either row steps to another cell, unless it depends on the place too. */
+YD_VECTORISED static void merge_row(const donor donors[2], const contest *rules, int start,
+                                    yd_draft *draft) {
+    const yd_section *first = donors[0].section;
+    const yd_section *second = donors[1].section;
+    const uint16_t *rows[] = {yd_section_indices(first, start), yd_section_indices(second, start)};
+    uint32_t steps = yd_differences_u16(rows[0], rows[0] - 1) | /* [-1] is within the section */
+                     yd_differences_u16(rows[1], rows[1] - 1) |
+                     (rules->nearness == YD_PARTLY_NEAR ? UINT32_MAX : 1);
+    uint16_t indices[2 * YD_SECTION_WIDTH]; /* each step fills a row's worth from there on */
+    uint8_t seconds[2 * YD_SECTION_WIDTH];
+    while (steps) {
+        int x = yd_take_bit(&steps);
+        bool from_second = second_is_chosen(rules, start + x, &first->palette[rows[0][x]],
+                                            &second->palette[rows[1][x]]);
+        uint16_t index = index_in_draft(&donors[from_second], rows[from_second][x], draft);
+        yd_u16x16 *halves = (yd_u16x16 *)&indices[x];
+        halves[0] = halves[1] = (yd_u16x16){} + index;
+        *(yd_u8x32 *)&seconds[x] = (yd_u8x32){} - (uint8_t)from_second;
+    }
+    memcpy(&draft->indices[start], indices, sizeof(uint16_t[YD_SECTION_WIDTH]));
+    yd_u8x32 chosen = *(const yd_u8x32 *)seconds;
+    *(yd_u8x32 *)&draft->lights[start] =
+        (*(const yd_u8x32 *)yd_section_lights(first, start) & ~chosen) |
+        (*(const yd_u8x32 *)yd_section_lights(second, start) & chosen);
 }
 
 static const yd_section *merge(yd_draft *draft, const yd_section *first, const yd_section *second,
@@ -118,10 +148,8 @@ static const yd_section *merge(yd_draft *draft, const yd_section *first, const y
     }
     donor donors[] = {donor_of(first), donor_of(second)};
     yd_draft_clear(draft);
-    for (int cell = 0; cell < YD_SECTION_CELLS; cell++) {
-        bool from_second = second_is_chosen(rules, cell, yd_section_cell(first, cell),
-                                            yd_section_cell(second, cell));
-        copy_cell(&donors[from_second], cell, draft);
+    for (int start = 0; start < YD_SECTION_CELLS; start += YD_SECTION_WIDTH) {
+        merge_row(donors, rules, start, draft);
     }
     free(donors[0].in_draft);
     free(donors[1].in_draft);

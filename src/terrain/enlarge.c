@@ -84,6 +84,7 @@ typedef struct pieces {
 } pieces;
 
 static void write_pieces(const pieces *cut, uint8_t light, int corner, yd_draft *draft) {
+#pragma GCC unroll 8
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         int cell = corner + yd_cell_at(yd_octant_half(octant, YD_X), yd_octant_half(octant, YD_Y),
                                        yd_octant_half(octant, YD_Z));
@@ -95,7 +96,7 @@ static void write_pieces(const pieces *cut, uint8_t light, int corner, yd_draft 
 /* A cube of the parent's cells, counted from the corner of the child's octant. */
 typedef struct cube {
     int first[3];
-    int width;
+    int width; /* a power of two */
 } cube;
 
 static void enlarge_cube(const yd_section *parent, int level, int octant, cube part,
@@ -103,10 +104,11 @@ static void enlarge_cube(const yd_section *parent, int level, int octant, cube p
     size_t entries = (size_t)parent->palette_size;
     pieces *cuts = memset(YD_NEW(pieces, entries), 0xFF, entries * sizeof(pieces));
     int corner = yd_cell_at(part.first[YD_X], part.first[YD_Y], part.first[YD_Z]);
-    int width = part.width;
+    int shift = __builtin_ctz((unsigned)part.width);
+    int last = part.width - 1;
     yd_draft_clear(draft);
-    for (int i = 0; i < width * width * width; i++) {
-        int offset = corner + yd_cell_at(i % width, i / width / width, i / width % width);
+    for (int i = 0; i < 1 << 3 * shift; i++) {
+        int offset = corner + yd_cell_at(i & last, i >> 2 * shift, i >> shift & last);
         int cell = yd_octant_first_cell(octant) + offset;
         pieces *cut = &cuts[*yd_section_indices(parent, cell)];
         for (int piece = 0; piece < YD_OCTANTS && cut->indices[piece] == NOT_YET; piece++) {
