@@ -209,7 +209,7 @@ YD_INLINE void fetch_patch(const yd_grid *grid, int cell, int side, patches *pat
 YD_INLINE void light_batch(const yd_grid *grid, const yd_grid_faces *faces, size_t first,
                            int side) {
     size_t count = faces->count - first < BATCH ? faces->count - first : BATCH;
-    patches patch = {};
+    alignas(sizeof(yd_u16x16)) patches patch = {};
     for (size_t i = 0; i < count; i++) {
         fetch_patch(grid, (int)faces->cells[first + i], side, &patch, i);
         patch.finishes[i] = faces->finishes[first + i];
