@@ -9,8 +9,10 @@ enum { WIDTH = YD_SECTION_WIDTH };
 static void classify_own(yd_section_masks *masks, const yd_occupants *cells) {
     const yd_section *section = cells->input.around[YD_MIDDLE];
     bool alike = true;
+    memset(masks->memos, 0, sizeof masks->memos);
     for (int index = 0; index < section->palette_size; index++) {
         masks->traits[index] = yd_traits_of(cells->shapes[index], cells->input.key.level);
+        yd_remember_traits(masks->memos, &section->palette[index], masks->traits[index]);
         alike &= masks->traits[index] == masks->traits[0];
     }
     masks->along[YD_Y].present = 0;
@@ -21,7 +23,8 @@ static void classify_own(yd_section_masks *masks, const yd_occupants *cells) {
                                  masks->traits,
                                  alike ? nullptr : yd_section_indices(section, first),
                                  yd_section_lights(section, first),
-                                 (size_t)(WIDTH & section->cell_mask)};
+                                 (size_t)(WIDTH & section->cell_mask),
+                                 masks->memos};
         yd_classify_plane(&layer, y + 1, &masks->along[YD_Y]);
     }
 }
@@ -158,7 +161,8 @@ static void classify_beyond(yd_section_masks *all, const yd_mesh_input *input, i
                               all->traits,
                               yd_section_indices(section, first),
                               yd_section_lights(section, first),
-                              (size_t)(yd_cell_stride(yd_stack_axis(side)) & section->cell_mask)};
+                              (size_t)(yd_cell_stride(yd_stack_axis(side)) & section->cell_mask),
+                              all->memos};
     source.indices = yd_learn_if_alike(&source) ? nullptr : source.indices;
     if (axis != YD_X || is_uniform) {
         classify_border(&source, plane, masks);

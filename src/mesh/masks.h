@@ -27,10 +27,19 @@ typedef struct yd_masks {
     unsigned present; /* likewise, with those of its neighbours */
 } yd_masks;
 
+/* The traits of a cell that was met in this run. Neighbours mostly have the same cells. */
+typedef struct yd_trait_memo {
+    const yd_cell *cell;
+    uint8_t traits;
+} yd_trait_memo;
+
+enum { YD_TRAIT_MEMOS = 64 };
+
 typedef struct yd_section_masks {
     yd_masks along[3];
     unsigned turned;                /* the traits whose planes along x and z are not all zeroes */
     uint8_t traits[YD_MAX_PALETTE]; /* scratch */
+    yd_trait_memo memos[YD_TRAIT_MEMOS];
 } yd_section_masks;
 
 /* Beyond a border, only the cells that touch some part are sure to be right. */

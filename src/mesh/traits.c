@@ -22,9 +22,23 @@ uint8_t yd_traits_of(const yd_shape *shape, int level) {
     return (uint8_t)traits;
 }
 
+static yd_trait_memo *memo_for(yd_trait_memo memos[YD_TRAIT_MEMOS], const yd_cell *cell) {
+    uint32_t materials = cell->ground ^ cell->liquid ^ cell->span;
+    return &memos[(materials * 0x9E3779B1U >> 24) % YD_TRAIT_MEMOS];
+}
+
+void yd_remember_traits(yd_trait_memo memos[YD_TRAIT_MEMOS], const yd_cell *cell, uint8_t traits) {
+    *memo_for(memos, cell) = (yd_trait_memo){cell, traits};
+}
+
 static void learn_traits(const yd_plane_source *source, uint16_t index) {
-    yd_shape shape = yd_shape_of(&source->section->palette[index], source->input);
-    source->traits[index] = yd_traits_of(&shape, source->input->key.level);
+    const yd_cell *cell = &source->section->palette[index];
+    yd_trait_memo *memo = memo_for(source->memos, cell);
+    if (!memo->cell || !yd_cell_equal(memo->cell, cell)) {
+        yd_shape shape = yd_shape_of(cell, source->input);
+        *memo = (yd_trait_memo){cell, yd_traits_of(&shape, source->input->key.level)};
+    }
+    source->traits[index] = memo->traits;
 }
 
 bool yd_learn_if_alike(const yd_plane_source *source) {

@@ -9,6 +9,8 @@ enum { YD_OWN_TRAITS = YD_IS_HIDING }; /* how many are kept within a section */
 /* A bit for each yd_trait. */
 uint8_t yd_traits_of(const yd_shape *shape, int level);
 
+void yd_remember_traits(yd_trait_memo memos[YD_TRAIT_MEMOS], const yd_cell *cell, uint8_t traits);
+
 /* The cells of a plane, in rows. */
 typedef struct yd_plane_source {
     const yd_mesh_input *input;
@@ -17,6 +19,7 @@ typedef struct yd_plane_source {
     const uint16_t *indices; /* null if every entry has the traits of the first */
     const uint8_t *lights;
     size_t stride; /* from one row to the next */
+    yd_trait_memo *memos;
 } yd_plane_source;
 
 /* Whether all entries have the same traits, as rock and its ores do. Fills in the first. */
