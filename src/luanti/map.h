@@ -66,6 +66,9 @@ typedef struct yd_map_sweep_desc {
 [[nodiscard]] bool yd_map_sweep(yd_map_reader *reader, const yd_map_sweep_desc *desc, bool *whole,
                                 yd_error *error);
 
+/* True if a sweep would fetch from a database server what a list would not. */
+bool yd_map_lists_more_cheaply(const yd_map *map);
+
 enum { YD_MAP_MAX_PARTS = 2 };
 
 /* A moment in the history of one database. */

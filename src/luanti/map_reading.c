@@ -53,6 +53,14 @@ bool yd_map_list(yd_map_reader *reader, yd_block_visitor *visit, void *context, 
     return ok;
 }
 
+bool yd_map_lists_more_cheaply(const yd_map *map) {
+    bool cheaper = false;
+    for (int i = 0; i < map->part_count; i++) {
+        cheaper |= !map->parts[i].backend->file && map->parts[i].backend->list;
+    }
+    return cheaper;
+}
+
 bool yd_map_read_box(yd_map_reader *reader, yd_block_position first, const int widths[3],
                      yd_block_visitor *visit, void *context, yd_error *error) {
     bool is_split = reader->map->part_count > 1;

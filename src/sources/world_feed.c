@@ -37,6 +37,16 @@ static void digest_block(void *digests, yd_block_position position, const void *
     yd_digests_add_block(digests, position, data, size);
 }
 
+/* With nothing to compare its digests with, a sweep would only fetch the map twice. */
+static bool is_worth_sweeping(const world_feed *feed, bool *worth, yd_error *error) {
+    yd_table known = {};
+    *worth = !yd_map_lists_more_cheaply(feed->map);
+    bool ok = *worth || yd_pyramid_list_clusters(feed->target->layer, &known, error);
+    *worth |= known.count > 0;
+    yd_table_clear(&known);
+    return ok;
+}
+
 /* It goes by what every block holds, so it does not matter how they came to change. */
 static bool sweep_or_list(void *context, yd_table *clusters, yd_error *error) {
     world_feed *feed = context;
@@ -45,7 +55,9 @@ static bool sweep_or_list(void *context, yd_table *clusters, yd_error *error) {
         digests[i] = &feed->workers[i].digests;
     }
     yd_map_sweep_desc sweep = {feed->desc->threads, feed->desc->progress, digest_block, digests};
-    if (!yd_map_sweep(ready_worker(feed, 0)->reader, &sweep, &feed->swept, error)) {
+    bool worth = false;
+    if (!is_worth_sweeping(feed, &worth, error) ||
+        (worth && !yd_map_sweep(ready_worker(feed, 0)->reader, &sweep, &feed->swept, error))) {
         return false;
     }
     if (!feed->swept) {
