@@ -91,11 +91,6 @@ const yd_changes *yd_follower_apply(yd_follower *follower, yd_scene *scene) {
     *changes = follower->changes;
     follower->changes = spare;
     yd_crew_unlock(&follower->crew);
-    if (changes->unlisted) {
-        yd_scene_invalidate_all(scene);
-    }
-    for (size_t i = 0; i < changes->keys.count; i++) {
-        yd_scene_invalidate(scene, changes->keys.items[i]);
-    }
+    yd_scene_follow(scene, changes);
     return changes;
 }

@@ -65,9 +65,9 @@ static const yd_facets *model_of(yd_skins *skins, yd_string name) {
     return model;
 }
 
-static yd_skin make_plain(yd_skins *skins, yd_look look, uint16_t stand_in) {
+static yd_skin make_plain(yd_skins *skins, yd_look look, uint16_t stand_in, yd_material label) {
     const yd_paint *paint = yd_mix_plain_paint(skins->mixer, look);
-    yd_row row;
+    yd_row row = {.label = label};
     for (int slot = 0; slot < YD_SLOTS; slot++) {
         row.paints[slot] = paint;
     }
@@ -88,8 +88,8 @@ static yd_skin make_defined(yd_skins *skins, const yd_node_def *def, uint8_t par
     if (def->drawtype == YD_DRAW_MESH) {
         skin.model = model_of(skins, def->model);
     }
-    yd_row cube;
-    yd_row facets;
+    yd_row cube = {};
+    yd_row facets = {};
     yd_tailor_skin(skins->mixer, yd_skins_nodes(skins), &skin, &cube, &facets);
     skin.cube_row = number_row(skins, &cube);
     skin.facet_row = skin.shaping == YD_NEVER_SHAPED ? 0 : number_row(skins, &facets);
@@ -100,12 +100,15 @@ static yd_skin make(yd_skins *skins, yd_material material) {
     const yd_skins_desc *desc = &skins->desc;
     if (yd_material_name(material) == 0) {
         return make_plain(skins, (yd_look){{YD_GLOOM.r, YD_GLOOM.g, YD_GLOOM.b}, YD_EVEN},
-                          YD_AIR_ID);
+                          YD_AIR_ID, 0);
     }
     yd_string name = yd_names_text(desc->names, yd_material_name(material));
     const yd_node_def *def = desc->assets ? yd_assets_node(desc->assets, name) : nullptr;
-    return def ? make_defined(skins, def, yd_material_param2(material))
-               : make_plain(skins, desc->look_of(desc->context, name), YD_UNKNOWN_ID);
+    if (def) {
+        return make_defined(skins, def, yd_material_param2(material));
+    }
+    yd_material label = desc->label_of ? desc->label_of(desc->context, material) : 0;
+    return make_plain(skins, desc->look_of(desc->context, name), YD_UNKNOWN_ID, label);
 }
 
 const yd_skin *yd_skins_find(const yd_skins *skins, yd_material material) {

@@ -44,6 +44,8 @@ typedef struct yd_skins_desc {
     yd_look (*look_of)(const void *context, yd_string name);
     const void *context;
     bool plain; /* no liquid can be seen into */
+    /* If not null, nodes with no definition share a row only if this gives them the same label. */
+    yd_material (*label_of)(const void *context, yd_material material);
 } yd_skins_desc;
 
 typedef struct yd_skins yd_skins;
@@ -71,6 +73,7 @@ enum { YD_MAX_ROWS = 1 << 16, YD_DARKNESS_ROW = 0 };
 
 typedef struct yd_row {
     const yd_paint *paints[YD_SLOTS];
+    size_t label; /* from `label_of`, or 0. Rows are compared as bytes, so it leaves no padding. */
 } yd_row;
 
 /* Rows are only ever added. The patches for them are in the atlas by the time that they count. */

@@ -103,6 +103,13 @@ static bool find_world(yd_source *source, const yd_source_desc *desc, bool *is_n
            yd_fail(error, "%s; `view`, `render` and `map` can also --predict it", cause.message);
 }
 
+static bool open_cache_of_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    const char *map_path = source->world.map_path;
+    source->cache_paths[0] = cache_path(desc->cache_folder, "world", map_path, error);
+    source->cache_paths[1] = cache_path(desc->cache_folder, "world2", map_path, error);
+    return source->cache_paths[0] && source->cache_paths[1] && choose_cache(source, error);
+}
+
 static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     bool is_new = false;
     if (!find_world(source, desc, &is_new, error) || !load_colours(source, error) ||
@@ -110,13 +117,14 @@ static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *
         return false;
     }
     yd_source_ask_about_world(source, desc, desc->predicts || is_new);
-    if (is_new) {
-        return true;
-    }
-    const char *map_path = source->world.map_path;
-    source->cache_paths[0] = cache_path(desc->cache_folder, "world", map_path, error);
-    source->cache_paths[1] = cache_path(desc->cache_folder, "world2", map_path, error);
-    return source->cache_paths[0] && source->cache_paths[1] && choose_cache(source, error);
+    return is_new || open_cache_of_world(source, desc, error);
+}
+
+static bool open_plain_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
+    bool is_new = false;
+    return find_world(source, desc, &is_new, error) &&
+           (!is_new || yd_fail(error, "%s: there is no map yet; play in it first", desc->path)) &&
+           load_colours(source, error) && open_cache_of_world(source, desc, error);
 }
 
 /* Another store may have had the same folder before, and a copy has the same identity. */
@@ -224,16 +232,24 @@ static bool open_any(yd_source *source, const yd_source_desc *desc, yd_error *er
                                    : open_world(source, desc, error);
 }
 
-yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
+static yd_source *open_with(typeof(open_any) *opener, const yd_source_desc *desc, yd_error *error) {
     yd_source *source = YD_NEW(yd_source, 1);
     source->names = yd_names_create();
     source->budget_bytes = desc->budget_bytes;
-    if (!open_any(source, desc, error)) {
+    if (!opener(source, desc, error)) {
         yd_source_close(source);
         return nullptr;
     }
     create_terrain(source);
     return source;
+}
+
+yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error) {
+    return open_with(open_any, desc, error);
+}
+
+yd_source *yd_source_open_plain_world(const yd_source_desc *desc, yd_error *error) {
+    return open_with(open_plain_world, desc, error);
 }
 
 void yd_source_close(yd_source *source) {
@@ -360,13 +376,15 @@ uint16_t yd_source_name(yd_source *source, const char *name) {
     return yd_names_intern(source->names, yd_string_of(name));
 }
 
-static yd_look look_of(const void *colours, yd_string name) {
-    return yd_colours_look(colours, name);
+yd_look yd_source_look(const yd_source *source, yd_string name) {
+    return yd_colours_look(source->colours, name);
 }
+
+static yd_look look_of(const void *source, yd_string name) { return yd_source_look(source, name); }
 
 yd_skins *yd_source_create_skins(const yd_source *source, const yd_assets *assets, bool plain) {
     return yd_skins_create(
-        &(yd_skins_desc){source->names, assets, look_of, source->colours, plain});
+        &(yd_skins_desc){source->names, assets, look_of, source, .plain = plain});
 }
 
 yd_block_counts yd_source_block_counts(const yd_source *source) { return source->counts; }

@@ -35,6 +35,10 @@ typedef struct yd_source_desc {
 [[nodiscard]] yd_source *yd_source_open(const yd_source_desc *desc, yd_error *error);
 void yd_source_close(yd_source *source);
 
+/* The same, for only a world that has a map, with no assets and no prediction. A program that calls
+ * only this need not link what those and the other sources do. */
+[[nodiscard]] yd_source *yd_source_open_plain_world(const yd_source_desc *desc, yd_error *error);
+
 /* What follows "seed:", or null if the path does not start so. */
 const char *yd_seed_in_path(const char *path);
 
@@ -80,6 +84,9 @@ bool yd_source_is_all_predicted(const yd_source *source);
 
 /* The id of a name that is drawn though it is not in the terrain, or 0 if there are too many. */
 uint16_t yd_source_name(yd_source *source, const char *name);
+
+/* Of a node that has no definition. Any thread may ask. */
+yd_look yd_source_look(const yd_source *source, yd_string name);
 
 /* Skins for the source's nodes. Borrows the source and any assets. `plain` is as in yd_skins_desc.
  */

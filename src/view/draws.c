@@ -112,10 +112,11 @@ static void list_quads(const listing *list, vec4 frustum[6]) {
     yd_bounds surface = yd_bounds_of_quads(tile->key, &tile->best->mesh.surface_bounds, list->eye);
     bool shows = yd_bounds_distance(&surface) < view->far_nodes &&
                  glm_aabb_frustum(surface.corners, frustum);
+    bool all_round = view->settings.all_round;
     for (int side = 0; side < YD_SIDES; side++) {
-        bool side_shows = shows && faces_camera(list, &surface, side);
-        bool border_shows =
-            has_cuts(&tile->best->mesh, side) && !faces_camera(list, &list->section, side ^ 1);
+        bool side_shows = shows && (all_round || faces_camera(list, &surface, side));
+        bool border_shows = has_cuts(&tile->best->mesh, side) &&
+                            (all_round || !faces_camera(list, &list->section, side ^ 1));
         int first = side_shows ? YD_SURFACE : YD_LIT_CUT;
         int last =
             border_shows ? (int)last_group_needed(view, list->scene, tile, side) : YD_SURFACE;

@@ -27,6 +27,9 @@ static yd_tile *add_tile(yd_scene *scene, yd_key key) {
 
 static void drop_mesh(yd_scene *scene, yd_tile_mesh *mesh) {
     yd_pool_give_back(&scene->pool, mesh->range);
+    if (mesh->range.count > 0) {
+        YD_PUSH(scene->dropped, mesh->range);
+    }
     scene->bytes -= yd_tile_mesh_bytes(mesh);
     free(mesh->panes);
     *mesh = (yd_tile_mesh){};
@@ -131,7 +134,7 @@ static void accept_mesh(yd_scene *scene, const yd_delivery *delivery) {
     };
     tile->summary = delivery->summary;
     scene->bytes += yd_tile_mesh_bytes(mesh);
-    YD_PUSH(scene->uploads, (yd_upload){mesh->range, delivery->units});
+    YD_PUSH(scene->uploads, (yd_upload){mesh->range, delivery->units, tile->key});
 }
 
 static void forget_uploads(yd_scene *scene) {
@@ -147,7 +150,7 @@ bool yd_scene_begin_frame(yd_scene *scene, yd_error *error) {
     }
     scene->frame++;
     forget_uploads(scene);
-    scene->delivered.count = 0;
+    scene->delivered.count = scene->dropped.count = 0;
     yd_delivery delivery;
     size_t bytes = 0;
     while (bytes < UPLOAD_BYTES_PER_FRAME && yd_loader_take(scene->loader, &delivery)) {
@@ -244,6 +247,15 @@ void yd_scene_invalidate_all(yd_scene *scene) {
     }
 }
 
+void yd_scene_follow(yd_scene *scene, const yd_changes *changes) {
+    if (changes->unlisted) {
+        yd_scene_invalidate_all(scene);
+    }
+    for (size_t i = 0; i < changes->keys.count; i++) {
+        yd_scene_invalidate(scene, changes->keys.items[i]);
+    }
+}
+
 /* The scene */
 
 yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error) {
@@ -275,6 +287,7 @@ void yd_scene_destroy(yd_scene *scene) {
     yd_table_clear(&scene->tiles);
     yd_pool_destroy(&scene->pool);
     free(scene->uploads.items);
+    free(scene->dropped.items);
     free(scene->delivered.items);
     free(scene->orders.items);
     free(scene);

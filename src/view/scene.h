@@ -84,6 +84,7 @@ static inline bool yd_tile_is_current(const yd_tile *tile, const yd_tile_mesh *m
 typedef struct yd_upload {
     yd_range range;
     yd_unit *units;
+    yd_key key; /* of its tile */
 } yd_upload;
 
 /* A forest, all around and out to 1,024. A scene that nears this drops what it has left behind.
@@ -107,6 +108,7 @@ typedef struct yd_scene {
     yd_tile *roots[YD_OCTANTS];
     yd_pool pool;
     YD_ARRAY(yd_upload) uploads; /* of this frame */
+    YD_ARRAY(yd_range) dropped;  /* likewise: what the pool has taken back */
     yd_keys delivered;           /* likewise: the orders for meshes that the loader has filled */
 
     yd_loader *loader;
@@ -132,6 +134,7 @@ void yd_scene_wait(yd_scene *scene);
 /* Marks the meshes that show this section as out of date. They are drawn until replaced. */
 void yd_scene_invalidate(yd_scene *scene, yd_key key);
 void yd_scene_invalidate_all(yd_scene *scene);
+void yd_scene_follow(yd_scene *scene, const yd_changes *changes); /* whichever they call for */
 
 /* For views */
 

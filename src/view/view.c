@@ -260,6 +260,9 @@ void yd_view_frustum(const yd_view *view, vec4 frustum[6]) {
     if (view->settings.role == YD_PORTAL_VIEW) {
         memcpy(frustum[SPARE_PLANE], view->settings.portal.plane, sizeof(vec4));
     }
+    for (int i = 0; view->settings.all_round && i < 6; i++) {
+        glm_vec4_copy(GLM_VEC4_BLACK, frustum[i]); /* (0, 0, 0, 1), which all is inside */
+    }
 }
 
 void yd_view_update(yd_view *view, yd_scene *scene) {

@@ -25,8 +25,9 @@ typedef struct yd_view_settings {
     double far_nodes;
     double detail_pixels; /* the largest that a coarse cell may appear; 0 draws every node */
     bool smooth_light;
-    vec3 to_sun; /* to load what casts a shadow into view; all zeroes if nothing does */
-    bool moving; /* also load what turning or travelling will show */
+    vec3 to_sun;    /* to load what casts a shadow into view; all zeroes if nothing does */
+    bool moving;    /* also load what turning or travelling will show */
+    bool all_round; /* nothing is left out for where it lies, or for the way that it faces */
     yd_view_role role;
     yd_portal_settings portal; /* all zeroes in any other role */
 
