@@ -1,7 +1,7 @@
 #include "app/bench_trial.h"
 
 #include "app/render.h"
-#include "app/stats.h"
+#include "app/viewer_stats.h"
 #include "base/numbers.h"
 #include "instruments/holes.h"
 #include "render/driver.h"

@@ -5,6 +5,8 @@
 #include "app/typing.h"
 #include "play/game.h"
 
+#include <SDL_events.h>
+
 /* All zeroes is closed; release it with free(panel.typed.items). */
 typedef struct yd_chat_panel {
     bool open;

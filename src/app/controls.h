@@ -7,6 +7,8 @@
 #include "app/settings_panel.h"
 #include "view/camera.h"
 
+#include <SDL_events.h>
+
 /* Give it settings, and leave the rest zero. */
 typedef struct yd_controls {
     yd_settings settings;

@@ -5,6 +5,8 @@
 #include "app/typing.h"
 #include "play/game.h"
 
+#include <SDL_events.h>
+
 /* All zeroes is ready for use. */
 typedef struct yd_form_panel {
     unsigned serial; /* of the dialog that the rest is about */

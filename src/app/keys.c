@@ -2,10 +2,13 @@
 
 #include "base/writer.h"
 
+#include <SDL_events.h>
 #include <SDL_keyboard.h>
 #include <strings.h>
 
 enum { HELP_COLUMN = 28 };
+
+static_assert(+YD_MOUSE == SDL_NUM_SCANCODES && YD_INPUT_COUNT == YD_MOUSE + SDL_BUTTON_X2 + 1);
 
 #define KEY(name) SDL_SCANCODE_##name
 #define BUTTON(name) (YD_MOUSE + SDL_BUTTON_##name)

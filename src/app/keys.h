@@ -2,12 +2,12 @@
 #ifndef YD_KEYS_H
 #define YD_KEYS_H
 
-#include <SDL_events.h>
+union SDL_Event; /* SDL is not included, since a server's build has settings too */
 
 /* A key's place on the keyboard, so that WASD is the same shape on every layout, or after all of
  * those, a mouse button. 0 is none. */
 typedef int yd_input;
-enum { YD_MOUSE = SDL_NUM_SCANCODES, YD_INPUT_COUNT = YD_MOUSE + SDL_BUTTON_X2 + 1 };
+enum { YD_MOUSE = 512, YD_INPUT_COUNT = YD_MOUSE + 6 };
 
 constexpr int YD_SLOT_KEYS = 10;
 constexpr int YD_INPUTS_PER_ACTION = 2;
@@ -85,8 +85,8 @@ extern const yd_action_entry yd_actions[YD_ACTION_COUNT];
 unsigned yd_action_windows(yd_action action);
 
 /* What the event presses, or lets go. A key that is repeating does neither. */
-yd_input yd_input_pressed(const SDL_Event *event);
-yd_input yd_input_released(const SDL_Event *event);
+yd_input yd_input_pressed(const union SDL_Event *event);
+yd_input yd_input_released(const union SDL_Event *event);
 
 bool yd_binding_has(const yd_binding *binding, yd_input input);
 

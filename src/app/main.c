@@ -2,7 +2,7 @@
 #include "app/help.h"
 #include "app/outputs.h"
 #include "app/spare_cache.h"
-#include "sound/libraries.h"
+#include "sound/sound.h"
 
 #include <malloc.h>
 #include <signal.h>

@@ -5,6 +5,8 @@
 #include "app/typing.h"
 #include "app/viewer.h"
 
+#include <SDL_events.h>
+
 typedef enum yd_places_task { YD_CHOOSING, YD_ADDING, YD_RENAMING, YD_REMOVING } yd_places_task;
 
 /* All zeroes is closed; release it with free(panel.typed.items). */

@@ -5,7 +5,7 @@
 #include "app/inspecting.h"
 #include "app/picture.h"
 #include "app/progress_bar.h"
-#include "app/stats.h"
+#include "app/viewer_stats.h"
 #include "base/numbers.h"
 #include "render/headless.h"
 #include "view/framing.h"

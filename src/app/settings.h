@@ -8,6 +8,7 @@
 #include "view/quality.h"
 
 #include <limits.h>
+#include <stddef.h>
 
 /* Those before the texture pack are numbers, or choices that are numbered from 0. */
 typedef int yd_setting;

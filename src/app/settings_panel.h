@@ -5,6 +5,8 @@
 #include "app/settings.h"
 #include "app/typing.h"
 
+#include <SDL_events.h>
+
 /* All zeroes is closed; release it with free(panel.typed.items). */
 typedef struct yd_settings_panel {
     bool open;

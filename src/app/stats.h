@@ -2,8 +2,8 @@
 #ifndef YD_STATS_H
 #define YD_STATS_H
 
-#include "app/viewer.h"
 #include "map/tileset.h"
+#include "sources/source.h"
 
 #include <jansson.h>
 
@@ -21,10 +21,11 @@
                                       const yd_tileset *tiles, double complete_s, const char *path,
                                       yd_error *error);
 
-/* Those of the source, and those of the last frame. Sorts the viewer's timings. */
-json_t *yd_stats_of_viewer(yd_viewer *viewer);
+/* For those that add keys of their own */
 
-/* Writes those, and in any case finishes the log of requests. */
-[[nodiscard]] bool yd_stats_write_viewer(yd_viewer *viewer, const char *path, yd_error *error);
+json_t *yd_stats_of_source(const yd_source *source);
+void yd_stats_set_count(json_t *object, const char *key, uint64_t count);
+void yd_stats_set_number(json_t *object, const char *key, double number);
+[[nodiscard]] bool yd_stats_write_and_release(json_t *stats, const char *path, yd_error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #include "app/inspecting.h"
 #include "app/launch.h"
 #include "app/settings_file.h"
-#include "app/stats.h"
+#include "app/viewer_stats.h"
 #include "base/numbers.h"
 #include "luanti/texture_pack.h"
 #include "luanti/world.h"

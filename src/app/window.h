@@ -5,6 +5,8 @@
 #include "app/painter.h"
 #include "app/settings.h"
 
+#include <SDL_events.h>
+
 typedef struct yd_window yd_window;
 
 bool yd_window_has_display(void);

@@ -3,6 +3,7 @@
 #define YD_SOUND_LIBRARIES_H
 
 #include "base/error.h"
+#include "sound/sound.h"
 
 #include <AL/al.h>
 #include <AL/alc.h>
@@ -41,10 +42,6 @@ typedef struct yd_sound_calls {
     YD_SNDFILE_CALLS(YD_DECLARE)
 #undef YD_DECLARE
 } yd_sound_calls;
-
-/* Before there are other threads: keeps OpenAL from writing on the terminal, unless it is asked to.
- */
-void yd_sound_hush(void);
 
 [[nodiscard]] bool yd_sound_calls_load(yd_sound_calls *calls, yd_error *error);
 

@@ -20,4 +20,8 @@ typedef struct yd_listener {
     double volume; /* from 0 to 1 */
 } yd_listener;
 
+/* Before there are other threads: keeps OpenAL from writing on the terminal, unless it is asked to.
+ */
+void yd_sound_hush(void);
+
 #endif
