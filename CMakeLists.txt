@@ -8,6 +8,7 @@ if(NOT YONDER_FUZZ AND
             "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. Run `make clean`, and set CC.")
 endif()
 
+option(YONDER_GRAPHICS "Build the commands that need OpenGL, a window or sound" ON)
 option(YONDER_TESTS "Build the tests" OFF)
 option(YONDER_STRICT "Treat warnings as errors" OFF)
 set(YONDER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -39,12 +40,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET
                   sqlite3 libzstd libdeflate libxxhash spng inih cglm jansson hogweed nettle gmp
                   libturbojpeg libopenjp2>=2.5 stb zlib expat)
-pkg_check_modules(GL_LIBRARIES REQUIRED IMPORTED_TARGET epoxy)
-pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)
-set(font_folders PATHS /usr/share/fonts PATH_SUFFIXES
-    truetype/dejavu dejavu dejavu-sans-fonts dejavu-sans-mono-fonts TTF truetype)
-find_file(YONDER_TEXT_FONT DejaVuSans.ttf REQUIRED ${font_folders})
-find_file(YONDER_MONOSPACED_FONT DejaVuSansMono.ttf REQUIRED ${font_folders})
 
 function(find_sources variable)
     list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c" OUTPUT_VARIABLE patterns)
@@ -53,24 +48,25 @@ function(find_sources variable)
 endfunction()
 
 # Everything from blocks to draw lists. It knows no GL and no window.
-find_sources(core_sources base terrain luanti region predict bake looks sound net store far goanna play sources serve gate mesh view map)
+find_sources(core_sources base terrain luanti region predict bake looks net store far goanna play sources serve gate mesh view map)
 add_library(yonder_core STATIC ${core_sources})
 target_include_directories(yonder_core PUBLIC src)
 target_link_libraries(yonder_core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)
+# libyonder takes from it only the functions that it needs, and shows none of them.
+set_target_properties(yonder_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_compile_options(yonder_core PRIVATE -ffunction-sections -fdata-sections)
 include(cmake/loaded.cmake)
 include(cmake/guests.cmake)
 
-include(cmake/shaders.cmake)
-find_sources(render_sources render instruments)
-embed_shaders(shader_sources)
-add_library(yonder_render STATIC ${render_sources} ${shader_sources})
-target_link_libraries(yonder_render PUBLIC yonder_core PkgConfig::GL_LIBRARIES)
-
-find_sources(app_sources app)
-add_executable(yonder ${app_sources})
-target_compile_definitions(yonder PRIVATE YD_FONT_PATH="${YONDER_TEXT_FONT}"
-                           YD_MONOSPACED_FONT_PATH="${YONDER_MONOSPACED_FONT}")
-target_link_libraries(yonder PRIVATE yonder_render PkgConfig::APP_LIBRARIES)
+if(YONDER_GRAPHICS)
+    include(cmake/graphics.cmake)
+else()
+    include(cmake/server.cmake)
+endif()
+include(cmake/library.cmake)
+if(NOT YONDER_SANITIZE)
+    include(cmake/install.cmake)
+endif()
 
 include(cmake/share.cmake)
 

@@ -2,10 +2,12 @@
 # `make` leaves the program at build/yonder.
 
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 CHECKED = build/checked
 SECONDS_EACH = 10
 
 .PHONY: all demo checked test lint fuzz format bench bench-all clean
+.PHONY: server install install-server uninstall deb mod-zip test-install
 
 all:
 	@tools/install-packages build
@@ -37,7 +39,35 @@ fuzz:
 	JOBS=$(JOBS) tools/fuzz build/fuzz $(SECONDS_EACH) $(TARGETS)
 
 format:
-	find src tests tools bench -name '*.[ch]' -exec clang-format-22 -i {} +
+	find src include examples tests tools bench -name '*.[ch]' -exec clang-format-22 -i {} +
+
+# build/server/yonder, which needs no graphics or sound library.
+server:
+	@tools/install-packages server
+	@cmake -S . -B build/server --log-level=WARNING -DYONDER_GRAPHICS=OFF
+	@cmake --build build/server --parallel $(JOBS) -- --no-print-directory
+
+install: all
+	@DESTDIR="$(DESTDIR)" tools/install "$(PREFIX)" build
+
+install-server: server
+	@DESTDIR="$(DESTDIR)" tools/install "$(PREFIX)" build/server
+
+uninstall:
+	@DESTDIR="$(DESTDIR)" tools/install "$(PREFIX)" --remove
+
+deb: all
+	@tools/install-packages package
+	@tools/make-deb build
+
+mod-zip: all
+	@tools/install-packages package
+	@tools/make-mod-zip build
+
+# These need whole builds of their own, and so are apart from `make test`.
+test-install: all server deb mod-zip
+	@tools/install-packages test test-install
+	tests/install/run build $(CHECKED)/tests/world
 
 # ROWS picks some of the scripts in bench/rows, as in `make bench ROWS="frame seed"`.
 bench: all

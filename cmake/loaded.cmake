@@ -8,6 +8,7 @@ function(note_soname name library source)
     endif()
     set_property(SOURCE ${source} APPEND PROPERTY
                  COMPILE_DEFINITIONS YD_${name}_SONAME="${CMAKE_MATCH_1}")
+    set_property(GLOBAL APPEND PROPERTY loaded_libraries ${library}) # for tools/make-deb
 endfunction()
 
 function(load_on_first_use name package source)
@@ -20,8 +21,6 @@ endfunction()
 load_on_first_use(ARCHIVE libarchive src/region/members_tar.c)
 load_on_first_use(ASSIMP assimp src/looks/model_assimp.c)
 load_on_first_use(CURL libcurl>=7.87 src/region/service_libcurl.c)
-load_on_first_use(OPENAL openal src/sound/libraries.c)
-load_on_first_use(SNDFILE sndfile src/sound/libraries.c)
 load_on_first_use(TIFF libtiff-4>=4.5 src/bake/heightmap_libtiff.c)
 
 # The headers of databases have common names, such as read.h, so only their own source sees them.
