@@ -18,7 +18,7 @@ embed_shaders(shader_sources)
 add_library(yonder_render STATIC ${render_sources} ${shader_sources})
 target_link_libraries(yonder_render PUBLIC yonder_core PkgConfig::GL_LIBRARIES)
 
-find_sources(app_sources app)
+find_sources(app_sources app window commands)
 add_executable(yonder ${app_sources})
 target_compile_definitions(yonder PRIVATE YD_FONT_PATH="${YONDER_TEXT_FONT}"
                            YD_MONOSPACED_FONT_PATH="${YONDER_MONOSPACED_FONT}")

@@ -1,11 +1,12 @@
-# The program with only the commands that need no graphics and no sound. src/app/server stands in
-# for the rest, and the linker drops the functions that only they would call.
+# The program with only the commands that need no graphics and no sound. src/commands/server
+# stands in for the rest, and the linker drops the functions that only they would call.
 
 set(server_sources
-    arguments bake bench_scenes command_table describe help help_completion index main map map_folder
-    numbering open option_table options outputs progress_bar serve settings spare_cache stats store
-    server/absent)
-list(TRANSFORM server_sources REPLACE "(.+)" "src/app/\\1.c")
+    app/arguments app/bench_scenes app/command_table app/help app/help_completion app/numbering
+    app/open app/option_table app/options app/progress_bar app/settings app/spare_cache app/stats
+    commands/bake commands/describe commands/index commands/main commands/map commands/map_folder
+    commands/outputs commands/serve commands/server/absent commands/store)
+list(TRANSFORM server_sources REPLACE "(.+)" "src/\\1.c")
 add_executable(yonder ${server_sources})
 target_compile_options(yonder PRIVATE -ffunction-sections -fdata-sections)
 target_link_options(yonder PRIVATE LINKER:--gc-sections)

@@ -1,0 +1,25 @@
+/* typing.h: text that is being typed, in the chat or in a form. */
+#ifndef YD_TYPING_H
+#define YD_TYPING_H
+
+#include "base/memory.h"
+#include "window/painter.h"
+
+#include <SDL.h>
+
+/* Applies a typed character, Backspace or Ctrl+V. Line feeds are left out, unless `many_lines`. */
+void yd_type_into(yd_bytes *text, const SDL_Event *event, size_t limit_bytes, bool many_lines);
+
+/* Both paint what fits, or if `focused`, its end and a caret. The second wraps the text, starts at
+ * most `scroll` pixels down, and returns how far it could. */
+void yd_paint_typed_line(yd_painter *painter, const char *text, yd_rect place, bool focused);
+float yd_paint_typed_lines(yd_painter *painter, const char *text, yd_rect place, bool focused,
+                           float scroll);
+
+bool yd_is_press_of(const SDL_Event *event, SDL_Keycode key);
+bool yd_is_enter(const SDL_Event *event);
+
+/* How far down a list a key or the wheel moves the focus. */
+int yd_rows_moved_by(const SDL_Event *event, int row_count);
+
+#endif
