@@ -73,7 +73,11 @@ static const char MAN_PAGE_END[] =
 static void print_roff(const char *text) {
     printf("\\&");
     for (; *text; text++) {
-        printf(*text == '-' ? "\\-" : *text == '\\' ? "\\e" : "%c", *text);
+        if (*text == '\\') {
+            printf("\\e");
+        } else {
+            printf(*text == '-' ? "\\%c" : "%c", *text);
+        }
     }
     putchar('\n');
 }

@@ -37,7 +37,11 @@ static void print_commands(unsigned commands) {
 /* For between single quotes. Each of the `special` characters gets a backslash. */
 static void print_escaped(const char *text, const char *special) {
     for (; *text; text++) {
-        printf(*text == '\'' ? "'\\''" : strchr(special, *text) ? "\\%c" : "%c", *text);
+        if (*text == '\'') {
+            printf("'\\''");
+        } else {
+            printf(strchr(special, *text) ? "\\%c" : "%c", *text);
+        }
     }
 }
 
@@ -108,7 +112,8 @@ static void print_zsh_option(const yd_option *entry) {
     if (placeholder) {
         putchar(':');
         print_escaped(placeholder, ":");
-        printf(choices ? ":(%s)" : yd_option_takes_path(entry) ? ":_files" : ": ", choices);
+        const char *otherwise = yd_option_takes_path(entry) ? "_files" : " ";
+        printf(choices ? ":(%s)" : ":%s", choices ? choices : otherwise);
     }
     putchar('\'');
     free(choices);
@@ -187,8 +192,10 @@ static void print_fish_option(const yd_option *entry) {
     char *choices = yd_option_choices(entry);
     start_fish_line(yd_option_commands(entry));
     printf(" -%c %s", name[1] == '-' ? 'l' : 's', name + strspn(name, "-"));
-    if (yd_option_placeholder(entry)) {
-        printf(choices ? " -x -a '%s'" : yd_option_takes_path(entry) ? " -r -F" : " -x", choices);
+    if (choices) {
+        printf(" -x -a '%s'", choices);
+    } else if (yd_option_placeholder(entry)) {
+        printf(yd_option_takes_path(entry) ? " -r -F" : " -x");
     }
     end_fish_line(yd_option_help(entry));
     free(choices);

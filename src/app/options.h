@@ -54,13 +54,13 @@ typedef enum yd_description {
 /* Text is borrowed from the arguments, and is null if it was not given. */
 typedef struct yd_options {
     yd_command command;
+    yd_description description;
     const char *source; /* as it was typed; the next four say what it means */
     yd_address address; /* its port is 0 unless the source is one */
     const char *store_name, *replay_path;
     bool live; /* a server is to be joined, or a recording played */
     yd_store_action store_action;
     const char *store_operands[2];
-    yd_description description;
     const char *password; /* that of a server of our own */
     const char *password_path, *record_path, *game, *texture_pack;
     yd_race_desc race;

@@ -12,11 +12,12 @@ enum { POLL_INTERVAL_MS = 100, WHEEL_ROWS = 3 };
 enum { FRAMES_TO_SETTLE = 2 }; /* the painter makes only so many new lines of text in one */
 
 yd_verb yd_pick_verb(const yd_pick *pick, int index) {
-    if (pick->kind == YD_PICK_SERVER) {
-        return index == 0 ? YD_TO_JOIN : index == 1 && pick->source ? YD_TO_VIEW : YD_NO_VERB;
-    }
-    bool can_play = pick->kind == YD_PICK_WORLD;
-    return index == 0 ? YD_TO_VIEW : index == 1 && can_play ? YD_TO_PLAY : YD_NO_VERB;
+    static const yd_verb verbs[][YD_MAX_VERBS] = {[YD_PICK_DEMO] = {YD_TO_VIEW},
+                                                  [YD_PICK_WORLD] = {YD_TO_VIEW, YD_TO_PLAY},
+                                                  [YD_PICK_SERVER] = {YD_TO_JOIN, YD_TO_VIEW},
+                                                  [YD_PICK_SOURCE] = {YD_TO_VIEW}};
+    return index == 0 || (index < YD_MAX_VERBS && pick->source) ? verbs[pick->kind][index]
+                                                                : YD_NO_VERB;
 }
 
 char *yd_picker_text(const yd_picker *picker, yd_picker_field field) {
@@ -110,8 +111,10 @@ static void open_chosen(yd_picker *picker) {
         complain(picker, "");
         return;
     }
-    const char *command = verb == YD_TO_PLAY ? "play" : pick->source ? "view" : "demo";
-    launch(picker, (const char *[]){"yonder", command, pick->source, nullptr}, nullptr);
+    const char *command = verb == YD_TO_PLAY ? "play" : "view";
+    launch(picker,
+           (const char *[]){"yonder", pick->source ? command : "demo", pick->source, nullptr},
+           nullptr);
 }
 
 static void log_in(yd_picker *picker) {

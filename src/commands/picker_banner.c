@@ -7,12 +7,12 @@ enum { RIDGES = 5 };
 /* Heights are shares of the picture's, from its top. */
 static const struct {
     yd_pixel colour;
-    double base, relief, wavelength;
     int cell_steps;
+    double base, relief, wavelength;
 } ridges[RIDGES] = {
-    {{150, 134, 170, 255}, 0.80, 0.52, 0.62, 1}, {{104, 106, 152, 255}, 0.86, 0.42, 0.8, 2},
-    {{62, 78, 118, 255}, 0.92, 0.32, 0.95, 3},   {{36, 52, 78, 255}, 0.98, 0.24, 1.1, 4},
-    {{20, 25, 33, 255}, 1.04, 0.18, 1.3, 6},
+    {{150, 134, 170, 255}, 1, 0.80, 0.52, 0.62}, {{104, 106, 152, 255}, 2, 0.86, 0.42, 0.8},
+    {{62, 78, 118, 255}, 3, 0.92, 0.32, 0.95},   {{36, 52, 78, 255}, 4, 0.98, 0.24, 1.1},
+    {{20, 25, 33, 255}, 6, 1.04, 0.18, 1.3},
 };
 
 static yd_pixel mix(yd_pixel from, yd_pixel to, double share) {

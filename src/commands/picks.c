@@ -18,7 +18,7 @@ enum { NAME_CHARACTERS = 80, DETAIL_CHARACTERS = 160, MAX_FILE_MIB = 4, MAX_FAVO
 /* Of the character that starts here, or 0 if it is not well formed. */
 static size_t decode(const unsigned char *text, uint32_t *code) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = text[0] < 0x80 ? 1 : text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
+    size_t length = 1U + (text[0] >= 0x80) + (text[0] >= 0xE0) + (text[0] >= 0xF0);
     *code = length == 1 ? text[0] : text[0] & (0x7FU >> length);
     for (size_t i = 1; i < length; i++) {
         if ((text[i] & 0xC0) != 0x80) {
@@ -99,7 +99,10 @@ static int64_t time_of(const char *folder, const char *name, int limit_mib) {
     bool found = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
                  (limit_mib == 0 || (size_t)status.st_size <= (size_t)limit_mib * YD_MIB);
     free(path);
-    return !found ? 0 : status.st_mtime > 0 ? status.st_mtime : 1;
+    if (!found) {
+        return 0;
+    }
+    return status.st_mtime > 0 ? status.st_mtime : 1;
 }
 
 static yd_conf load_conf(const char *folder, const char *name) {
@@ -281,10 +284,11 @@ static void add_favourites(yd_picks *picks, const char *client_folder) {
 static int by_time(const void *first, const void *second) {
     const yd_pick *a = first;
     const yd_pick *b = second;
+    if (a->time != b->time) {
+        return a->time < b->time ? 1 : -1;
+    }
     int by_name = strcmp(a->name, b->name);
-    return a->time != b->time ? (a->time < b->time) - (a->time > b->time)
-           : by_name          ? by_name
-                              : strcmp(a->detail, b->detail);
+    return by_name ? by_name : strcmp(a->detail, b->detail);
 }
 
 yd_picks yd_picks_find(void) {
