@@ -92,3 +92,13 @@ set_tests_properties(test_cameras PROPERTIES FIXTURES_REQUIRED world)
 set_tests_properties(test_playing PROPERTIES RUN_SERIAL ON)
 set_property(TEST test_sound APPEND PROPERTY ENVIRONMENT
              LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/sndfile.supp)
+
+# For test_manual, since a build with sanitizers has no library to install.
+list(JOIN CORE_LIBRARIES_LDFLAGS " " core_needs)
+list(TRANSFORM YONDER_SANITIZE PREPEND -fsanitize= OUTPUT_VARIABLE sanitize)
+file(GENERATE OUTPUT yonder.pc CONTENT "Name: yonder
+Description: The library, as this build has it
+Version: ${PROJECT_VERSION}
+Cflags: -I${PROJECT_SOURCE_DIR}/include ${sanitize}
+Libs: $<JOIN:$<TARGET_OBJECTS:yonder_calls>, > $<TARGET_FILE:yonder_core> ${core_needs} -lm
+")

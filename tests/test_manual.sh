@@ -5,7 +5,7 @@
 #   - example.org is a server on loopback, and the system's folders are under root/;
 #   - pictures are tiny and near, and windows close once they are complete;
 #   - sudo keeps the user, and systemctl starts the unit's command itself;
-#   - make builds nothing again, and installs the build that is being tested.
+#   - pkg-config finds the library of the build that is being tested, and not an installed one.
 # shellcheck source=support/servers.sh
 source "$(dirname "$0")/support/servers.sh"
 # shellcheck source=support/windows.sh
@@ -54,11 +54,6 @@ close_the_picker() {
 sudo() {
     [[ $1 != -u ]] || shift 2
     "$@"
-}
-
-make() {
-    command make --dry-run -C "$PROJECT" "$@" >/dev/null
-    [[ ${1:-} != install* ]] || DESTDIR=$root cmake --install "$(dirname "$YONDER")" >/dev/null
 }
 
 # The page has its reader start Luanti's server and download the world, so this does those too.
@@ -126,6 +121,14 @@ test_the_world_maker() {
     head -c $((4 * 256 * 256)) /dev/zero | tr '\0' '\102' >island.r32
     follow "$PROJECT/docs/world-maker.md"
     test -s 1234.png -a -s home/.minetest/worlds/alps/map.sqlite -a -s home/.minetest/worlds/island/world.mt
+}
+
+test_the_engine_developer() {
+    cp -r "$PROJECT/examples" .
+    PKG_CONFIG_PATH=$(dirname "$YONDER")/tests
+    export PKG_CONFIG_PATH
+    follow "$PROJECT/docs/library.md"
+    grep -q '^f ' pyramids.obj
 }
 
 test_a_page_that_is_wrong_fails() {
