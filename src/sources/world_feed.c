@@ -64,9 +64,9 @@ static bool sweep_or_list(void *context, yd_table *clusters, yd_error *error) {
         return list(feed, clusters, error);
     }
     for (int i = 1; i < feed->desc->threads; i++) {
-        yd_digests_absorb(digests[0], digests[i]);
+        yd_digests_absorb(&feed->workers[0].digests, &feed->workers[i].digests);
     }
-    yd_digests_list(digests[0], clusters);
+    yd_digests_list(&feed->workers[0].digests, clusters);
     return true;
 }
 
