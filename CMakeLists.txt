@@ -64,10 +64,7 @@ else()
     include(cmake/server.cmake)
 endif()
 include(cmake/library.cmake)
-if(NOT YONDER_SANITIZE)
-    include(cmake/install.cmake)
-endif()
-
+include(cmake/install.cmake)
 include(cmake/share.cmake)
 
 if(YONDER_TESTS)

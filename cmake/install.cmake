@@ -15,6 +15,10 @@ if(YONDER_GRAPHICS)
     install(DIRECTORY share/ TYPE DATA)
 endif()
 
+if(NOT TARGET yonder_shared)
+    return()
+endif()
+
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 install(TARGETS yonder_shared yonder_static EXPORT Yonder
         LIBRARY COMPONENT library NAMELINK_COMPONENT development

@@ -9,7 +9,7 @@ add_library(yonder_calls OBJECT ${library_sources})
 set_target_properties(yonder_calls PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(yonder_calls PUBLIC include)
 target_link_libraries(yonder_calls PUBLIC yonder_core)
-if(YONDER_SANITIZE) # tests link those objects, and such a build is never installed
+if(YONDER_SANITIZE) # tests link those objects
     return()
 endif()
 

@@ -5,6 +5,7 @@
 #   - example.org is a server on loopback, and the system's folders are under root/;
 #   - pictures are tiny and near, and windows close once they are complete;
 #   - sudo keeps the user, and systemctl starts the unit's command itself;
+#   - make builds nothing again, and installs the build that is being tested;
 #   - pkg-config finds the library of the build that is being tested, and not an installed one.
 # shellcheck source=support/servers.sh
 source "$(dirname "$0")/support/servers.sh"
@@ -54,6 +55,12 @@ close_the_picker() {
 sudo() {
     [[ $1 != -u ]] || shift 2
     "$@"
+}
+
+make() {
+    command make --dry-run -C "$PROJECT" "$@" >/dev/null
+    [[ ${1:-} != install* ]] ||
+        DESTDIR=$root cmake --install "$(dirname "$YONDER")" --prefix /usr/local >/dev/null
 }
 
 # The page has its reader start Luanti's server and download the world, so this does those too.
@@ -110,8 +117,6 @@ test_the_player() {
 test_the_operator() {
     make_small_world root/srv/luanti/world
     port=$("$PROJECT/tools/free-port" | tee root/srv/luanti/world/port)
-    ln -s "$(dirname "$YONDER")" build
-    cp -r "$PROJECT/mod" .
     follow "$PROJECT/docs/server.md"
     test -s horizon.png -a -e download/yonder/prepared
 }
