@@ -134,6 +134,15 @@ TEST(headers_that_ask_for_too_much_are_refused) {
     }
 }
 
+TEST(a_part_that_claims_gigabytes_is_refused) {
+    enum { LENGTH_AT = 6 };
+    yd_bytes file = speckled_file(40, 40, (jpeg2000_desc){});
+    uint8_t *part = yd_must(memmem(file.items, file.count, "\xFF\x90\0\x0A", 4));
+    part[LENGTH_AT] = 0xFC;
+    assert_false(yd_jpeg2000_open(string_of_bytes(file), &(yd_jpeg2000){}));
+    free(file.items);
+}
+
 /* The sanitizers do the checking. */
 static bool decodes(yd_bytes bytes) {
     yd_bitmap *bitmap = yd_texture_asset_decode(string_of_bytes(bytes), 8);
@@ -223,6 +232,7 @@ int main(void) {
         cmocka_unit_test(a_picture_without_levels_is_shrunk_by_its_means),
         cmocka_unit_test(a_file_cut_short_gives_the_level_that_its_bytes_hold),
         cmocka_unit_test(headers_that_ask_for_too_much_are_refused),
+        cmocka_unit_test(a_part_that_claims_gigabytes_is_refused),
         cmocka_unit_test(every_truncation_and_altered_bytes_do_no_harm),
         cmocka_unit_test(the_real_defaults_have_their_known_colours),
         cmocka_unit_test(stand_ins_have_those_colours_and_no_seam),

@@ -3,6 +3,7 @@
 #include "region/jpeg2000.h"
 
 #include "base/numbers.h"
+#include "region/estate.h"
 
 enum { SOC = 0xFF4F, SIZ = 0xFF51, COD = 0xFF52, COC = 0xFF53 };
 enum { SOT = 0xFF90, SOD = 0xFF93, EOC = 0xFFD9 };
@@ -134,6 +135,9 @@ bool yd_jpeg2000_open(yd_string file, yd_jpeg2000 *picture) {
             yd_read_u16(&segment); /* the tile */
             part = start;
             part_length = yd_read_u32(&segment);
+        }
+        if (part_length > YD_TEXTURE_MAX_MIB * YD_MIB) { /* it is allocated even if cut short */
+            return false;
         }
     }
     return part && picture->width > 0;
