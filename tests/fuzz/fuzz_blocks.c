@@ -1,6 +1,8 @@
-/* What worlds, stores and caches hold: mapblocks, SQLite's pages, sections and other records. */
+/* What worlds, stores and caches hold: mapblocks, parts of databases, sections and the like. */
 #include "fuzz/fuzz.h"
 
+#include "luanti/leveldb_manifest.h"
+#include "luanti/map_backend.h"
 #include "luanti/map_file.h"
 #include "luanti/metadata.h"
 #include "luanti/pages.h"
@@ -175,6 +177,24 @@ static void parse_vocabulary(yd_string input) {
     yd_vocabulary_destroy(vocabulary);
 }
 
+/* An edit in two fragments: the log and the next file, then a table that comes and one that goes.
+ */
+static void sow_leveldb(void) {
+    static const char manifest[] = "sum!\4\0\2\2\11\3\14"
+                                   "sum!\13\0\4\7\0\5\144\1a\1z\6\0\4";
+    seed((yd_string){manifest, sizeof manifest - 1});
+    seed_text("-16777217");
+}
+
+static void parse_leveldb(yd_string input) {
+    yd_leveldb_manifest manifest;
+    (void)yd_leveldb_manifest_parse(input, &manifest);
+    assert(manifest.size <= input.length);
+    yd_table_clear(&manifest.tables);
+    yd_block_position position;
+    assert(!yd_block_of_name(input, &position) || yd_block_is_in_world(position));
+}
+
 const fuzz_parser fuzz_parsers[] = {
     {"mapblock", sow_mapblocks, parse_mapblock},
     {"sent-block", sow_sent_blocks, parse_sent_block},
@@ -182,5 +202,6 @@ const fuzz_parser fuzz_parsers[] = {
     {"section", sow_sections, parse_section},
     {"tops", sow_tops, parse_tops},
     {"vocabulary", sow_vocabulary, parse_vocabulary},
+    {"leveldb", sow_leveldb, parse_leveldb},
     {},
 };

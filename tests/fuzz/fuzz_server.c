@@ -5,6 +5,7 @@
 #include "net/login.h"
 #include "net/srp.h"
 #include "net/transport.h"
+#include "play/sounds.h"
 #include "support/recorded.h"
 
 static void add_datagram(void *, const uint8_t *datagram, size_t size) {
@@ -115,11 +116,17 @@ static void parse_messages(yd_string input) {
         YD_OLDEST_PROTOCOL + yd_read_u8(&choices) % PROTOCOLS;
     game->intent.held = yd_read_u16(&choices) % (2 * YD_KEY_PLACE);
     yd_dialog_close(&game->dialog);
-    for (int i = 0; i < MOST_MESSAGES && yd_reader_has_more(&parts) &&
-                    yd_game_receive(game, yd_reader_of(next_part(&parts)), &ignored);
-         i++) {
-        yd_game_step(game, 0.03);
+    yd_sounds *sounds = yd_sounds_create(false);
+    bool ok = true;
+    for (int i = 0; ok && i < MOST_MESSAGES && yd_reader_has_more(&parts); i++) {
+        yd_reader message = yd_reader_of(next_part(&parts));
+        ok = yd_sounds_hear(sounds, message, game->media, 0) ||
+             yd_game_receive(game, message, &ignored);
+        if (ok) {
+            yd_game_step(game, 0.03);
+        }
     }
+    yd_sounds_destroy(sounds);
     yd_game_destroy(game);
 }
 
