@@ -6,7 +6,7 @@ PREFIX ?= /usr/local
 CHECKED = build/checked
 SECONDS_EACH = 10
 
-.PHONY: all demo checked test lint fuzz format bench bench-all clean
+.PHONY: all demo checked test lint fuzz races format bench bench-all clean
 .PHONY: server install install-server uninstall deb mod-zip test-install
 
 all:
@@ -37,6 +37,12 @@ fuzz:
 		-DYONDER_FUZZ=ON -DYONDER_SANITIZE=address,undefined
 	@cmake --build build/fuzz --parallel $(JOBS) --target fuzzers -- --no-print-directory
 	JOBS=$(JOBS) tools/fuzz build/fuzz $(SECONDS_EACH) $(TARGETS)
+
+races:
+	@tools/install-packages build test
+	@cmake -S . -B build/races --log-level=WARNING -DYONDER_TESTS=ON -DYONDER_SANITIZE=thread
+	@cmake --build build/races --parallel $(JOBS) --target racers -- --no-print-directory
+	tools/races build/races --parallel $$(($(JOBS) + 1))
 
 format:
 	find src include examples tests tools bench -name '*.[ch]' -exec clang-format-22 -i {} +

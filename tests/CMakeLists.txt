@@ -102,3 +102,7 @@ Version: ${PROJECT_VERSION}
 Cflags: -I${PROJECT_SOURCE_DIR}/include ${sanitize}
 Libs: $<JOIN:$<TARGET_OBJECTS:yonder_calls>, > $<TARGET_FILE:yonder_core> ${core_needs} -lm
 ")
+
+if(YONDER_SANITIZE STREQUAL "thread")
+    include(races.cmake)
+endif()

@@ -147,8 +147,9 @@ TEST(gain_pitch_volume_and_fading_are_followed) {
     play("hum", "gain = 0.5, pitch = 2");
     AWAIT(2 * HUM, heard.left > 0.08 && is_about(heard.left, heard.right));
     size_t since = frames_heard();
-    AWAIT(2 * HUM, frames_heard() > since + EAR_RATE / 2 &&
-                       heard.left > 0.08); /* by when it has looped twice */
+    /* By then it has looped twice. On a slow machine it may run dry, which sounds at any pitch. */
+    AWAIT(2 * HUM, frames_heard() > since + EAR_RATE / 2 && heard.left > 0.08 &&
+                       hear_tone(HUM).left < QUIET);
     double half = hear_tone(2 * HUM).left;
     assert_true(half > 0.08 && half < 0.5 * TONE_LOUDNESS && hear_tone(HUM).left < QUIET);
 
@@ -183,6 +184,13 @@ TEST(a_sound_follows_its_object) {
 }
 
 TEST(a_group_plays_each_of_its_files_and_a_flood_is_survived) {
+    /* Both files are fetched first, or the one that came sooner might take every voice. */
+    play("step.1", "");
+    AWAIT(FIRST_OF_GROUP, heard.left > 0.1);
+    stop(FIRST_OF_GROUP);
+    play("step.2", "");
+    AWAIT(SECOND_OF_GROUP, heard.left > 0.1);
+    stop(SECOND_OF_GROUP);
     order(&server, "handles = {} for i = 1, 600 do "
                    "handles[i] = minetest.sound_play('step', {loop = true, gain = 0.02}) end");
     AWAIT(FIRST_OF_GROUP, heard.left > 2 * QUIET);
