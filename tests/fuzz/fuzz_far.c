@@ -178,6 +178,8 @@ static void sow_replies(void) {
     add_text(GRANT "far_provider_distance=256\nsurface_tiles=2\n"
                    "surface_revision=0123456789012345678901234567890123456789");
     surface.samples[0] = (yd_goanna_sample){.ground_y = 3, .water_y = 5, 1, 1, 2};
+    YD_PUSH(surface.forest,
+            (yd_goanna_box){.bottom = 8, .top = 12, .name = 3, .size = 4, .coverage = 255});
     yd_goanna_surface_write(&body, &(yd_goanna_tile){.version = 2, .step = 4}, &surface, &text);
     for (int i = 0; i < 6; i++) {
         add_reply("surface");

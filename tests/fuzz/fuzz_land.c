@@ -24,7 +24,10 @@ static void predict(yd_recipe *recipe, yd_bake *bake) {
 }
 
 static void sow_recipes(void) {
-    static const char MAP_SETTINGS[] = "mg_name = v7\nseed = 3\n[end_of_params]\n";
+    static const char MAP_SETTINGS[] =
+        "mg_name = v7\nseed = 3\nmgv7_cave_width = 0.09\nmgv7_mount_zero_level = 1\n"
+        "mgv7_spflags = mountains, ridges\nmgv7_np_terrain_base = 4, 70, (600, 600, 600), 82341, "
+        "5, 0.6, 2\n[end_of_params]\n";
     const char *folder = scratch_path("world");
     yd_world world;
     assert_ok(yd_write_text_into(folder, "world.mt", "gameid = yard\n", &ignored) &&

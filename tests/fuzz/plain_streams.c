@@ -12,12 +12,14 @@
 
 enum { MARK = 0xF5, ESCAPE = 0xF6, SHORTEST_RUN = 12, MOST_BYTES = 1 << 20 };
 
+// NOLINTBEGIN(readability-redundant-parentheses): C requires them
 typeof(yd_unpack) real_unpack __asm__("__real_yd_unpack");
 typeof(yd_unpack) unpack __asm__("__wrap_yd_unpack");
 typeof(yd_unpack_zlib_within) real_unpack_within __asm__("__real_yd_unpack_zlib_within");
 typeof(yd_unpack_zlib_within) unpack_within __asm__("__wrap_yd_unpack_zlib_within");
 typeof(yd_pack) pack __asm__("__wrap_yd_pack");
 typeof(yd_pack_zlib) pack_zlib __asm__("__wrap_yd_pack_zlib");
+// NOLINTEND(readability-redundant-parentheses)
 
 static bool is_plain(yd_reader reader) { return yd_read_u8(&reader) == MARK; }
 
