@@ -55,9 +55,12 @@ TEST(occlusion_culls_much_and_changes_no_pixel_even_after_a_jump) {
             pose.yaw = 90 * chance(4);
             pose.pitch = 0;
         }
-        yd_image plain = picture_at(&set, pose, 12);
+        look(&set, pose);
+        yd_frame_desc desc = {.hours = 12, .as_on_a_gpu = move % 4 >= 2};
+        yd_image plain = draw(&set, desc);
+        desc.occlusion = true;
         for (int frame = 0; frame < 2; frame++) {
-            yd_image culled = draw(&set, (yd_frame_desc){.hours = 12, .occlusion = true});
+            yd_image culled = draw(&set, desc);
             assert_memory_equal(culled.depth, plain.depth, sizeof(float) * WIDTH * HEIGHT);
             assert_memory_equal(culled.rgb, plain.rgb, (size_t)3 * WIDTH * HEIGHT);
             yd_image_destroy(&culled);

@@ -84,7 +84,7 @@ void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_f
         quads_before += all.count;
     }
     glNamedBufferData(buffer, (GLsizeiptr)(list->commands.count * sizeof(yd_draw_command)),
-                      list->commands.items, GL_STREAM_DRAW);
+                      list->commands.items, to_be_filled ? GL_DYNAMIC_COPY : GL_STREAM_DRAW);
 }
 
 /* Starts the batch that has just been given, and waits for the one before. Unchecked, llvmpipe

@@ -11,8 +11,6 @@ typedef struct yd_draw_command {
     GLuint base_instance; /* picks the draw's placement */
 } yd_draw_command;
 
-enum { YD_QUAD_INDICES = 6 }; /* of two triangles */
-
 size_t yd_draw_command_quads(const yd_draw_command *command);
 
 typedef struct yd_draw_list {
@@ -35,7 +33,8 @@ void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws);
  * draw nothing yet, and each has room for all of its quads, end to end in kept.glsl's list. */
 void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled);
 
-/* Runs the commands in `buffer` with the program and the framebuffer that are bound. */
+/* Runs the commands in `buffer` with the program and the framebuffer that are bound. What
+ * the tiler takes shows only after yd_tiler_finish, and it leaves its own program in use. */
 void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads);
 
 /* The same three steps, for draws that are not culled. */

@@ -47,8 +47,6 @@ static void draw_phase(yd_shot *shot, yd_phase phase) {
 static void begin_tiling(const yd_shot *shot) {
     if (shot->lists[YD_SOLID_QUADS].tiler) {
         yd_tiler_begin(shot->tiler, &shot->studio->pool, shot->culling);
-    } else {
-        glBindTextureUnit(YD_UNIT_HITS, 0);
     }
 }
 

@@ -1,13 +1,11 @@
 #include "render/quad_buffer.h"
 
-#include "render/shared.h"
-
 enum { SPARE_UNITS = 1 << 16 };
 
 size_t yd_quad_buffer_max_quads(void) {
     GLint texels = 0;
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-    size_t numbered = INT32_MAX / YD_CORNER_NUMBERS; /* a corner's number is a signed int */
+    size_t numbered = 1 << 28; /* as many as a link in tiles.glsl can tell apart */
     return (size_t)texels < numbered ? (size_t)texels : numbered;
 }
 

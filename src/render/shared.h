@@ -71,6 +71,7 @@
 /* A spare bit in the first word of a surface, which marks a pixel of a facet. */
 #define YD_SURFACE_OF_FACET 0x40000000U
 
+#define YD_QUAD_INDICES 6   /* of two triangles */
 #define YD_CORNER_NUMBERS 4 /* that each quad or facet has for its vertices */
 
 /* Sods: see sod_store.c. */
@@ -168,6 +169,7 @@ YD_UNIFORM_BLOCK(yd_frame_block) {
     float daylight;     /* 0 at night, and 1 by day */
     float exposure;     /* a factor on all light that falls on a surface */
     float seconds;
+    int tiles_across; /* 0 unless the tiler draws: see tiler.h */
 };
 
 #endif

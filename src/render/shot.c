@@ -55,6 +55,18 @@ static void plan_shadows(yd_shot *shot, const yd_view *view, const yd_scene *sce
     yd_frame_set_shadows(&shot->frame, view, cast ? &shot->shadows : nullptr);
 }
 
+/* One debug view counts the rasteriser's fragments, and another has a second eye. */
+static void choose_how_to_draw_quads(yd_shot *shot, const yd_view *view,
+                                     const yd_frame_desc *desc) {
+    yd_draw_list *solids = &shot->lists[YD_SOLID_QUADS];
+    solids->in_batches = yd_current_driver().is_software && !desc->as_on_a_gpu;
+    bool may_tile = solids->in_batches && view->draws[YD_SOLID_QUADS].count > 0 &&
+                    desc->inspection != YD_INSPECT_OVERDRAW &&
+                    desc->inspection != YD_INSPECT_CULLING;
+    shot->frame.tiles_across = may_tile ? yd_tiles_across(&shot->frame) : 0;
+    solids->tiler = shot->frame.tiles_across > 0 ? shot->tiler : nullptr;
+}
+
 static void describe_frame(yd_shot *shot, const yd_view *view, const yd_scene *scene,
                            const yd_frame_desc *desc) {
     yd_frame_block *frame = &shot->frame;
@@ -79,6 +91,7 @@ static void describe_frame(yd_shot *shot, const yd_view *view, const yd_scene *s
     if (desc->clear_air) {
         frame->haze_per_node = 0;
     }
+    choose_how_to_draw_quads(shot, view, desc);
     glNamedBufferData(shot->uniforms, sizeof *frame, frame, GL_STREAM_DRAW);
 }
 
@@ -86,20 +99,10 @@ bool yd_shot_has_sea(const yd_shot *shot, bool clear) {
     return shot->studio->turf && yd_turf_pass_water(shot->studio->turf).clear == clear;
 }
 
-/* One debug view counts the rasteriser's fragments, and another has a second eye. */
-static void choose_how_to_draw_quads(yd_shot *shot, const yd_frame_desc *desc) {
-    yd_draw_list *solids = &shot->lists[YD_SOLID_QUADS];
-    bool may_tile = shot->frame.perspective > 0 && desc->inspection != YD_INSPECT_OVERDRAW &&
-                    desc->inspection != YD_INSPECT_CULLING;
-    solids->in_batches = yd_current_driver().is_software && !desc->as_on_a_gpu;
-    solids->tiler = may_tile && solids->in_batches ? shot->tiler : nullptr;
-}
-
 static void list_draws(yd_shot *shot, const yd_view *view, const yd_frame_desc *desc) {
     const yd_draws *draws = view->draws;
     shot->culling =
         desc->occlusion && draws[YD_SOLID_QUADS].count > 0 && shot->frame.perspective > 0;
-    choose_how_to_draw_quads(shot, desc);
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         yd_draw_list *list = &shot->lists[stream];
         if (stream == YD_SOLID_QUADS && shot->culling) {

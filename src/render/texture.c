@@ -28,7 +28,8 @@ void yd_table_texture_fill(yd_table_texture *table, GLenum format, const void *d
     }
     /* An odd size is never a power of two. When that changes, llvmpipe compiles every shader that
      * reads the table again, which holds a frame up for a quarter of a second. */
-    glNamedBufferData(table->buffer, (GLsizeiptr)(size | 1), nullptr, GL_STREAM_DRAW);
+    glNamedBufferData(table->buffer, (GLsizeiptr)(size | 1), nullptr,
+                      data ? GL_STREAM_DRAW : GL_DYNAMIC_COPY);
     if (data) {
         glNamedBufferSubData(table->buffer, 0, (GLsizeiptr)size, data);
     }

@@ -8,6 +8,12 @@
 
 enum { TEAM_PIXELS = YD_TILE_TEAM * YD_TILE_WIDTH, TILE_PIXELS = YD_TILE_WIDTH * YD_TILE_HEIGHT };
 
+static_assert(YD_TILE_WIDTH == 8 && YD_TILE_HEIGHT == 4, "tile.comp holds eight fours");
+
+constexpr float MOST_PIXELS =
+    4000 * 2500; /* their hits fit the least storage block that GL allows */
+constexpr float WIDEST_PIXEL_RADIANS = 0.05F; /* or a quad's overlap could reach the near plane */
+
 enum { MOST_SECTION_PIXELS = 640 };
 static_assert((MOST_SECTION_PIXELS + YD_TILE_WIDTH) * (MOST_SECTION_PIXELS + YD_TILE_HEIGHT) <
                   YD_SHELF_LINKS * TILE_PIXELS,
@@ -19,6 +25,8 @@ constexpr float MOST_SPACING_PIXELS = 24;
 constexpr float TILES_PER_PIXEL = 0.1F; /* of spacing, that a quad adds along each side */
 constexpr float BATCH_LINKS = 0.6F * YD_SHELVES * YD_SHELF_LINKS; /* shelves fill unevenly */
 
+constexpr size_t HEAD_BYTES = sizeof(GLuint); /* these two are for each tile */
+constexpr size_t HIT_BYTES = sizeof(GLint[TILE_PIXELS][2]);
 constexpr size_t TALLY_BYTES = sizeof(GLuint[1 + YD_SHELVES][YD_TALLY_STEP]);
 
 /* As in tiles.glsl. */
@@ -27,6 +35,8 @@ typedef struct run {
     uint32_t first, count;
     float likely_links, unused;
 } run;
+
+static_assert(sizeof(run) == 2 * sizeof(GLuint[4]), "two texels");
 
 /* The first of a team's tiles, which are side by side. */
 typedef struct team {
@@ -77,24 +87,27 @@ void yd_tiler_destroy(yd_tiler *tiler) {
 
 static int steps_for(int count, int step) { return (count + step - 1) / step; }
 
-static size_t head_bytes(const yd_tiler *tiler) {
-    return (size_t)tiler->across * (size_t)tiler->up * sizeof(GLuint);
+int yd_tiles_across(const yd_frame_block *frame) {
+    bool suits = frame->perspective > 0 && frame->pixel_nodes[0] < WIDEST_PIXEL_RADIANS &&
+                 frame->screen[0] * frame->screen[1] <= MOST_PIXELS;
+    return suits ? steps_for((int)frame->screen[0], TEAM_PIXELS) * YD_TILE_TEAM : 0;
 }
 
-static size_t hit_bytes(const yd_tiler *tiler) { return 2 * TILE_PIXELS * head_bytes(tiler); }
+static size_t tile_count(const yd_tiler *tiler) {
+    return (size_t)tiler->across * (size_t)tiler->up;
+}
 
 static void make_room(yd_tiler *tiler) {
-    size_t tiles = head_bytes(tiler) / sizeof(GLuint);
     if (tiler->room == 0) {
         yd_table_texture_fill(&tiler->links, GL_RGBA32UI, nullptr,
                               sizeof(GLuint[YD_SHELVES][YD_SHELF_LINKS][4]));
     }
-    if (tiler->room < tiles) {
-        tiler->room = tiles;
+    if (tiler->room < tile_count(tiler)) {
+        tiler->room = tile_count(tiler) + tiler->room / 2; /* a portal grows with each frame */
         free(tiler->seen_heads);
-        tiler->seen_heads = YD_NEW(GLuint, tiles);
-        yd_table_texture_fill(&tiler->heads, GL_R32UI, nullptr, head_bytes(tiler));
-        yd_table_texture_fill(&tiler->hits, GL_RGBA32I, nullptr, hit_bytes(tiler));
+        tiler->seen_heads = YD_NEW(GLuint, tiler->room);
+        yd_table_texture_fill(&tiler->heads, GL_R32UI, nullptr, tiler->room * HEAD_BYTES);
+        yd_table_texture_fill(&tiler->hits, GL_RGBA32I, nullptr, tiler->room * HIT_BYTES);
     }
 }
 
@@ -106,12 +119,12 @@ static void clear(GLuint buffer, size_t size) {
 void yd_tiler_begin(yd_tiler *tiler, const yd_quad_buffer *pool, bool culled) {
     tiler->pool = pool;
     tiler->culled = culled;
-    tiler->across = steps_for((int)tiler->frame->screen[0], TEAM_PIXELS) * YD_TILE_TEAM;
+    tiler->across = tiler->frame->tiles_across;
     tiler->up = steps_for((int)tiler->frame->screen[1], YD_TILE_HEIGHT);
     tiler->lowest = (team){INT_MAX, INT_MAX};
     tiler->highest = (team){-1, -1};
     make_room(tiler);
-    clear(tiler->hits.buffer, hit_bytes(tiler));
+    clear(tiler->hits.buffer, tile_count(tiler) * HIT_BYTES);
     glBindTextureUnit(YD_UNIT_HITS, tiler->hits.texture);
 }
 
@@ -172,7 +185,7 @@ static void dispatch(size_t groups) {
 static void bin_runs(yd_tiler *tiler, const run *runs, size_t count) {
     yd_table_texture_fill(&tiler->run_table, GL_RGBA32UI, runs, count * sizeof *runs);
     clear(tiler->tally, TALLY_BYTES);
-    clear(tiler->heads.buffer, head_bytes(tiler));
+    clear(tiler->heads.buffer, tile_count(tiler) * HEAD_BYTES);
     glBindTextureUnit(YD_UNIT_QUADS, tiler->pool->texture);
     glBindTextureUnit(YD_UNIT_RUNS, tiler->run_table.texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, YD_BINDING_TALLY, tiler->tally);
@@ -192,7 +205,7 @@ static void add_team(yd_tiler *tiler, team at) {
 /* A software driver's buffers cost nothing to read. Going up each column keeps links in cache. */
 static void list_teams_with_work(yd_tiler *tiler) {
     static const GLuint idle[YD_TILE_TEAM] = {};
-    glGetNamedBufferSubData(tiler->heads.buffer, 0, (GLsizeiptr)head_bytes(tiler),
+    glGetNamedBufferSubData(tiler->heads.buffer, 0, (GLsizeiptr)(tile_count(tiler) * HEAD_BYTES),
                             tiler->seen_heads);
     tiler->teams.count = 0;
     for (int x = 0; x < tiler->across; x += YD_TILE_TEAM) {

@@ -17,6 +17,9 @@
 
 typedef struct yd_tiler yd_tiler;
 
+/* For the frame's field of that name. It is 0 if the frame is not one that a tiler can draw. */
+int yd_tiles_across(const yd_frame_block *frame);
+
 /* Borrows the programs, and the block that will describe each frame. */
 yd_tiler *yd_tiler_create(yd_programs *programs, yd_frame_block *frame);
 void yd_tiler_destroy(yd_tiler *tiler);

@@ -22,7 +22,7 @@ void link_to_tiles(uvec3 words, int run, ivec2 first, ivec2 size) {
 
     link += shelf * YD_SHELF_LINKS;
     uint end = link + count;
-    int across = tiles_across();
+    int across = tiles_across;
     int row = first.y * across + first.x;
     int column = 0;
     do {

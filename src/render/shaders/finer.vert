@@ -1,7 +1,5 @@
 // Covers one level of the depth pyramid.
 
-#include "hits.glsl"
-
 layout(location = YD_LOCATION_FINER_LEVEL) uniform ivec4 finer_level;
 
 flat out ivec4 finer; // see finer.glsl
@@ -9,6 +7,6 @@ flat out int across;
 
 void main() {
     finer = finer_level;
-    across = tiles_across();
+    across = tiles_across;
     gl_Position = vec4(4.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0, 0.0, 1.0);
 }

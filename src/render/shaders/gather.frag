@@ -11,5 +11,5 @@ vec2 found(int y) {
 
 void main() {
     vec4 drawn = vec4(finer_texel(0, 0).r, finer_texel(1, 0).r, finer_texel(0, 1).r, finer_texel(1, 1).r);
-    depths = max(drawn, vec4(found(0), found(1)));
+    depths = across > 0 ? max(drawn, vec4(found(0), found(1))) : drawn;
 }

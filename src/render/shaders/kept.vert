@@ -2,5 +2,5 @@
 
 #include "kept.glsl"
 
-#define unit_of kept_unit
+#define PLACE_IN_POOL kept_unit
 #include "terrain.vert"

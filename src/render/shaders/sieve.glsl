@@ -68,5 +68,5 @@ int number_of(uint bit) {
 }
 
 void keep(int unit) {
-    kept[first_kept + atomicAdd(commands[own_draw].index_count, 6u) / 6u] = unit;
+    kept[first_kept + atomicAdd(commands[own_draw].index_count, YD_QUAD_INDICES) / YD_QUAD_INDICES] = unit;
 }

@@ -3,8 +3,8 @@
 #include "clip.glsl"
 #include "quad.glsl"
 
-#ifndef unit_of
-#define unit_of(number) number
+#ifndef PLACE_IN_POOL
+#define PLACE_IN_POOL(number) number
 #endif
 
 layout(location = YD_LOCATION_PLACEMENT) in vec4 placement;
@@ -13,9 +13,11 @@ flat out uvec2 surface;
 flat out ivec2 ranking;
 out vec2 within;
 
+invariant gl_Position; // the same from kept.vert, or culling could change a pixel
+
 void main() {
     uint number = uint(gl_VertexID);
-    uvec4 quad = texelFetch(quads, unit_of(int(number / YD_CORNER_NUMBERS)));
+    uvec4 quad = texelFetch(quads, PLACE_IN_POOL(int(number / YD_CORNER_NUMBERS)));
     uint axis = side_of(quad) >> 1;
     surface = quad.zw;
     ranking = ivec2(15.0 * perspective, 4u * axis); // parallel rays have no bits to spare, and no culling

@@ -13,6 +13,10 @@ layout(std430, binding = YD_BINDING_HITS) writeonly buffer hit_block { ivec4 new
 
 const int LONGEST_LIST = 8192; // llvmpipe would silently end a loop after 65,535 turns
 
+// Rays are not snapped to a grid, so less overlap closes the cracks. With more, a thin quad far away
+// could lie within one quarter of its neighbour, and the two would tie.
+const float OVERLAP_SHARE = 0.125;
+
 // A tile is taken four pixels at a time. A loop would not be unrolled, and then it would be in memory.
 #define FOR_EACH_FOUR(STEP) STEP(0); STEP(1); STEP(2); STEP(3); STEP(4); STEP(5); STEP(6); STEP(7)
 ivec4 depths[8], units[8];
@@ -44,7 +48,7 @@ struct meeting {
 
 meeting meeting_of(uvec4 link) {
     uvec4 quad = uvec4(link.xy, link.z << 24, 0u);
-    plate face = plate_of(quad, placement_of(int(link.w % YD_MOST_RUNS)), pixel_per_node);
+    plate face = plate_of(quad, placement_of(int(link.w % YD_MOST_RUNS)), OVERLAP_SHARE * pixel_per_node);
     vec2 middle = on_face(0.5 * (face.lowest + face.highest), face.across);
     vec2 reach = on_face(0.5 * (face.highest - face.lowest), face.across);
     float scale = near / (is_cut(quad) ? 1.0 + CUT_DEPTH_PIXELS * pixel_per_node : 1.0);
@@ -55,7 +59,7 @@ meeting meeting_of(uvec4 link) {
     return meeting(depth, along, up, int(link.z >> 4), int(side_of(quad) >> 1));
 }
 
-// Floats are compared by their bits. The lowest of a depth are a rank, as in terrain.frag, so the
+// Floats are compared by their bits. The lowest of a depth are a rank, like terrain.frag's, so the
 // order of a list changes nothing.
 void keep_nearer(meeting met, int four, inout ivec4 nearest, inout ivec4 nearest_units) {
     const int MAGNITUDE = 0x7FFFFFFF;
@@ -99,7 +103,7 @@ void store(int texel, ivec4 four_depths, ivec4 four_units) {
 #define STORE(four) store(TEXEL(four), depths[four], units[four])
 
 void main() {
-    int across = tiles_across();
+    int across = tiles_across;
     ivec2 tile = texelFetch(teams, number_of_group()).xy + ivec2(gl_LocalInvocationID.x, 0);
     uint head = number_of_group() < group_count ? texelFetch(heads, tile.y * across + tile.x).x : 0u;
     aim_rays(tile * TILE);
