@@ -13,10 +13,6 @@ layout(std430, binding = YD_BINDING_HITS) writeonly buffer hit_block { ivec4 new
 
 const int LONGEST_LIST = 8192; // llvmpipe would silently end a loop after 65,535 turns
 
-// Rays are not snapped to a grid, so less overlap closes the cracks. With more, a thin quad far away
-// could lie within one quarter of its neighbour, and the two would tie.
-const float OVERLAP_SHARE = 0.125;
-
 // A tile is taken four pixels at a time. A loop would not be unrolled, and then it would be in memory.
 #define FOR_EACH_FOUR(STEP) STEP(0); STEP(1); STEP(2); STEP(3); STEP(4); STEP(5); STEP(6); STEP(7)
 ivec4 depths[8], units[8];
@@ -43,12 +39,22 @@ float near, pixel_per_node;
 // 1, once that is multiplied by the depth. So no pixel needs a division.
 struct meeting {
     linear depth, along, up;
-    int unit, axis;
+    int unit, rank;
 };
+
+// The lowest bits of a depth tell apart quads that meet, so the order of a list changes nothing. As
+// in terrain.frag they give the quarter and the axis. A quad far away can be so thin that it lies
+// within one quarter of its neighbour, so they also give a little of its place.
+const int RANK_BITS = 127;
+
+int rank_of(uvec4 quad) {
+    uint place = quad.x + 3u * quad.y + 5u * (quad.x >> 16);
+    return int(place << 4 | side_of(quad) >> 1 << 2) & RANK_BITS;
+}
 
 meeting meeting_of(uvec4 link) {
     uvec4 quad = uvec4(link.xy, link.z << 24, 0u);
-    plate face = plate_of(quad, placement_of(int(link.w % YD_MOST_RUNS)), OVERLAP_SHARE * pixel_per_node);
+    plate face = plate_of(quad, placement_of(int(link.w % YD_MOST_RUNS)), pixel_per_node);
     vec2 middle = on_face(0.5 * (face.lowest + face.highest), face.across);
     vec2 reach = on_face(0.5 * (face.highest - face.lowest), face.across);
     float scale = near / (is_cut(quad) ? 1.0 + CUT_DEPTH_PIXELS * pixel_per_node : 1.0);
@@ -56,18 +62,17 @@ meeting meeting_of(uvec4 link) {
     linear depth = (face.across.x ? rays[0] : face.across.y ? rays[1] : rays[2]) * (scale / face.plane);
     linear along = (scale * (face.across.x ? rays[2] : rays[0]) - middle.x * depth) * (1.0 / reach.x);
     linear up = (scale * (face.across.y ? rays[2] : rays[1]) - middle.y * depth) * (1.0 / reach.y);
-    return meeting(depth, along, up, int(link.z >> 4), int(side_of(quad) >> 1));
+    return meeting(depth, along, up, int(link.z >> 4), rank_of(quad));
 }
 
-// Floats are compared by their bits. The lowest of a depth are a rank, like terrain.frag's, so the
-// order of a list changes nothing.
+// Floats are compared by their bits.
 void keep_nearer(meeting met, int four, inout ivec4 nearest, inout ivec4 nearest_units) {
     const int MAGNITUDE = 0x7FFFFFFF;
     ivec4 depth = floatBitsToInt(at_four(met.depth, four));
     ivec4 along = floatBitsToInt(at_four(met.along, four));
     ivec4 up = floatBitsToInt(at_four(met.up, four));
     bvec4 misses = greaterThan(max(along & MAGNITUDE, up & MAGNITUDE), depth);
-    ivec4 ranked = (depth & ~15) - 4 * met.axis + (along >> 31) + 2 * (up >> 31);
+    ivec4 ranked = (depth & ~RANK_BITS) - met.rank + (along >> 31) + 2 * (up >> 31);
     ranked = mix(ranked, ivec4(0), misses);
     nearest_units = mix(nearest_units, ivec4(met.unit), greaterThan(ranked, nearest));
     nearest = max(nearest, ranked);
