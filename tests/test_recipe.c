@@ -41,6 +41,7 @@ static int set_up(void **) {
     yd_paths cached = yd_list_folder(scratch_path("cache/games"));
     assert_int_equal(cached.count, 1);
     thicket_text = load_file(cached.items[0]);
+    thicket_text.count -= strlen("\n0123456789abcdef\n"); /* its checksum */
     yd_paths_destroy(&cached);
     return 0;
 }

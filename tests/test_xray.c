@@ -148,20 +148,27 @@ TEST(nothing_hidden_is_sent_at_any_level) {
     yd_names_destroy(seen.names);
 }
 
-/* `changes` is written after the families of all levels. */
-static haul take_everything_once_the_room_changes(void) {
+/* `changes` is written after the families of all levels. But one edit can be told of twice, so the
+ * first news may be of the edit before. */
+static haul take_everything_once_the_room_changes(bool to_open) {
     uint64_t room = yd_key_pack(yd_key_of_node(IN_ROOM, 1));
     do {
         probe_await_kind(client, YD_CHANGED_RECORD);
     } while (yd_key_pack(client->records.parent) != room);
-    return take_everything();
+    haul seen = take_everything();
+    for (double end_s = yd_now_s() + 20;
+         has_name(&seen, "vault:in_room") != to_open && yd_now_s() < end_s;) {
+        yd_names_destroy(seen.names);
+        seen = take_everything();
+    }
+    return seen;
 }
 
 /* This server never saves, so the news can only have come by the mod's `edits`. */
 TEST(a_room_shows_only_while_it_is_open_to_the_sky) {
     order(&server, "minetest.load_area(%s) minetest.node_dig(%s, {name = 'yard:stone'})", ROOF,
           ROOF);
-    haul opened = take_everything_once_the_room_changes();
+    haul opened = take_everything_once_the_room_changes(true);
     expect_secrets_kept(&opened);
     assert_true(has_name(&opened, "vault:in_room"));
     assert_int_equal(opened.in_room, 0);
@@ -172,7 +179,7 @@ TEST(a_room_shows_only_while_it_is_open_to_the_sky) {
           "local at = {type = 'node', under = %s, above = %s}\n"
           "minetest.item_place_node(ItemStack('yard:stone'), player('spy'), at)",
           ROOF, ROOF);
-    haul sealed = take_everything_once_the_room_changes();
+    haul sealed = take_everything_once_the_room_changes(false);
     expect_secrets_kept(&sealed);
     expect_room_unseen(&sealed);
     yd_names_destroy(sealed.names);
