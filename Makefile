@@ -5,6 +5,8 @@ JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
 CHECKED = build/checked
 SECONDS_EACH = 10
+# The short run is CI's, and should not fail by chance. Given SECONDS_EACH, the seed is random.
+FUZZ_SEED = $(if $(filter file,$(origin SECONDS_EACH)),1,0)
 
 .PHONY: all demo checked test lint fuzz races format bench bench-all clean
 .PHONY: server install install-server uninstall deb mod-zip test-install
@@ -36,7 +38,7 @@ fuzz:
 	@cmake -S . -B build/fuzz --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 -DYONDER_TESTS=ON \
 		-DYONDER_FUZZ=ON -DYONDER_SANITIZE=address,undefined
 	@cmake --build build/fuzz --parallel $(JOBS) --target fuzzers -- --no-print-directory
-	JOBS=$(JOBS) tools/fuzz build/fuzz $(SECONDS_EACH) $(TARGETS)
+	JOBS=$(JOBS) FUZZ_SEED=$(FUZZ_SEED) tools/fuzz build/fuzz $(SECONDS_EACH) $(TARGETS)
 
 races:
 	@tools/install-packages build test

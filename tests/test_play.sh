@@ -124,6 +124,8 @@ test_the_player_goes_to_and_from_the_stock_game() {
 
 test_luanti_may_be_a_flatpak() {
     make_world
+    export FLATPAK_SYSTEM_DIR=$PWD/no-flatpaks
+    unset FLATPAK_USER_DIR
     local files=data/flatpak/app/org.luanti.luanti/current/active/files
     mkdir -p $files/bin bin
     PATH=$PWD/bin:$PATH:/usr/games
