@@ -19,10 +19,10 @@ all:
 demo: all
 	build/yonder demo
 
-# The tests spend much of their time waiting for servers, hence the extra job.
+# The tests spend much of their time waiting for servers, hence the extra jobs.
 test: checked
 	@cmake --build $(CHECKED) --parallel $(JOBS) -- --no-print-directory
-	ctest --test-dir $(CHECKED) --parallel $$(($(JOBS) + 1)) --output-on-failure
+	ctest --test-dir $(CHECKED) --parallel $$(($(JOBS) + 2)) --output-on-failure
 
 lint: checked
 	tools/lint $(CHECKED)

@@ -15,8 +15,9 @@ constexpr float DUE_SHARE_OF_RADIUS = 0.15F;
 constexpr float DUE_SUN_RADIANS = 0.002F; /* for the first, and twice as much for each after it */
 
 /* A frame draws this many casters, and as many more as the cascade is overdue. On llvmpipe they
- * take about 3 ms. */
-enum { CASTERS_PER_FRAME = 12000, MOST_URGENCY = 64 };
+ * take about 3 ms. Only one that is missing, or left far behind by a jump, may hold a frame up: in
+ * a fast flight the rest would do so each time that they had waited for a larger one. */
+enum { CASTERS_PER_FRAME = 12000, MOST_HASTE = 4, MOST_URGENCY = 64 };
 
 /* Cascades */
 
@@ -270,7 +271,9 @@ void yd_shadows_update(yd_shadows *shadows, const yd_view *view, const yd_scene 
     }
     bool first = shadows->next.radius == 0;
     if (!first || choose_next(shadows, view, scene)) {
-        draw_some(shadows, scene, first, (size_t)(shadows->urgency * CASTERS_PER_FRAME));
+        float urgency = shadows->urgency;
+        float haste = urgency < MOST_URGENCY ? fminf(urgency, MOST_HASTE) : urgency;
+        draw_some(shadows, scene, first, (size_t)(haste * CASTERS_PER_FRAME));
     }
 }
 
