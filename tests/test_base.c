@@ -99,6 +99,28 @@ TEST(a_failed_write_keeps_the_old_file_and_leaves_no_other) {
     assert_int_equal(entries, 3); /* with . and .. */
 }
 
+static struct stat rewrite_with_mode(const char *path, mode_t mode) {
+    struct stat status;
+    yd_error error;
+    assert_int_equal(chmod(path, mode), 0);
+    assert_ok(yd_write_bytes_to_file(path, "new", 3, &error), error);
+    assert_int_equal(stat(path, &status), 0);
+    return status;
+}
+
+TEST(a_file_that_is_replaced_keeps_its_mode_and_owner) {
+    const char *path = scratch_file("private", "old");
+    uid_t owner = geteuid() == 0 ? 1234 : geteuid();
+    gid_t group = geteuid() == 0 ? 4321 : getegid();
+    assert_int_equal(chown(path, owner, group), 0);
+    assert_int_equal(rewrite_with_mode(path, 0).st_mode & 0777, 0600);
+    assert_int_equal(rewrite_with_mode(path, 0666).st_mode & 0777, 0666);
+    struct stat status = rewrite_with_mode(path, 0640);
+    assert_int_equal(status.st_mode & 0777, 0640);
+    assert_int_equal(status.st_uid, owner);
+    assert_int_equal(status.st_gid, group);
+}
+
 TEST(an_unfinished_folder_is_cleared_away_only_once_it_is_abandoned) {
     const char *target = scratch_path("world");
     yd_error error;
@@ -205,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_memo_forgets_the_longest_unused_but_not_under_a_borrower),
         cmocka_unit_test(threads_that_want_the_same_make_it_once),
         cmocka_unit_test(a_failed_write_keeps_the_old_file_and_leaves_no_other),
+        cmocka_unit_test(a_file_that_is_replaced_keeps_its_mode_and_owner),
         cmocka_unit_test(an_unfinished_folder_is_cleared_away_only_once_it_is_abandoned),
         cmocka_unit_test(a_file_past_its_limit_is_refused_unread_and_an_endless_one_at_the_limit),
     };

@@ -3,7 +3,8 @@
 #include "base/tree.h"
 #include "luanti/leveldb_manifest.h"
 #include "luanti/map_backend.h"
-#include "support/maps.h"
+#include "serve/service_parts.h"
+#include "support/served.h"
 
 #include <inttypes.h>
 #include <leveldb/c.h>
@@ -47,20 +48,25 @@ static leveldb_t *open_as_server(const char *world) {
     return db;
 }
 
-/* Generation 0 deletes it. */
-static void save(leveldb_t *db, int place, int generation) {
-    int words[BLOCK_WORDS] = {place, generation};
+/* With no data, deletes it. */
+static void put(leveldb_t *db, yd_block_position position, const void *data, size_t size) {
     char key[24];
-    size_t length = (size_t)snprintf(key, sizeof key, "%" PRId64, yd_block_key(position_of(place)));
+    size_t length = (size_t)snprintf(key, sizeof key, "%" PRId64, yd_block_key(position));
     leveldb_writeoptions_t *options = leveldb_writeoptions_create();
     char *complaint = nullptr;
-    if (generation == 0) {
-        leveldb_delete(db, options, key, length, &complaint);
+    if (data) {
+        leveldb_put(db, options, key, length, data, size, &complaint);
     } else {
-        leveldb_put(db, options, key, length, (const char *)words, sizeof words, &complaint);
+        leveldb_delete(db, options, key, length, &complaint);
     }
     assert_null(complaint);
     leveldb_writeoptions_destroy(options);
+}
+
+/* Generation 0 deletes it. */
+static void save(leveldb_t *db, int place, int generation) {
+    int words[BLOCK_WORDS] = {place, generation};
+    put(db, position_of(place), generation ? words : nullptr, sizeof words);
 }
 
 static void save_all(leveldb_t *db, int generation) {
@@ -196,7 +202,8 @@ TEST(nothing_is_written_or_copied_and_deleted_tables_are_still_read) {
         assert_ok(yd_path_exists(path) || yd_write_bytes_to_file(path, "half", 4, &error), error);
         free(path);
     }
-    assert_ok(yd_write_text_into(scratch_path("cache/leveldb/shadow-killed"), "LOG", "", &error),
+    assert_ok(yd_write_text_into(scratch_path("cache/leveldb/shadow.yonder-0.part"), "killed", "",
+                                 &error),
               error);
 
     yd_bytes before = describe(folder);
@@ -209,7 +216,7 @@ TEST(nothing_is_written_or_copied_and_deleted_tables_are_still_read) {
     yd_bytes after = describe(folder);
     assert_int_equal(before.count, after.count);
     assert_memory_equal(before.items, after.items, after.count);
-    assert_false(yd_path_exists(scratch_path("cache/leveldb/shadow-killed")));
+    assert_false(yd_path_exists(scratch_path("cache/leveldb/shadow.yonder-0.part/killed")));
     off_t bytes = 0;
     assert_ok(yd_walk_tree(scratch_path("cache"),
                            &(yd_tree_walk){.visit = count_own_bytes, .context = &bytes}, &error),
@@ -336,9 +343,50 @@ TEST(a_split_map_falls_through_and_both_its_parts_are_followed) {
     assert_false(seen.generations[BLOCKS - 1]);
     assert_int_equal(read_all(world).generations[1], 1);
     leveldb_close(db);
+
+    assert_int_equal(rename(scratch_path("split/map.db"), scratch_path("split/away")), 0);
+    assert_int_equal(yd_map_look(world.map, &(uint64_t){}, &error), YD_MAP_UNREACHABLE);
+    assert_mentions(error.message, "its backend has vanished");
+    assert_false(yd_map_mark(world.reader, &mark, &error));
+    assert_int_equal(rename(scratch_path("split/away"), scratch_path("split/map.db")), 0);
+    look(world);
+    assert_int_equal(read_all(world).generations[500], 3);
     sqlite3_close(lower.db);
     close_world(world);
     free(folder);
+}
+
+TEST(an_edit_that_expires_gives_way_to_its_save_and_not_to_an_older_snapshot) {
+    enum { HOLD_S = 2 };
+    const int node[3] = {5, 5, 5};
+    served_world *world = create_world("edited");
+    write_site_file(world, "../world.mt", "backend = leveldb\n", 18);
+    leveldb_t *db = open_as_server(world->folder);
+    yd_bytes before = encode_block(block_at(world, node));
+    set_node(world, node, TRUNK, 0, 0);
+    yd_bytes after = encode_block(block_at(world, node));
+    put(db, (yd_block_position){}, before.items, before.count);
+
+    yd_service *service = create_service(world, 1);
+    yd_error error;
+    assert_ok(yd_service_begin(service, &error), error);
+    while (service->sweep) {
+        assert_ok(yd_service_sweep(service, 1, &error), error);
+    }
+    write_site_file(world, "edits/0_0_0", after.items, after.count);
+    assert_ok(yd_service_take_edits(service, HOLD_S, &(bool){}, &error), error);
+    put(db, (yd_block_position){}, after.items, after.count);
+    sleep(HOLD_S);
+    assert_ok(yd_service_take_edits(service, HOLD_S, &(bool){}, &error), error);
+    assert_int_equal(service->edits.blocks.count, 0);
+    assert_string_equal(published_name(world, node), "default:tree");
+
+    yd_service_end(service);
+    yd_service_destroy(service);
+    leveldb_close(db);
+    free(before.items);
+    free(after.items);
+    destroy_world(world);
 }
 
 TEST(only_names_that_luanti_looks_up_are_blocks) {
@@ -360,6 +408,7 @@ int main(void) {
         cmocka_unit_test(nothing_is_written_or_copied_and_deleted_tables_are_still_read),
         cmocka_unit_test(damage_is_named),
         cmocka_unit_test(a_split_map_falls_through_and_both_its_parts_are_followed),
+        cmocka_unit_test(an_edit_that_expires_gives_way_to_its_save_and_not_to_an_older_snapshot),
         cmocka_unit_test(only_names_that_luanti_looks_up_are_blocks),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -121,8 +121,22 @@ TEST(so_is_any_save_to_a_table_whose_rows_have_no_age) {
     }
 }
 
+TEST(a_clients_map_is_named_after_a_host_and_a_port) {
+    char clients[][32] = {"/w/server_example.org_30000", "/server___1_65535"};
+    char others[][32] = {"/server_",        "/server_survival", "/server_2024",
+                         "/server_a_",      "/server_a_2b",     "/server_a_01",
+                         "/server_a_65536", "/server_a_1/world"};
+    for (size_t i = 0; i < YD_COUNT(clients); i++) {
+        assert_true(yd_world_is_clients(&(yd_world){.folder = clients[i]}));
+    }
+    for (size_t i = 0; i < YD_COUNT(others); i++) {
+        assert_false(yd_world_is_clients(&(yd_world){.folder = others[i]}));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_clients_map_is_named_after_a_host_and_a_port),
         cmocka_unit_test(just_the_saved_blocks_are_listed),
         cmocka_unit_test(what_cannot_be_listed_is_reported_once),
         cmocka_unit_test(so_is_any_save_to_a_table_whose_rows_have_no_age),

@@ -221,11 +221,13 @@ test_a_world_may_be_in_another_backend_and_its_passwords_stay_there() {
     cp "$world/world.mt" first.mt
     for backend in leveldb postgresql; do
         { sed "s/^backend = .*/backend = $backend/" first.mt && settings_for $backend; } >"$world/world.mt"
+        chmod 600 "$world/world.mt"
         start_play
         wait_until test -d "$world/yonder/horizon"
         if pgrep -aP "$game" | grep -F "$SECRET"; then fail "a password is an argument"; fi
         if grep -rqaF "$SECRET" log cache data; then fail "a password was written"; fi
         end_game TERM
+        [[ $(stat -c %a "$world/world.mt") == 600 ]] || fail "world.mt is no longer private"
         rm -r "$world/yonder"
     done
     [[ ! -e $world/map.sqlite ]]

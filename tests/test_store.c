@@ -7,6 +7,7 @@
 #include "store/keeper.h"
 #include "store/shelf.h"
 #include "support/sections.h"
+#include "terrain/cache.h"
 
 #include <signal.h>
 #include <sys/wait.h>
@@ -57,6 +58,51 @@ TEST(a_store_in_use_is_not_removed_and_a_newer_one_is_not_opened) {
     assert_null(yd_store_open(scratch_path("data/yonder/stores/busy"), &error));
     assert_mentions(error.message, "newer Yonder");
     assert_ok(yd_shelf_remove("busy", &error), error);
+}
+
+/* Damage to a horizon */
+
+enum { PAGE_BYTES = 16384 };
+
+/* Its table is its second page, which ends with its one record. */
+static yd_cache *open_spoiled(const char *name, long offset) {
+    const char *path = scratch_path("horizon");
+    yd_cache *file = yd_cache_open_precious(path, 1, &error);
+    assert_ok(file && yd_cache_put_one(file, 1, "record", 6, &error) &&
+                  yd_cache_commit(file, &error),
+              error);
+    yd_cache_close(file);
+    FILE *bytes = yd_must(fopen(path, "r+be"));
+    assert_true(fseek(bytes, offset, SEEK_SET) == 0 && fputc('?', bytes) == '?');
+    fclose(bytes);
+    assert_int_equal(rename(path, scratch_path(name)), 0);
+    file = yd_cache_open_precious(scratch_path(name), 1, &error);
+    assert_ok(file, error);
+    return file;
+}
+
+static bool reads_as_none(yd_cache *file) {
+    yd_bytes value = {};
+    bool none = yd_cache_get(file, 1, &value, &error) && value.count == 0;
+    free(value.items);
+    yd_cache_close(file);
+    return none;
+}
+
+TEST(a_bad_record_is_passed_over_but_a_bad_page_is_not) {
+    assert_true(reads_as_none(open_spoiled("spoiled", 2L * PAGE_BYTES - 1)));
+    static const char *const kept[] = {"spoiled.damaged", "spoiled.damaged-2"};
+    for (size_t i = 0; i < YD_COUNT(kept); i++) {
+        assert_false(reads_as_none(open_spoiled("spoiled", PAGE_BYTES)));
+        assert_true(error.cache_damaged && yd_path_exists(scratch_path(kept[i])));
+        assert_mentions(error.message, kept[i]);
+    }
+
+    char *no_room_for_a_suffix = yd_format("%0250d", 0);
+    assert_false(reads_as_none(open_spoiled(no_room_for_a_suffix, PAGE_BYTES)));
+    assert_mentions(error.message, "cannot be renamed");
+    assert_false(error.cache_damaged);
+    free(no_room_for_a_suffix);
 }
 
 /* Kills */
@@ -208,6 +254,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_store_belongs_to_a_world_and_not_to_an_address),
         cmocka_unit_test(a_store_in_use_is_not_removed_and_a_newer_one_is_not_opened),
+        cmocka_unit_test(a_bad_record_is_passed_over_but_a_bad_page_is_not),
         cmocka_unit_test(two_writers_that_are_killed_leave_it_whole),
         cmocka_unit_test(digging_shows_at_every_level_and_a_newer_block_wins),
     };

@@ -13,7 +13,7 @@ static bool check_folder(const char *folder, yd_error *error) {
 }
 
 static bool check_cache(const char *cache, yd_error *error) {
-    static const char *const parts[] = {"games", "media"};
+    static const char *const parts[] = {"games", "leveldb", "media"};
     bool ok = check_folder(cache, error);
     for (size_t i = 0; ok && i < YD_COUNT(parts); i++) {
         char *folder = yd_format("%s/%s", cache, parts[i]);

@@ -12,6 +12,14 @@ char *yd_database_uri(const char *path, const char *parameters);
  * nothing is made beside it. Gives SQLite's status; close `*db` even after a failure. */
 [[nodiscard]] int yd_database_open(const char *path, int flags, int patience_ms, sqlite3 **db);
 
+/* Such a file is read with no lock, so what another program writes to it can look like damage. */
+static inline bool yd_database_is_read_only(sqlite3 *db) {
+    return db && sqlite3_db_readonly(db, "main") == 1;
+}
+
+#define YD_READ_ONLY_ADVICE                                                                        \
+    "it is read-only here, and may have changed while it was read; try again"
+
 /* Why a call has failed, in a few words. */
 const char *yd_database_trouble(int status);
 

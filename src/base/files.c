@@ -1,8 +1,8 @@
 #include "base/files.h"
 
 #include "base/unfinished.h"
+#include "base/writer.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
@@ -58,19 +58,6 @@ bool yd_make_folders(const char *path, yd_error *error) { return make_folders(pa
 
 bool yd_make_shared_folders(const char *path, yd_error *error) {
     return yd_path_is_folder(path) || make_folders(path, 0777, error);
-}
-
-bool yd_remove_folder(const char *path, yd_error *error) {
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        char *file = yd_format("%s/%s", path, entry->d_name);
-        unlink(file); /* what stays will fail the rmdir */
-        free(file);
-    }
-    if (folder) {
-        closedir(folder);
-    }
-    return rmdir(path) == 0 || yd_fail(error, "%s: cannot remove: %s", path, strerror(errno));
 }
 
 /* Absolute, so that SQLite cannot take it for a URI. */
@@ -133,6 +120,16 @@ bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *er
         return yd_fail(error, "%s: cannot read: %s", path, strerror(cause));
     }
     return fits || yd_fail(error, "%s: larger than the limit of %d MiB", path, limit_mib);
+}
+
+bool yd_file_holds(const char *path, const yd_bytes *bytes) {
+    yd_bytes held = {};
+    yd_error ignored;
+    bool same = yd_file_size(path) == bytes->count &&
+                yd_read_file(path, (int)(bytes->count / YD_MIB + 1), &held, &ignored) &&
+                yd_strings_equal(yd_string_of_bytes(&held), yd_string_of_bytes(bytes));
+    free(held.items);
+    return same;
 }
 
 bool yd_check_writable(const char *path, yd_error *error) {

@@ -22,9 +22,6 @@ bool yd_has_suffix(yd_string name, const char *const *suffixes);
 /* The same, for folders that other users may use, as far as the umask allows. */
 [[nodiscard]] bool yd_make_shared_folders(const char *path, yd_error *error);
 
-/* Removes a folder that holds only files. */
-[[nodiscard]] bool yd_remove_folder(const char *path, yd_error *error);
-
 /* These make Yonder's folder of that kind if need be, and give its absolute path, to be freed.
  * The first takes the user's own choice, or null. */
 [[nodiscard]] char *yd_cache_folder(const char *chosen, yd_error *error);
@@ -33,6 +30,9 @@ bool yd_has_suffix(yd_string name, const char *const *suffixes);
 
 /* Appends the whole file, unless it is larger than `limit_mib`. */
 [[nodiscard]] bool yd_read_file(const char *path, int limit_mib, yd_bytes *bytes, yd_error *error);
+
+/* True if it can be read, and has just these bytes. */
+bool yd_file_holds(const char *path, const yd_bytes *bytes);
 
 /* Fails for a file that is read-only. Renaming a new one into its place would not ask. */
 [[nodiscard]] bool yd_check_writable(const char *path, yd_error *error);

@@ -80,14 +80,34 @@ static int make_link(const char *name, int file) {
     return linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0 ? file : -1;
 }
 
-int yd_unfinished_file_open(const char *target, char **name) {
+static int open_unfinished(const char *target, int mode, char **name) {
     const char *slash = strrchr(target, '/');
     char *folder = yd_format("%.*s.", slash ? (int)(slash - target) + 1 : 0, target);
     int file =
-        access(OWN_FILES, X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+        access(OWN_FILES, X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
     free(folder);
     *name = nullptr;
-    return file >= 0 ? file : make_beside(target, make_file, 0666, name);
+    return file >= 0 ? file : make_beside(target, make_file, mode, name);
+}
+
+void yd_give_access(int file, const struct stat *model) {
+    mode_t mode = model->st_mode & ACCESSPERMS;
+    if (fchown(file, model->st_uid, model->st_gid) != 0 &&
+        fchown(file, (uid_t)-1, model->st_gid) != 0) {
+        mode = (mode & ~(mode_t)S_IRWXG) | (mode & S_IRWXO) << 3;
+    }
+    fchmod(file, mode);
+}
+
+int yd_unfinished_file_open(const char *target, char **name) {
+    struct stat old;
+    bool replaces = stat(target, &old) == 0;
+    int file = open_unfinished(target, replaces ? 0600 : 0666, name);
+    if (replaces && file >= 0) {
+        old.st_mode |= 0600; /* a cache's file may be replaced just because it cannot be read */
+        yd_give_access(file, &old);
+    }
+    return file;
 }
 
 /* A link cannot replace a file, so for a moment it needs a name of its own. */

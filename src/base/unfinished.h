@@ -6,10 +6,15 @@
 
 #include "base/error.h"
 
-#include <sys/types.h>
+#include <sys/stat.h>
+
+/* Gives the file that owner, group and mode, as far as we may. If it must keep another group, that
+ * is allowed only what everyone is. */
+void yd_give_access(int file, const struct stat *model);
 
 /* Opens a new file for writing, or gives -1 and sets errno. Where the file system allows, the file
- * has no name, so that a kill leaves nothing; otherwise `*name` is set, to be freed. */
+ * has no name, so that a kill leaves nothing; otherwise `*name` is set, to be freed. It takes the
+ * owner, group and mode of any file that it is to replace. */
 [[nodiscard]] int yd_unfinished_file_open(const char *target, char **name);
 
 /* Replaces the target with that file, which stays open. Sets errno on failure. */

@@ -9,10 +9,13 @@
 #include "luanti/host.h"
 
 #include "base/files.h"
+#include "base/unfinished.h"
 #include "base/writer.h"
 #include "luanti/flatpak.h"
 #include "luanti/guests.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 constexpr double LONGEST_SAVE_S = 120;
@@ -90,25 +93,46 @@ static bool is_within(const yd_conf *part, const yd_conf *whole) {
     return true;
 }
 
-static bool read_world_mt(const yd_world *world, yd_bytes *text, yd_error *error) {
-    char *path = yd_format("%s/world.mt", world->folder);
-    bool ok = yd_read_file(path, MAX_SETTINGS_MIB, text, error) &&
-              (text->count == 0 || !memchr(text->items, '\0', text->count) ||
-               yd_fail(error, "%s:1: Luanti cannot read UTF-16; save it as UTF-8", path));
-    free(path);
-    return ok;
+typedef struct original_file {
+    char *path;
+    yd_bytes text;
+    struct stat status;
+} original_file;
+
+static bool read_world_mt(const yd_world *world, original_file *file, yd_error *error) {
+    const yd_bytes *text = &file->text;
+    file->path = yd_format("%s/world.mt", world->folder);
+    if (!yd_read_file(file->path, MAX_SETTINGS_MIB, &file->text, error)) {
+        return false;
+    }
+    if (stat(file->path, &file->status) != 0) {
+        return yd_fail(error, "%s: cannot read: %s", file->path, strerror(errno));
+    }
+    return text->count == 0 || !memchr(text->items, '\0', text->count) ||
+           yd_fail(error, "%s:1: Luanti cannot read UTF-16; save it as UTF-8", file->path);
 }
 
-static void restore_world_mt(const yd_world *world, const yd_bytes *original) {
+static bool has_same_settings(const yd_world *world) {
     yd_conf now;
-    yd_error ignored; /* what Luanti wrote will do */
-    if (yd_conf_load(world->folder, "world.mt", &now, &ignored) &&
-        is_within(&now, &world->settings) && is_within(&world->settings, &now)) {
-        char *path = yd_format("%s/world.mt", world->folder);
-        (void)yd_write_bytes_to_file(path, original->items, original->count, &ignored);
-        free(path);
-    }
+    yd_error ignored;
+    bool same = yd_conf_load(world->folder, "world.mt", &now, &ignored) &&
+                is_within(&now, &world->settings) && is_within(&world->settings, &now);
     yd_conf_destroy(&now);
+    return same;
+}
+
+/* It may hold a password, and Luanti replaces it with a file that anyone can read. */
+static void restore_world_mt(const yd_world *world, const original_file *original) {
+    const yd_bytes *text = &original->text;
+    if (!yd_file_holds(original->path, text) && has_same_settings(world)) {
+        yd_error ignored; /* what Luanti wrote will do */
+        (void)yd_write_bytes_to_file(original->path, text->items, text->count, &ignored);
+    }
+    int file = open(original->path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (file >= 0) {
+        yd_give_access(file, &original->status);
+        close(file);
+    }
 }
 
 /* Running */
@@ -207,7 +231,7 @@ bool yd_host_start(const yd_host_desc *desc, yd_server *server, yd_error *error)
     take_back(&work); /* whatever an earlier run has left */
     work.had_worldmods = yd_path_exists(work.worldmods);
     work.settings = yd_host_settings(desc, server, work.home, error);
-    yd_bytes world_mt = {};
+    original_file world_mt = {};
     bool ok = work.settings && read_world_mt(world, &world_mt, error);
     if (ok) {
         server->child = launch(&work, error);
@@ -215,7 +239,8 @@ bool yd_host_start(const yd_host_desc *desc, yd_server *server, yd_error *error)
              check_mods(desc, server, error);
         restore_world_mt(world, &world_mt);
     }
-    free(world_mt.items);
+    free(world_mt.text.items);
+    free(world_mt.path);
     free(work.worldmods);
     free(work.settings);
     free(work.home);

@@ -21,7 +21,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -123,7 +122,7 @@ static bool link_file(attempt *work, const char *path, const char *name, yd_erro
     } else {
         close(file);
     }
-    bool ok = is_file ? yd_link_into(work->shadow->folder, name, holds ? held : path, error)
+    bool ok = is_file ? yd_link_into(work->shadow->folder.path, name, holds ? held : path, error)
                       : yd_fail(error, "%s: not a plain file", path);
     free(held);
     return ok;
@@ -165,7 +164,7 @@ static rlim_t make_room_for_files(size_t count) {
 }
 
 static bool write_own_files(const attempt *work, yd_error *error) {
-    const char *folder = work->shadow->folder;
+    const char *folder = work->shadow->folder.path;
     char *manifest = yd_format("%s/MANIFEST-000000", folder);
     char *log = yd_format("%" PRIu64 ".log", LAST_LOG);
     char *obstacle = yd_format("%s/%" PRIu64 ".ldb", folder, LAST_LOG + 2); /* + 1 is its new log */
@@ -197,50 +196,13 @@ static bool furnish(attempt *work, yd_error *error) {
     return ok && write_own_files(work, error);
 }
 
-/* The folder. Each is locked by its maker, so one that is not was left by a killed run. */
-
-static int lock_folder(const char *path, int how) {
-    int folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (folder >= 0 && flock(folder, how) != 0) {
-        close(folder);
-        return -1;
-    }
-    return folder;
-}
-
-static void remove_abandoned(const char *home) {
-    yd_paths folders = yd_list_folder(home);
-    for (size_t i = 0; i < folders.count; i++) {
-        bool is_shadow = strncmp(basename(folders.items[i]), "shadow-", strlen("shadow-")) == 0;
-        int lock = is_shadow ? lock_folder(folders.items[i], LOCK_EX | LOCK_NB) : -1;
-        if (lock >= 0) {
-            yd_remove_tree(folders.items[i]);
-            close(lock);
-        }
-    }
-    yd_paths_destroy(&folders);
-}
+/* The folder, which is never finished */
 
 static bool make_folder(yd_leveldb_shadow *shadow, const char *home, yd_error *error) {
-    int turn = lock_folder(home, LOCK_EX); /* or a new one could be taken for abandoned */
-    if (turn >= 0) {
-        remove_abandoned(home);
-    }
-    char *folder = yd_format("%s/shadow-XXXXXX", home);
-    if (mkdtemp(folder)) {
-        shadow->folder = folder;
-        int lock = lock_folder(folder, LOCK_EX);
-        if (lock >= 0) {
-            YD_PUSH(shadow->held, lock);
-        }
-    } else {
-        yd_error_set(error, "%s: cannot make a folder here: %s", home, strerror(errno));
-        free(folder);
-    }
-    if (turn >= 0) {
-        close(turn);
-    }
-    return shadow->folder != nullptr;
+    char *target = yd_format("%s/shadow", home);
+    bool ok = yd_unfinished_folder_open(&shadow->folder, target, 0700, error);
+    free(target);
+    return ok;
 }
 
 bool yd_leveldb_shadow_create(yd_leveldb_shadow *shadow, const char *original,
@@ -269,13 +231,10 @@ bool yd_leveldb_shadow_create(yd_leveldb_shadow *shadow, const char *original,
 }
 
 void yd_leveldb_shadow_destroy(yd_leveldb_shadow *shadow) {
-    if (shadow->folder) {
-        yd_remove_tree(shadow->folder);
-    }
+    yd_unfinished_folder_close(&shadow->folder);
     for (size_t i = 0; i < shadow->held.count; i++) {
         close(shadow->held.items[i]);
     }
     free(shadow->held.items);
-    free(shadow->folder);
     *shadow = (yd_leveldb_shadow){};
 }

@@ -5,9 +5,10 @@
 #define YD_LEVELDB_SHADOW_H
 
 #include "base/memory.h"
+#include "base/unfinished.h"
 
 typedef struct yd_leveldb_shadow {
-    char *folder;
+    yd_unfinished_folder folder;
     YD_ARRAY(int) held; /* open files */
 } yd_leveldb_shadow;
 

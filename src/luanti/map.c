@@ -11,6 +11,9 @@ constexpr double RETRY_PERIOD_S = 2; /* each refusal is a line in the database's
 static const yd_map_backend *const backends[] = {&yd_sqlite_backend, &yd_leveldb_backend,
                                                  &yd_postgresql_backend, &yd_redis_backend};
 
+/* In world.mt, for a map that has both parts. */
+static const char *const part_keys[YD_MAP_MAX_PARTS] = {"backend", "readonly_backend"};
+
 /* Opening */
 
 /* Takes `path`. */
@@ -178,6 +181,25 @@ static bool was_just_refused(yd_map_part *part, yd_error *error) {
     return refused;
 }
 
+/* A part that has gone is not empty: the other alone would show a world that never was. */
+static yd_map_presence note_presence(const yd_map *map, yd_map_part *part, yd_map_presence presence,
+                                     yd_error *error) {
+    pthread_mutex_lock(&part->mutex);
+    part->was_found |= presence == YD_MAP_FOUND;
+    bool is_missing = presence == YD_MAP_ABSENT && map->part_count > 1;
+    part->absent = is_missing && !part->was_found;
+    if (is_missing && part->was_found) {
+        yd_error_set(error, "%s: the map in its %s has vanished", map->name,
+                     part_keys[part - map->parts]);
+        presence = YD_MAP_UNREACHABLE;
+    } else if (presence == YD_MAP_UNREACHABLE) {
+        part->refusal = *error;
+        part->retries_s = yd_now_s() + RETRY_PERIOD_S;
+    }
+    pthread_mutex_unlock(&part->mutex);
+    return presence;
+}
+
 yd_map_presence yd_map_look_at_part(yd_map_reader *reader, int part, yd_map_moment *now,
                                     yd_error *error) {
     yd_map_part *seen = &reader->map->parts[part];
@@ -187,17 +209,19 @@ yd_map_presence yd_map_look_at_part(yd_map_reader *reader, int part, yd_map_mome
     }
     yd_map_presence presence = seen->backend->look(yd_map_borrow_link(reader, part), now, error);
     yd_map_return_link(reader, part);
-    seen->absent = presence == YD_MAP_ABSENT && reader->map->part_count > 1;
-    if (presence == YD_MAP_UNREACHABLE) {
-        pthread_mutex_lock(&seen->mutex);
-        seen->refusal = *error;
-        seen->retries_s = yd_now_s() + RETRY_PERIOD_S;
-        pthread_mutex_unlock(&seen->mutex);
-    }
     if (presence != YD_MAP_FOUND) {
         *now = (yd_map_moment){};
     }
-    return presence;
+    return note_presence(reader->map, seen, presence, error);
+}
+
+static void log_absence(yd_map *map) {
+    for (int i = 0; i < map->part_count; i++) {
+        if (map->parts[i].absent && !atomic_exchange(&map->parts[i].absence_is_logged, true)) {
+            yd_log("%s: there is no map in its %s; going on with only its %s", map->name,
+                   part_keys[i], part_keys[1 - i]);
+        }
+    }
 }
 
 uint64_t yd_map_stamp_of(const yd_map *map, const yd_map_moment *moments) {
@@ -218,6 +242,9 @@ yd_map_presence yd_map_look(yd_map *map, uint64_t *stamp, yd_error *error) {
         }
     }
     yd_map_reader_close(reader);
+    if (whole == YD_MAP_FOUND) {
+        log_absence(map);
+    }
     *stamp = yd_map_stamp_of(map, moments);
     return whole;
 }

@@ -19,13 +19,14 @@ yd_map *yd_map_open_file(const char *path);
 /* Its readers must have been closed. */
 void yd_map_close(yd_map *map);
 
-const char *yd_map_name(const yd_map *map); /* for messages */
+/* For messages and caches: its file if it has just one, or else its world's folder. */
+const char *yd_map_name(const yd_map *map);
 
 /* With any but the first comes an error. */
 typedef enum yd_map_presence {
     YD_MAP_FOUND,
     YD_MAP_ABSENT,      /* Luanti has yet to make it */
-    YD_MAP_UNREACHABLE, /* its database server does not answer, or refuses us */
+    YD_MAP_UNREACHABLE, /* its server does not answer or refuses us, or one part has gone */
     YD_MAP_UNREADABLE
 } yd_map_presence;
 

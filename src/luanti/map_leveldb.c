@@ -16,10 +16,20 @@ enum { STEPS_BEFORE_SEEKING = 2, BLOCKS_BETWEEN_REPORTS = 4096, MOST_OPEN_TABLES
     X(create_iterator)                                                                             \
     X(free)                                                                                        \
     X(iter_destroy)                                                                                \
-    X(iter_get_error) X(iter_key) X(iter_next) X(iter_seek) X(iter_seek_to_first) X(iter_valid)    \
-        X(iter_value) X(open) X(options_create) X(options_destroy) X(options_set_compression)      \
-            X(options_set_max_open_files) X(readoptions_create) X(readoptions_destroy)             \
-                X(readoptions_set_fill_cache) X(readoptions_set_verify_checksums)
+    X(iter_get_error)                                                                              \
+    X(iter_key)                                                                                    \
+    X(iter_next)                                                                                   \
+    X(iter_seek)                                                                                   \
+    X(iter_seek_to_first)                                                                          \
+    X(iter_valid)                                                                                  \
+    X(iter_value)                                                                                  \
+    X(open)                                                                                        \
+    X(options_create)                                                                              \
+    X(options_destroy)                                                                             \
+    X(options_set_compression)                                                                     \
+    X(options_set_max_open_files)                                                                  \
+    X(readoptions_create)                                                                          \
+    X(readoptions_destroy) X(readoptions_set_fill_cache) X(readoptions_set_verify_checksums)
 
 static struct {
 #define DECLARE(name) typeof(leveldb_##name) *name;
@@ -91,7 +101,7 @@ static snapshot *take_snapshot(const database *source, yd_error *error) {
         leveldb.options_set_compression(options, leveldb_no_compression);
         leveldb.options_set_max_open_files(options, MOST_OPEN_TABLES);
         char *complaint = nullptr;
-        made->db = leveldb.open(options, made->shadow.folder, &complaint);
+        made->db = leveldb.open(options, made->shadow.folder.path, &complaint);
         leveldb.options_destroy(options);
         if (check(source, complaint, error)) {
             return made;

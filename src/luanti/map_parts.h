@@ -12,7 +12,9 @@ typedef struct yd_map_part {
     const yd_map_backend *backend;
     char *path;
     void *database;
-    atomic_bool absent; /* when last looked at, and there is another part to read */
+    atomic_bool absent; /* it has never been found, and there is another part to read */
+    atomic_bool absence_is_logged;
+    bool was_found; /* under the mutex */
 
     /* A server has few connections to give, and the game needs its own. So all readers share. */
     pthread_mutex_t mutex;

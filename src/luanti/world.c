@@ -73,10 +73,17 @@ bool yd_world_find_playable(const char *path, yd_world *world, yd_error *error) 
     return check_settings(world, error);
 }
 
-/* Only its name tells: "server_HOST_PORT". */
+/* Only its name tells: "server_HOST_PORT", from Client::initLocalMapSaving. */
 bool yd_world_is_clients(const yd_world *world) {
     static const char prefix[] = "/server_";
-    return strncmp(strrchr(world->folder, '/'), prefix, strlen(prefix)) == 0;
+    const char *name = strrchr(world->folder, '/');
+    if (strncmp(name, prefix, strlen(prefix)) != 0) {
+        return false;
+    }
+    const char *end_of_host = strrchr(name + strlen(prefix), '_');
+    const char *port = end_of_host ? end_of_host + 1 : "";
+    return port[0] >= '1' && port[strspn(port, "0123456789")] == '\0' &&
+           strtoul(port, nullptr, 10) <= UINT16_MAX;
 }
 
 void yd_world_destroy(yd_world *world) {

@@ -7,7 +7,7 @@
 typedef struct yd_world {
     char *folder; /* absolute */
     /* Absolute, with no links. Unless the map was named outright this is the world's map.sqlite,
-     * which stands for its map in caches and bookmarks even if there is no such file. */
+     * which stands for its map in bookmarks even if there is no such file. */
     char *map_path;
     bool is_only_map; /* it was named outright, so it is read whatever world.mt says */
     yd_conf settings; /* its world.mt */

@@ -71,7 +71,7 @@ static void take_new(yd_edits *edits, const char *folder, double hold_s, yd_tabl
     yd_paths_destroy(&paths);
 }
 
-static void drop_expired(yd_edits *edits, yd_table *clusters) {
+static bool drop_expired(yd_edits *edits, yd_table *clusters) {
     double now_s = yd_now_s();
     yd_table kept = {};
     for (size_t i = 0; i < edits->blocks.capacity; i++) {
@@ -84,11 +84,14 @@ static void drop_expired(yd_edits *edits, yd_table *clusters) {
             free_edit(held);
         }
     }
+    bool dropped = kept.count < edits->blocks.count;
     yd_table_clear(&edits->blocks);
     edits->blocks = kept;
+    return dropped;
 }
 
-void yd_edits_poll(yd_edits *edits, const char *folder, double hold_s, yd_table *clusters) {
-    drop_expired(edits, clusters);
+bool yd_edits_poll(yd_edits *edits, const char *folder, double hold_s, yd_table *clusters) {
+    bool dropped = drop_expired(edits, clusters);
     take_new(edits, folder, hold_s, clusters);
+    return dropped;
 }

@@ -100,12 +100,9 @@ static bool begin_edition(follower *state, yd_error *error) {
     return ok;
 }
 
-static bool take_edits(yd_service *service, yd_error *error) {
-    yd_table clusters = {};
-    double hold_s = 2 * service->rules.saves_s + SPARE_HOLD_S;
-    yd_edits_poll(&service->edits, service->site->edits, hold_s, &clusters);
-    return clusters.count == 0 || (yd_edition_update(service->edition, &clusters, false, error) &&
-                                   yd_edition_settle(service->edition, error));
+static bool take_edits(follower *state, yd_error *error) {
+    double hold_s = 2 * state->service->rules.saves_s + SPARE_HOLD_S;
+    return yd_service_take_edits(state->service, hold_s, &state->lost_map, error);
 }
 
 static void note_saved(void *context, yd_block_position position, const void *, size_t) {
@@ -189,8 +186,8 @@ static bool work(follower *state, yd_error *error) {
     if (!service->edition && !begin_edition(state, error)) {
         return false;
     }
-    return take_edits(service, error) && take_saves(state, error) &&
-           (!is_busy(state) || take_edits(service, error)) && sweep(state, error) &&
+    return take_edits(state, error) && take_saves(state, error) &&
+           (!is_busy(state) || take_edits(state, error)) && sweep(state, error) &&
            (is_busy(state) ? yd_service_settle(service, SETTLE_PERIOD_S, error)
                            : yd_edition_settle(service->edition, error));
 }

@@ -93,6 +93,20 @@ void yd_service_end(yd_service *service) {
     service->edition = nullptr;
 }
 
+/* Until the map is looked at, it may be read as it was before an edit that has expired was saved.
+ */
+bool yd_service_take_edits(yd_service *service, double hold_s, bool *lost_map, yd_error *error) {
+    yd_table clusters = {};
+    bool any_expired = yd_edits_poll(&service->edits, service->site->edits, hold_s, &clusters);
+    *lost_map = any_expired && !yd_service_inspect_map(service, error);
+    if (*lost_map) {
+        yd_table_clear(&clusters);
+        return false;
+    }
+    return clusters.count == 0 || (yd_edition_update(service->edition, &clusters, false, error) &&
+                                   yd_edition_settle(service->edition, error));
+}
+
 bool yd_service_sweep(yd_service *service, size_t cluster_count, yd_error *error) {
     bool ok = yd_sweep_step(service->sweep, cluster_count, error);
     yd_sweep_progress how_far = yd_sweep_how_far(service->sweep);

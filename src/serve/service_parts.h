@@ -31,6 +31,11 @@ struct yd_service {
 [[nodiscard]] bool yd_service_begin(yd_service *service, yd_error *error);
 void yd_service_end(yd_service *service);
 
+/* Publishes the edits that the mod has handed over, and the map's own blocks in place of those that
+ * have been held for `hold_s`. Sets `*lost_map` if that is why it fails. */
+[[nodiscard]] bool yd_service_take_edits(yd_service *service, double hold_s, bool *lost_map,
+                                         yd_error *error);
+
 /* Takes the sweep a step on, tells how far it is, and lets it go if it has ended. */
 [[nodiscard]] bool yd_service_sweep(yd_service *service, size_t cluster_count, yd_error *error);
 

@@ -158,23 +158,13 @@ bool yd_take_file(const char *path, int limit_mib, double oldest_s, yd_bytes *by
     return ok;
 }
 
-static bool file_holds(const char *path, const yd_bytes *bytes) {
-    yd_bytes old = {};
-    yd_error ignored; /* what cannot be read is replaced */
-    bool same = yd_file_size(path) == bytes->count &&
-                yd_read_file(path, (int)(bytes->count / YD_MIB + 1), &old, &ignored) &&
-                yd_strings_equal(yd_string_of_bytes(&old), yd_string_of_bytes(bytes));
-    free(old.items);
-    return same;
-}
-
 bool yd_update_file(const char *path, const yd_bytes *bytes, bool *changed, yd_error *error) {
     if (bytes->count == 0) {
         *changed = unlink(path) == 0;
         return *changed || errno == ENOENT ||
                yd_fail(error, "%s: cannot remove: %s", path, strerror(errno));
     }
-    *changed = !file_holds(path, bytes);
+    *changed = !yd_file_holds(path, bytes);
     if (!*changed) {
         return true;
     }

@@ -104,9 +104,9 @@ static bool find_world(yd_source *source, const yd_source_desc *desc, bool *is_n
 }
 
 static bool open_cache_of_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
-    const char *map_path = source->world.map_path;
-    source->cache_paths[0] = cache_path(desc->cache_folder, "world", map_path, error);
-    source->cache_paths[1] = cache_path(desc->cache_folder, "world2", map_path, error);
+    const char *name = yd_map_name(source->map);
+    source->cache_paths[0] = cache_path(desc->cache_folder, "world", name, error);
+    source->cache_paths[1] = cache_path(desc->cache_folder, "world2", name, error);
     return source->cache_paths[0] && source->cache_paths[1] && choose_cache(source, error);
 }
 

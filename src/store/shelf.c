@@ -1,6 +1,7 @@
 #include "store/shelf.h"
 
 #include "base/files.h"
+#include "base/tree.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -247,7 +248,9 @@ static bool move(const shelf *stores, const char *from, const char *to, yd_error
 /* Clears away what a kill may have left. */
 static bool clear_passing(const shelf *stores, yd_error *error) {
     char *folder = folder_of(stores, PASSING);
-    bool ok = !is_taken(stores, PASSING) || unlink(folder) == 0 || yd_remove_folder(folder, error);
+    yd_remove_tree(folder);
+    bool ok = !is_taken(stores, PASSING) || remove(folder) == 0 ||
+              yd_fail(error, "%s: cannot remove: %s", folder, strerror(errno));
     free(folder);
     return ok;
 }

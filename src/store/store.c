@@ -36,16 +36,22 @@ static const char schema[] =
 
 /* The connection */
 
+static const char *advice_on(const yd_store *store, int status) {
+    if (!yd_status_is_damage(status)) {
+        return "what it held before is unharmed";
+    }
+    return yd_database_is_read_only(store->db)
+               ? YD_READ_ONLY_ADVICE
+               : "restore it from a backup, or try the sqlite3 program's .recover";
+}
+
 bool yd_store_conclude(yd_store *store, sqlite3_stmt *statement, int status, yd_error *error) {
     sqlite3_reset(statement);
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) {
         return true;
     }
     return yd_fail(error, "%s: cannot use the store: %s; %s", store->folder,
-                   yd_database_trouble(status),
-                   yd_status_is_damage(status)
-                       ? "restore it from a backup, or try the sqlite3 program's .recover"
-                       : "what it held before is unharmed");
+                   yd_database_trouble(status), advice_on(store, status));
 }
 
 bool yd_store_execute(yd_store *store, const char *sql, yd_error *error) {

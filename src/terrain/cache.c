@@ -74,37 +74,61 @@ static void remove_files(const char *path) {
     }
 }
 
-/* With its log, from which something might yet be recovered. */
-static bool set_aside(const yd_cache *cache, yd_error *error) {
-    char *kept = yd_format("%s.damaged", cache->path);
-    int moved = 0; /* by another Yonder, whose new file may be sound */
-    sqlite3_file_control(cache->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    for (size_t i = 0; !moved && i < YD_COUNT(file_suffixes); i++) {
-        char *from = yd_format("%s%s", cache->path, file_suffixes[i]);
-        char *to = yd_format("%s%s", kept, file_suffixes[i]);
-        if (rename(from, to) != 0 && errno == ENOENT && i > 0) {
-            unlink(to); /* it goes with an earlier file */
+/* One that no earlier file has, nor its log. To be freed. */
+static char *name_for_damaged(const char *path) {
+    for (int number = 1;; number++) {
+        char *name =
+            number == 1 ? yd_format("%s.damaged", path) : yd_format("%s.damaged-%d", path, number);
+        bool is_taken = false;
+        for (size_t i = 0; i < YD_COUNT(file_suffixes); i++) {
+            char *whole = yd_format("%s%s", name, file_suffixes[i]);
+            is_taken |= yd_path_exists(whole);
+            free(whole);
         }
+        if (!is_taken) {
+            return name;
+        }
+        free(name);
+    }
+}
+
+/* With its log, from which something might yet be recovered. Gives the errno of the file itself. */
+static int rename_files(const char *path, const char *new_path) {
+    int cause = rename(path, new_path) == 0 ? 0 : errno;
+    for (size_t i = 1; !cause && i < YD_COUNT(file_suffixes); i++) {
+        char *from = yd_format("%s%s", path, file_suffixes[i]);
+        char *to = yd_format("%s%s", new_path, file_suffixes[i]);
+        (void)rename(from, to); /* there may be none */
         free(from);
         free(to);
     }
-    yd_error_set(error, "%s: the file was damaged, and is now %s; its server will send that again",
-                 cache->path, basename(kept));
+    return cause;
+}
+
+static bool set_aside(const yd_cache *cache, yd_error *error) {
+    char *kept = name_for_damaged(cache->path);
+    int moved = 0; /* by another thread or Yonder, whose new file may be sound */
+    sqlite3_file_control(cache->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    int cause = moved ? ENOENT : rename_files(cache->path, kept);
+    if (cause && cause != ENOENT) {
+        yd_error_set(error, "%s: the file is damaged, and cannot be renamed: %s; remove it",
+                     cache->path, strerror(cause));
+    } else {
+        yd_error_set(error,
+                     "%s: the file was damaged, and is now %s; its server will send that again",
+                     cache->path, cause ? "set aside" : basename(kept));
+        error->cache_damaged = true;
+    }
     free(kept);
-    error->cache_damaged = true;
     return false;
 }
 
-static bool is_read_only(const yd_cache *cache) {
-    return cache->db && sqlite3_db_readonly(cache->db, "main") == 1;
-}
-
 bool yd_cache_condemn(yd_cache *cache, yd_error *error) {
-    if (cache->precious && cache->path && !is_read_only(cache)) {
-        return set_aside(cache, error);
+    if (cache->precious && yd_database_is_read_only(cache->db)) {
+        return yd_fail(error, "%s: the file makes no sense; " YD_READ_ONLY_ADVICE, name_of(cache));
     }
-    if (cache->precious) {
-        return yd_fail(error, "%s: the file is damaged", name_of(cache));
+    if (cache->precious && cache->path) {
+        return set_aside(cache, error);
     }
     remove_files(cache->path);
     yd_error_set(error, "%s: the cache was damaged, and has been discarded", name_of(cache));
@@ -326,9 +350,9 @@ bool yd_cache_get(yd_cache *cache, uint64_t key, yd_bytes *value, yd_error *erro
     pthread_mutex_unlock(&cache->mutex);
     if (status == SQLITE_ROW && checksum(key, value->items, value->count) != expected) {
         value->count = 0;
-        status = SQLITE_CORRUPT;
+        return cache->precious || yd_cache_condemn(cache, error);
     }
-    return (cache->precious && status == SQLITE_CORRUPT) || check(cache, status, error);
+    return check(cache, status, error);
 }
 
 bool yd_cache_get_fixed(yd_cache *cache, uint64_t key, void *value, size_t size, yd_error *error) {

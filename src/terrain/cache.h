@@ -1,5 +1,5 @@
-/* cache.h: checksummed records in an SQLite file. Nothing in it is precious: a file of another
- * format version, or a damaged one, is thrown away and made again.
+/* cache.h: checksummed records in an SQLite file. Unless it is opened as precious, a file of
+ * another format version, or a damaged one, is thrown away and made again.
  * Threads: any number at once. Processes: any number may read while one writes. */
 #ifndef YD_CACHE_H
 #define YD_CACHE_H
@@ -12,8 +12,9 @@ typedef struct yd_cache yd_cache;
 [[nodiscard]] yd_cache *yd_cache_open(const char *path, yd_error *error);
 
 /* The same kind of file, for records that are the user's. It is never thrown away: another version
- * is refused, a damaged record reads as none, and a file that is too damaged to use is renamed to
- * PATH.damaged, with a failure that says to try again. It may be read-only. */
+ * is refused, a record with a wrong checksum reads as none, and after any worse damage the file is
+ * renamed to PATH.damaged or PATH.damaged-N, with a failure that says to try again. It may be
+ * read-only. */
 [[nodiscard]] yd_cache *yd_cache_open_precious(const char *path, int version, yd_error *error);
 
 void yd_cache_close(yd_cache *cache);
