@@ -11,7 +11,8 @@ make_world() {
     cp "$WORLD"/{world.mt,map_meta.txt} "$1"
     sqlite3 "$1/map.sqlite" "ATTACH 'file:$WORLD/map.sqlite?mode=ro' AS whole;
         CREATE TABLE blocks (pos INT PRIMARY KEY, data BLOB);
-        INSERT INTO blocks SELECT pos, data FROM whole.blocks WHERE abs(pos) < 3 * 16777216 AND ${3:-1}"
+        INSERT INTO blocks SELECT pos, data FROM whole.blocks WHERE abs(pos) < 2 * 16777216
+        AND (pos + 3) & 4095 < 6 AND ${3:-1}"
     [[ ${2:-sqlite3} == sqlite3 ]] || migrate "$1" "$2"
 }
 
@@ -19,13 +20,10 @@ start_database() { if [[ $1 == postgresql || $1 == redis ]]; then "start_$1"; fi
 set_in() { sed -i "/^$2 =/d" "$1/world.mt" && echo "$2 = $3" >>"$1/world.mt"; }
 describe() { find "$1" -printf '%p %s %T@ %C@ %n\n' -type f -exec cksum {} \; | sort; }
 
-# draw WORLD: leaves a view and a map in WORLD.pictures, and all that was said in `said`.
+# draw WORLD: leaves a map in WORLD.pictures, and all that was said in `said`.
 draw() {
     mkdir -p "$1.pictures"
-    {
-        "$YONDER" map "$1" --plain -o "$1.pictures/map.png" &&
-            "$YONDER" render "$1" --plain --size 160x90 --eye 0,90,-70 --pitch -45 -o "$1.pictures/view.png"
-    } 2>>said || fail "$(<said)"
+    "$YONDER" map "$1" --plain -o "$1.pictures/map.png" 2>>said || fail "$(<said)"
 }
 
 blocks_read() { "$YONDER" index "$1" --plain --stats - 2>>said | jq .blocks_read; }
@@ -57,6 +55,8 @@ test_every_backend_gives_the_same_pictures_and_the_same_horizon() {
         chmod -R a-w "in-$backend"
         describe "in-$backend" >before
         draw "in-$backend"
+        "$YONDER" render "in-$backend" --plain --size 64x36 --quality low --eye 0,90,-50 --pitch -45 \
+            -o "in-$backend.pictures/view.png" 2>>said
         diff -r in-{sqlite3,$backend}.pictures
         (($(blocks_read "in-$backend") == 0))
         describe "in-$backend" | diff before -
@@ -95,6 +95,7 @@ test_a_split_gives_the_same_pictures() {
         draw bare
         diff -r {whole,bare}.pictures
     done
+    [[ $(grep -c 'no map in its backend; going on with only its readonly_backend' said) == 1 ]]
 }
 
 expect_noticed() {
@@ -143,7 +144,7 @@ test_edits_in_redis_are_noticed() {
     expect_no_secret said cache
 }
 
-test_failures_of_postgresql_name_the_cause_and_no_password() {
+try_failures_of_postgresql() {
     start_postgresql
     make_world world postgresql
     local at="host=127.0.0.1 port=$postgresql_port" key=pgsql_connection
@@ -172,7 +173,7 @@ test_failures_of_postgresql_name_the_cause_and_no_password() {
     expect_no_secret message cache
 }
 
-test_failures_of_redis_name_the_cause_and_no_password() {
+try_failures_of_redis() {
     start_redis
     make_world world redis
     redis SET word x >/dev/null
@@ -194,6 +195,20 @@ test_failures_of_redis_name_the_cause_and_no_password() {
     expect_refusal 'Connection refused' redis_port "$redis_port"
 }
 
+# Side by side, since each has to wait for a server that has stalled.
+test_failures_of_servers_name_the_cause_and_no_password() {
+    chmod go+x .
+    mkdir -p beside/cache
+    (
+        trap stop_children EXIT
+        cd beside || exit
+        XDG_CACHE_HOME=$PWD/cache try_failures_of_redis
+    ) &
+    local beside=$!
+    try_failures_of_postgresql
+    wait $beside
+}
+
 test_odd_settings_and_damaged_leveldb() {
     make_world world leveldb
     expect_refusal 'backend is "mysql", which is none' backend "mysql password=$SECRET"
@@ -201,8 +216,13 @@ test_odd_settings_and_damaged_leveldb() {
     expect_refusal 'never saved' backend dummy
     expect_refusal 'map.sqlite: No such file' backend sqlite3
     sed -i '/^backend =/d' world/world.mt
-    (($(blocks_read world) > 500))
-    (($(blocks_read world/map.db) > 500))
+    (($(blocks_read world) > 100))
+    (($(blocks_read world/map.db) == 0))
+    make_world before sqlite3 'pos = 0' # as a migration leaves it
+    mv before/map.sqlite world
+    set_in world backend leveldb
+    (($(blocks_read world/map.sqlite) == 1 && $(blocks_read world) == 0))
+    rm world/map.sqlite
     rm world/world.mt
     (($(blocks_read world) == 0))
 

@@ -7,6 +7,8 @@ source "$(dirname "$0")/support/faults.sh"
 readonly TRIES=${TRIES:-1}
 readonly RECORDING=$PROJECT/tests/recordings/current.rec
 readonly STORE=data/yonder/stores/yard
+readonly ORCHARD=(map seed:3 --game "$PROJECT/tests/orchard" --area "0,0,63,63")
+readonly PAGE_BYTES=16384
 RANDOM=1
 
 overwrite() { dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
@@ -40,39 +42,56 @@ heals() {
     done
 }
 
-test_terrain_and_shaders_heal() {
+test_terrain_heals() {
     make_small_world world
-    local view=(render world --plain "${FROM_ABOVE[@]}" --quality low)
-    heals cache '*.sqlite' "${view[@]}"
+    heals cache '*.sqlite' map world --plain
     # The third page is the index of keys, which begins with where each of them is.
-    printf '%064d' 7 | overwrite cache/yonder/*.sqlite $((2 * 16384 + 16))
-    "$YONDER" "${view[@]}" -o out.png
+    printf '%064d' 7 | overwrite cache/yonder/*.sqlite $((2 * PAGE_BYTES + 16))
+    "$YONDER" map world --plain -o out.png
     cmp out.png whole.png
-    MESA_SHADER_CACHE_DIR=$PWD/shaders heals shaders '*' "${view[@]}"
+}
+
+# They are slow to make, and have many files, so each is spoiled in just one of the ways.
+test_shaders_heal() {
+    make_small_world world
+    export MESA_SHADER_CACHE_DIR=$PWD/shaders
+    "$YONDER" render world --plain "${FROM_ABOVE[@]}" -o whole.png
+    local ways files i
+    read -rd '' -a ways <<<"$WAYS" || true
+    mapfile -t files < <(find shaders -type f | sort)
+    ((${#files[@]} > 0)) || fail "there are no shaders"
+    for i in "${!files[@]}"; do spoil "${ways[i % ${#ways[@]}]}" "${files[i]}"; done
+    "$YONDER" render world --plain "${FROM_ABOVE[@]}" -o out.png
+    cmp out.png whole.png
 }
 
 test_a_games_look_and_recipe_heal() {
     rm cache/yonder/games
-    local view=(render seed:3 --game "$PROJECT/tests/orchard" "${FROM_ABOVE[@]}" --far 128)
-    heals cache/yonder/games '*' "${view[@]}"
+    heals cache/yonder/games '*' "${ORCHARD[@]}"
     sed -i -E 's/("offset" ?: ?-?)[0-9]/\19/g' cache/yonder/games/*.recipe # which still parses
-    "$YONDER" "${view[@]}" -o out.png
+    "$YONDER" "${ORCHARD[@]}" -o out.png
     cmp out.png whole.png
 }
 
-test_a_servers_media_and_prediction_heal() {
+test_a_servers_media_prediction_and_horizon_heal() {
     start_small_server world
     "$YONDER" serve world --cache world.cache &
     wait_until offers_a_prediction
-    local visit=(render "$address" --register "${TINY[@]}" --far 128 --predict) way files
+    local visit=(render "$address" --register --store yard "${TINY[@]}" --far 128 --predict) way files
     "$YONDER" "${visit[@]}" -o whole.png
     for way in halved scribbled; do
-        files=(cache/yonder/{media/*,predicted-*/*.sqlite,store-*.sqlite})
-        spoil "$way" "${files[@]}"
-        [[ $way == scribbled ]] || spoil halved world/yonder/replies/*/*
+        spoil "$way" cache/yonder/{media/0*,predicted-*/*.sqlite,store-*.sqlite}
+        files=(world/yonder/replies/*/*) # the mod takes two seconds to ask for each again
+        [[ $way == scribbled ]] || spoil halved "${files[@]:0:TRIES}"
         "$YONDER" "${visit[@]}" -o out.png
         cmp out.png whole.png
     done
+    # The second page is the table, which is not read until a section is wanted.
+    echo '?' | overwrite "$STORE/horizon.sqlite" $PAGE_BYTES
+    "$YONDER" render store:yard --plain "${FROM_ABOVE[@]}" -o out.png 2>message
+    grep 'horizon.sqlite: the file was damaged' message
+    "$YONDER" "${visit[@]}" -o out.png
+    cmp out.png whole.png
 }
 
 test_a_ledger_heals() {
@@ -110,28 +129,32 @@ test_what_serve_keeps_heals() {
 test_a_read_only_cache_is_done_without() {
     make_small_world world
     rm cache/yonder/games
-    local view=(render world --plain "${FROM_ABOVE[@]}")
+    local view=(map world --plain)
     "$YONDER" "${view[@]}" -o whole.png
     chmod 0 cache/yonder/*
     heeding_modes "$YONDER" "${view[@]}" -o out.png
     cmp out.png whole.png
 
-    make_read_only cache
-    mkdir temporary
+    mkdir temporary cache/yonder/leveldb
     export TMPDIR=$PWD/temporary
+    make_read_only cache/yonder/leveldb
+    heeding_modes "$YONDER" "${view[@]}" -o out.png 2>message
+    grep 'leveldb: cannot write to the cache' message
+
+    make_read_only cache
     mkdir -p "temporary/cache-$EUID.yonder-0.part/left by a kill"
     heeding_modes "$YONDER" "${view[@]}" -o out.png 2>message
     grep 'cannot write to the cache' message
     cmp out.png whole.png
-    heeding_modes "$YONDER" render seed:3 --game "$PROJECT/tests/orchard" "${FROM_ABOVE[@]}" --far 64 -o out.png
+    heeding_modes "$YONDER" "${ORCHARD[@]}" -o out.png
     rmdir temporary
     if heeding_modes "$YONDER" index world 2>message; then fail "it indexed into nothing"; fi
     grep -- --cache message
 }
 
-draw_store() { heeding_modes "$YONDER" render store:yard --plain --size 64x36 --eye "-20,25,-20" --yaw -45 --pitch -25 "$@"; }
+draw_store() { heeding_modes "$YONDER" map store:yard --plain "$@"; }
 
-replay() { heeding_modes "$YONDER" render "replay:$RECORDING" --plain --size 64x36 --store yard --stats stats; }
+replay() { heeding_modes "$YONDER" render "replay:$RECORDING" --plain "${TINY[@]}" --store yard --stats stats; }
 
 test_a_damaged_horizon_leaves_its_store_usable() {
     replay
@@ -147,14 +170,23 @@ test_a_damaged_horizon_leaves_its_store_usable() {
     spoil headless "$STORE/horizon.sqlite"
     cp "$STORE/horizon.sqlite" spoiled
     replay 2>message
-    grep horizon.sqlite.damaged message
-    cmp spoiled "$STORE/horizon.sqlite.damaged"
+    cmp spoiled "$STORE/$(grep -Eo 'horizon.sqlite.damaged-[0-9]+' message)"
 
     spoil headless "$STORE/horizon.sqlite"
     make_read_only data
     draw_store -o out.png 2>message
     grep 'going on without the horizon' message
     cmp out.png whole.png
+}
+
+test_only_a_store_that_is_locked_is_called_damaged() {
+    replay
+    echo '?' | overwrite "$STORE/store.sqlite" $PAGE_BYTES
+    if draw_store -o out.png 2>message; then fail "it was drawn"; fi
+    grep backup message
+    make_read_only data
+    if draw_store -o out.png 2>message; then fail "it was drawn"; fi
+    grep 'may have changed while it was read' message
 }
 
 test_a_read_only_store_is_read_and_left_alone() {
@@ -176,7 +208,7 @@ test_a_read_only_store_is_read_and_left_alone() {
         export XDG_DATA_HOME=$PWD/$copy
         [[ $(heeding_modes "$YONDER" store size yard | cut -d, -f2) == "$size" ]]
         draw_store -o out.png 2>message
-        [[ ! -s message ]] || fail "$(<message)"
+        if grep -v " pixels, " message; then fail "it complained"; fi
         cmp out.png whole.png
         heeding_modes "$YONDER" store export yard world
         if replay 2>message; then fail "a visit seemed to be saved"; fi

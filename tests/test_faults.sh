@@ -8,7 +8,7 @@ source "$(dirname "$0")/support/windows.sh"
 
 readonly TRIES=${TRIES:-2}
 readonly RECORDING=$PROJECT/tests/recordings/current.rec
-readonly VIEW=(world --plain "${FROM_ABOVE[@]}")
+readonly MAP=(map world --plain) # which is quicker to start than a view
 
 # Spread evenly, and ending with the very last.
 chosen_moments() { for ((i = 1; i <= TRIES; i++)); do echo $(((i * moments + TRIES - 1) / TRIES)); done | uniq; }
@@ -31,7 +31,7 @@ start_afresh() { rm -rf out cache/yonder/*.sqlite* && mkdir out; }
 survives_faults() {
     local moment fault
     start_afresh
-    "$YONDER" "$@" >/dev/null 2>&1 # so that the driver's shaders are not counted
+    [[ $1 != render ]] || "$YONDER" "$@" >/dev/null 2>&1 # so that shaders are not counted
     start_afresh
     count_moments "$@" >/dev/null
     mv out whole
@@ -57,35 +57,35 @@ survives_faults() {
 
 test_pictures_and_films_are_whole_or_absent() {
     make_small_world world
-    survives_faults render "${VIEW[@]}" -o out/a.png --depth out/a.pfm --stats out/a.json
+    survives_faults render world --plain "${FROM_ABOVE[@]}" -o out/a.png --depth out/a.pfm --stats out/a.json
     printf '0 0 90 0 0 -40\n1 9 90 0 20 -40\n' >path
-    survives_faults render world --plain --size 64x36 --path path --frames 3 -o out/film.y4m
+    survives_faults render world --plain --size 64x36 --quality low --path path --frames 3 -o out/film.y4m
 }
 
 test_maps_are_whole_or_absent() {
     make_small_world world
-    survives_faults map world --plain -o out/map.png
-    survives_faults map world --plain -o out/tiles/
+    survives_faults "${MAP[@]}" -o out/map.png
+    survives_faults "${MAP[@]}" -o out/tiles/
 }
 
 test_bakes_and_exports_are_whole_or_absent() {
     for _ in {1..256}; do printf '\0\0\0\102'; done >plain.r32
     survives_faults bake plain.r32 -o out/world --pixel-metres 4 --game "$PROJECT/tests/orchard"
-    "$YONDER" render "replay:$RECORDING" --store yard --plain --size 64x36 --stats stats
+    "$YONDER" render "replay:$RECORDING" --store yard --plain --size 64x36 --quality low --stats stats
     survives_faults store export yard out/world
 }
 
 test_an_old_picture_outlasts_a_failure_to_replace_it() {
     make_small_world world
-    "$YONDER" render "${VIEW[@]}" -o a.png
-    count_moments render "${VIEW[@]}" -o a.png
+    "$YONDER" "${MAP[@]}" -o a.png
+    count_moments "${MAP[@]}" -o a.png
     cp a.png whole.png
     for ((moment = moments; moment > 0 && moment > moments - 3 * TRIES; moment--)); do
         echo old >a.png
-        stop_at "$moment" render "${VIEW[@]}" -o a.png
+        stop_at "$moment" "${MAP[@]}" -o a.png
         kill_victim
         cmp -s a.png whole.png || [[ $(<a.png) == old ]]
-        "$YONDER" render "${VIEW[@]}" -o a.png
+        "$YONDER" "${MAP[@]}" -o a.png
         expect_no_litter
     done
 }
@@ -103,7 +103,7 @@ test_serve_gets_over_a_full_disk() {
 }
 
 test_a_store_gets_over_a_full_disk() {
-    local visit=(render "replay:$RECORDING" --size 64x36 --store yard -o out.png) moment
+    local visit=(render "replay:$RECORDING" --size 64x36 --quality low --store yard -o out.png) moment
     count_moments "${visit[@]}"
     mv out.png whole.png
     for moment in 8 $(chosen_moments); do
@@ -121,8 +121,8 @@ test_a_store_gets_over_a_full_disk() {
 test_a_full_disk_is_not_held_against_a_game() {
     make_small_world world
     rm cache/yonder/games
-    fill_at 9 render world "${FROM_ABOVE[@]}" -o out.png
-    "$YONDER" render world "${FROM_ABOVE[@]}" -o out.png 2>message
+    fill_at 9 map world -o out.png
+    "$YONDER" map world -o out.png 2>message
     if grep 'earlier try' message; then fail "the failure was remembered"; fi
     expect_no_litter
 }
@@ -130,12 +130,12 @@ test_a_full_disk_is_not_held_against_a_game() {
 test_a_map_that_vanishes_gives_the_right_picture_or_none() {
     make_small_world world
     cp world/map.sqlite whole.sqlite
-    count_moments render "${VIEW[@]}" -o whole.png
+    count_moments "${MAP[@]}" -o whole.png
     local moment loss
     for moment in 1 $(chosen_moments); do
         for loss in 'rm' 'truncate -s 0' 'truncate -s 40K'; do
             rm -f out.png cache/yonder/*.sqlite*
-            stop_at "$moment" render "${VIEW[@]}" -o out.png || continue
+            stop_at "$moment" "${MAP[@]}" -o out.png || continue
             $loss world/map.sqlite
             kill -CONT "$victim"
             status=0
@@ -146,7 +146,7 @@ test_a_map_that_vanishes_gives_the_right_picture_or_none() {
                 fail "after $loss at $moment it ended with $status: $(<message)"
             fi
             cp whole.sqlite world/map.sqlite
-            "$YONDER" render "${VIEW[@]}" -o out.png
+            "$YONDER" "${MAP[@]}" -o out.png
             cmp out.png whole.png
         done
     done
@@ -176,7 +176,7 @@ saved_count() { "$YONDER" store size seen 2>/dev/null | grep -Eo '[1-9][0-9]* ma
 test_a_server_that_dies_leaves_the_store_whole() {
     start_small_server world
     start_display
-    "$YONDER" join "$address" --register --store seen --plain --size 64x36 2>log &
+    "$YONDER" join "$address" --register --store seen --plain --size 64x36 --quality low 2>log &
     local visitor=$!
     wait_until saved_count
     kill -KILL "$server"

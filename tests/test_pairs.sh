@@ -10,7 +10,7 @@ readonly RECORDING=$PROJECT/tests/recordings/current.rec
 choose() {
     case $1 in
     index) arguments=(index "$source" --plain) ;;
-    render) arguments=(render "$source" --plain --quality low "${FROM_ABOVE[@]}" -o "$2.png") ;;
+    render) arguments=(render "$source" --plain "${FROM_ABOVE[@]}" -o "$2.png") ;;
     map) arguments=(map "$source" --plain -o "$2.png") ;;
     tiles) arguments=(map "$source" --plain -o "$2/") ;;
     serve) arguments=(serve "$source" --once) ;;

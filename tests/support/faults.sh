@@ -5,18 +5,18 @@ source "$(dirname "${BASH_SOURCE[0]}")/servers.sh"
 
 readonly PRELOADED=(env "LD_PRELOAD=$FAULT_LIBRARY"
     "ASAN_OPTIONS=verify_asan_link_order=0:${ASAN_OPTIONS:-}")
-readonly TINY=(--size 64x36 --pitch -40)
+readonly TINY=(--size 64x36 --pitch -40 --quality low)
 # shellcheck disable=SC2034
 readonly FROM_ABOVE=("${TINY[@]}" --eye "0,90,0")
 
-# make_small_world FOLDER: the middle of $WORLD, 128 nodes square.
+# make_small_world FOLDER: the middle of $WORLD, 64 nodes square.
 make_small_world() {
     mkdir "$1"
     cp "$WORLD"/{world.mt,map_meta.txt} "$1"
     sqlite3 "$1/map.sqlite" "ATTACH 'file:$WORLD/map.sqlite?mode=ro' AS whole;
         CREATE TABLE blocks (pos INT PRIMARY KEY, data BLOB);
         INSERT INTO blocks SELECT pos, data FROM whole.blocks
-        WHERE (pos + 4) & 4095 < 8 AND pos + 2048 * 4096 BETWEEN -4 << 24 AND 4 << 24"
+        WHERE (pos + 2) & 4095 < 4 AND pos + 2048 * 4096 BETWEEN -2 << 24 AND 2 << 24"
 }
 
 # start_small_server FOLDER: with our mod and a horizon. Nothing in its world ever changes.
