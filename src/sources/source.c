@@ -232,7 +232,9 @@ static bool open_any(yd_source *source, const yd_source_desc *desc, yd_error *er
                                    : open_world(source, desc, error);
 }
 
-static yd_source *open_with(typeof(open_any) *opener, const yd_source_desc *desc, yd_error *error) {
+typedef bool source_opener(yd_source *source, const yd_source_desc *desc, yd_error *error);
+
+static yd_source *open_with(source_opener *opener, const yd_source_desc *desc, yd_error *error) {
     yd_source *source = YD_NEW(yd_source, 1);
     source->names = yd_names_create();
     source->budget_bytes = desc->budget_bytes;
