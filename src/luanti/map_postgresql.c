@@ -18,9 +18,16 @@ enum { SCAN_PATIENCE_S = 600, ROWS_BETWEEN_REPORTS = 4096 }; /* a scan may find 
     X(connectdbParams)                                                                             \
     X(conninfoFree)                                                                                \
     X(conninfoParse)                                                                               \
-    X(consumeInput) X(errorMessage) X(finish) X(freemem) X(getResult) X(getlength) X(getvalue)     \
-        X(isBusy) X(resultErrorField) X(resultStatus) X(sendQueryParams) X(setNoticeProcessor)     \
-            X(setSingleRowMode) X(socket) X(status)
+    X(consumeInput)                                                                                \
+    X(errorMessage)                                                                                \
+    X(finish)                                                                                      \
+    X(freemem)                                                                                     \
+    X(getResult)                                                                                   \
+    X(getlength)                                                                                   \
+    X(getvalue)                                                                                    \
+    X(isBusy)                                                                                      \
+    X(resultErrorField)                                                                            \
+    X(resultStatus) X(sendQueryParams) X(setNoticeProcessor) X(setSingleRowMode) X(socket) X(status)
 
 static struct {
 #define DECLARE(name) typeof(PQ##name) *name;
