@@ -39,6 +39,10 @@ add_library(fault MODULE ../tools/fault.c)
 target_compile_options(fault PRIVATE -fno-sanitize=all) # it is loaded before a sanitizer is ready
 target_link_options(fault PRIVATE -fno-sanitize=all)
 
+# Only the build for servers links this. The linter needs to know how it is compiled.
+add_library(absent OBJECT EXCLUDE_FROM_ALL ../src/commands/server/absent.c)
+target_link_libraries(absent PRIVATE yonder_core)
+
 add_executable(crowd EXCLUDE_FROM_ALL ../bench/crowd.c)
 target_link_libraries(crowd PRIVATE test_support)
 add_library(lock_waits MODULE EXCLUDE_FROM_ALL ../bench/lock_waits.c)

@@ -84,15 +84,11 @@ TEST(luanti_reads_the_oldest_versions_as_we_do) {
         free(bytes.items);
     }
 
-    const char *const upgrade[] = {YD_PROJECT "/tools/luanti-server",
-                                   "--world",
-                                   world,
-                                   "--recompress",
-                                   "--logfile",
-                                   "",
-                                   "--config",
-                                   scratch_file("server.conf", ""),
-                                   nullptr};
+    const char *server = YD_PROJECT "/tools/luanti-server";
+    const char *const upgrade[] = {
+        server,      "--world", world,      "--recompress",
+        "--logfile", "",        "--config", scratch_file("server.conf", ""),
+        nullptr};
     int status = 0;
     waitpid(spawn(upgrade, scratch_path("log")), &status, 0);
     assert_int_equal(status, 0);

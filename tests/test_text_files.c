@@ -1,5 +1,6 @@
 /* Text files as people save them; and what names are taken for. */
 #include "bake/manifest.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "base/writer.h"
 #include "gate/listing.h"
@@ -26,10 +27,8 @@ enum {
 
 static const char *scratch_bytes(const char *name, const void *data, size_t size) {
     const char *path = scratch_path(name);
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(data, 1, size, file), size);
-    fclose(file);
+    yd_error error;
+    assert_ok(yd_write_bytes_to_file(path, data, size, &error), error);
     return path;
 }
 

@@ -6,14 +6,14 @@
 #include "mesh/parts.h"
 
 struct yd_mesher {
-    yd_section_masks masks;
     yd_exposed exposed;
-    yd_occupants cells;
+    yd_section_masks masks;
     yd_cuber cuber;
-    yd_merger mergers[YD_GROUP_KINDS];
-    yd_facet_lists facets;
-    yd_units units;
     void *block; /* that it lies in */
+    yd_units units;
+    yd_facet_lists facets;
+    yd_merger mergers[YD_GROUP_KINDS];
+    yd_occupants cells;
 };
 
 /* Most of it is never touched, which costs no memory only if it comes from calloc(). */
