@@ -164,6 +164,8 @@ static void draw_pools(const yd_horizon_pass *pass, const yd_far_sides *far_side
     for (size_t i = 0; i < pass->pools.count; i++) {
         const pool *water = &pass->pools.items[i];
         if (program == YD_HORIZON_PROGRAM) {
+            bool foams = yd_kawoosh_foam(&water->draw.gate) > 0;
+            yd_programs_use(programs, foams ? YD_KAWOOSH_PROGRAM : YD_HORIZON_PROGRAM);
             set_water(pass, water, far_side_of(water, far_sides));
         }
         draw_pool(water);

@@ -12,7 +12,7 @@ extern const char yd_terrain_frag[], yd_facet_frag[], yd_box_frag[], yd_pane_fra
 extern const char yd_sod_vert[], yd_sod_frag[], yd_holed_sod_frag[], yd_sea_frag[],
     yd_turf_textures_frag[], yd_turf_materials_frag[];
 extern const char yd_ring_vert[], yd_ring_frag[], yd_small_ring_frag[], yd_horizon_vert[],
-    yd_horizon_frag[], yd_cover_vert[], yd_hollow_frag[];
+    yd_horizon_frag[], yd_kawoosh_frag[], yd_cover_vert[], yd_hollow_frag[];
 extern const char yd_levels_frag[], yd_overdraw_frag[];
 extern const char yd_recall_comp[], yd_kept_vert[], yd_retest_comp[], yd_finer_vert[],
     yd_gather_frag[];
@@ -33,6 +33,7 @@ static const stages stages_of[] = {
     [YD_SMALL_RING_PROGRAM] = {"small rings", yd_ring_vert, yd_small_ring_frag, nullptr},
     [YD_RING_SHADOW_PROGRAM] = {"shadows of rings", yd_ring_vert, nullptr, nullptr},
     [YD_HORIZON_PROGRAM] = {"horizons", yd_horizon_vert, yd_horizon_frag, nullptr},
+    [YD_KAWOOSH_PROGRAM] = {"kawooshes", yd_horizon_vert, yd_kawoosh_frag, nullptr},
     [YD_COVER_PROGRAM] = {"covers", yd_cover_vert, nullptr, nullptr},
     [YD_HOLLOW_PROGRAM] = {"hollows", yd_cover_vert, yd_hollow_frag, nullptr},
     [YD_RECALL_PROGRAM] = {"recall", nullptr, nullptr, yd_recall_comp},

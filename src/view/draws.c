@@ -59,10 +59,15 @@ static yd_group_kind last_group_needed(const yd_view *view, const yd_scene *scen
 
 /* Draws */
 
-static size_t add_draw(yd_draws *draws, yd_key key, const double eye[3], yd_range range) {
+/* `within` is a box around the quads, or null if they may be anywhere in the section. */
+static size_t add_draw(yd_draws *draws, yd_key key, const double eye[3], yd_range range,
+                       const yd_box *within) {
     if (range.count > 0) {
-        yd_draw draw = {.cell_nodes = (float)yd_key_cell_nodes(key), .quads = range};
-        glm_vec3_copy(yd_bounds_of_section(key, eye).corners[0], draw.origin);
+        yd_bounds section = yd_bounds_of_section(key, eye);
+        yd_draw draw = {.cell_nodes = (float)yd_key_cell_nodes(key),
+                        .quads = range,
+                        .bounds = within ? yd_bounds_of_quads(key, within, eye) : section};
+        glm_vec3_copy(section.corners[0], draw.origin);
         YD_PUSH(*draws, draw);
     }
     return range.count;
@@ -72,7 +77,10 @@ size_t yd_draws_add_quads(yd_draws *draws, const yd_tile *tile, const double eye
                           int last) {
     const uint32_t *starts = tile->best->mesh.first;
     yd_range range = {tile->best->range.first + starts[first], starts[last + 1] - starts[first]};
-    return add_draw(draws, tile->key, eye, range);
+    bool only_surface =
+        first % YD_GROUP_KINDS == YD_SURFACE && starts[first + 1] == starts[last + 1];
+    return add_draw(draws, tile->key, eye, range,
+                    only_surface ? &tile->best->mesh.surface_bounds : nullptr);
 }
 
 static yd_range facets_of(const yd_tile_mesh *mesh, int group) {
@@ -82,7 +90,7 @@ static yd_range facets_of(const yd_tile_mesh *mesh, int group) {
 }
 
 size_t yd_draws_add_facets(yd_draws *draws, const yd_tile *tile, const double eye[3], int group) {
-    return add_draw(draws, tile->key, eye, facets_of(tile->best, group));
+    return add_draw(draws, tile->key, eye, facets_of(tile->best, group), nullptr);
 }
 
 /* A tile that is being listed. */

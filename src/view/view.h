@@ -56,6 +56,7 @@ typedef struct yd_draw {
     float origin[3]; /* the section's lowest corner, from the eye */
     float cell_nodes;
     yd_range quads;
+    yd_bounds bounds; /* around its quads; of no use for facets */
 } yd_draw;
 
 typedef YD_ARRAY(yd_draw) yd_draws;

@@ -25,6 +25,32 @@ struct footprint {
     bool is_past_near, is_behind, faces_eye;
 };
 
+footprint footprint_between(vec2 low, vec2 high, float nearest, lens eye) {
+    footprint place;
+    place.first = ivec2(ceil(clamp(low - 0.5 - SNAP_PIXELS, vec2(0.0), eye.size_pixels)));
+    place.last = ivec2(floor(clamp(high - 0.5 + SNAP_PIXELS, vec2(-1.0), eye.size_pixels - 1.0)));
+    place.nearest = nearest;
+    place.is_past_near = nearest > eye.near;
+    return place;
+}
+
+// It takes in the footprint of any quad within the box.
+footprint footprint_of_box(vec3 lowest, vec3 highest, lens eye) {
+    float growth = overlap(eye.pixel_per_node * length(max(abs(lowest), abs(highest))), 0.0);
+    vec2 low = vec2(1e9);
+    vec2 high = vec2(-1e9);
+    float nearest = 1e9;
+    for (int number = 0; number < 8; number++) {
+        bvec3 ends = notEqual(number & ivec3(1, 2, 4), ivec3(0));
+        vec3 corner = eye.to_screen * mix(lowest - growth, highest + growth, ends);
+        vec2 pixel = corner.xy * (1.0 / corner.z);
+        low = mix(low, pixel, lessThan(pixel, low));
+        high = mix(high, pixel, greaterThan(pixel, high));
+        nearest = min(nearest, corner.z);
+    }
+    return footprint_between(low, high, nearest, eye);
+}
+
 footprint footprint_of(uvec4 quad, vec4 placement, lens eye) {
     plate face = plate_of(quad, placement, eye.pixel_per_node);
     vec2 extent = on_face(face.highest - face.lowest, face.across);
@@ -40,11 +66,7 @@ footprint footprint_of(uvec4 quad, vec4 placement, lens eye) {
         high = mix(high, pixel, greaterThan(pixel, high));
     }
 
-    footprint place;
-    place.first = ivec2(ceil(clamp(low - 0.5 - SNAP_PIXELS, vec2(0.0), eye.size_pixels)));
-    place.last = ivec2(floor(clamp(high - 0.5 + SNAP_PIXELS, vec2(-1.0), eye.size_pixels - 1.0)));
-    place.nearest = origin.z + min(along.z, 0.0) + min(up.z, 0.0);
-    place.is_past_near = place.nearest > eye.near;
+    footprint place = footprint_between(low, high, origin.z + min(along.z, 0.0) + min(up.z, 0.0), eye);
     place.is_behind = origin.z + max(along.z, 0.0) + max(up.z, 0.0) <= 0.0;
     place.faces_eye = ((side_of(quad) & 1u) == 1u ? -face.plane : face.plane) > 0.0;
     return place;

@@ -17,6 +17,12 @@ bool is_hidden(footprint place) {
     return place.is_past_near && !may_show(first, last, DEPTH_SLACK * eye.near / place.nearest, level_size);
 }
 
+bool is_draw_hidden() {
+    float[3] lowest = draws[own_draw].lowest;
+    float[3] highest = draws[own_draw].highest;
+    return is_hidden(footprint_of_box(vec3(lowest[0], lowest[1], lowest[2]), vec3(highest[0], highest[1], highest[2]), eye));
+}
+
 void retest(int word) {
     uint own = bits_of_draw(word);
     uint was_hidden = marks[word];
@@ -45,7 +51,11 @@ void retest(int word) {
 void main() {
     read_draw();
     level_size = first_level_size;
-    for (int word = first_word(); unit_of(word, 0) < end_unit; word += TEAM) {
+    bool all_hidden = is_draw_hidden();
+    for (int word = first_word(); all_hidden && unit_of(word, 0) < end_unit; word += TEAM) {
+        atomicOr(marks[word], bits_of_draw(word));
+    }
+    for (int word = first_word(); !all_hidden && unit_of(word, 0) < end_unit; word += TEAM) {
         retest(word);
     }
 }

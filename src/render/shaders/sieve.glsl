@@ -14,6 +14,7 @@ layout(local_size_x = TEAM * YD_DRAWS_PER_GROUP) in;
 struct draw_entry { // a yd_draw
     float placement[4];
     int first, count;
+    float lowest[3], highest[3];
 };
 
 struct command_entry {
