@@ -2,33 +2,32 @@
  */
 #include "looks/model_parts.h"
 
+#include "base/library.h"
+
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
-#include <dlfcn.h>
 #include <pthread.h>
 
 static struct {
     typeof(&aiImportFileEx) import;
     typeof(&aiGetErrorString) last_error;
+    bool is_loaded;
     yd_error failure;
 } assimp;
 
 static void load_library() {
-    void *library = dlopen(YD_ASSIMP_SONAME, RTLD_NOW | RTLD_LOCAL);
-    if (library) {
-        *(void **)&assimp.import = dlsym(library, "aiImportFileEx");
-        *(void **)&assimp.last_error = dlsym(library, "aiGetErrorString");
-    }
-    if (!assimp.import || !assimp.last_error) {
-        yd_error_set(&assimp.failure, "models need the Assimp library, so install it (%s)",
-                     dlerror());
-    }
+    const yd_library_call calls[] = {
+        {"aiImportFileEx", (void *)&assimp.import},
+        {"aiGetErrorString", (void *)&assimp.last_error},
+    };
+    assimp.is_loaded = yd_library_load(YD_ASSIMP_SONAME, calls, YD_COUNT(calls), &assimp.failure);
 }
 
 bool yd_assimp_load(yd_error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_library);
-    return (assimp.import && assimp.last_error) || yd_fail(error, "%s", assimp.failure.message);
+    return assimp.is_loaded || yd_fail(error, "models need the Assimp library, so install it (%s)",
+                                       assimp.failure.message);
 }
 
 /* A file system of one file. Assimp's own way to read from memory falls back on the disk. */
