@@ -160,8 +160,8 @@ void yd_biomes_clothe(const yd_biomes *biomes, yd_columns columns, const yd_clim
         }
         down.extra_filler = climate->extra_filler ? climate->extra_filler[column] : 0;
         down.is_under_river = false;
-        const yd_stratum *first = &bare->strata.items[bare->starts.items[column]];
-        const yd_stratum *last = &bare->strata.items[bare->starts.items[column + 1] - 1];
+        const yd_stratum *first = yd_patch_first(bare, column);
+        const yd_stratum *last = yd_patch_last(bare, column);
         enter_chunk(&down, first->top);
         for (const yd_stratum *at = first; at <= last; at++) {
             clothe_stratum(&down, at, at == last ? INT16_MIN - 1 : at[1].top, at == last);

@@ -187,9 +187,8 @@ void yd_glimpse_patch(const yd_flora *flora, yd_columns columns, const yd_patch 
     stand *stands = YD_NEW(stand, (size_t)count);
     float *noise = YD_NEW(float, (size_t)count);
     for (int column = 0; column < count; column++) {
-        const uint32_t *start = &patch->starts.items[column];
-        stands[column].ground = glimpse_land(flora, &patch->strata.items[start[0]],
-                                             &patch->strata.items[start[1] - 1], &glimpses[column]);
+        stands[column].ground = glimpse_land(flora, yd_patch_first(patch, column),
+                                             yd_patch_last(patch, column), &glimpses[column]);
     }
     for (size_t number = 0; number < flora->species.count; number++) {
         if (flora->species.items[number].crown.material) {
@@ -228,9 +227,8 @@ static void add_ledges(const yd_flora *flora, const yd_stratum *first, const yd_
 void yd_find_ledges(const yd_flora *flora, yd_columns columns, const yd_patch *patch,
                     const yd_glimpse *glimpses, yd_glimpsed_ledges *ledges) {
     for (int column = 0; column < yd_columns_count(columns); column++) {
-        const uint32_t *start = &patch->starts.items[column];
         if (glimpses[column].gap.floor) {
-            add_ledges(flora, &patch->strata.items[start[0]], &patch->strata.items[start[1] - 1],
+            add_ledges(flora, yd_patch_first(patch, column), yd_patch_last(patch, column),
                        columns.step, (yd_glimpsed_ledge){column, glimpses[column]}, ledges);
         }
     }

@@ -23,6 +23,15 @@ typedef struct yd_patch {
     int lowest, highest;
 } yd_patch;
 
+/* A column's highest stratum, and its lowest. */
+static inline const yd_stratum *yd_patch_first(const yd_patch *patch, int column) {
+    return &patch->strata.items[patch->starts.items[column]];
+}
+
+static inline const yd_stratum *yd_patch_last(const yd_patch *patch, int column) {
+    return &patch->strata.items[patch->starts.items[column + 1] - 1];
+}
+
 typedef struct yd_land {
     void *context;
     /* Replaces what is in the patch. A column is the same whichever others are asked for with it,

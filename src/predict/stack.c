@@ -91,10 +91,9 @@ static void gather_columns(yd_stack *stack, const yd_plot *plot) {
     int end_z = yd_min(stack->z + WIDTH, from->z + from->width);
     for (int z = yd_max(stack->z, from->z); z < end_z; z++) {
         for (int x = yd_max(stack->x, from->x); x < end_x; x++) {
-            const uint32_t *start = &patch->starts.items[(z - from->z) * from->width + x - from->x];
-            stack->columns[(z - stack->z) * WIDTH + x - stack->x] =
-                (column){.first = &patch->strata.items[start[0]],
-                         .last = &patch->strata.items[start[1] - 1]};
+            int in_plot = (z - from->z) * from->width + x - from->x;
+            stack->columns[(z - stack->z) * WIDTH + x - stack->x] = (column){
+                .first = yd_patch_first(patch, in_plot), .last = yd_patch_last(patch, in_plot)};
         }
     }
 }

@@ -32,8 +32,8 @@ static bool was_solid(const yd_flora *flora, const yd_stratum *stratum) {
 
 static void survey_column(yd_terrace *terrace, int column) {
     const yd_patch *patch = &terrace->plot->patch;
-    const yd_stratum *stratum = &patch->strata.items[patch->starts.items[column]];
-    const yd_stratum *last = &patch->strata.items[patch->starts.items[column + 1] - 1];
+    const yd_stratum *stratum = yd_patch_first(patch, column);
+    const yd_stratum *last = yd_patch_last(patch, column);
     while (stratum < last && stratum[1].top >= terrace->top) {
         stratum++;
     }

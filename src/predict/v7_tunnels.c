@@ -207,8 +207,8 @@ void yd_v7_cut_tunnels(const yd_v7_settings *settings, const yd_biomes *biomes, 
             .at = {(yd_f32x8){} + (float)yd_column_x(columns, column),
                    {2 * INT16_MAX},
                    (yd_f32x8){} + (float)yd_column_z(columns, column)},
-            .source = &whole->strata.items[whole->starts.items[column]],
-            .last = &whole->strata.items[whole->starts.items[column + 1] - 1],
+            .source = yd_patch_first(whole, column),
+            .last = yd_patch_last(whole, column),
         };
         int y = dig.source->top;
         for (; i < floors.count && floors.items[i].column == column; i++) {
