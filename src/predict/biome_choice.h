@@ -1,4 +1,5 @@
-/* biome_choice.h: the choice of biome, made for eight columns at a time. Private to biomes.h. */
+/* biome_choice.h: the choice of biome, made for eight columns at a time.
+ * Threads: any number at once, each with a chooser of its own. */
 #ifndef YD_BIOME_CHOICE_H
 #define YD_BIOME_CHOICE_H
 

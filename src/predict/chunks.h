@@ -3,7 +3,13 @@
 #define YD_CHUNKS_H
 
 #include "base/numbers.h"
-#include "predict/strata.h"
+#include "predict/recipe.h"
+
+enum { YD_WORLD_EDGE = 31007 }; /* no node is further than this along any axis */
+
+/* A mapchunk is generated with this much of its neighbours around it. A decoration that would pass
+ * that is cut off at the sides, and above or below is not placed at all. */
+enum { YD_CHUNK_MARGIN = 16 };
 
 /* Along each axis they are numbered from the one around the origin. */
 static inline int yd_chunk_first_node(const yd_recipe *recipe, int chunk) {

@@ -61,10 +61,6 @@ typedef struct yd_flora {
     int tallest;                  /* and above its ground */
 } yd_flora;
 
-/* A mapchunk is generated with this much of its neighbours around it. A decoration that would pass
- * that is cut off at the sides, and above or below is not placed at all. */
-enum { YD_CHUNK_MARGIN = 16 };
-
 /* Borrows the recipe. */
 yd_flora *yd_flora_create(const yd_recipe *recipe, yd_names *names, const yd_class *classes);
 void yd_flora_destroy(yd_flora *flora);

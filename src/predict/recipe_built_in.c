@@ -1,10 +1,11 @@
 /* Nodes are named so that sources/guess.c gives each its class and colour. */
 #include "predict/recipe_built_in.h"
 
+#include "predict/chunks.h"
 #include "predict/recipe_making.h"
 #include "predict/recipe_trees.h"
 
-enum { EDGE = 31007, ENGINE_VERSION = 51300, DEMO_SEED = 1 };
+enum { EDGE = YD_WORLD_EDGE, ENGINE_VERSION = 51300, DEMO_SEED = 1 };
 
 /* Nodes */
 

@@ -4,8 +4,6 @@
 
 #include "predict/land.h"
 
-enum { YD_WORLD_EDGE = 31007 }; /* no node is further than this along any axis */
-
 /* Empties a patch. Its last start is always that of the column being written. */
 static inline void yd_strata_begin(yd_patch *patch) {
     patch->strata.count = 0;

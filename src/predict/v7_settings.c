@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "predict/chunks.h"
-#include "predict/strata.h"
 
 #include <string.h>
 
