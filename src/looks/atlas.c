@@ -25,7 +25,7 @@ struct yd_atlas {
     shelf shelves[LARGEST_POWER + 1];
     int page, free_row;
     pthread_mutex_t mutex; /* guards the patches */
-    yd_patches patches;
+    yd_atlas_patches patches;
 };
 
 /* In linear light. */
@@ -43,7 +43,7 @@ yd_atlas *yd_atlas_create(void) {
 
 void yd_atlas_destroy(yd_atlas *atlas) {
     if (atlas) {
-        yd_patches_destroy(&atlas->patches);
+        yd_atlas_patches_destroy(&atlas->patches);
         pthread_mutex_destroy(&atlas->mutex);
         free(atlas);
     }
@@ -220,18 +220,18 @@ uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use us
     return patch.texels ? (uint32_t)(patch.x | patch.y << 10 | patch.page << 19 | power << 26) : 0;
 }
 
-yd_patches yd_atlas_take_patches(yd_atlas *atlas) {
+yd_atlas_patches yd_atlas_take_patches(yd_atlas *atlas) {
     pthread_mutex_lock(&atlas->mutex);
-    yd_patches taken = atlas->patches;
-    atlas->patches = (yd_patches){};
+    yd_atlas_patches taken = atlas->patches;
+    atlas->patches = (yd_atlas_patches){};
     pthread_mutex_unlock(&atlas->mutex);
     return taken;
 }
 
-void yd_patches_destroy(yd_patches *patches) {
+void yd_atlas_patches_destroy(yd_atlas_patches *patches) {
     for (size_t i = 0; i < patches->count; i++) {
         free(patches->items[i].texels);
     }
     free(patches->items);
-    *patches = (yd_patches){};
+    *patches = (yd_atlas_patches){};
 }

@@ -44,7 +44,7 @@ typedef struct yd_atlas_patch {
     uint32_t *texels; /* `side` rows, each twice as long */
 } yd_atlas_patch;
 
-typedef YD_ARRAY(yd_atlas_patch) yd_patches;
+typedef YD_ARRAY(yd_atlas_patch) yd_atlas_patches;
 
 typedef struct yd_atlas yd_atlas;
 
@@ -64,8 +64,8 @@ uint32_t yd_atlas_add(yd_atlas *atlas, const yd_bitmap *picture, yd_alpha_use us
  */
 void yd_atlas_skip_pages(yd_atlas *atlas, int count);
 
-/* What has been added since the last call. Release it with yd_patches_destroy. */
-yd_patches yd_atlas_take_patches(yd_atlas *atlas);
-void yd_patches_destroy(yd_patches *patches);
+/* What has been added since the last call. Release it with yd_atlas_patches_destroy. */
+yd_atlas_patches yd_atlas_take_patches(yd_atlas *atlas);
+void yd_atlas_patches_destroy(yd_atlas_patches *patches);
 
 #endif

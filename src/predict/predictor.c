@@ -44,7 +44,7 @@ void yd_predictor_destroy(yd_predictor *predictor) {
         return;
     }
     for (size_t i = 0; i < predictor->idle_benches.count; i++) {
-        yd_bench *idle = predictor->idle_benches.items[i];
+        yd_workbench *idle = predictor->idle_benches.items[i];
         yd_stack_destroy(idle->stack);
         yd_reducer_destroy(idle->reducer);
         yd_draft_destroy(idle->draft);
@@ -67,14 +67,14 @@ uint64_t yd_predictor_revision(const yd_predictor *predictor) {
     return XXH3_64bits(parts, sizeof parts);
 }
 
-static yd_bench *take_bench(yd_predictor *predictor) {
+static yd_workbench *take_bench(yd_predictor *predictor) {
     pthread_mutex_lock(&predictor->mutex);
     size_t idle = predictor->idle_benches.count;
-    yd_bench *taken =
+    yd_workbench *taken =
         idle ? predictor->idle_benches.items[--predictor->idle_benches.count] : nullptr;
     pthread_mutex_unlock(&predictor->mutex);
     if (!taken) {
-        taken = YD_NEW(yd_bench, 1);
+        taken = YD_NEW(yd_workbench, 1);
         taken->stack = yd_stack_create(predictor->flora);
         taken->reducer = yd_reducer_create();
         taken->draft = yd_draft_create();
@@ -82,7 +82,7 @@ static yd_bench *take_bench(yd_predictor *predictor) {
     return taken;
 }
 
-static void leave_bench(yd_predictor *predictor, yd_bench *taken) {
+static void leave_bench(yd_predictor *predictor, yd_workbench *taken) {
     pthread_mutex_lock(&predictor->mutex);
     YD_PUSH(predictor->idle_benches, taken);
     pthread_mutex_unlock(&predictor->mutex);
@@ -97,7 +97,7 @@ static void destroy_pillar(void *pillar) { yd_pillar_destroy(pillar); }
 
 static bool make_pillar(void *context, yd_memento *made) {
     const order *wanted = context;
-    yd_bench *bench = take_bench(wanted->predictor);
+    yd_workbench *bench = take_bench(wanted->predictor);
     yd_pillar *pillar = wanted->key.level <= COARSEST_PLANTED_LEVEL
                             ? yd_planted_pillar(wanted->predictor, bench, wanted->key)
                             : yd_glimpsed_pillar(wanted->predictor, bench, wanted->key);
@@ -129,7 +129,7 @@ yd_provider yd_predictor_provider(yd_predictor *predictor) {
 }
 
 void yd_predictor_trees(yd_predictor *predictor, int x, int z, yd_tree_nodes *nodes) {
-    yd_bench *taken = take_bench(predictor);
+    yd_workbench *taken = take_bench(predictor);
     yd_plant_stack(predictor, taken->stack, (yd_key){{x, 0, z}, 0});
     yd_stack_trees(taken->stack, nodes);
     leave_bench(predictor, taken);

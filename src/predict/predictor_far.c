@@ -65,7 +65,7 @@ static void light_what_may_be_open(yd_key key, int lowest, yd_draft *draft) {
     }
 }
 
-yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_bench *bench, yd_key key) {
+yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_workbench *bench, yd_key key) {
     int size = yd_key_cell_nodes(key);
     yd_columns middles = {yd_key_first_node(key, YD_X) + size / 2,
                           yd_key_first_node(key, YD_Z) + size / 2, size, YD_SECTION_WIDTH};

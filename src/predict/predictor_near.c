@@ -132,7 +132,7 @@ static const yd_section *reduce_storey(yd_reducer *reducer, yd_pillar *const par
 }
 
 /* The finer pillars are not remembered. They are large, and most are never drawn. */
-yd_pillar *yd_planted_pillar(yd_predictor *predictor, yd_bench *bench, yd_key key) {
+yd_pillar *yd_planted_pillar(yd_predictor *predictor, yd_workbench *bench, yd_key key) {
     if (key.level == 0) {
         return pillar_of_nodes(predictor, bench->stack, key);
     }

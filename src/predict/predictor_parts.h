@@ -11,12 +11,12 @@
 #include <pthread.h>
 
 /* What one thread needs to make a pillar. */
-typedef struct yd_bench {
+typedef struct yd_workbench {
     yd_stack *stack;
     yd_reducer *reducer;
     yd_draft *draft;
     yd_glimpse glimpses[YD_SECTION_ROWS];
-} yd_bench;
+} yd_workbench;
 
 struct yd_predictor {
     const yd_land *land;
@@ -24,7 +24,7 @@ struct yd_predictor {
     yd_memo *memo; /* of plots and pillars */
     const yd_section *rock[YD_LEVEL_COUNT], *sky;
     pthread_mutex_t mutex; /* guards the benches */
-    YD_ARRAY(yd_bench *) idle_benches;
+    YD_ARRAY(yd_workbench *) idle_benches;
 };
 
 /* True if there is any in the square whose first column is (x, z). */
@@ -40,7 +40,7 @@ static inline bool yd_land_reaches_section(const yd_land *land, yd_key key) {
 
 /* For these, any section of the pillar will do as its key. */
 yd_storeys yd_plant_stack(yd_predictor *predictor, yd_stack *stack, yd_key key);
-yd_pillar *yd_planted_pillar(yd_predictor *predictor, yd_bench *bench, yd_key key);
-yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_bench *bench, yd_key key);
+yd_pillar *yd_planted_pillar(yd_predictor *predictor, yd_workbench *bench, yd_key key);
+yd_pillar *yd_glimpsed_pillar(yd_predictor *predictor, yd_workbench *bench, yd_key key);
 
 #endif

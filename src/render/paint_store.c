@@ -27,14 +27,14 @@ static void reserve_pages(yd_atlas_texture *copy, int count) {
 }
 
 void yd_atlas_texture_update(yd_atlas_texture *copy, yd_atlas *atlas) {
-    yd_patches patches = yd_atlas_take_patches(atlas);
+    yd_atlas_patches patches = yd_atlas_take_patches(atlas);
     for (size_t i = 0; i < patches.count; i++) {
         const yd_atlas_patch *patch = &patches.items[i];
         reserve_pages(copy, patch->page + 1);
         glTextureSubImage3D(copy->texture, 0, patch->x, patch->y, patch->page, 2 * patch->side,
                             patch->side, 1, GL_RED_INTEGER, GL_UNSIGNED_INT, patch->texels);
     }
-    yd_patches_destroy(&patches);
+    yd_atlas_patches_destroy(&patches);
 }
 
 void yd_atlas_texture_destroy(yd_atlas_texture *copy) {
