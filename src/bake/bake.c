@@ -14,9 +14,8 @@ enum { TILE_BUDGET_MIB = 192 };
 
 /* To be freed, or null. */
 static char *diffusion_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (strcmp(slash ? slash + 1 : path, "manifest.json") == 0) {
-        return slash ? yd_parent_folder(path) : yd_format(".");
+    if (strcmp(basename(path), "manifest.json") == 0) {
+        return strchr(path, '/') ? yd_parent_folder(path) : yd_format(".");
     }
     if (yd_folder_holds(path, "terrain_diffusion/manifest.json")) {
         return yd_format("%s/terrain_diffusion", path);

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+#include <stddef.h>
+
 /* What the user says of a heightmap. Each 0 leaves it to the file, or else to a default. */
 typedef struct yd_heightmap_desc {
     double pixel_metres;    /* from one pixel to the next */
@@ -18,6 +20,10 @@ typedef struct yd_heightmap {
     bool has_latitude;
     double latitude; /* of its middle, in degrees north */
 } yd_heightmap;
+
+static inline size_t yd_heightmap_area(const yd_heightmap *map) {
+    return (size_t)map->width * (size_t)map->height;
+}
 
 /* By its name alone. */
 bool yd_is_heightmap(const char *path);

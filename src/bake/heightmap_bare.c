@@ -60,8 +60,7 @@ static bool is_corner(const char *text) {
 
 /* A tile is named for its south-western corner, often with more around that. */
 static bool find_latitude(const char *path, double *latitude) {
-    const char *slash = strrchr(path, '/');
-    for (const char *text = slash ? slash + 1 : path; *text; text++) {
+    for (const char *text = basename(path); *text; text++) {
         if (is_corner(text)) {
             int degrees = 10 * (text[1] - '0') + (text[2] - '0');
             *latitude = (toupper((unsigned char)text[0]) == 'S' ? -degrees : degrees) + 0.5;

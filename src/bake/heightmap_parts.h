@@ -20,10 +20,6 @@ enum { YD_RASTER_WHITE = 65535 };
 /* A pixel that is less opaque than this is void. */
 constexpr double YD_RASTER_LEAST_OPACITY = 1.0 / 16;
 
-static inline size_t yd_heightmap_area(const yd_heightmap *map) {
-    return (size_t)map->width * (size_t)map->height;
-}
-
 static inline float *yd_heightmap_row(const yd_heightmap *map, int row) {
     return map->metres + (size_t)row * (size_t)map->width;
 }

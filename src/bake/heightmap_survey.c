@@ -90,7 +90,7 @@ static void choose_climate(landscape *land, double node_metres) {
 static void find_range(const yd_heightmap *map, double range[2]) {
     float lowest = map->metres[0];
     float highest = lowest;
-    for (size_t i = 0; i < (size_t)map->width * (size_t)map->height; i++) {
+    for (size_t i = 0; i < yd_heightmap_area(map); i++) {
         lowest = map->metres[i] < lowest ? map->metres[i] : lowest;
         highest = map->metres[i] > highest ? map->metres[i] : highest;
     }
@@ -117,7 +117,7 @@ bool yd_survey_heightmap(const char *path, const yd_bake_desc *desc, yd_survey *
     if (!yd_heightmap_read(path, &desc->heightmap, map, error)) {
         return false;
     }
-    size_t count = (size_t)map->width * (size_t)map->height;
+    size_t count = yd_heightmap_area(map);
     double sea = desc->sea_level_metres;
     find_range(map, survey->range_metres);
     if (survey->range_metres[1] <= sea) {

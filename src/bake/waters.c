@@ -8,10 +8,6 @@ enum { SEEN = YD_BESIDE_LAKE, MOST_LAKES = YD_BESIDE_LAKE - 1 }; /* the mark is 
 
 typedef YD_ARRAY(uint32_t) pixel_list;
 
-static size_t pixel_count(const yd_heightmap *map) {
-    return (size_t)map->width * (size_t)map->height;
-}
-
 /* Of the nine around and at a pixel. Past an edge it is the pixel on that edge. */
 static uint32_t neighbour(const yd_heightmap *map, uint32_t pixel, int which) {
     int x = yd_clamp((int)(pixel % (uint32_t)map->width) + which % 3 - 1, 0, map->width - 1);
@@ -76,7 +72,7 @@ yd_lakes yd_find_lakes(const yd_heightmap *map, double sea_metres) {
     if (!map->has_latitude) {
         return lakes;
     }
-    size_t count = pixel_count(map);
+    size_t count = yd_heightmap_area(map);
     lakes.numbers = YD_NEW(uint16_t, count);
     pixel_list flat = {};
     for (uint32_t i = 0; i < count && lakes.levels.count < MOST_LAKES; i++) {
@@ -100,7 +96,7 @@ void yd_lakes_destroy(yd_lakes *lakes) {
 
 /* Borgefors's chamfer distance, in thirds of a pixel. One sweep looks back and the other ahead. */
 static void sweep(const yd_heightmap *map, uint8_t *thirds, bool backward) {
-    size_t count = pixel_count(map);
+    size_t count = yd_heightmap_area(map);
     for (size_t step = 0; step < count; step++) {
         uint32_t pixel = (uint32_t)(backward ? count - 1 - step : step);
         for (int i = 0; thirds[pixel] > 0 && i < 4; i++) {
@@ -113,7 +109,7 @@ static void sweep(const yd_heightmap *map, uint8_t *thirds, bool backward) {
 void yd_deepen_waters(yd_heightmap *map, const yd_lakes *lakes, double sea_metres,
                       double node_metres) {
     constexpr double BED_SLOPE = 0.12;
-    size_t count = pixel_count(map);
+    size_t count = yd_heightmap_area(map);
     uint8_t *thirds = YD_NEW(uint8_t, count);
     for (size_t i = 0; i < count; i++) {
         bool in_lake = lakes->numbers && lakes->numbers[i] && lakes->numbers[i] < YD_BESIDE_LAKE;

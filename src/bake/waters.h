@@ -9,7 +9,7 @@ enum { YD_BESIDE_LAKE = 0x8000, YD_DEEPEST_BED_NODES = 24 };
 
 typedef struct yd_lakes {
     /* For each pixel, 0 or a lake's number from 1, with YD_BESIDE_LAKE if it only touches that
-     * lake. Null if there are none. */
+     * lake. Null if the map was not searched. */
     uint16_t *numbers;
     YD_ARRAY(float) levels; /* in metres */
 } yd_lakes;

@@ -7,12 +7,7 @@
 
 static const char MANIFEST[] = "archive.xml";
 
-static const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static bool is_manifest(const char *path) { return strcasecmp(file_name_of(path), MANIFEST) == 0; }
+static bool is_manifest(const char *path) { return strcasecmp(basename(path), MANIFEST) == 0; }
 
 /* A server saves an archive under whatever name it is given. */
 static bool is_gzip(const char *path) {
@@ -55,7 +50,7 @@ static bool open_terrain(const char *path, yd_terrain_format format, yd_estate *
         return false;
     }
     yd_region region = yd_usual_region();
-    region.name = yd_region_name_of(file_name_of(path));
+    region.name = yd_region_name_of(basename(path));
     region.size[0] = region.size[1] = side;
     region.water_height = format == YD_RAW_TERRAIN ? (float)file.items[2] : region.water_height;
     yd_terrain_decode(format, &file, &region);
@@ -64,7 +59,7 @@ static bool open_terrain(const char *path, yd_terrain_format format, yd_estate *
 }
 
 static bool open_archive(const char *path, yd_estate *estate, yd_error *error) {
-    char *place = is_manifest(path) ? yd_format("%.*s.", (int)(file_name_of(path) - path), path)
+    char *place = is_manifest(path) ? yd_format("%.*s.", (int)(basename(path) - path), path)
                                     : yd_format("%s", path);
     yd_oar oar;
     yd_error cause;
