@@ -60,6 +60,10 @@ typedef enum yd_asset_kind { YD_TEXTURE_ASSET, YD_MATERIAL_ASSET } yd_asset_kind
 /* A texture of 2,048² pixels takes under 17 MiB even as a TGA, and a material under a kilobyte. */
 enum { YD_TEXTURE_MAX_MIB = 32, YD_MATERIAL_MAX_MIB = 1 };
 
+static inline int yd_asset_max_mib(yd_asset_kind kind) {
+    return kind == YD_MATERIAL_ASSET ? YD_MATERIAL_MAX_MIB : YD_TEXTURE_MAX_MIB;
+}
+
 /* Appends the asset, or returns false if the archive has none of that kind. It may be slow. */
 bool yd_estate_asset(const yd_estate *estate, yd_uuid id, yd_asset_kind kind, yd_bytes *bytes);
 

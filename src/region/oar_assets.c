@@ -88,17 +88,13 @@ static bool parse_name(const char *name, yd_uuid *id, yd_asset_kind *kind) {
     return false;
 }
 
-static int most_mib_of(yd_asset_kind kind) {
-    return kind == YD_MATERIAL_ASSET ? YD_MATERIAL_MAX_MIB : YD_TEXTURE_MAX_MIB;
-}
-
 static bool let_pass(yd_estate_assets *assets, uint64_t key, yd_asset_kind kind,
                      const yd_member *member, yd_error *error) {
     enum { OVERHEAD_BYTES = 128 }; /* so that room also limits how many are kept */
     if (yd_table_has(&assets->passed, key)) {
         return true;
     }
-    bool fits = member->size <= (size_t)most_mib_of(kind) * YD_MIB &&
+    bool fits = member->size <= (size_t)yd_asset_max_mib(kind) * YD_MIB &&
                 member->size + OVERHEAD_BYTES <= assets->spare_room_bytes;
     yd_bytes *spare = fits ? YD_NEW(yd_bytes, 1) : nullptr;
     yd_table_put(&assets->passed, key, spare);
@@ -108,7 +104,7 @@ static bool let_pass(yd_estate_assets *assets, uint64_t key, yd_asset_kind kind,
 
 static bool keep(yd_estate_assets *assets, uint64_t key, yd_asset_kind kind,
                  const yd_member *member, yd_error *error) {
-    int most_mib = most_mib_of(kind);
+    int most_mib = yd_asset_max_mib(kind);
     if (member->size > (size_t)most_mib * YD_MIB) {
         return yd_fail(error, "%s is larger than %d MiB, which none of its kind is", member->name,
                        most_mib);

@@ -159,13 +159,12 @@ static bool ask(yd_asset_service *service, form as, const yd_asset_service_reque
     }
     download self = {request, service->form, bytes};
     char *url = url_of(service, as, request);
-    bool is_texture = request->kind == YD_TEXTURE_ASSET;
     double deadline_s = yd_now_s() + PATIENCES_A_REQUEST * service->patience_s;
     yd_http_result result = yd_http_run(&(yd_http_get){
         .url = url,
         .patience_s = service->patience_s,
         .deadline_s = fmin(deadline_s, service->deadline_s),
-        .max_bytes = (is_texture ? YD_TEXTURE_MAX_MIB : YD_MATERIAL_MAX_MIB) * YD_MIB,
+        .max_bytes = (size_t)yd_asset_max_mib(request->kind) * YD_MIB,
         .cancelled = &service->cancelled,
         .hear = hear,
         .context = &self,

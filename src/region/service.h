@@ -11,8 +11,9 @@ typedef struct yd_asset_service yd_asset_service;
 /* `patience_s` is how long it may stay silent; 0 is 15 s. The other time limits are multiples. */
 [[nodiscard]] yd_asset_service *yd_asset_service_open(const char *url, double patience_s,
                                                       yd_error *error);
-void yd_asset_service_close(
-    yd_asset_service *service); /* once no request is under way; accepts null */
+
+/* Only once no request is under way. Accepts null. */
+void yd_asset_service_close(yd_asset_service *service);
 
 /* Ends every request, now and from now on. */
 void yd_asset_service_cancel(yd_asset_service *service);
