@@ -4,6 +4,7 @@
 #include "goanna/fine.h"
 #include "goanna/summary.h"
 #include "sources/guess.h"
+#include "support/goanna_lines.h"
 #include "support/sections.h"
 
 #define GRANT "far_fine=1\nfar_rendering=true\nfar_rendering_distance=1024\nfar_summaries=true"
@@ -57,7 +58,7 @@ static int step(double seconds) {
 static void send(yd_goanna_message message, yd_bytes *text) {
     message.body = yd_string_of_bytes(text);
     yd_bytes whole = {};
-    yd_goanna_message_write(&message, &whole);
+    write_goanna_line(&message, &whole);
     hear(yd_string_of_bytes(&whole));
     free(whole.items);
     free(text->items);

@@ -4,6 +4,7 @@
 #include "goanna/parts.h"
 #include "goanna/summary.h"
 #include "goanna/surface.h"
+#include "support/goanna_lines.h"
 #include "support/testing.h"
 
 #include <libdeflate.h>
@@ -36,7 +37,7 @@ static void open_capture(const char *name, const char *request) {
     yd_string text = load_capture(name);
     assert_true(yd_goanna_message_read(text, &message));
     written.count = 0;
-    yd_goanna_message_write(&message, &written);
+    write_goanna_line(&message, &written);
     assert_written(text);
     if (request) {
         assert_true(yd_string_is(message.player, "ada"));

@@ -108,46 +108,18 @@ bool yd_goanna_message_read(yd_string text, yd_goanna_message *message) {
 
 /* Writing */
 
-static void write_subject(const yd_goanna_message *message, yd_bytes *out) {
-    const int *at = message->block.at;
-    const yd_goanna_tile *tile = &message->tile;
-    switch (message->kind) {
-    case YD_GOANNA_SUMMARY:
-        yd_write_format(out, " %d %d %d %d %d %d", SUMMARY_VERSION, YD_BLOCK_WIDTH, at[0], at[1],
-                        at[2], YD_GOANNA_AREA_WIDTH);
-        break;
-    case YD_GOANNA_FINE:
-        yd_write_format(out, " %d %" PRIu64, FINE_VERSION, message->token);
-        [[fallthrough]];
-    case YD_GOANNA_CHANGED:
-        yd_write_format(out, " %d %d %d", at[0], at[1], at[2]);
-        break;
-    case YD_GOANNA_SURFACE:
-    case YD_GOANNA_SURFACE_PART:
-        yd_write_format(out, " %d %.*s %d %d %d", tile->version, YD_GOANNA_REVISION_DIGITS,
+void yd_goanna_request_write(const yd_goanna_message *reply, yd_bytes *out) {
+    assert(reply->kind != YD_GOANNA_CHANGED);
+    const int *at = reply->block.at;
+    const yd_goanna_tile *tile = &reply->tile;
+    if (reply->kind == YD_GOANNA_SUMMARY) {
+        yd_write_format(out, "farsum? %d %d %d %d %d %d", SUMMARY_VERSION, YD_BLOCK_WIDTH, at[0],
+                        at[1], at[2], YD_GOANNA_AREA_WIDTH);
+    } else if (reply->kind == YD_GOANNA_FINE) {
+        yd_write_format(out, "farfine? %d %" PRIu64 " %d %d %d", FINE_VERSION, reply->token, at[0],
+                        at[1], at[2]);
+    } else {
+        yd_write_format(out, "surface? %d %.*s %d %d %d", tile->version, YD_GOANNA_REVISION_DIGITS,
                         tile->revision, tile->step, tile->x, tile->z);
-        break;
     }
-}
-
-void yd_goanna_message_write(const yd_goanna_message *message, yd_bytes *out) {
-    yd_write_format(out, "%s", verbs[message->kind]);
-    if (message->kind == YD_GOANNA_CHANGED) {
-        write_subject(message, out);
-        return;
-    }
-    yd_write_format(out, " %.*s", YD_SHOWN(message->player));
-    write_subject(message, out);
-    if (message->kind == YD_GOANNA_SURFACE_PART) {
-        yd_write_format(out, " %d %d", message->part, message->part_count);
-    }
-    yd_write_u8(out, ' ');
-    yd_write_text(out, message->body);
-}
-
-void yd_goanna_request_write(const yd_goanna_message *message, yd_bytes *out) {
-    assert(message->kind != YD_GOANNA_CHANGED);
-    bool is_part = message->kind == YD_GOANNA_SURFACE_PART;
-    yd_write_format(out, "%s?", verbs[is_part ? YD_GOANNA_SURFACE : message->kind]);
-    write_subject(message, out);
 }

@@ -53,8 +53,7 @@ typedef struct yd_goanna_message {
  * looked at, so this costs little for what is meant for another player. */
 [[nodiscard]] bool yd_goanna_message_read(yd_string text, yd_goanna_message *message);
 
-/* Both append: the message itself, or the request that it would answer. */
-void yd_goanna_message_write(const yd_goanna_message *message, yd_bytes *out);
-void yd_goanna_request_write(const yd_goanna_message *message, yd_bytes *out);
+/* Appends the request that such a reply would answer. */
+void yd_goanna_request_write(const yd_goanna_message *reply, yd_bytes *out);
 
 #endif

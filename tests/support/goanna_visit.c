@@ -2,6 +2,7 @@
 
 #include "goanna/client.h"
 #include "sources/guess.h"
+#include "support/goanna_lines.h"
 
 #define GRANT                                                                                      \
     "far_provider_distance=%d\nfar_rendering=true\nfar_rendering_distance=256\n"                   \
@@ -64,7 +65,7 @@ void send_part(yd_goanna_tile tile, yd_string slice, int part, int count) {
                                  .part_count = count,
                                  .body = slice};
     yd_bytes text = {};
-    yd_goanna_message_write(&message, &text);
+    write_goanna_line(&message, &text);
     hear_text(yd_string_of_bytes(&text));
     free(text.items);
 }
