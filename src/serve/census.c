@@ -1,6 +1,7 @@
 #include "serve/census.h"
 
 #include "base/numbers.h"
+#include "serve/site_files.h"
 #include "sources/cluster.h"
 
 #include <fts.h>

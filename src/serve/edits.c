@@ -4,7 +4,7 @@
 #include "base/tree.h"
 #include "luanti/mapblock.h"
 #include "serve/mask_feed.h"
-#include "serve/site.h"
+#include "serve/site_files.h"
 
 typedef struct edit {
     yd_block_position position;

@@ -9,6 +9,7 @@
 #include "serve/forecaster.h"
 #include "serve/heartbeat.h"
 #include "serve/service_parts.h"
+#include "serve/site_files.h"
 
 #include <time.h>
 

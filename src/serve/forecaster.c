@@ -6,6 +6,7 @@
 #include "base/tree.h"
 #include "base/writer.h"
 #include "serve/reply_crew.h"
+#include "serve/site_files.h"
 #include "sources/prediction.h"
 
 #include <inttypes.h>

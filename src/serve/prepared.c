@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "serve/records.h"
+#include "serve/site_files.h"
 
 #include <stdatomic.h>
 

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "far/lines.h"
 #include "serve/goanna_files.h"
+#include "serve/site_files.h"
 #include "terrain/pyramid.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/tree.h"
-#include "serve/site.h"
+#include "serve/site_files.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

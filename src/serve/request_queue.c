@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/writer.h"
-#include "serve/site.h"
+#include "serve/site_files.h"
 
 enum { MAX_LIST_MIB = 1 };
 

@@ -9,7 +9,7 @@
 #include "luanti/texture_pack.h"
 #include "map/ledger.h"
 #include "serve/rules.h"
-#include "serve/site.h"
+#include "serve/site_files.h"
 #include "sources/colours.h"
 #include "store/bookmarks.h"
 #include "view/path.h"
