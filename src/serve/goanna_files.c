@@ -9,10 +9,8 @@
 #include "base/files.h"
 #include "base/table.h"
 #include "serve/goanna_blocks.h"
+#include "serve/site_files.h"
 #include "terrain/pyramid.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 enum {
     SUMMARY = YD_GOANNA_RECORDS,
@@ -154,15 +152,6 @@ static void list_changes(const yd_goanna_preparer *preparer, yd_key cluster,
     }
 }
 
-static bool replace(const char *folder, const char *path, const yd_bytes *file, yd_error *error) {
-    if (file->count == 0) {
-        return unlink(path) == 0 || errno == ENOENT ||
-               yd_fail(error, "%s: cannot remove: %s", path, strerror(errno));
-    }
-    return yd_make_shared_folders(folder, error) &&
-           yd_write_bytes_to_file(path, file->items, file->count, error);
-}
-
 bool yd_goanna_prepare(yd_goanna_preparer *preparer, yd_key cluster, yd_goanna_changes *changes,
                        yd_error *error) {
     assert(cluster.level == YD_CLUSTER_LEVEL);
@@ -170,20 +159,19 @@ bool yd_goanna_prepare(yd_goanna_preparer *preparer, yd_key cluster, yd_goanna_c
         return false;
     }
     const int *at = cluster.at;
-    char *folder =
-        yd_format("%s/%d_%d", preparer->folder, at[YD_X] >> FOLDER_SHIFT, at[YD_Z] >> FOLDER_SHIFT);
-    char *path = yd_format("%s/%d_%d_%d", folder, at[YD_X], at[YD_Y], at[YD_Z]);
+    char *path = yd_format("%s/%d_%d/%d_%d_%d", preparer->folder, at[YD_X] >> FOLDER_SHIFT,
+                           at[YD_Z] >> FOLDER_SHIFT, at[YD_X], at[YD_Y], at[YD_Z]);
     yd_error ignored; /* what cannot be read is replaced */
     preparer->old_file.count = 0;
     bool same = yd_read_file(path, MAX_FILE_MIB, &preparer->old_file, &ignored) &&
                 preparer->file.count > 0 &&
                 yd_strings_equal(yd_string_of_bytes(&preparer->old_file),
                                  yd_string_of_bytes(&preparer->file));
-    bool ok = same || replace(folder, path, &preparer->file, error);
-    if (ok && !same && changes) {
+    bool changed = false;
+    bool ok = same || yd_update_file(path, &preparer->file, &changed, error);
+    if (ok && changed && changes) {
         list_changes(preparer, cluster, changes);
     }
     free(path);
-    free(folder);
     return ok;
 }
