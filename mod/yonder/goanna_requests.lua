@@ -1,7 +1,7 @@
 -- The requests of goanna:v1: reading one, and checking it against the grant. The ranges are those
 -- of Goanna's own server, since its client asks by them, but height is always bounded too.
 
----@class Request
+---@class BlockRequest
 ---@field block vector of an area, its lowest
 ---@field key string "X Y Z"
 ---@field echo string what its reply has between the player and the body
@@ -39,7 +39,7 @@ local function starts_area(place)
 end
 
 ---@param text string
----@return Request? request nil if it is malformed
+---@return BlockRequest? request nil if it is malformed
 function requests.parse_summary(text)
     local x, y, z = text:match(SUMMARY)
     if not x then
@@ -52,7 +52,7 @@ function requests.parse_summary(text)
 end
 
 ---@param text string
----@return Request? request nil if it is malformed
+---@return BlockRequest? request nil if it is malformed
 function requests.parse_fine(text)
     local token, x, y, z = text:match(FINE)
     if not token or #token > MAX_TOKEN_DIGITS then

@@ -215,7 +215,7 @@ static void list_areas(yd_goanna_search *search) {
     }
 }
 
-static void forget_far_areas(yd_goanna_search *search) {
+static void review_areas(yd_goanna_search *search) {
     list_areas(search);
     for (size_t i = 0; i < search->listed.count; i++) {
         const area *place = search->listed.items[i];
@@ -297,7 +297,7 @@ bool yd_goanna_search_step(yd_goanna_search *search, yd_goanna_ranges ranges, yd
         search->range_nodes = ranges.summaries;
         bool reaches_sea = abs(home.at[YD_Y]) * AREA_NODES < ranges.summaries;
         search->base_layer = reaches_sea ? 0 : home.at[YD_Y];
-        forget_far_areas(search);
+        review_areas(search);
         start(search);
     }
     list_areas(search);

@@ -78,8 +78,8 @@ static bool awaits_a_source(const yd_goanna_survey *survey, yd_key pillar) {
 static bool is_in_reach(const yd_goanna_survey *survey, yd_key pillar) {
     const yd_outlook *outlook = &survey->exchange->outlook;
     yd_key place = yd_goanna_place_for(pillar);
-    return yd_goanna_level_distance(outlook, pillar) < outlook->far_nodes &&
-           yd_goanna_level_distance(outlook, place) <=
+    return yd_goanna_flat_distance(outlook, pillar) < outlook->far_nodes &&
+           yd_goanna_flat_distance(outlook, place) <=
                fmin(survey->range_nodes, reaches_nodes[place.level]);
 }
 

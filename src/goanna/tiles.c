@@ -71,10 +71,10 @@ void yd_goanna_tiles_destroy(yd_goanna_tiles *tiles) {
     free(tiles);
 }
 
-double yd_goanna_level_distance(const yd_outlook *outlook, yd_key key) {
-    yd_outlook level = *outlook;
-    level.eye[YD_Y] = yd_key_first_node(key, YD_Y);
-    return yd_outlook_distance(&level, key);
+double yd_goanna_flat_distance(const yd_outlook *outlook, yd_key key) {
+    yd_outlook flat = *outlook;
+    flat.eye[YD_Y] = yd_key_first_node(key, YD_Y);
+    return yd_outlook_distance(&flat, key);
 }
 
 /* Holding */
@@ -222,7 +222,7 @@ static holding *most_urgent(const yd_goanna_tiles *tiles, int finest_level) {
             continue;
         }
         int rank = yd_max(held->place.level, FINEST_ORDERED_LEVEL);
-        double nodes = yd_goanna_level_distance(&tiles->exchange->outlook, held->place);
+        double nodes = yd_goanna_flat_distance(&tiles->exchange->outlook, held->place);
         if (rank > best_rank || (rank == best_rank && nodes < best_nodes)) {
             best = held;
             best_rank = rank;

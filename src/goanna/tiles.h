@@ -43,7 +43,7 @@ void yd_goanna_tiles_hear(yd_goanna_tiles *tiles, const yd_goanna_message *messa
 /* Asks for more, of that level or coarser, and adds to `awaited`. */
 void yd_goanna_tiles_end_round(yd_goanna_tiles *tiles, int finest_level);
 
-/* From the eye to the nearest point of a tile or a section, on the level. */
-double yd_goanna_level_distance(const yd_outlook *outlook, yd_key key);
+/* From the eye to the nearest point of a tile or a section, whatever their heights. */
+double yd_goanna_flat_distance(const yd_outlook *outlook, yd_key key);
 
 #endif

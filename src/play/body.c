@@ -29,7 +29,7 @@ bool yd_body_is_ghost(const yd_body *body, const yd_rules *rules) {
     return body->wants_to_fly && rules->may_fly && body->wants_noclip && rules->may_noclip;
 }
 
-void yd_keys_heading(unsigned keys, int *right, int *ahead) {
+void yd_heading_of_keys(unsigned keys, int *right, int *ahead) {
     *right = !!(keys & YD_KEY_RIGHT) - !!(keys & YD_KEY_LEFT);
     *ahead = !!(keys & YD_KEY_FORWARD) - !!(keys & YD_KEY_BACK);
 }
@@ -99,7 +99,7 @@ static double grip_of(const yd_body *body, const situation *now, bool idle) {
 static void steer(yd_body *body, const situation *now, double seconds) {
     int right = 0;
     int ahead = 0;
-    yd_keys_heading(now->keys, &right, &ahead);
+    yd_heading_of_keys(now->keys, &right, &ahead);
     bool idle = right == 0 && ahead == 0;
     double pace = idle ? 0 : pace_of(body, now);
     double bearing = atan2(right, ahead) - yd_radians(body->yaw);

@@ -38,6 +38,6 @@ double yd_body_step(yd_body *body, unsigned keys, double seconds, const yd_rules
 bool yd_body_is_ghost(const yd_body *body, const yd_rules *rules);
 
 /* Which way the keys point, with 1 for right and for ahead. */
-void yd_keys_heading(unsigned keys, int *right, int *ahead);
+void yd_heading_of_keys(unsigned keys, int *right, int *ahead);
 
 #endif

@@ -6,7 +6,7 @@
 #include "play/hands.h"
 
 enum { X, Y, Z };
-enum { DAYLIGHT = 11 };
+enum { LEAST_OPEN_DAYLIGHT = 11 }; /* with less, the eye is under cover */
 
 constexpr double LONGEST_STEP_S = 0.02;
 constexpr double LONGEST_GAP_S = 0.5; /* the rest of a longer stall is lost */
@@ -114,7 +114,7 @@ void yd_game_write_report(const yd_game *game, yd_bytes *out) {
     yd_write_u8(out, 0); /* the camera does not face the player */
     int right = 0;
     int ahead = 0;
-    yd_keys_heading(game->keys, &right, &ahead);
+    yd_heading_of_keys(game->keys, &right, &ahead);
     yd_write_f32(out, (float)(right || ahead));
     yd_write_f32(out, (float)atan2(right, ahead));
 }
@@ -176,7 +176,7 @@ static void play(yd_game *game, double seconds) {
     double eye[3];
     yd_game_eye(game, eye);
     yd_node at_eye = yd_ground_node(game->ground, yd_node_around(eye));
-    game->under_cover = at_eye.id != YD_IGNORE_ID && (at_eye.param1 & 15) < DAYLIGHT;
+    game->under_cover = at_eye.id != YD_IGNORE_ID && (at_eye.param1 & 15) < LEAST_OPEN_DAYLIGHT;
     yd_objects_look(&game->objects, eye, game->ground);
     yd_hands_step(game, pressed, seconds);
     report(game, seconds);
