@@ -56,10 +56,7 @@ end
 ---A list costs as much as five replies. If the newest name has been answered for someone else, so
 ---probably have the rest, and the list can wait until one turns out to be missing.
 function Asker:weigh_news()
-    local file = files.open(path_of(self.newest))
-    if file then
-        file:close()
-    else
+    if not files.exists(path_of(self.newest)) then
         self.due_us = 0
     end
     self.newest, self.has_unlisted = nil, true

@@ -21,6 +21,16 @@ function files.open(name)
 end
 
 ---@param name string
+---@return boolean
+function files.exists(name)
+    local file = files.open(name)
+    if file then
+        file:close()
+    end
+    return file ~= nil
+end
+
+---@param name string
 ---@return string? contents nil if the file cannot be read
 function files.read(name)
     local file = files.open(name)

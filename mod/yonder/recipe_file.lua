@@ -49,10 +49,7 @@ end
 
 ---An operator may remove the folder.
 function recipe_file.restore()
-    local file = latest and files.open(NAME)
-    if file then
-        file:close()
-    elseif latest then
+    if latest and not files.exists(NAME) then
         put_latest()
     end
 end

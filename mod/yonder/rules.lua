@@ -89,11 +89,7 @@ end
 ---An operator may remove the folder, and without this file `serve` would hide too little.
 ---@return boolean
 function rules.exist()
-    local file = files.open("rules")
-    if file then
-        file:close()
-    end
-    return file ~= nil
+    return files.exists("rules")
 end
 
 return rules
