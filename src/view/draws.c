@@ -6,38 +6,39 @@
 enum { COARSEST_BURIED_LEVEL = 4 };
 
 bool yd_tile_is_buried(const yd_tile *tile, const yd_tile_mesh *mesh) {
-    if (tile->summary.holds & YD_HOLDS_LIGHT || tile->key.level > COARSEST_BURIED_LEVEL) {
-        return false;
-    }
-    const uint32_t *first = mesh->mesh.first;
-    for (int side = 0; side < YD_SIDES; side++) {
-        if (first[yd_group_of(side, YD_SURFACE)] != first[yd_group_of(side, YD_DARK_CUT)]) {
-            return false;
-        }
-    }
-    return true;
+    return mesh->is_all_dark && !(tile->summary.holds & YD_HOLDS_LIGHT) &&
+           tile->key.level <= COARSEST_BURIED_LEVEL;
 }
 
-/* The tile that this selection chose or split at `key`, or else the coarser one that it chose or
- * split around it. */
-static const yd_tile *selected_around(const yd_scene *scene, yd_key key) {
-    for (; key.level <= YD_TOP_LEVEL; key = yd_key_parent(key)) {
-        const yd_tile *tile = yd_scene_find(scene, key);
-        if (tile && tile->selection == scene->selections) {
-            return tile;
-        }
+static bool is_selected(const yd_scene *scene, const yd_tile *tile) {
+    return tile && tile->selection == scene->selections;
+}
+
+/* The tile that this selection chose or split on that side of one of its own, or else the coarser
+ * one that it chose or split around that place. It goes by the tree, which the walk has just left
+ * in the processor's caches, and the scene's table is not. */
+static const yd_tile *selected_beside(const yd_scene *scene, const yd_tile *tile, int side) {
+    if (!tile->parent) {
+        const yd_tile *root = yd_scene_find(scene, yd_key_neighbour(tile->key, side));
+        return is_selected(scene, root) ? root : nullptr;
     }
-    return nullptr;
+    int axis = yd_side_axis(side);
+    int octant = yd_key_octant(tile->key) ^ 1 << axis;
+    bool is_sibling = yd_octant_half(octant, axis) == (side & 1);
+    const yd_tile *around = is_sibling ? tile->parent : selected_beside(scene, tile->parent, side);
+    if (!around || !around->split || around->key.level > tile->key.level + 1) {
+        return around;
+    }
+    return is_selected(scene, around->children[octant]) ? around->children[octant] : around;
 }
 
 /* The last of a side's groups that has to be drawn for no gap to show from that side. */
 static yd_group_kind last_group_needed(const yd_view *view, const yd_scene *scene,
                                        const yd_tile *tile, int side) {
-    yd_key beside = yd_key_neighbour(tile->key, side);
-    const yd_tile *neighbour = selected_around(scene, beside);
     if (!yd_tile_is_current(tile, tile->best)) {
         return YD_DARK_CUT;
     }
+    const yd_tile *neighbour = selected_beside(scene, tile, side);
     if (!neighbour) {
         return YD_SURFACE;
     }
@@ -46,7 +47,7 @@ static yd_group_kind last_group_needed(const yd_view *view, const yd_scene *scen
         return YD_SURFACE; /* there is nothing to draw there */
     }
     if (neighbour->split) {
-        yd_bounds bounds = yd_bounds_of_section(beside, view->settings.camera.pose.eye);
+        yd_bounds bounds = yd_bounds_of_section(neighbour->key, view->settings.camera.pose.eye);
         return yd_view_distance(view, &bounds) < view->interior_nodes ? YD_DARK_CUT : YD_LIT_CUT;
     }
     const yd_tile_mesh *other = neighbour->best;
@@ -203,13 +204,14 @@ static void sort_panes(yd_view *view) {
     view->quad_count += view->panes.count;
 }
 
-/* For the reason that yd_tile_prefetch_children gives. */
+/* The walk has not touched these: see yd_tile. */
 static void prefetch_mesh(const yd_view *view, size_t choice) {
     if (choice < view->choices.count && view->choices.items[choice].in_view) {
         const yd_mesh *mesh = &view->choices.items[choice].tile->best->mesh;
         __builtin_prefetch(&mesh->first[YD_GROUPS / 2]);
         __builtin_prefetch(mesh->first_facet);
         __builtin_prefetch(&mesh->surface_bounds);
+        __builtin_prefetch(&mesh->surface_bounds.high[YD_Z]);
     }
 }
 
@@ -232,7 +234,7 @@ void yd_view_list_draws(yd_view *view, const yd_scene *scene, vec4 frustum[6]) {
             list_quads(&list, frustum);
         }
         const yd_mesh *mesh = &list.tile->best->mesh;
-        if (yd_mesh_has_facets(mesh) &&
+        if (list.tile->best->kind & YD_MESH_SHAPED && yd_mesh_has_facets(mesh) &&
             glm_aabb_frustum(
                 yd_bounds_of_nodes(list.tile->key, &mesh->facet_bounds, list.eye).corners,
                 frustum)) {

@@ -51,12 +51,24 @@ YD_VECTORISED static void cross(yd_view *restrict view, const rays *restrict all
     }
 }
 
+/* The view's walk has not touched these: see yd_tile. */
+static void prefetch_surfaces(const yd_tile *parent) {
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        if (parent->children[octant]) {
+            const yd_mesh *mesh = &parent->children[octant]->meshes[0].mesh;
+            __builtin_prefetch(&mesh->surface_quads);
+            __builtin_prefetch(&mesh->surface_bounds.high[YD_Z]);
+        }
+    }
+}
+
 static void visit(yd_view *view, const rays *all, const yd_tile *tile) {
     if (!tile || !yd_tile_is_ready(tile)) {
         return;
     }
     const yd_mesh *mesh = &tile->best->mesh;
     if (tile->split && yd_frontier_looks_into(view, tile)) {
+        prefetch_surfaces(tile);
         for (int octant = 0; octant < YD_OCTANTS; octant++) {
             visit(view, all, tile->children[octant]);
         }

@@ -16,9 +16,10 @@ typedef struct lent_cells {
 
 /* Tiles */
 
-static yd_tile *add_tile(yd_scene *scene, yd_key key) {
+static yd_tile *add_tile(yd_scene *scene, const yd_tile *parent, yd_key key) {
     yd_tile *tile = YD_NEW(yd_tile, 1);
     tile->key = key;
+    tile->parent = parent;
     tile->revision = scene->revision;
     yd_table_put(&scene->tiles, yd_key_pack(key), tile);
     scene->bytes += sizeof *tile;
@@ -26,11 +27,14 @@ static yd_tile *add_tile(yd_scene *scene, yd_key key) {
 }
 
 static void drop_mesh(yd_scene *scene, yd_tile_mesh *mesh) {
+    if (!mesh->ready) {
+        return;
+    }
     yd_pool_give_back(&scene->pool, mesh->range);
     if (mesh->range.count > 0) {
         YD_PUSH(scene->dropped, mesh->range);
     }
-    scene->bytes -= yd_tile_mesh_bytes(mesh);
+    scene->bytes -= mesh->bytes;
     free(mesh->panes);
     *mesh = (yd_tile_mesh){};
 }
@@ -62,7 +66,7 @@ void yd_scene_open(yd_scene *scene, yd_tile *tile) {
         if (!(tile->summary.children >> octant & 1)) {
             remove_tile(scene, &tile->children[octant]);
         } else if (!tile->children[octant]) {
-            tile->children[octant] = add_tile(scene, yd_key_child(tile->key, octant));
+            tile->children[octant] = add_tile(scene, tile, yd_key_child(tile->key, octant));
         }
     }
 }
@@ -114,6 +118,20 @@ static yd_tile_mesh *place_for(yd_tile *tile, unsigned kind) {
     return &tile->meshes[tile->meshes[0].ready && tile->best != &tile->meshes[1]];
 }
 
+static bool is_all_dark(const yd_mesh *mesh) {
+    const uint32_t *first = mesh->first;
+    for (int side = 0; side < YD_SIDES; side++) {
+        if (first[yd_group_of(side, YD_SURFACE)] != first[yd_group_of(side, YD_DARK_CUT)]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static size_t bytes_of(const yd_mesh *mesh) {
+    return yd_mesh_unit_count(mesh) * sizeof(yd_unit) + yd_mesh_pane_count(mesh) * sizeof(yd_pane);
+}
+
 static void accept_mesh(yd_scene *scene, const yd_delivery *delivery) {
     yd_tile *tile = yd_scene_find(scene, delivery->order.key);
     if (!tile) {
@@ -125,15 +143,17 @@ static void accept_mesh(yd_scene *scene, const yd_delivery *delivery) {
     drop_mesh(scene, mesh);
     *mesh = (yd_tile_mesh){
         .ready = true,
+        .is_all_dark = is_all_dark(&delivery->mesh),
         .kind = delivery->order.kind,
         .revision = delivery->order.revision,
+        .bytes = (uint32_t)bytes_of(&delivery->mesh),
         .range = yd_pool_take(&scene->pool, yd_mesh_unit_count(&delivery->mesh)),
         .mesh = delivery->mesh,
-        .panes = delivery->panes,
         .build_ms = delivery->build_ms,
+        .panes = delivery->panes,
     };
     tile->summary = delivery->summary;
-    scene->bytes += yd_tile_mesh_bytes(mesh);
+    scene->bytes += mesh->bytes;
     YD_PUSH(scene->uploads, (yd_upload){mesh->range, delivery->units, tile->key});
 }
 
@@ -269,7 +289,7 @@ yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error) {
     scene->loader = loader;
     scene->frame = 1; /* so that a tile's 0 means never */
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        scene->roots[octant] = add_tile(scene, yd_key_root(octant));
+        scene->roots[octant] = add_tile(scene, nullptr, yd_key_root(octant));
     }
     return scene;
 }

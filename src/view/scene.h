@@ -15,55 +15,48 @@
 
 typedef struct yd_tile_mesh {
     bool ready;
+    bool is_all_dark;  /* it has no solid quads but dark cuts */
     unsigned kind;     /* see mesh/input.h */
     uint32_t revision; /* of the scene when this was ordered */
+    uint32_t bytes;    /* of its units and panes */
     yd_range range;    /* in the pool */
     yd_mesh mesh;
-    yd_pane *panes;
     float build_ms;
+    yd_pane *panes;
 } yd_tile_mesh;
 
 /* A section's place in the tree. A tile keeps its mesh for as long as it has children, so there is
- * always something to draw in their place. */
+ * always something to draw in their place.
+ *
+ * A frame's drawing leaves no tile in the processor's caches, so a walk mostly waits for them. Of
+ * most tiles it needs only what lies from `key` to the first mesh's `range`: keep that short. */
 typedef struct yd_tile {
-    yd_key key;
-    yd_summary summary; /* once a mesh has arrived */
     struct yd_tile *children[YD_OCTANTS];
-    uint32_t revision;    /* of the scene when its terrain last changed */
     uint64_t used_frame;  /* the last in which a view needed its children */
     uint64_t split_frame; /* the last in which a view drew them in its place */
 
-    /* The other views of a frame are guests of the first. They share one kind of mesh, or three
-     * views could take turns for ever at the two places. */
-    uint64_t guest_frame; /* the last in which any wanted one */
-    unsigned guest_kind;
+    yd_key key;
+    const struct yd_tile *parent; /* null for a root */
+    uint32_t revision;            /* of the scene when its terrain last changed */
+    yd_summary summary;           /* once a mesh has arrived */
 
     /* What the view that is being updated chose; out of date unless `selection` is that view's. */
-    uint64_t selection;
-    unsigned wanted;          /* the kind of mesh */
-    const yd_tile_mesh *best; /* that, or what must do for now */
     bool split;               /* its children are drawn in its place */
     bool shades_view;         /* it is in view, or its shadow or one of its shapes may be */
+    const yd_tile_mesh *best; /* the one that is wanted, or what must do for now */
+    uint64_t selection;
+    unsigned wanted; /* the kind of mesh */
+
+    /* The other views of a frame are guests of the first. They share one kind of mesh, or three
+     * views could take turns for ever at the two places. */
+    unsigned guest_kind;
+    uint64_t guest_frame; /* the last in which any wanted one */
 
     yd_tile_mesh meshes[2]; /* of two kinds, so that crossing back costs nothing */
 } yd_tile;
 
 static inline bool yd_tile_is_ready(const yd_tile *tile) {
     return tile->meshes[0].ready || tile->meshes[1].ready;
-}
-
-/* A frame's drawing leaves no tile in the processor's caches, so a walk mostly waits for them. */
-static inline void yd_tile_prefetch_children(const yd_tile *tile) {
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        const yd_tile *child = tile->children[octant];
-        if (child) {
-            __builtin_prefetch(&child->key);
-            __builtin_prefetch(&child->revision);
-            __builtin_prefetch(&child->best);
-            __builtin_prefetch(&child->meshes[0]);
-            __builtin_prefetch(&child->meshes[1]);
-        }
-    }
 }
 
 /* Null if it has none of that kind. */
@@ -87,8 +80,7 @@ typedef struct yd_upload {
     yd_key key; /* of its tile */
 } yd_upload;
 
-/* A forest, all around and out to 1,024. A scene that nears this drops what it has left behind.
- */
+/* A forest, all around and out to 1,024. A scene near this drops what it has left behind. */
 constexpr size_t YD_USUAL_SCENE_BYTES = 80 * YD_MIB;
 
 typedef struct yd_scene_desc {
@@ -157,9 +149,5 @@ typedef struct yd_loan {
 
 /* Lends a section's cells until the frame ends, and asks for them unless they are current. */
 yd_loan yd_scene_cells(yd_scene *scene, yd_key key);
-
-static inline size_t yd_tile_mesh_bytes(const yd_tile_mesh *mesh) {
-    return mesh->range.count * sizeof(yd_unit) + yd_mesh_pane_count(&mesh->mesh) * sizeof(yd_pane);
-}
 
 #endif

@@ -96,7 +96,7 @@ static void find_casters(search *hunt, const yd_tile *tile) {
         for (int octant = 0; octant < YD_OCTANTS; octant++) {
             find_casters(hunt, tile->children[octant]);
         }
-    } else if (yd_mesh_unit_count(&tile->best->mesh) > 0) {
+    } else if (tile->best->range.count > 0) {
         uint64_t version = (uint64_t)tile->best->revision << 8 | tile->best->kind;
         hunt->cascade->contents += yd_scatter(yd_scatter(yd_key_pack(tile->key)) + version);
         YD_PUSH(*hunt->found, tile->key);

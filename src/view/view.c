@@ -128,10 +128,21 @@ static const yd_tile_mesh *best_mesh(const sighting *seen) {
     return best;
 }
 
+static void prefetch_children(const yd_tile *tile) {
+    for (int octant = 0; octant < YD_OCTANTS; octant++) {
+        const yd_tile *child = tile->children[octant];
+        if (child) {
+            __builtin_prefetch(&child->key);
+            __builtin_prefetch(&child->selection);
+            __builtin_prefetch(&child->meshes[0].range);
+        }
+    }
+}
+
 /* Orders the children that are missing, and returns whether there were none. */
 static bool gather_children(selection *walk, const sighting *parent, need how) {
     yd_scene_open(walk->scene, parent->tile);
-    yd_tile_prefetch_children(parent->tile);
+    prefetch_children(parent->tile);
     bool all_ready = true;
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
         yd_tile *child = parent->tile->children[octant];
@@ -139,6 +150,9 @@ static bool gather_children(selection *walk, const sighting *parent, need how) {
             sighting seen = sight(walk, child);
             order(walk, &seen, how);
             all_ready = false;
+        } else if (child && child->split) { /* and so most likely will be again */
+            __builtin_prefetch(child->children);
+            __builtin_prefetch(&child->used_frame);
         }
     }
     return all_ready;
@@ -189,7 +203,7 @@ static void claim(selection *walk, yd_tile *tile, unsigned kind, const yd_tile_m
     if (follows_guest(walk, tile)) {
         return;
     }
-    walk->view->needed_bytes += sizeof *tile + (mesh ? yd_tile_mesh_bytes(mesh) : 0);
+    walk->view->needed_bytes += sizeof *tile + (mesh ? mesh->bytes : 0);
     if (walk->view->settings.role != YD_MAIN_VIEW) {
         tile->guest_frame = walk->scene->frame;
         tile->guest_kind = kind;
