@@ -227,9 +227,7 @@ static void update_guests(yd_portals *portals, yd_view *view, yd_scene *scene, i
         portal->in_view = portal->in_view && aim_portal(portal, portals, view);
         if (portal->in_view) {
             update_guest(&portal->view, view, scene, portal_bytes);
-            bool is_waiting = !yd_plugs_find(&portal->plugs, scene, &portal->gate.far);
-            view->waiting_in_view += is_waiting;
-            view->waiting_around += is_waiting;
+            yd_view_count_waiting(view, !yd_plugs_find(&portal->plugs, scene, &portal->gate.far));
         }
     }
     yd_view_resume(view);

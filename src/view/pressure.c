@@ -1,7 +1,5 @@
 #include "view/pressure.h"
 
-constexpr double PRESSURE_STEP = 1.25; /* in detail_pixels */
-
 enum {
     MAX_PRESSURE = 60,
     RELIEF_NODES = 64, /* the eye must move this far before detail may come back */
@@ -28,7 +26,7 @@ bool yd_view_adjust_pressure(yd_view *view, size_t budget_bytes) {
 float yd_view_split_nodes(const yd_view *view) {
     double pixels = view->settings.detail_pixels;
     if (view->memory_pressure > 0) {
-        pixels = fmax(pixels, 0.5) * pow(PRESSURE_STEP, view->memory_pressure);
+        pixels = fmax(pixels, 0.5) * pow(YD_PRESSURE_STEP, view->memory_pressure);
     }
     return (float)yd_camera_split_nodes(&view->settings.camera, pixels);
 }

@@ -4,6 +4,8 @@
 
 #include "view/view.h"
 
+constexpr float YD_PRESSURE_STEP = 1.25F; /* what each step multiplies detail_pixels by */
+
 /* Returns true if the pressure changed. It rises exactly when the finished view would not fit, so
  * where it ends does not depend on the order in which meshes arrive. */
 bool yd_view_adjust_pressure(yd_view *view, size_t budget_bytes);

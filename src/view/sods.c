@@ -4,9 +4,9 @@
 #include "view/sods.h"
 
 #include "base/numbers.h"
+#include "view/pressure.h"
 
 constexpr float ERRORS_PER_CELL = 16; /* points are skipped while that shows this much less */
-constexpr float PRESSURE_STEP = 1.25F;
 constexpr float HAIR_METRES = 0.001F;
 constexpr float LEAST_DISTANCE = 0.5F;
 
@@ -69,7 +69,7 @@ static void fit_the_budget(selection *walk) {
         if (count <= turf->most_slots || count == turf->lawns.count) {
             return;
         }
-        walk->split_metres = fminf(walk->split_metres, half_pixel) / PRESSURE_STEP;
+        walk->split_metres = fminf(walk->split_metres, half_pixel) / YD_PRESSURE_STEP;
     }
 }
 
@@ -77,8 +77,7 @@ static void fit_the_budget(selection *walk) {
 static void want(selection *walk, int number) {
     yd_sod *sod = &walk->lawn->sods[number];
     yd_turf_want(walk->turf, sod, (float)sod->place.level + 1 / (1 + distance_to(walk, sod)));
-    walk->view->waiting_in_view += !sod->is_loaded;
-    walk->view->waiting_around += !sod->is_loaded;
+    yd_view_count_waiting(walk->view, !sod->is_loaded);
     if (is_too_coarse(walk, sod)) {
         for (int child = 1; child <= 4; child++) {
             want(walk, 4 * number + child);
@@ -194,7 +193,6 @@ void yd_view_choose_sods(yd_view *view, yd_turf *turf, vec4 frustum[6]) {
     if (view->sods.count > 0) {
         qsort(view->sods.items, view->sods.count, sizeof(yd_sod_draw), compare_draws);
     }
-    view->waiting_in_view += turf->wardrobe.waiting;
-    view->waiting_around += turf->wardrobe.waiting;
+    yd_view_count_waiting(view, turf->wardrobe.waiting);
     find_water(view, turf);
 }

@@ -299,13 +299,9 @@ void yd_view_update(yd_view *view, yd_scene *scene) {
     view->interior_nodes = isinf(view->split_nodes) ? INFINITY : interior_nodes_in[view->shelter];
     view->interior_nodes += glm_vec3_norm(view->settings.portal.threshold);
     visit_roots(&walk);
-    if (!yd_view_load_gate_lights(view, scene)) {
-        view->waiting_in_view++;
-        view->waiting_around++;
-    }
+    yd_view_count_waiting(view, !yd_view_load_gate_lights(view, scene));
     if (yd_view_adjust_pressure(view, scene->desc.budget_bytes - view->ceded_bytes)) {
-        view->waiting_in_view++; /* for the next update, which will choose differently */
-        view->waiting_around++;
+        yd_view_count_waiting(view, 1); /* the next update, which will choose differently */
     }
     if (view->settings.role == YD_ARRIVAL_VIEW) {
         return;

@@ -126,6 +126,12 @@ typedef struct yd_view {
     double last_eye[3];
 } yd_view;
 
+/* Counts things without which the picture is not final. */
+static inline void yd_view_count_waiting(yd_view *view, size_t count) {
+    view->waiting_in_view += count;
+    view->waiting_around += count;
+}
+
 /* As far as the nearest point looks. */
 static inline float yd_view_distance(const yd_view *view, const yd_bounds *bounds) {
     return yd_camera_apparent_distance(&view->settings.camera, yd_bounds_distance(bounds));
