@@ -7,7 +7,7 @@
  *
  *     ground   a column's highest solid node that is not a decoration's or dust. So it may be a
  *              seabed, an overhang, or the floor of a cave that is open to the sky
- *     trunk    three nodes of a tree's wood, one on another, whose lowest is within a node of the
+ *     trunk    four nodes of a tree's wood, one on another, whose lowest is within a node of the
  *              ground. It is in the right place if the other side has one of the same wood in the
  *              same column. Branches and roots, which the engine leaves to chance, are not trunks
  *

@@ -76,8 +76,8 @@ static uint8_t traits_of(const yd_shape *shape, int size) {
     for (const yd_part *part = shape->parts; part < shape->parts + shape->part_count; part++) {
         height += part->high[YD_Y] - part->low[YD_Y];
         clear |= part->clear;
-        traits |= YD_SHAPE_MATTER | (is_narrow(part) ? YD_SHAPE_NARROW : 0U) |
-                  (part->see_through ? 0U : YD_SHAPE_HIDES);
+        traits |=
+            (is_narrow(part) ? YD_SHAPE_NARROW : 0U) | (part->see_through ? 0U : YD_SHAPE_HIDES);
     }
     if (height == size && clear && shape->part_count == 1) {
         traits |= YD_SHAPE_FLOODED;
@@ -110,7 +110,7 @@ yd_shape yd_shape_of(const yd_cell *cell, const yd_mesh_input *input) {
 }
 
 yd_shape yd_shape_sealed(const yd_cell *cell, const yd_mesh_input *input) {
-    yd_shape shape = {.traits = YD_SHAPE_MATTER | YD_SHAPE_FULL | YD_SHAPE_HIDES};
+    yd_shape shape = {.traits = YD_SHAPE_FULL | YD_SHAPE_HIDES};
     yd_material material = cell->coverage ? cell->span : cell->ground;
     add_part(&shape, 0, yd_key_cell_nodes(input->key),
              yd_skins_get(input->skins, cell->liquid_top ? cell->liquid : material));

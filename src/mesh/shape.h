@@ -9,12 +9,11 @@ enum { YD_SHAPE_MAX_PARTS = 3 };
 
 enum {
     YD_SHAPE_UNKNOWN = 1,
-    YD_SHAPE_MATTER = 2,   /* it has a part */
-    YD_SHAPE_FULL = 4,     /* its parts hide all of it, on every side */
-    YD_SHAPE_FLOODED = 8,  /* one part that can be seen through fills it */
-    YD_SHAPE_NARROW = 16,  /* a part has sides within the cell */
-    YD_SHAPE_LAYERED = 32, /* a part has its top or bottom within the cell, and open */
-    YD_SHAPE_HIDES = 64,   /* a part cannot be seen through */
+    YD_SHAPE_FULL = 2,     /* its parts hide all of it, on every side */
+    YD_SHAPE_FLOODED = 4,  /* one part that can be seen through fills it */
+    YD_SHAPE_NARROW = 8,   /* a part has sides within the cell */
+    YD_SHAPE_LAYERED = 16, /* a part has its top or bottom within the cell, and open */
+    YD_SHAPE_HIDES = 32,   /* a part cannot be seen through */
 };
 
 typedef struct yd_part {

@@ -9,7 +9,7 @@
  * a node 3.75 m. Its west has a sea in the south, a lake, and a steep hill in the north. A river
  * runs north through the middle. The east is a flat, which is damp in the north and dry in the
  * south. */
-enum { VALLEY_PIXEL_NODES = 8, VALLEY_FLAT_Y = 12, VALLEY_LAKE_Y = 10, VALLEY_RIVER_Y = 11 };
+enum { VALLEY_FLAT_Y = 12, VALLEY_LAKE_Y = 10, VALLEY_RIVER_Y = 11 };
 extern const char VALLEY_MANIFEST[];
 
 /* Makes a scratch folder that holds terrain_diffusion/, and the settings for that scale. */
