@@ -185,7 +185,7 @@ asset_server *start_asset_server(const char *folder) {
     server->folder = yd_format("%s", folder);
     server->log_path = yd_format("%s/requests", folder);
     assert_ok(yd_make_folders(folder, &error), error);
-    assert_ok(yd_write_bytes_to_file(server->log_path, "", 0, &error), error);
+    save_file(server->log_path, "", 0);
 
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
@@ -218,9 +218,8 @@ void stop_asset_server(asset_server *server) {
 const char *asset_server_url(const asset_server *server) { return server->url; }
 
 void order_replies(const asset_server *server, const char *which, const char *manner) {
-    yd_error error;
     char *path = yd_format("%s/order-%s", server->folder, which);
-    assert_ok(yd_write_bytes_to_file(path, manner, strlen(manner), &error), error);
+    save_file(path, manner, strlen(manner));
     free(path);
 }
 

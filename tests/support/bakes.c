@@ -63,9 +63,8 @@ static void write_tile(const char *folder, int tile_x, int tile_z) {
             }
         }
     }
-    yd_error error;
     char *path = yd_format("%s/t_%d_%d.bin", folder, tile_z - 1, tile_x + 3);
-    assert_ok(yd_write_bytes_to_file(path, bytes.items, bytes.count, &error), error);
+    save_file(path, bytes.items, bytes.count);
     free(path);
     free(bytes.items);
 }
@@ -94,8 +93,7 @@ const char *path_within(const char *folder, const char *name) {
 }
 
 void put_file_in(const char *folder, const char *name, const void *data, size_t size) {
-    yd_error error;
-    assert_ok(yd_write_bytes_to_file(path_within(folder, name), data, size, &error), error);
+    save_file(path_within(folder, name), data, size);
 }
 
 void put_text_in(const char *folder, const char *name, const char *text) {
@@ -117,8 +115,7 @@ const char *write_heightmap(const char *name, int width, double (*metres_at)(int
         metres[i] = (float)metres_at(i % width - width / 2, i / width - width / 2);
     }
     const char *path = scratch_path(name);
-    yd_error error;
-    assert_ok(yd_write_bytes_to_file(path, metres, count * sizeof *metres, &error), error);
+    save_file(path, metres, count * sizeof *metres);
     free(metres);
     return path;
 }

@@ -191,8 +191,7 @@ static void put_file(const char *folder, const char *name, yd_bytes bytes) {
     char *path = yd_format("%s/%s", folder, name);
     char *parent = yd_format("%.*s", (int)(strrchr(path, '/') - path), path);
     assert_ok(yd_make_folders(parent, &error), error);
-    assert_ok(yd_write_bytes_to_file(path, yd_string_of_bytes(&bytes).text, bytes.count, &error),
-              error);
+    save_file(path, yd_string_of_bytes(&bytes).text, bytes.count);
     free(parent);
     free(path);
     free(bytes.items);

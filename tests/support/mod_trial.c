@@ -18,7 +18,7 @@ void put_file(const char *name, yd_string bytes) {
     char *folder = yd_format("%s", trial_path(name));
     *strrchr(folder, '/') = '\0';
     assert_ok(yd_make_folders(folder, &error), error);
-    assert_ok(yd_write_bytes_to_file(trial_path(name), bytes.text, bytes.length, &error), error);
+    save_file(trial_path(name), bytes.text, bytes.length);
     free(folder);
 }
 

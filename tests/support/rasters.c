@@ -1,14 +1,11 @@
 #include "support/rasters.h"
 
-#include "base/files.h"
-
 #include <spng.h>
 #include <tiffio.h>
 
 const char *write_bytes(const char *name, const void *data, size_t size) {
-    yd_error error;
     const char *path = scratch_path(name);
-    assert_ok(yd_write_bytes_to_file(path, data, size, &error), error);
+    save_file(path, data, size);
     return path;
 }
 

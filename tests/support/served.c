@@ -91,8 +91,7 @@ const char *site_path(const served_world *world, const char *name) {
 }
 
 void write_site_file(const served_world *world, const char *name, const void *data, size_t size) {
-    yd_error error;
-    assert_ok(yd_write_bytes_to_file(site_path(world, name), data, size, &error), error);
+    save_file(site_path(world, name), data, size);
 }
 
 void write_rules(const served_world *world, const char *lines) {

@@ -90,7 +90,7 @@ const char *order(const test_server *server, const char *format, ...) {
     char *order_path = yd_format("%s/order", server->folder);
     char *answer_path = yd_format("%s/answer", server->folder);
     yd_error error;
-    assert_ok(yd_write_bytes_to_file(order_path, text, strlen(text), &error), error);
+    save_file(order_path, text, strlen(text));
     for (double since_s = yd_now_s(); !yd_path_exists(answer_path);) {
         keep_waiting(since_s, text);
     }

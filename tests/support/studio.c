@@ -55,14 +55,9 @@ bool follow_source(studio *set, yd_table *changed) {
     yd_pyramid_desc desc = {.threads = 1, .changes = &changes};
     assert_ok(yd_source_refresh(set->source, &desc, &error), error);
     yd_terrain_forget(yd_source_terrain(set->source), &changes);
-    if (changes.unlisted) {
-        yd_scene_invalidate_all(set->scene);
-    }
-    for (size_t i = 0; i < changes.keys.count; i++) {
-        yd_scene_invalidate(set->scene, changes.keys.items[i]);
-        if (changed) {
-            yd_keys_put(changed, changes.keys.items[i]);
-        }
+    yd_scene_follow(set->scene, &changes);
+    for (size_t i = 0; changed && i < changes.keys.count; i++) {
+        yd_keys_put(changed, changes.keys.items[i]);
     }
     free(changes.keys.items);
     return changes.unlisted || changes.keys.count > 0;

@@ -53,12 +53,14 @@ static const char *keep(const char *folder, const char *name) {
 
 const char *scratch_path(const char *name) { return keep(scratch_folder, name); }
 
-static bool write_text(FILE *file, const void *text) { return fputs(text, file) >= 0; }
+void save_file(const char *path, const void *data, size_t size) {
+    yd_error error;
+    assert_ok(yd_write_bytes_to_file(path, data, size, &error), error);
+}
 
 const char *scratch_file(const char *name, const char *text) {
     const char *path = scratch_path(name);
-    yd_error error;
-    assert_ok(yd_write_file(path, write_text, text, &error), error);
+    save_file(path, text, strlen(text));
     return path;
 }
 

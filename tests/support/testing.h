@@ -35,6 +35,7 @@ const char *scratch_path(const char *name);
 const char *scratch_file(const char *name, const char *text);
 
 yd_bytes load_file(const char *path);
+void save_file(const char *path, const void *data, size_t size);
 
 /* A file of the public test data. If that is absent, the test is skipped, and says so. */
 const char *public_path(const char *name);
