@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Timed visits to a server with the mod, and their table. For after tests/support/servers.sh, in a
-# script that sets $yonder and VIEW.
+# Timings and their tables. `timed` needs a `fail`. Visits need tests/support/servers.sh, in a script
+# that sets $yonder and VIEW.
 
 # timed FILE COMMAND...: adds its seconds to the file.
 timed() {
@@ -28,6 +28,12 @@ serve_players() {
         joined:set_physics_override({gravity = 0})
         joined:set_pos(minetest.setting_get_pos('static_spawnpoint'))
     end)" >/dev/null
+}
+
+# start_display FILE: leaves its number in the file, and its process in $!.
+start_display() {
+    Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$1" 2>/dev/null &
+    until [[ -s $1 ]]; do sleep 0.1; done
 }
 
 start_table() {
