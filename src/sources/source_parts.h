@@ -1,4 +1,4 @@
-/* source_parts.h: what source.c shares with source_game.c. */
+/* source_parts.h: what source.c and the source_*.c beside it share. */
 #ifndef YD_SOURCE_PARTS_H
 #define YD_SOURCE_PARTS_H
 
@@ -31,6 +31,24 @@ struct yd_source {
     yd_terrain *real_terrain; /* null unless there is a prediction */
     yd_block_counts counts;
 };
+
+/* source.c */
+
+void yd_source_create_terrain(yd_source *source);
+void yd_source_destroy_terrain(yd_source *source); /* and closes the layer */
+
+/* source_cache.c */
+
+/* Each names the cache of a world or store that is open, and opens the layer. */
+[[nodiscard]] bool yd_source_open_world_cache(yd_source *source, const yd_source_desc *desc,
+                                              yd_error *error);
+[[nodiscard]] bool yd_source_open_store_cache(yd_source *source, const yd_source_desc *desc,
+                                              yd_error *error);
+
+/* For a world with no layer open: opens whichever of its two caches has the assets' classes. */
+[[nodiscard]] bool yd_source_choose_cache(yd_source *source, yd_error *error);
+
+/* source_game.c */
 
 /* True of a path that names no map, but only something to predict from. */
 bool yd_is_only_predicted(const char *path);
