@@ -1,6 +1,7 @@
 #include "base/library.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <string.h>
 
 bool yd_library_load(const char *soname, const yd_library_call *calls, size_t count,
@@ -14,4 +15,16 @@ bool yd_library_load(const char *soname, const yd_library_call *calls, size_t co
         memcpy(calls[i].pointer, (void *)&found, sizeof found);
     }
     return true;
+}
+
+bool yd_library_load_once(yd_library *library, yd_error *error) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&mutex);
+    if (!library->was_tried) {
+        library->was_tried = true;
+        library->is_loaded =
+            yd_library_load(library->soname, library->calls, library->count, &library->failure);
+    }
+    pthread_mutex_unlock(&mutex);
+    return library->is_loaded || yd_fail(error, "%s", library->failure.message);
 }

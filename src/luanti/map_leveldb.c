@@ -36,16 +36,13 @@ static struct {
     CALLS(DECLARE)
 #undef DECLARE
 } leveldb;
-static yd_error load_failure;
-
-static void load_library() {
-    const yd_library_call calls[] = {
+static const yd_library_call calls[] = {
 #define LIST(name) {"leveldb_" #name, (void *)&leveldb.name},
-        CALLS(LIST)
+    CALLS(LIST)
 #undef LIST
-    };
-    (void)yd_library_load(YD_LEVELDB_SONAME, calls, YD_COUNT(calls), &load_failure);
-}
+};
+
+static yd_library library = {.soname = YD_LEVELDB_SONAME, .calls = calls, .count = YD_COUNT(calls)};
 
 typedef struct snapshot {
     yd_leveldb_shadow shadow;
@@ -243,11 +240,10 @@ static bool sweep(void *context, const yd_map_sweep_desc *desc, bool *whole, yd_
 /* Opening */
 
 static void *open_database(const yd_map_place *place, yd_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
-    if (load_failure.message[0]) {
+    yd_error cause;
+    if (!yd_library_load_once(&library, &cause)) {
         yd_error_set(error, "%s: this map needs LevelDB's library, so install it (%s)", place->path,
-                     load_failure.message);
+                     cause.message);
         return nullptr;
     }
     database *source = YD_NEW(database, 1);

@@ -34,16 +34,13 @@ static struct {
     CALLS(DECLARE)
 #undef DECLARE
 } pq;
-static yd_error load_failure;
-
-static void load_library() {
-    const yd_library_call calls[] = {
+static const yd_library_call calls[] = {
 #define LIST(name) {"PQ" #name, (void *)&pq.name},
-        CALLS(LIST)
+    CALLS(LIST)
 #undef LIST
-    };
-    (void)yd_library_load(YD_PQ_SONAME, calls, YD_COUNT(calls), &load_failure);
-}
+};
+
+static yd_library library = {.soname = YD_PQ_SONAME, .calls = calls, .count = YD_COUNT(calls)};
 
 typedef struct database {
     const char *path;
@@ -327,11 +324,10 @@ static bool check_connection_string(const char *path, const char *text, yd_error
     if (!text[0]) {
         return yd_fail(error, "%s: the backend \"postgresql\" needs pgsql_connection", path);
     }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
-    if (load_failure.message[0]) {
+    yd_error cause;
+    if (!yd_library_load_once(&library, &cause)) {
         return yd_fail(error, "%s: a map in PostgreSQL needs libpq, so install it (%s)", path,
-                       load_failure.message);
+                       cause.message);
     }
     char *complaint = nullptr;
     PQconninfoOption *options = pq.conninfoParse(text, &complaint);

@@ -21,16 +21,13 @@ static struct {
     CALLS(DECLARE)
 #undef DECLARE
 } hiredis;
-static yd_error load_failure;
-
-static void load_library() {
-    const yd_library_call calls[] = {
+static const yd_library_call calls[] = {
 #define LIST(name) {#name, (void *)&hiredis.name},
-        CALLS(LIST)
+    CALLS(LIST)
 #undef LIST
-    };
-    (void)yd_library_load(YD_HIREDIS_SONAME, calls, YD_COUNT(calls), &load_failure);
-}
+};
+
+static yd_library library = {.soname = YD_HIREDIS_SONAME, .calls = calls, .count = YD_COUNT(calls)};
 
 typedef struct database {
     const char *path;
@@ -266,11 +263,10 @@ static void *open_database(const yd_map_place *place, yd_error *error) {
         yd_error_set(error, "%s: redis_port must be from 1 to 65535", place->path);
         return nullptr;
     }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
-    if (load_failure.message[0]) {
+    yd_error cause;
+    if (!yd_library_load_once(&library, &cause)) {
         yd_error_set(error, "%s: a map in Redis needs hiredis, so install it (%s)", place->path,
-                     load_failure.message);
+                     cause.message);
         return nullptr;
     }
     database *source = YD_NEW(database, 1);
