@@ -42,13 +42,14 @@ void yd_thread_yield_to_frames(void) {
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
 }
 
+bool yd_progress_report(const yd_progress *progress, size_t done, size_t total, yd_error *error) {
+    return !progress->report || progress->report(progress->listener, done, total) ||
+           yd_fail(error, "cancelled");
+}
+
 static bool run_one(const yd_jobs *jobs, int worker, size_t job, yd_error *error) {
-    const yd_progress *progress = &jobs->progress;
-    if (worker == 0 && progress->report &&
-        !progress->report(progress->listener, job, jobs->count)) {
-        return yd_fail(error, "cancelled");
-    }
-    return jobs->run(jobs->context, worker, job, error);
+    return (worker != 0 || yd_progress_report(&jobs->progress, job, jobs->count, error)) &&
+           jobs->run(jobs->context, worker, job, error);
 }
 
 static void work(batch *shared, int worker) {

@@ -27,6 +27,10 @@ typedef struct yd_progress {
     void *listener;
 } yd_progress;
 
+/* Reports, if anyone is listening. Fails if they cancel the work. */
+[[nodiscard]] bool yd_progress_report(const yd_progress *progress, size_t done, size_t total,
+                                      yd_error *error);
+
 typedef struct yd_jobs {
     size_t count;
     int threads; /* at least 1 */

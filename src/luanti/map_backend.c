@@ -3,8 +3,7 @@
 #include <poll.h>
 
 bool yd_map_sweep_goes_on(const yd_map_sweep_desc *desc, yd_error *error) {
-    return !desc->progress.report || desc->progress.report(desc->progress.listener, 0, 1) ||
-           yd_fail(error, "cancelled");
+    return yd_progress_report(&desc->progress, 0, 1, error);
 }
 
 bool yd_socket_has_hung_up(int socket) {

@@ -47,10 +47,10 @@ static void encode(exporter *work, const yd_vocabulary *vocabulary) {
 
 static bool write_block(void *context, const yd_kept_block *kept, yd_error *error) {
     exporter *work = context;
-    const yd_progress *progress = &work->desc->progress;
-    if (progress->report && work->result->written < work->total &&
-        !progress->report(progress->listener, work->result->written, work->total)) {
-        return yd_fail(error, "cancelled");
+    uint64_t done = work->result->written;
+    if (done < work->total &&
+        !yd_progress_report(&work->desc->progress, done, work->total, error)) {
+        return false;
     }
     const yd_vocabulary *vocabulary = nullptr;
     if (!yd_store_vocabulary(work->store, kept->vocabulary, &vocabulary, error)) {
