@@ -5,8 +5,8 @@
 #include "looks/skins.h"
 #include "region/swatch.h"
 #include "region/uuid.h"
-#include "sources/colours.h"
 #include "sources/game_facts.h"
+#include "sources/guess.h"
 
 /* Naming */
 
@@ -46,7 +46,7 @@ typedef struct candidate {
 
 typedef YD_ARRAY(candidate) candidates;
 
-static yd_look guess_look(const void *, yd_string name) { return yd_colours_look(nullptr, name); }
+static yd_look guess_look(const void *, yd_string name) { return yd_guess_look(name); }
 
 static bool is_ground(const yd_recipe *recipe, yd_node_id id) {
     bool is_used = id == recipe->stone || id == recipe->gravel;
