@@ -130,7 +130,8 @@ TEST(each_spot_is_the_top_node_of_its_column_within_the_slice) {
             const yd_spot *spot = &spots.items[at];
             int y;
             test_node node = top_of_hills(at % 155 - 85, at / 155 - 51, slices[i], &y);
-            uint16_t name = node == AIR ? 0 : yd_source_name(hills.source, test_node_names[node]);
+            uint16_t name =
+                node == AIR ? 0 : yd_source_name_id(hills.source, test_node_names[node]);
             assert_int_equal(yd_material_name(spot->top), name);
             assert_true(node == AIR || spot->surface == (float)(y + 1));
         }
@@ -176,8 +177,8 @@ TEST(coarse_spots_match_their_slow_twin) {
 }
 
 TEST(a_crown_shows_by_its_coverage_and_a_cap_hides_what_it_is_on) {
-    yd_material leaves = yd_material_of(yd_source_name(hills.source, "default:leaves"), 0);
-    yd_material snow = yd_material_of(yd_source_name(hills.source, "default:snow"), 0);
+    yd_material leaves = yd_material_of(yd_source_name_id(hills.source, "default:leaves"), 0);
+    yd_material snow = yd_material_of(yd_source_name_id(hills.source, "default:snow"), 0);
     yd_cell cell = {.ground = YD_FILLER,
                     .ground_top = 2,
                     .span = leaves,
@@ -306,7 +307,7 @@ static yd_pixel at_node(const yd_bitmap *picture, int x, int z) {
 
 TEST(a_map_has_north_at_the_top_light_from_the_north_west_and_depth) {
     yd_bitmap *picture = draw(poster_of(yard, around_yard));
-    yd_material grass = yd_material_of(yd_source_name(yard.source, test_node_names[GRASS]), 0);
+    yd_material grass = yd_material_of(yd_source_name_id(yard.source, test_node_names[GRASS]), 0);
     int level = yd_srgb_of(yd_skins_get(yard.skins, grass)->colour[1]);
     assert_int_equal(at_node(picture, 50, 50).g, level);
     assert_int_equal(at_node(picture, 63, 63).g, level); /* an edge is no cliff */

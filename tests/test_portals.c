@@ -238,7 +238,7 @@ TEST(entities_show_on_the_far_side) {
     yd_pose poses[] = {going_in(walker), coming_out(walker)};
     yd_image images[2];
     for (int i = 0; i < 2; i++) {
-        yd_drawn_box box = {.name = yd_source_name(shared.source, "yonder:orange"), .light = 15};
+        yd_drawn_box box = {.name = yd_source_name_id(shared.source, "yonder:orange"), .light = 15};
         for (int axis = 0; axis < 3; axis++) {
             box.low[axis] = (float)((double[]){FAR_X - 1, 0, -5}[axis] - poses[i].eye[axis]);
             box.high[axis] = box.low[axis] + 4;

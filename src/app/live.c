@@ -187,7 +187,7 @@ bool yd_live_gather(yd_session *session, const yd_options *options, yd_error *er
 
 static void add_box(yd_viewer *viewer, yd_cuboid box, const char *look, uint8_t light) {
     const double *eye = viewer->view.settings.camera.pose.eye;
-    yd_drawn_box drawn = {.name = yd_source_name(viewer->source, look), .light = light};
+    yd_drawn_box drawn = {.name = yd_source_name_id(viewer->source, look), .light = light};
     for (int axis = 0; axis < 3; axis++) {
         drawn.low[axis] = (float)(box.low[axis] - eye[axis]);
         drawn.high[axis] = (float)(box.high[axis] - eye[axis]);

@@ -113,7 +113,7 @@ static yd_bake *open_regions(const yd_options *options, const char *game, yd_est
 /* Sets `estate` if the bake borrows one. */
 static yd_bake *open_input(const yd_options *options, const char *game, yd_estate **estate,
                            yd_error *error) {
-    if (yd_names_regions(options->source, &options->bake, false)) {
+    if (yd_path_means_regions(options->source, &options->bake, false)) {
         return open_regions(options, game, estate, error);
     }
     if (options->layer_nodes) {

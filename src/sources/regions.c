@@ -23,7 +23,7 @@ static bool holds_only_fractions(const char *path) {
     return !has_metres;
 }
 
-bool yd_names_regions(const char *path, const yd_bake_desc *bake, bool predicts) {
+bool yd_path_means_regions(const char *path, const yd_bake_desc *bake, bool predicts) {
     if (!path || yd_seed_in_path(path) || !yd_is_estate(path)) {
         return false;
     }

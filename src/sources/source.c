@@ -144,7 +144,7 @@ yd_names *yd_source_names(const yd_source *source) { return source->names; }
 
 const yd_assets *yd_source_assets(const yd_source *source) { return source->assets; }
 
-uint16_t yd_source_name(yd_source *source, const char *name) {
+uint16_t yd_source_name_id(yd_source *source, const char *name) {
     return yd_names_intern(source->names, yd_string_of(name));
 }
 

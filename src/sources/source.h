@@ -83,7 +83,7 @@ yd_terrain *yd_source_real_terrain(const yd_source *source);
 bool yd_source_is_all_predicted(const yd_source *source);
 
 /* The id of a name that is drawn though it is not in the terrain, or 0 if there are too many. */
-uint16_t yd_source_name(yd_source *source, const char *name);
+uint16_t yd_source_name_id(yd_source *source, const char *name);
 
 /* Of a node that has no definition. Any thread may ask. */
 yd_look yd_source_look(const yd_source *source, yd_string name);

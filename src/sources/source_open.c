@@ -109,7 +109,7 @@ static bool open_estate(yd_source *source, const yd_source_desc *desc, yd_error 
 }
 
 static bool open_any(yd_source *source, const yd_source_desc *desc, yd_error *error) {
-    if (yd_names_regions(desc->path, &desc->bake, desc->predicts)) {
+    if (yd_path_means_regions(desc->path, &desc->bake, desc->predicts)) {
         return open_estate(source, desc, error);
     }
     if (yd_is_only_predicted(desc->path)) {

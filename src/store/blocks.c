@@ -1,6 +1,6 @@
 /* A store's blocks, and the vocabularies that name their nodes. Blocks are kept as they were sent:
  * packing each again with its own table of names would take four times as long. */
-#include "store/database.h"
+#include "store/store_parts.h"
 
 #include <xxhash.h>
 

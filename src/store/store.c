@@ -1,5 +1,5 @@
 /* Opening a store, and its visits. Its blocks are in blocks.c. */
-#include "store/database.h"
+#include "store/store_parts.h"
 
 #include "base/database.h"
 #include "base/files.h"

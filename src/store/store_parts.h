@@ -1,6 +1,6 @@
-/* database.h: the SQLite connection behind a store. Only this folder includes it. */
-#ifndef YD_DATABASE_H
-#define YD_DATABASE_H
+/* store_parts.h: the SQLite connection behind a store. Only this folder includes it. */
+#ifndef YD_STORE_PARTS_H
+#define YD_STORE_PARTS_H
 
 #include "base/table.h"
 #include "store/store.h"
