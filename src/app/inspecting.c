@@ -51,9 +51,10 @@ void yd_inspection_step_back(yd_viewer *viewer) {
     constexpr double UP_NODES = 120;
     constexpr double PITCH = -35;
     yd_pose *pose = &viewer->view.settings.camera.pose;
-    pose->eye[YD_X] += BACK_NODES * sin(yd_radians(pose->yaw));
+    yd_heading ahead = yd_heading_of(pose->yaw);
+    pose->eye[YD_X] -= BACK_NODES * ahead.x;
     pose->eye[YD_Y] += UP_NODES;
-    pose->eye[YD_Z] -= BACK_NODES * cos(yd_radians(pose->yaw));
+    pose->eye[YD_Z] -= BACK_NODES * ahead.z;
     pose->pitch = PITCH;
 }
 

@@ -35,7 +35,8 @@ bool yd_viewer_is_loading(const yd_viewer *viewer) {
 /* An order is repeated in each frame until it is filled, so it is logged only then. */
 static void log_deliveries(const yd_viewer *viewer) {
     const yd_pose *pose = &viewer->view.settings.camera.pose;
-    double ahead[3] = {-sin(yd_radians(pose->yaw)), 0, cos(yd_radians(pose->yaw))};
+    yd_heading heading = yd_heading_of(pose->yaw);
+    double ahead[3] = {heading.x, 0, heading.z};
     for (size_t i = 0; i < viewer->scene->delivered.count; i++) {
         yd_key key = viewer->scene->delivered.items[i];
         yd_request_log_note(viewer->requests, (yd_logged_request){YD_FROM_LOADER, key, key.level},

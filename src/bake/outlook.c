@@ -116,10 +116,11 @@ typedef struct prospect {
 static prospect look_along(yd_bake_cursor *cursor, const double eye[3], double yaw, double reach) {
     enum { STEPS = 40 };
     prospect seen = {.skyline = -1};
+    yd_heading ahead = yd_heading_of(yaw);
     for (int step = 1; step <= STEPS; step++) {
         double distance = reach * step / STEPS;
-        yd_bake_column column = column_at(cursor, eye[0] - distance * sin(yd_radians(yaw)),
-                                          eye[2] + distance * cos(yd_radians(yaw)));
+        yd_bake_column column =
+            column_at(cursor, eye[0] + distance * ahead.x, eye[2] + distance * ahead.z);
         double rise = (surface_of(column) - eye[1]) / distance;
         if (rise > seen.skyline) {
             seen.skyline = rise;

@@ -40,6 +40,17 @@ static inline double yd_distance(const double a[3], const double b[3]) {
 static inline double yd_radians(double degrees) { return degrees * (M_PI / 180); }
 static inline double yd_degrees(double radians) { return radians * (180 / M_PI); }
 
+/* A level direction of length 1. To its right is {z, -x}. */
+typedef struct yd_heading {
+    double x, z;
+} yd_heading;
+
+/* As in Luanti, a yaw of 0 faces +Z, and one of 90 faces -X. */
+static inline yd_heading yd_heading_of(double yaw_degrees) {
+    double yaw = yd_radians(yaw_degrees);
+    return (yd_heading){-sin(yaw), cos(yaw)};
+}
+
 /* Clears the lowest set bit of `*bits`, which must not be 0, and returns its position. */
 static inline int yd_take_bit(uint32_t *bits) {
     int position = __builtin_ctz(*bits);

@@ -54,19 +54,18 @@ void yd_game_eye(const yd_game *game, double eye[3]) {
     const yd_body *body = &game->body;
     const double *offset = game->rules.eye_offset;
     double height = game->objects.own ? game->objects.own->eye_nodes : USUAL_EYE_NODES;
-    double sine = sin(yd_radians(body->yaw));
-    double cosine = cos(yd_radians(body->yaw));
-    eye[X] = body->mover.position[X] + offset[X] * cosine - offset[Z] * sine;
+    yd_heading ahead = yd_heading_of(body->yaw);
+    eye[X] = body->mover.position[X] + offset[X] * ahead.z + offset[Z] * ahead.x;
     eye[Y] = body->mover.position[Y] + offset[Y] + height - body->eye_lag_nodes;
-    eye[Z] = body->mover.position[Z] + offset[X] * sine + offset[Z] * cosine;
+    eye[Z] = body->mover.position[Z] - offset[X] * ahead.x + offset[Z] * ahead.z;
 }
 
 void yd_game_gaze(const yd_game *game, double ahead[3]) {
-    double yaw = yd_radians(game->body.yaw);
+    yd_heading heading = yd_heading_of(game->body.yaw);
     double pitch = yd_radians(game->body.pitch);
-    ahead[X] = -sin(yaw) * cos(pitch);
+    ahead[X] = heading.x * cos(pitch);
     ahead[Y] = sin(pitch);
-    ahead[Z] = cos(yaw) * cos(pitch);
+    ahead[Z] = heading.z * cos(pitch);
 }
 
 double yd_game_block_range(const yd_game *game) {

@@ -216,12 +216,11 @@ void yd_objects_read_list(yd_objects *objects, yd_reader *fields, yd_rules *rule
 /* Motion */
 
 static void ride(yd_object *object, const yd_object *parent) {
-    double sine = sin(yd_radians(parent->yaw));
-    double cosine = cos(yd_radians(parent->yaw));
+    yd_heading ahead = yd_heading_of(parent->yaw);
     const double *offset = object->offset;
-    object->shown[X] = parent->shown[X] + offset[X] * cosine - offset[Z] * sine;
+    object->shown[X] = parent->shown[X] + offset[X] * ahead.z + offset[Z] * ahead.x;
     object->shown[Y] = parent->shown[Y] + offset[Y];
-    object->shown[Z] = parent->shown[Z] + offset[X] * sine + offset[Z] * cosine;
+    object->shown[Z] = parent->shown[Z] - offset[X] * ahead.x + offset[Z] * ahead.z;
     for (int axis = 0; axis < 3; axis++) { /* or a ring of riders would run away */
         object->shown[axis] = yd_within(object->shown[axis], -YD_FARTHEST_NODES, YD_FARTHEST_NODES);
         object->mover.position[axis] = object->shown[axis];

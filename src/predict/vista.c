@@ -37,12 +37,12 @@ static double yaw_of(int ray) { return ray * 360.0 / RAYS; }
 /* How much of the screen the dry land along a ray takes. Far land counts for more, or a cliff would
  * be the best view of all. */
 static double worth_of(const yd_glimpse *around, int eye_y, int ray) {
-    double yaw = yd_radians(yaw_of(ray));
+    yd_heading ahead = yd_heading_of(yaw_of(ray));
     double skyline = -1;
     double worth = 0;
     for (int step = CLOSE_STEPS; step <= REACH_STEPS; step++) {
         const yd_glimpse *there =
-            glimpse_at(around, (int)lround(-sin(yaw) * step), (int)lround(cos(yaw) * step));
+            glimpse_at(around, (int)lround(ahead.x * step), (int)lround(ahead.z * step));
         double slope = (double)(top_of(there) - eye_y) / (step * STEP_NODES);
         if (there->top && slope > skyline) {
             worth += there->water ? 0 : step * fmin(slope - skyline, 0.03);

@@ -61,9 +61,9 @@ yd_vantage yd_estate_outlook(const yd_estate *estate, double yaw) {
     double level = fmaxf(yd_region_height(region, target[0], target[1]), region->water_height);
     double distance = DISTANCE_IN_WIDTHS * width;
     double height = fmax(level + RISE_IN_WIDTHS * width, bounds.highest + CLEARANCE_METRES);
+    yd_heading ahead = yd_heading_of(yaw);
     return (yd_vantage){
-        .eye = {target[0] + distance * sin(yd_radians(yaw)), height,
-                target[1] - distance * cos(yd_radians(yaw))},
+        .eye = {target[0] - distance * ahead.x, height, target[1] - distance * ahead.z},
         .pitch = -yd_degrees(atan2(height - level, distance)),
     };
 }

@@ -3,14 +3,15 @@
 #include "base/numbers.h"
 
 yd_basis yd_pose_basis(const yd_pose *pose) {
-    float sin_yaw = (float)sin(yd_radians(pose->yaw));
-    float cos_yaw = (float)cos(yd_radians(pose->yaw));
+    yd_heading heading = yd_heading_of(pose->yaw);
+    float x = (float)heading.x;
+    float z = (float)heading.z;
     float sin_pitch = (float)sin(yd_radians(pose->pitch));
     float cos_pitch = (float)cos(yd_radians(pose->pitch));
     return (yd_basis){
-        .right = {cos_yaw, 0, sin_yaw},
-        .up = {sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch},
-        .ahead = {-sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch},
+        .right = {z, 0, -x},
+        .up = {-x * sin_pitch, cos_pitch, -z * sin_pitch},
+        .ahead = {x * cos_pitch, sin_pitch, z * cos_pitch},
     };
 }
 

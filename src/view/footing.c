@@ -63,9 +63,10 @@ static void find_target(probe *world, const yd_pose *pose, double target[3]) {
             return;
         }
     }
-    target[YD_X] = pose->eye[YD_X] - USUAL_NODES * sin(yd_radians(pose->yaw));
+    yd_heading ahead = yd_heading_of(pose->yaw);
+    target[YD_X] = pose->eye[YD_X] + USUAL_NODES * ahead.x;
     target[YD_Y] = pose->eye[YD_Y];
-    target[YD_Z] = pose->eye[YD_Z] + USUAL_NODES * cos(yd_radians(pose->yaw));
+    target[YD_Z] = pose->eye[YD_Z] + USUAL_NODES * ahead.z;
 }
 
 /* Moves the point up out of the ground, or down on to it. */

@@ -209,12 +209,12 @@ static double worth_of(const height_map *map, const yd_pose *pose) {
     double size = 1 << map->level;
     double worth = 0;
     for (int ray = -8; ray <= 8; ray++) {
-        double yaw = yd_radians(pose->yaw + 5 * ray);
+        yd_heading ahead = yd_heading_of(pose->yaw + 5 * ray);
         double skyline = -1;
         for (int step = 2; step < MAP_WIDTH; step++) {
             double distance = step * size;
-            const column *there = column_at(map, pose->eye[YD_X] - sin(yaw) * distance,
-                                            pose->eye[YD_Z] + cos(yaw) * distance);
+            const column *there = column_at(map, pose->eye[YD_X] + ahead.x * distance,
+                                            pose->eye[YD_Z] + ahead.z * distance);
             double slope = (there->top - pose->eye[YD_Y]) / distance;
             if (there->weight > 0 && slope > skyline) {
                 worth += there->weight * step * fmin(slope - skyline, 0.02);
@@ -231,8 +231,9 @@ static yd_pose stand_back(const height_map *map, place target, double radius, do
     double size = 1 << map->level;
     double back = fmin(0.9 * radius + 6, 320);
     yd_pose pose = {.yaw = yaw};
-    pose.eye[YD_X] = round(target.at[YD_X] + sin(yd_radians(yaw)) * back);
-    pose.eye[YD_Z] = round(target.at[YD_Z] - cos(yd_radians(yaw)) * back);
+    yd_heading ahead = yd_heading_of(yaw);
+    pose.eye[YD_X] = round(target.at[YD_X] - ahead.x * back);
+    pose.eye[YD_Z] = round(target.at[YD_Z] - ahead.z * back);
     double height = target.at[YD_Y] + fmin(0.45 * back, 80);
     for (int i = 0; i < 7 * 7; i++) { /* and clear of whatever is close by */
         int east = i % 7 - 3;

@@ -58,16 +58,17 @@ static yd_pixel marker_pixel(float aside, float ahead, float density) {
 }
 
 static yd_sprite draw_marker(int side, int yaw, float density) {
-    float sine = (float)sin(yd_radians(yaw));
-    float cosine = (float)cos(yd_radians(yaw));
+    yd_heading heading = yd_heading_of(yaw);
+    float to_east = (float)heading.x;
+    float to_north = (float)heading.z;
     float middle = (float)(side - 1) / 2;
     yd_pixel *pixels = YD_NEW(yd_pixel, (size_t)side * (size_t)side);
     for (int y = 0; y < side; y++) {
         for (int x = 0; x < side; x++) {
             float east = ((float)x - middle) / density;
             float north = (middle - (float)y) / density;
-            float aside = fabsf(east * cosine + north * sine);
-            pixels[y * side + x] = marker_pixel(aside, north * cosine - east * sine, density);
+            float aside = fabsf(east * to_north - north * to_east);
+            pixels[y * side + x] = marker_pixel(aside, north * to_north + east * to_east, density);
         }
     }
     yd_sprite sprite = yd_sprite_create(&pixels->r, side, side);
