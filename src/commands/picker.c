@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/writer.h"
 #include "commands/commands.h"
+#include "window/events.h"
 #include "window/typing.h"
 #include "window/window.h"
 
@@ -51,11 +52,7 @@ static void scroll_to(yd_picker *picker, int top_row) {
 }
 
 static void fill_rows(yd_picker *picker) {
-    char *typed = yd_picker_text(picker, YD_SEARCH_FIELD);
-    for (size_t length = strlen(typed); length > 0 && typed[length - 1] == ' '; length--) {
-        typed[length - 1] = '\0';
-    }
-    const char *text = typed + strspn(typed, " ");
+    char *text = yd_typed_trimmed(&picker->fields[YD_SEARCH_FIELD]);
     yd_picks_destroy(&picker->typed);
     picker->typed = yd_picks_typed(text);
     picker->rows.count = 0;
@@ -68,7 +65,7 @@ static void fill_rows(yd_picker *picker) {
         YD_PUSH(picker->rows, &picker->typed.items[i]);
     }
     picker->row = picker->verb = picker->top_row = 0;
-    free(typed);
+    free(text);
 }
 
 /* The demo is chosen only when there is nothing else. */
@@ -255,8 +252,7 @@ static void click(yd_picker *picker, const yd_picker_target *target, bool twice)
 }
 
 static void handle(yd_picker *picker, const SDL_Event *event) {
-    if (event->type == SDL_QUIT ||
-        (yd_is_press_of(event, SDLK_q) && event->key.keysym.mod & KMOD_CTRL)) {
+    if (yd_is_quit(event)) {
         picker->quit = true;
     } else if (event->type == SDL_MOUSEMOTION) {
         picker->mouse[0] = (float)event->motion.x;
@@ -265,7 +261,7 @@ static void handle(yd_picker *picker, const SDL_Event *event) {
         if (picker->drags_scroll_bar) {
             drag_scroll_bar(picker);
         }
-    } else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
+    } else if (yd_is_click(event)) {
         const yd_picker_target *target =
             yd_picker_target_at(picker, (float)event->button.x, (float)event->button.y);
         picker->drags_scroll_bar = false;

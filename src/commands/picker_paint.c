@@ -1,6 +1,7 @@
 #include "base/numbers.h"
 #include "base/table.h"
 #include "commands/picker.h"
+#include "window/events.h"
 #include "window/typing.h"
 
 constexpr uint32_t GROUND = 0xFF141921; /* the banner's nearest ridge */
@@ -226,8 +227,7 @@ static void paint_list(sheet *on) {
     paint_field(on, YD_SEARCH_FIELD, "Search, or type a server's address, a seed or a path");
     paint_trouble(on);
     int shown = picker->rows_shown = yd_max((int)(on->room.height / ROW_HEIGHT), 1);
-    picker->top_row = yd_clamp(picker->top_row, picker->row - shown + 1, picker->row);
-    picker->top_row = yd_clamp(picker->top_row, 0, yd_max(count - shown, 0));
+    picker->top_row = yd_first_row_shown(picker->top_row, picker->row, shown, count);
     if (count > shown) {
         paint_scroll_bar(on, (yd_rect){on->room.x + on->room.width, on->room.y, MARGIN,
                                        ROW_HEIGHT * (float)shown});

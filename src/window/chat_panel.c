@@ -1,6 +1,7 @@
 #include "window/chat_panel.h"
 
 #include "base/numbers.h"
+#include "window/events.h"
 
 enum { MAX_TYPED_BYTES = 2000, RECENT_LINES = 8, SCROLL_LINES = 5 };
 

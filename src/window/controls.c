@@ -1,6 +1,7 @@
 #include "window/controls.h"
 
 #include "base/numbers.h"
+#include "window/events.h"
 
 constexpr double DEGREES_PER_COUNT = 0.15; /* of the mouse, at a speed of 1 */
 constexpr double DEGREES_PER_SECOND = 90;
@@ -40,8 +41,7 @@ bool yd_controls_handle_first(yd_controls *controls, const SDL_Event *event, boo
     yd_input input = yd_input_pressed(event);
     controls->down[yd_input_released(event)] = false;
     controls->pressed |= input || event->type == SDL_MOUSEWHEEL;
-    if (event->type == SDL_QUIT ||
-        (yd_is_press_of(event, SDLK_q) && event->key.keysym.mod & KMOD_CTRL)) {
+    if (yd_is_quit(event)) {
         controls->quit = true;
         return true;
     }

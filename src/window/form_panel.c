@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "luanti/markup.h"
+#include "window/events.h"
 
 constexpr float USUAL_UNIT = 56;
 constexpr float TICK_PIXELS = 18;
@@ -108,7 +109,7 @@ void yd_form_panel_handle(yd_form_panel *panel, const SDL_Event *event, yd_game 
     } else if (event->type == SDL_MOUSEWHEEL) {
         panel->scroll = (float)yd_within(panel->scroll - SCROLL_PIXELS * (float)event->wheel.y, 0,
                                          panel->most_scroll);
-    } else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
+    } else if (yd_is_click(event)) {
         click(panel, (SDL_FPoint){(float)event->button.x, (float)event->button.y}, game);
     } else if (panel->focus < form->widgets.count) {
         type_at(&form->widgets.items[panel->focus], event, game);

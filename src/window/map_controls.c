@@ -1,7 +1,9 @@
 #include "window/map_controls.h"
 
 #include "map/tile.h"
-#include "window/typing.h"
+#include "window/events.h"
+
+#include <SDL_mouse.h>
 
 constexpr double FINEST_SCALE = 1.0 / 16;
 constexpr double COARSEST_SCALE = 128;
@@ -65,8 +67,8 @@ static void press_key(yd_map_controls *controls, SDL_Keycode key) {
     }
 }
 
-static bool is_left_button(const SDL_Event *event, Uint32 type) {
-    return event->type == type && event->button.button == SDL_BUTTON_LEFT;
+static bool ends_click(const SDL_Event *event) {
+    return event->type == SDL_MOUSEBUTTONUP && event->button.button == SDL_BUTTON_LEFT;
 }
 
 static void handle_on_map(yd_map_controls *controls, const SDL_Event *event) {
@@ -76,13 +78,13 @@ static void handle_on_map(yd_map_controls *controls, const SDL_Event *event) {
         press_key(controls, event->key.keysym.sym);
     } else if (event->type == SDL_MOUSEWHEEL) {
         turn_wheel(controls, event->wheel.y);
-    } else if (is_left_button(event, SDL_MOUSEBUTTONDOWN)) {
+    } else if (yd_is_click(event)) {
         memcpy(controls->pressed_at, controls->pointer, sizeof controls->pointer);
         controls->pressed = true;
         controls->dragged = false;
     } else if (event->type == SDL_MOUSEMOTION && controls->pressed) {
         drag(controls);
-    } else if (is_left_button(event, SDL_MOUSEBUTTONUP) && controls->pressed) {
+    } else if (ends_click(event) && controls->pressed) {
         controls->pressed = false;
         if (!controls->dragged) {
             click(controls, &controls->lens);
@@ -113,7 +115,7 @@ bool yd_map_controls_handle(yd_map_controls *controls, const SDL_Event *event) {
         handle_on_map(controls, event);
         return true;
     }
-    bool is_click = is_left_button(event, SDL_MOUSEBUTTONDOWN) && is_over_minimap(controls);
+    bool is_click = yd_is_click(event) && is_over_minimap(controls);
     if (is_click) {
         click(controls, &controls->minimap);
     }

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/writer.h"
 #include "window/errands.h"
+#include "window/events.h"
 #include "window/map_marks.h"
 
 constexpr int MOST_ROWS = 10;
@@ -107,8 +108,7 @@ void yd_places_panel_paint(yd_places_panel *panel, yd_painter *painter, const yd
     float around = TITLE_HEIGHT + hint_height + 3 * PADDING;
     int fitting = yd_min((int)((window.height - around) / YD_PLACE_ROW_HEIGHT), MOST_ROWS);
     int count = yd_max(yd_min(total, fitting), 1);
-    panel->first_row = yd_clamp(panel->first_row, panel->focus - count + 1, panel->focus);
-    panel->first_row = yd_max(yd_min(panel->first_row, total - count), 0);
+    panel->first_row = yd_first_row_shown(panel->first_row, panel->focus, count, total);
 
     /* Low in the window, so that a gate is seen as it is placed. */
     float height = YD_PLACE_ROW_HEIGHT * (float)count;

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/writer.h"
 #include "window/errands.h"
+#include "window/events.h"
 
 static void focus_on(yd_places_panel *panel, const yd_places *places, int row) {
     panel->focus = yd_max(yd_min(row, (int)places->all.count - 1), 0);
@@ -25,21 +26,9 @@ static void start_typing(yd_places_panel *panel, yd_places_task task) {
     panel->skips_text = true;
 }
 
-/* Without the spaces around it. */
-static char *typed_name(const yd_places_panel *panel) {
-    yd_string name = yd_string_of_bytes(&panel->typed);
-    while (name.length > 0 && name.text[name.length - 1] == ' ') {
-        name.length--;
-    }
-    while (name.length > 0 && name.text[0] == ' ') {
-        name = (yd_string){name.text + 1, name.length - 1};
-    }
-    return yd_string_copy(name);
-}
-
 static void take_name(yd_places_panel *panel, yd_viewer *viewer) {
     const yd_places *places = &viewer->places;
-    char *name = typed_name(panel);
+    char *name = yd_typed_trimmed(&panel->typed);
     bool ok = true;
     if (panel->task == YD_ADDING) {
         ok = yd_add_bookmark(viewer, name, &panel->remark);
@@ -137,7 +126,7 @@ static bool choose(yd_places_panel *panel, const SDL_Event *event, yd_viewer *vi
     if (rows != 0) {
         panel->task = YD_CHOOSING;
         panel->focus += rows;
-    } else if (input == YD_MOUSE + SDL_BUTTON_LEFT) {
+    } else if (yd_is_click(event)) {
         panel->task = YD_CHOOSING;
         click(panel, (float)event->button.x, (float)event->button.y, viewer);
     } else {

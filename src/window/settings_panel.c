@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/writer.h"
+#include "window/events.h"
 
 constexpr float WIDTH = 420;
 constexpr float PADDING = 10;
@@ -113,7 +114,7 @@ static bool browse(yd_settings_panel *panel, const SDL_Event *event, yd_settings
     int rows = yd_rows_moved_by(event, YD_SETTING_COUNT);
     if (rows != 0) {
         move_focus(panel, rows);
-    } else if (yd_input_pressed(event) == YD_MOUSE + SDL_BUTTON_LEFT) {
+    } else if (yd_is_click(event)) {
         click(panel, (float)event->button.x, (float)event->button.y, settings);
     } else if (key == SDLK_LEFT || key == SDLK_RIGHT) {
         step(panel, settings, key == SDLK_RIGHT ? 1 : -1);
@@ -221,9 +222,7 @@ void yd_settings_panel_paint(yd_settings_panel *panel, yd_painter *painter,
     yd_rect whole = {window.width - width, 0, width, window.height};
     int fitting = (int)((whole.height - PADDING - HINT_HEIGHT) / ROW_HEIGHT);
     int count = yd_clamp(fitting, 1, YD_SETTING_COUNT);
-    int focus = panel->focus;
-    panel->first_row = yd_clamp(panel->first_row, focus - count + 1, focus);
-    panel->first_row = yd_clamp(panel->first_row, 0, YD_SETTING_COUNT - count);
+    panel->first_row = yd_first_row_shown(panel->first_row, panel->focus, count, YD_SETTING_COUNT);
     panel->rows = yd_rect_grown(whole, -PADDING);
     panel->rows.height = ROW_HEIGHT * (float)count;
 

@@ -1,29 +1,11 @@
 #include "window/typing.h"
 
 #include "base/writer.h"
+#include "window/events.h"
 
 #include <math.h>
 
 constexpr float PADDING = 5;
-constexpr int PAGE_ROWS = 10;
-
-bool yd_is_press_of(const SDL_Event *event, SDL_Keycode key) {
-    return event->type == SDL_KEYDOWN && event->key.keysym.sym == key;
-}
-
-bool yd_is_enter(const SDL_Event *event) {
-    return yd_is_press_of(event, SDLK_RETURN) || yd_is_press_of(event, SDLK_KP_ENTER);
-}
-
-int yd_rows_moved_by(const SDL_Event *event, int row_count) {
-    if (event->type == SDL_MOUSEWHEEL) {
-        return -event->wheel.y;
-    }
-    SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
-    return (key == SDLK_DOWN) - (key == SDLK_UP) +
-           PAGE_ROWS * ((key == SDLK_PAGEDOWN) - (key == SDLK_PAGEUP)) +
-           row_count * ((key == SDLK_END) - (key == SDLK_HOME));
-}
 
 static void append(yd_bytes *text, const char *more, size_t limit_bytes, bool many_lines) {
     size_t length = strlen(more);
@@ -58,6 +40,17 @@ void yd_type_into(yd_bytes *text, const SDL_Event *event, size_t limit_bytes, bo
         append(text, pasted, limit_bytes, many_lines);
         SDL_free(pasted);
     }
+}
+
+char *yd_typed_trimmed(const yd_bytes *text) {
+    yd_string rest = yd_string_of_bytes(text);
+    while (rest.length > 0 && rest.text[rest.length - 1] == ' ') {
+        rest.length--;
+    }
+    while (rest.length > 0 && rest.text[0] == ' ') {
+        rest = (yd_string){rest.text + 1, rest.length - 1};
+    }
+    return yd_string_copy(rest);
 }
 
 static void paint_within(yd_painter *painter, const char *text, yd_rect place, float x, float y,
