@@ -5,8 +5,8 @@
 #include "window/events.h"
 
 constexpr float USUAL_UNIT = 56;
-constexpr float TICK_PIXELS = 18;
-constexpr float SCROLL_PIXELS = 40;
+constexpr float TICK_POINTS = 18;
+constexpr float SCROLL_POINTS = 40;
 
 static bool can_be_used(const yd_widget *widget) {
     return widget->kind != YD_LABEL && widget->kind != YD_PARAGRAPH && widget->kind != YD_PICTURE;
@@ -18,7 +18,7 @@ static yd_rect place_of(const yd_form_panel *panel, const yd_widget *widget) {
                      widget->height * panel->unit};
     place.y -= widget->pane[1] > 0 ? panel->scroll : 0;
     if (widget->kind == YD_TICK_BOX) {
-        place = (yd_rect){place.x, place.y - TICK_PIXELS / 2, TICK_PIXELS, TICK_PIXELS};
+        place = (yd_rect){place.x, place.y - TICK_POINTS / 2, TICK_POINTS, TICK_POINTS};
     }
     return place;
 }
@@ -107,7 +107,7 @@ void yd_form_panel_handle(yd_form_panel *panel, const SDL_Event *event, yd_game 
     } else if (yd_is_press_of(event, SDLK_TAB)) {
         move_focus(panel, form, event->key.keysym.mod & KMOD_SHIFT);
     } else if (event->type == SDL_MOUSEWHEEL) {
-        panel->scroll = (float)yd_within(panel->scroll - SCROLL_PIXELS * (float)event->wheel.y, 0,
+        panel->scroll = (float)yd_within(panel->scroll - SCROLL_POINTS * (float)event->wheel.y, 0,
                                          panel->most_scroll);
     } else if (yd_is_click(event)) {
         click(panel, (SDL_FPoint){(float)event->button.x, (float)event->button.y}, game);

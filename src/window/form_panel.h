@@ -12,8 +12,8 @@ typedef struct yd_form_panel {
     unsigned serial; /* of the dialog that the rest is about */
     size_t focus;    /* a widget's number; past the last if none has it */
     yd_rect place;   /* as last painted */
-    float unit;      /* pixels for each of the form's own lengths */
-    /* The wheel scrolls all that can be, together. In pixels. */
+    float unit;      /* points for each of the form's own lengths */
+    /* The wheel scrolls all that can be, together. In points. */
     float scroll, most_scroll;
 } yd_form_panel;
 

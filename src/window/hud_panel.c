@@ -5,8 +5,8 @@
 
 enum { MAX_BAR_HALVES = 400 };
 
-constexpr float SLOT_PIXELS = 56;
-constexpr float BAR_ICON_PIXELS = 24;
+constexpr float SLOT_POINTS = 56;
+constexpr float BAR_ICON_POINTS = 24;
 
 typedef struct easel {
     yd_painter *painter;
@@ -91,7 +91,7 @@ static void paint_hotbar(const easel *on, const yd_hud_element *element, spot at
     if (!(game->hud.flags & YD_SHOW_HOTBAR) || count == 0 || !game->ready) {
         return;
     }
-    float side = fminf(SLOT_PIXELS, floorf(on->width / (float)count));
+    float side = fminf(SLOT_POINTS, floorf(on->width / (float)count));
     yd_rect hotbar = yd_aligned(at.x, at.y, side * (float)count, side, element->alignment);
     for (int i = 0; i < count; i++) {
         const yd_item_stack *stack = &game->inventory.main[i];
@@ -112,8 +112,8 @@ static void paint_hotbar(const easel *on, const yd_hud_element *element, spot at
 /* The server's elements */
 
 /* A negative scale is a percentage of the window. */
-static float scaled(float scale, int pixels, float window_pixels) {
-    return scale < 0 ? -scale / 100 * window_pixels : scale * (float)pixels;
+static float scaled(float scale, int pixels, float window_points) {
+    return scale < 0 ? -scale / 100 * window_points : scale * (float)pixels;
 }
 
 static void paint_image(const easel *on, const yd_hud_element *element, spot at) {
@@ -151,8 +151,8 @@ static void paint_halves(const easel *on, const yd_hud_element *element, spot at
     const yd_bitmap *icon = icon_of(on, texture);
     yd_rect whole = {0, 0, element->size[0], element->size[1]};
     if (whole.width <= 0) {
-        whole.width = icon ? (float)icon->width : BAR_ICON_PIXELS;
-        whole.height = icon ? (float)icon->height : BAR_ICON_PIXELS;
+        whole.width = icon ? (float)icon->width : BAR_ICON_POINTS;
+        whole.height = icon ? (float)icon->height : BAR_ICON_POINTS;
     }
     for (uint32_t half = first; half < end && half < MAX_BAR_HALVES; half++) {
         float number = floorf((float)half / 2);

@@ -5,6 +5,8 @@
 #include "base/numbers.h"
 #include "window/painter.h"
 
+constexpr double YD_FINEST_SCALE = 1.0 / 16; /* of either map */
+
 typedef struct yd_lens {
     yd_rect place;
     double middle[2]; /* x and z */

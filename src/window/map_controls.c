@@ -5,7 +5,6 @@
 
 #include <SDL_mouse.h>
 
-constexpr double FINEST_SCALE = 1.0 / 16;
 constexpr double COARSEST_SCALE = 128;
 constexpr double DRAG_POINTS = 4; /* less is a click */
 constexpr double KEY_POINTS = 64;
@@ -18,7 +17,7 @@ void yd_map_controls_toggle(yd_map_controls *controls) {
 
 void yd_map_controls_zoom(yd_map_controls *controls, int steps) {
     double zoom = ldexp(controls->zoom, -steps);
-    if (zoom >= FINEST_SCALE && zoom <= COARSEST_SCALE) {
+    if (zoom >= YD_FINEST_SCALE && zoom <= COARSEST_SCALE) {
         controls->lens.scale = ldexp(controls->lens.scale, -steps);
         controls->zoom = zoom;
     }

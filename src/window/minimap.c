@@ -11,7 +11,6 @@ constexpr uint32_t RIM_COLOUR = 0xFFE6EAEE;
 /* Caves are small, and coarse cells lose them. */
 constexpr double CAVE_MAGNIFICATION = 4;
 constexpr double COARSEST_CAVE_SCALE = 2;
-constexpr double FINEST_SCALE = 1.0 / 16;
 
 /* In the top right corner, or beside the settings panel. */
 static yd_disc place_in(const yd_map_facts *facts) {
@@ -33,7 +32,8 @@ static yd_sheet sheet_for(const yd_maps *maps, const yd_map_facts *facts, yd_dis
     sheet.ceiling = is_cave ? maps->ceiling : 0;
     sheet.lens.place = yd_rect_around(place);
     sheet.lens.scale = yd_sharp_scale(wanted, yd_painter_density(facts->painter));
-    while (sheet.lens.scale * place.radius > sheet.reach_nodes && sheet.lens.scale > FINEST_SCALE) {
+    while (sheet.lens.scale * place.radius > sheet.reach_nodes &&
+           sheet.lens.scale > YD_FINEST_SCALE) {
         sheet.lens.scale /= 2;
     }
     return sheet;
