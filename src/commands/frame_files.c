@@ -5,13 +5,11 @@
 #include "view/panorama.h"
 
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool ends_with(const char *name, const char *ending) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, ending) == 0;
+static bool has_suffix(const char *name, const char *suffix) {
+    return yd_has_suffix(yd_string_of(name), (const char *[]){suffix, nullptr});
 }
 
 static bool is_stream(const char *name) {
@@ -23,7 +21,7 @@ static bool is_film(const yd_options *options, int frame_count) {
     const char *name = options->picture_path;
     bool moving = options->camera_path && frame_count > 1;
     return name &&
-           (ends_with(name, ".y4m") || (moving && is_stream(name) && !ends_with(name, ".png")));
+           (has_suffix(name, "y4m") || (moving && is_stream(name) && !has_suffix(name, "png")));
 }
 
 bool yd_frame_files_open(yd_frame_files *files, const yd_options *options, int frame_count,

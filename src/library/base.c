@@ -21,3 +21,11 @@ void yd_tell_misuse(yonder_error *error, const char *call, const char *format, .
         va_end(arguments);
     }
 }
+
+bool yd_check_thread_count(int threads, const char *call, yonder_error *error) {
+    bool ok = threads >= 0 && threads <= YD_MAX_THREADS;
+    if (!ok) {
+        yd_tell_misuse(error, call, "threads must be from 0 to %d", YD_MAX_THREADS);
+    }
+    return ok;
+}

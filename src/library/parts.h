@@ -50,8 +50,7 @@ bool yd_pass_on(const yd_error *cause, yonder_error *error);
 [[gnu::format(printf, 3, 4)]]
 void yd_tell_misuse(yonder_error *error, const char *call, const char *format, ...);
 
-static inline bool yd_is_thread_count(int threads) {
-    return threads >= 0 && threads <= YD_MAX_THREADS;
-}
+/* False, and tells of the misuse, unless a caller may ask for that many. */
+bool yd_check_thread_count(int threads, const char *call, yonder_error *error);
 
 #endif

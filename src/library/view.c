@@ -211,9 +211,11 @@ bool yonder_view_complete(yonder_view *view, const yonder_camera *camera, yonder
 yonder_view *yonder_view_create(yonder_world *world, const yonder_view_desc *desc,
                                 yonder_error *error) {
     yonder_view_desc chosen = desc ? *desc : (yonder_view_desc){};
-    if (!world || !yd_is_thread_count(chosen.threads)) {
-        yd_tell_misuse(error, __func__,
-                       world ? "threads must be from 0 to 256" : "the world is null");
+    if (!world) {
+        yd_tell_misuse(error, __func__, "the world is null");
+        return nullptr;
+    }
+    if (!yd_check_thread_count(chosen.threads, __func__, error)) {
         return nullptr;
     }
     yd_scene_desc wanted = {

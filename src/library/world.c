@@ -84,8 +84,7 @@ static void free_world(yonder_world *world) {
 
 yonder_world *yonder_world_create(const yonder_world_desc *desc, yonder_error *error) {
     yonder_world_desc chosen = desc ? *desc : (yonder_world_desc){};
-    if (!yd_is_thread_count(chosen.threads)) {
-        yd_tell_misuse(error, __func__, "threads must be from 0 to %d", YD_MAX_THREADS);
+    if (!yd_check_thread_count(chosen.threads, __func__, error)) {
         return nullptr;
     }
     yd_error cause = {};
@@ -130,8 +129,7 @@ yonder_world *yonder_world_open(const yonder_open_desc *desc, yonder_error *erro
         yd_tell_misuse(error, __func__, "there is no path");
         return nullptr;
     }
-    if (!yd_is_thread_count(desc->threads)) {
-        yd_tell_misuse(error, __func__, "threads must be from 0 to %d", YD_MAX_THREADS);
+    if (!yd_check_thread_count(desc->threads, __func__, error)) {
         return nullptr;
     }
     yd_error cause = {};
