@@ -40,7 +40,7 @@ embed_folder(yd_page_files ${PROJECT_SOURCE_DIR}/src/map/page)
 file(GLOB recipe_files CONFIGURE_DEPENDS mod/yonder/recipe*.lua mod/yonder/files.lua)
 embed_files(yd_recipe_mod_files ${PROJECT_SOURCE_DIR}/mod/yonder ${recipe_files})
 
-add_library(admit MODULE src/luanti/guests/admit.c)
+add_library(admit MODULE src/luanti/guests/admit.c src/luanti/guests/keep_private.c)
 set_target_properties(admit PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY guests)
 target_compile_options(admit PRIVATE -fno-sanitize=all) # Luanti has no sanitizer's library
 target_link_options(admit PRIVATE -fno-sanitize=all -s)

@@ -32,12 +32,16 @@ ask() { order "local me = player('singleplayer') $1"; }
 
 has_joined() { [[ $(ask 'return me ~= nil') == true ]]; }
 
-start_play() {
-    "$YONDER" play "$world" "${SMALL[@]}" "$@" 2>log &
-    game=$!
+await_play() {
     wait_until has_joined
     order 'minetest.chat_send_all("all there")' >/dev/null
     wait_until grep -q 'all there' log
+}
+
+start_play() {
+    "$YONDER" play "$world" "${SMALL[@]}" "$@" 2>log &
+    game=$!
+    await_play
 }
 
 start_stock_game() {
@@ -235,6 +239,29 @@ test_a_world_may_be_in_another_backend_and_its_passwords_stay_there() {
     printf '%s\n' 'auth_backend = postgresql' "pgsql_auth_connection = password = a $SECRET" >>"$world/world.mt"
     expect_failure 1 'PostgreSQL database error' play "$world" "${SMALL[@]}"
     if grep "$SECRET" message; then fail "a password was quoted"; fi
+}
+
+test_a_private_world_mt_stays_so_while_luanti_starts() {
+    make_world
+    umask 022
+    chmod 640 "$world/world.mt"
+    local before
+    before=$(stat -c %i "$world/world.mt")
+    ln "$world/world.mt" first.mt # so that no other file gets that number
+    cat >>home/.minetest/games/yard/mods/yard/init.lua <<'LUA'
+local folder, deadline = minetest.get_worldpath(), os.time() + 60
+minetest.safe_file_write(folder .. "/loading", "")
+repeat until io.open(folder .. "/go") or os.time() > deadline
+LUA
+    "$YONDER" play "$world" "${SMALL[@]}" 2>log &
+    game=$!
+    wait_until test -e "$world/loading"
+    [[ $(stat -c %i "$world/world.mt") != "$before" ]] || fail "Luanti did not replace world.mt"
+    [[ $(stat -c %a "$world/world.mt") == 640 ]] || fail "world.mt is no longer private"
+    [[ $(stat -c %a "$world/loading") == 644 ]] || fail "another file has an unusual mode"
+    touch "$world/go"
+    await_play
+    end_game TERM
 }
 
 run_tests "$@"

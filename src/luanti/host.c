@@ -121,7 +121,7 @@ static bool has_same_settings(const yd_world *world) {
     return same;
 }
 
-/* It may hold a password, and Luanti replaces it with a file that anyone can read. */
+/* Luanti replaces it with a new file, to which guests/keep_private.c cannot give another owner. */
 static void restore_world_mt(const yd_world *world, const original_file *original) {
     const yd_bytes *text = &original->text;
     if (!yd_file_holds(original->path, text) && has_same_settings(world)) {
