@@ -264,4 +264,16 @@ LUA
     end_game TERM
 }
 
+test_a_hang_up_is_ignored_under_nohup() {
+    make_world
+    nohup "$YONDER" play "$world" "${SMALL[@]}" >/dev/null 2>log &
+    game=$!
+    await_play
+    kill -HUP "$game"
+    sleep 1
+    order 'minetest.chat_send_all("still there")' >/dev/null
+    wait_until grep -q 'still there' log
+    end_game TERM
+}
+
 run_tests "$@"

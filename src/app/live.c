@@ -18,7 +18,6 @@ constexpr double LONGEST_LOADING_S = 600;
 constexpr double LONGEST_GUESS_S = 0.02;
 constexpr double OUTLINE_PIXELS = 1.2; /* on each side of an edge */
 
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t interrupted;
 
 /* Connecting */
@@ -27,8 +26,11 @@ static void note_interruption(int number) { interrupted = number; }
 
 static void on_ending_signals(void (*handler)(int)) {
     struct sigaction action = {.sa_handler = handler, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    for (size_t i = 0; i < YD_COUNT(ending_signals); i++) {
-        sigaction(ending_signals[i], &action, nullptr);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, nullptr, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) {
+        sigaction(SIGHUP, &action, nullptr); /* unless nohup has asked for it to be ignored */
     }
 }
 
