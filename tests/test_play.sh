@@ -244,10 +244,9 @@ test_a_world_may_be_in_another_backend_and_its_passwords_stay_there() {
 test_a_private_world_mt_stays_so_while_luanti_starts() {
     make_world
     umask 022
+    echo 'load_mod_unused = false' >>"$world/world.mt" # some versions drop it, and the rest add to it
     chmod 640 "$world/world.mt"
-    local before
-    before=$(stat -c %i "$world/world.mt")
-    ln "$world/world.mt" first.mt # so that no other file gets that number
+    ln "$world/world.mt" first.mt
     cat >>home/.minetest/games/yard/mods/yard/init.lua <<'LUA'
 local folder, deadline = minetest.get_worldpath(), os.time() + 60
 minetest.safe_file_write(folder .. "/loading", "")
@@ -256,7 +255,7 @@ LUA
     "$YONDER" play "$world" "${SMALL[@]}" 2>log &
     game=$!
     wait_until test -e "$world/loading"
-    [[ $(stat -c %i "$world/world.mt") != "$before" ]] || fail "Luanti did not replace world.mt"
+    [[ ! $world/world.mt -ef first.mt ]] || fail "Luanti did not replace world.mt"
     [[ $(stat -c %a "$world/world.mt") == 640 ]] || fail "world.mt is no longer private"
     [[ $(stat -c %a "$world/loading") == 644 ]] || fail "another file has an unusual mode"
     touch "$world/go"

@@ -16,7 +16,7 @@ typedef struct yd_guest_file {
 
 extern const yd_guest_file yd_modpack_files[];     /* mod/ */
 extern const yd_guest_file yd_play_mod_files[];    /* guests/yonder_play/ */
-extern const yd_guest_file yd_admit_files[];       /* admit.so, from guests/admit.c */
+extern const yd_guest_file yd_admit_files[];       /* admit.so, from the C files in guests/ */
 extern const yd_guest_file yd_scratch_mod_files[]; /* guests/yonder_scratch/ */
 extern const yd_guest_file yd_recipe_mod_files[];  /* those of mod/yonder/ that write the recipe */
 
