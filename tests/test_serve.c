@@ -189,8 +189,9 @@ TEST(a_start_mends_the_files) {
     unlink(site_path(world, "prepared"));
     unlink(site_path(world, "goanna/0_0/0_0_0"));
     write_site_file(world, "horizon/7/0_0/0_0_0", "cut", 3);
-    const char *const strays[] = {"horizon/2/0_0/5_5_5", "horizon/4/0_0/5_5_5", "goanna/0_0/5_5_5",
-                                  "horizon/2/0_0/0_0_0.1.part", "horizon/2/0_0/99_0_0"};
+    const char *const strays[] = {"horizon/2/0_0/5_5_5",  "horizon/4/0_0/5_5_5",
+                                  "goanna/0_0/5_5_5",     "horizon/2/0_0/0_0_0.1.part",
+                                  "horizon/2/0_0/99_0_0", "goanna/0_0/-1_0_0"};
     for (size_t i = 0; i < YD_COUNT(strays); i++) {
         write_site_file(world, strays[i], "stale", 5);
     }

@@ -63,7 +63,7 @@ TEST(messages_arrive_once_and_in_order_as_the_sequence_wraps_twice) {
     for (int tick = 0; received < MESSAGES; tick++) {
         double now_s = 0.02 * tick;
         assert_true(now_s < 3600);
-        for (; sent < MESSAGES && yd_transport_state_of(sender).unsent < 100; sent++) {
+        for (; sent < MESSAGES && yd_transport_state_of(sender).unacknowledged < 100; sent++) {
             yd_bytes message = message_numbered(sent);
             yd_transport_send(sender, 2, true, yd_string_of_bytes(&message), now_s);
             free(message.items);

@@ -48,9 +48,7 @@ void yd_goanna_near_destroy(yd_goanna_near *near) {
     }
 }
 
-static yd_key section_in(yd_key area, int number) {
-    return yd_key_child(yd_key_child(area, number / YD_OCTANTS), number % YD_OCTANTS);
-}
+static yd_key section_in(yd_key area, int number) { return yd_key_grandchild(area, number); }
 
 static bool can_be_asked_for(yd_block_position block) {
     return abs(block.at[YD_X]) <= YD_GOANNA_BLOCK_REACH &&

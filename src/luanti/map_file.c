@@ -2,10 +2,10 @@
  * its index beside it, or fail in a read-only folder (https://sqlite.org/wal.html#readonly). */
 #include "luanti/map_file.h"
 
+#include "base/database.h"
 #include "base/files.h"
 #include "base/memory.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -150,13 +150,7 @@ static char *uri_of(const yd_map_file *file) {
         [YD_MAP_WAL_LIVE] = "readonly_shm=1",
         [YD_MAP_WAL_COPIED] = "vfs=unix-none",
     };
-    sqlite3_str *uri = sqlite3_str_new(nullptr);
-    sqlite3_str_appendall(uri, "file:");
-    for (const unsigned char *c = (const unsigned char *)file->path; *c; c++) {
-        sqlite3_str_appendf(uri, isalnum(*c) || *c == '/' ? "%c" : "%%%02X", *c);
-    }
-    sqlite3_str_appendf(uri, "?%s", parameters[file->journal]);
-    return yd_must(sqlite3_str_finish(uri));
+    return yd_database_uri(file->path, parameters[file->journal]);
 }
 
 sqlite3 *yd_map_file_connect(const yd_map_file *file, yd_error *error) {

@@ -168,8 +168,9 @@ void yd_link_close(yd_link *link) {
     }
     double until_s = yd_now_s() + FAREWELL_S;
     yd_error ignored;
-    while (link->transport && !link->failed && yd_transport_state_of(link->transport).unsent > 0 &&
-           yd_now_s() < until_s && pump(link, until_s, &ignored)) {
+    while (link->transport && !link->failed &&
+           yd_transport_state_of(link->transport).unacknowledged > 0 && yd_now_s() < until_s &&
+           pump(link, until_s, &ignored)) {
     }
     hang_up(link);
     yd_recording_close(link->replay);

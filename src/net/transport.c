@@ -78,7 +78,7 @@ static void send_packet(yd_transport *transport, int number, bool reliable, yd_b
         yd_write_u16(&added.packet, lane->first_outgoing + lane->queue.count);
         yd_write_text(&added.packet, yd_string_of_bytes(packet));
         YD_PUSH(lane->queue, added);
-        transport->state.unsent++;
+        transport->state.unacknowledged++;
     } else {
         transmit(transport, number, packet->items, packet->count);
     }
@@ -137,7 +137,7 @@ static void take_acknowledgement(yd_transport *transport, channel *lane, uint16_
     }
     free(sent->packet.items);
     sent->packet = (yd_bytes){};
-    transport->state.unsent--;
+    transport->state.unacknowledged--;
 
     size_t done = 0;
     while (done < lane->queue.count && lane->queue.items[done].packet.count == 0) {

@@ -42,10 +42,10 @@ bool yd_transport_take(yd_transport *transport, yd_reader *message);
 void yd_transport_tick(yd_transport *transport, double now_s);
 
 typedef struct yd_transport_state {
-    bool numbered;  /* the server has answered */
-    bool dismissed; /* it has said goodbye */
-    size_t unsent;  /* reliable packets that it has not acknowledged */
-    double heard_s; /* when it last sent anything */
+    bool numbered;         /* the server has answered */
+    bool dismissed;        /* it has said goodbye */
+    size_t unacknowledged; /* reliable packets that it has not acknowledged */
+    double heard_s;        /* when it last sent anything */
 } yd_transport_state;
 
 yd_transport_state yd_transport_state_of(const yd_transport *transport);

@@ -7,7 +7,6 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <pthread.h>
 #include <zlib.h>
 
 /* Builds are XML, which packs some 30 to 1. Level terrain packs far better, and has the spare. */
@@ -29,19 +28,14 @@ static struct {
 #define DECLARE(name) typeof(&archive_##name) name;
     CALLS(DECLARE)
 #undef DECLARE
-    bool is_loaded;
-    yd_error failure;
-} library;
-
-static void load_library() {
-    const yd_library_call calls[] = {
-#define LIST(name) {"archive_" #name, (void *)&library.name},
-        CALLS(LIST)
+} libarchive;
+static const yd_library_call calls[] = {
+#define LIST(name) {"archive_" #name, (void *)&libarchive.name},
+    CALLS(LIST)
 #undef LIST
-    };
-    library.is_loaded =
-        yd_library_load(YD_ARCHIVE_SONAME, calls, YD_COUNT(calls), &library.failure);
-}
+};
+
+static yd_library library = {.soname = YD_ARCHIVE_SONAME, .calls = calls, .count = YD_COUNT(calls)};
 
 typedef struct tar {
     gzFile file;
@@ -85,13 +79,13 @@ static bool explain(const tar *source, yd_error *error) {
 
 static bool read_member(const yd_member *member, uint8_t *bytes, yd_error *error) {
     const tar *source = member->context;
-    la_ssize_t count = library.read_data(source->archive, bytes, member->size);
+    la_ssize_t count = libarchive.read_data(source->archive, bytes, member->size);
     return count == (la_ssize_t)member->size || explain(source, error);
 }
 
 static bool visit_entry(tar *source, struct archive_entry *entry, yd_member_visitor *visit,
                         void *context, yd_error *error) {
-    yd_member member = {library.entry_pathname(entry), (uint64_t)library.entry_size(entry),
+    yd_member member = {libarchive.entry_pathname(entry), (uint64_t)libarchive.entry_size(entry),
                         read_member, source};
     if (++source->members > YD_MAX_MEMBERS) {
         return yd_fail(error, "it holds more than %d files", YD_MAX_MEMBERS);
@@ -99,7 +93,8 @@ static bool visit_entry(tar *source, struct archive_entry *entry, yd_member_visi
     if (member.size > source->most_bytes) {
         return refuse_growth(error);
     }
-    bool is_plain = library.entry_filetype(entry) == AE_IFREG && !library.entry_hardlink(entry);
+    bool is_plain =
+        libarchive.entry_filetype(entry) == AE_IFREG && !libarchive.entry_hardlink(entry);
     return !is_plain || !member.name || visit(context, &member, error);
 }
 
@@ -114,13 +109,14 @@ static bool read_to_end(tar *source, yd_error *error) {
 }
 
 static bool visit_entries(tar *source, yd_member_visitor *visit, void *context, yd_error *error) {
-    library.read_support_format_tar(source->archive);
-    if (library.read_open(source->archive, source, nullptr, unpack_more, nullptr) != ARCHIVE_OK) {
+    libarchive.read_support_format_tar(source->archive);
+    if (libarchive.read_open(source->archive, source, nullptr, unpack_more, nullptr) !=
+        ARCHIVE_OK) {
         return explain(source, error);
     }
     for (;;) {
         struct archive_entry *entry = nullptr;
-        int status = library.read_next_header(source->archive, &entry);
+        int status = libarchive.read_next_header(source->archive, &entry);
         if (status == ARCHIVE_EOF) {
             return read_to_end(source, error);
         }
@@ -135,11 +131,10 @@ static bool visit_entries(tar *source, yd_member_visitor *visit, void *context, 
 }
 
 bool yd_visit_tar(const char *path, yd_member_visitor *visit, void *context, yd_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
-    if (!library.is_loaded) {
+    yd_error failure;
+    if (!yd_library_load_once(&library, &failure)) {
         return yd_fail(error, "a packed archive needs libarchive, so install it (%s)",
-                       library.failure.message);
+                       failure.message);
     }
     gzFile file = gzopen(path, "rbe");
     if (!file) {
@@ -147,10 +142,10 @@ bool yd_visit_tar(const char *path, yd_member_visitor *visit, void *context, yd_
     }
     tar *source = YD_NEW(tar, 1);
     source->file = file;
-    source->archive = yd_must(library.read_new());
+    source->archive = yd_must(libarchive.read_new());
     source->most_bytes = MOST_GROWTH * yd_file_size(path) + SPARE_MIB * YD_MIB;
     bool ok = visit_entries(source, visit, context, error);
-    library.read_free(source->archive);
+    libarchive.read_free(source->archive);
     gzclose(file);
     free(source);
     return ok;

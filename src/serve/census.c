@@ -6,7 +6,7 @@
 
 #include <fts.h>
 
-enum { FAMILY_DEPTH = 3, GOANNA_DEPTH = 2 }; /* of a file below its root */
+enum { FAMILY_DEPTH = 3 }; /* of a file below its root */
 
 void yd_census_destroy(yd_census *census) {
     yd_table_clear(&census->clusters);
@@ -21,22 +21,25 @@ static bool parse_key(const char *name, int level, yd_key *key) {
            yd_parse_place_name(name, 1 << (YD_TOP_LEVEL - level), key->at);
 }
 
+/* Frees the path. */
+static bool is_at(const FTSENT *file, char *path) {
+    bool is_there = strcmp(path, file->fts_path) == 0;
+    free(path);
+    return is_there;
+}
+
 static bool is_family(const yd_site *site, const FTSENT *file, yd_key *parent) {
     if (file->fts_level != FAMILY_DEPTH) {
         return false;
     }
     long level = strtol(file->fts_parent->fts_parent->fts_name, nullptr, 10);
-    if (!parse_key(file->fts_name, (int)level, parent)) {
-        return false;
-    }
-    char *path = yd_site_family_path(site, *parent);
-    bool in_its_place = strcmp(path, file->fts_path) == 0;
-    free(path);
-    return in_its_place;
+    return parse_key(file->fts_name, (int)level, parent) &&
+           is_at(file, yd_site_family_path(site, *parent));
 }
 
-static bool is_goanna_file(const FTSENT *file, yd_key *cluster) {
-    return file->fts_level == GOANNA_DEPTH && parse_key(file->fts_name, YD_CLUSTER_LEVEL, cluster);
+static bool is_goanna_file(const yd_site *site, const FTSENT *file, yd_key *cluster) {
+    return parse_key(file->fts_name, YD_CLUSTER_LEVEL, cluster) &&
+           is_at(file, yd_site_goanna_path(site->goanna, *cluster));
 }
 
 static uint64_t hash_of(const FTSENT *file) {
@@ -52,7 +55,7 @@ static void count_file(yd_census *census, const yd_site *site, const char *root,
     yd_key key;
     census->file_count++;
     census->files_hash += hash_of(file);
-    if (root == site->horizon ? !is_family(site, file, &key) : !is_goanna_file(file, &key)) {
+    if (root == site->horizon ? !is_family(site, file, &key) : !is_goanna_file(site, file, &key)) {
         YD_PUSH(census->litter, yd_format("%s", file->fts_path));
     } else if (key.level > YD_CLUSTER_LEVEL) {
         yd_keys_put(&census->families, key);

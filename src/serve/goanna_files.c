@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/table.h"
 #include "serve/goanna_blocks.h"
+#include "serve/site.h"
 #include "serve/site_files.h"
 #include "terrain/pyramid.h"
 
@@ -18,7 +19,6 @@ enum {
     ENTRY_BYTES = 6,
     MAX_FILE_MIB = 32, /* more than every body at its limit */
     ZLIB_LEVEL = 1,
-    FOLDER_SHIFT = 4,
 };
 
 typedef struct entry {
@@ -116,7 +116,7 @@ static bool make_file(yd_goanna_preparer *preparer, yd_key cluster, yd_error *er
     memset(&preparer->summary, 0, sizeof preparer->summary);
     bool ok = true;
     for (int i = 0; ok && i < YD_CLUSTER_SECTIONS; i++) {
-        yd_key key = yd_key_child(yd_key_child(cluster, i / YD_OCTANTS), i % YD_OCTANTS);
+        yd_key key = yd_key_grandchild(cluster, i);
         ok = add_section(preparer, key, error);
     }
     if (preparer->has_sections) {
@@ -158,9 +158,7 @@ bool yd_goanna_prepare(yd_goanna_preparer *preparer, yd_key cluster, yd_goanna_c
     if (!make_file(preparer, cluster, error)) {
         return false;
     }
-    const int *at = cluster.at;
-    char *path = yd_format("%s/%d_%d/%d_%d_%d", preparer->folder, at[YD_X] >> FOLDER_SHIFT,
-                           at[YD_Z] >> FOLDER_SHIFT, at[YD_X], at[YD_Y], at[YD_Z]);
+    char *path = yd_site_goanna_path(preparer->folder, cluster);
     yd_error ignored; /* what cannot be read is replaced */
     preparer->old_file.count = 0;
     bool same = yd_read_file(path, MAX_FILE_MIB, &preparer->old_file, &ignored) &&

@@ -224,7 +224,7 @@ static bool survey(void *context, int number, yd_key cluster, uint64_t *fingerpr
         record.inputs = inputs;
         mask_blocks(worker, feed->desc.rules);
         for (int i = 0; i < YD_CLUSTER_SECTIONS; i++) {
-            yd_key section = yd_key_child(yd_key_child(cluster, i / YD_OCTANTS), i % YD_OCTANTS);
+            yd_key section = yd_key_grandchild(cluster, i);
             record.fingerprints[yd_cluster_slot(section)] = fingerprint_of(worker, section);
         }
     }

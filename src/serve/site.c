@@ -110,3 +110,9 @@ char *yd_site_family_path(const yd_site *site, yd_key parent) {
     return yd_format("%s/%d/%d_%d/%d_%d_%d", site->horizon, parent.level, at[YD_X] >> FOLDER_SHIFT,
                      at[YD_Z] >> FOLDER_SHIFT, at[YD_X], at[YD_Y], at[YD_Z]);
 }
+
+char *yd_site_goanna_path(const char *goanna, yd_key cluster) {
+    const int *at = cluster.at;
+    return yd_format("%s/%d_%d/%d_%d_%d", goanna, at[YD_X] >> FOLDER_SHIFT,
+                     at[YD_Z] >> FOLDER_SHIFT, at[YD_X], at[YD_Y], at[YD_Z]);
+}

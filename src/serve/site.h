@@ -24,4 +24,7 @@ void yd_site_close(yd_site *site);
 /* The path of the family that has this parent, to be freed. */
 char *yd_site_family_path(const yd_site *site, yd_key parent);
 
+/* Likewise for a cluster's file in a site's folder `goanna`. */
+char *yd_site_goanna_path(const char *goanna, yd_key cluster);
+
 #endif

@@ -54,6 +54,11 @@ static inline yd_key yd_key_child(yd_key key, int octant) {
     return key;
 }
 
+/* `number` is from 0 to 63: the child's octant times eight, plus the grandchild's. */
+static inline yd_key yd_key_grandchild(yd_key key, int number) {
+    return yd_key_child(yd_key_child(key, number / YD_OCTANTS), number % YD_OCTANTS);
+}
+
 static inline yd_key yd_key_parent(yd_key key) {
     return (yd_key){{key.at[0] >> 1, key.at[1] >> 1, key.at[2] >> 1}, key.level + 1};
 }
