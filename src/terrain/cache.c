@@ -5,8 +5,9 @@
 #include <xxhash.h>
 
 enum {
-    COMMIT_BYTES = 8 << 20
-}; /* what a kill can lose, and about the most that the log grows to */
+    COMMIT_BYTES = 8 << 20,     /* what a kill can lose, and about what the log grows to */
+    WORTH_SAVING_RECORDS = 128, /* about a page each; a commit costs two waits for the disk */
+};
 
 struct yd_batch_record {
     uint64_t key;
@@ -127,7 +128,8 @@ static void roll_back(yd_cache *cache) {
 }
 
 static bool commit(yd_cache *cache, yd_error *error) {
-    cache->uncommitted_bytes = 0;
+    yd_cache_await_folding(cache);
+    cache->uncommitted_bytes = cache->uncommitted_records = 0;
     return !in_transaction(cache) || yd_cache_execute(cache, "COMMIT", error);
 }
 
@@ -143,6 +145,7 @@ bool yd_cache_put(yd_cache *cache, yd_batch *batch, yd_error *error) {
         start = record->end;
     }
     cache->uncommitted_bytes += start;
+    cache->uncommitted_records += batch->records.count;
     ok = ok && (cache->uncommitted_bytes < COMMIT_BYTES || commit(cache, error));
     if (!ok) {
         roll_back(cache);
@@ -165,6 +168,18 @@ bool yd_cache_put_one(yd_cache *cache, uint64_t key, const void *value, size_t s
 bool yd_cache_commit(yd_cache *cache, yd_error *error) {
     pthread_mutex_lock(&cache->mutex);
     bool ok = commit(cache, error);
+    pthread_mutex_unlock(&cache->mutex);
+    return ok;
+}
+
+bool yd_cache_save_meanwhile(yd_cache *cache, yd_error *error) {
+    pthread_mutex_lock(&cache->mutex);
+    bool ok = true;
+    if (cache->path && in_transaction(cache) &&
+        cache->uncommitted_records >= WORTH_SAVING_RECORDS) {
+        cache->uncommitted_bytes = cache->uncommitted_records = 0;
+        ok = yd_cache_commit_and_fold(cache, error);
+    }
     pthread_mutex_unlock(&cache->mutex);
     return ok;
 }

@@ -67,6 +67,10 @@ void yd_batch_destroy(yd_batch *batch);
                                     yd_error *error); /* a batch of one record */
 [[nodiscard]] bool yd_cache_commit(yd_cache *cache, yd_error *error);
 
+/* For a writer that has more to do. If much has been put, this commits it, and it goes to the disk
+ * meanwhile, so that the last commit has less to wait for. */
+[[nodiscard]] bool yd_cache_save_meanwhile(yd_cache *cache, yd_error *error);
+
 /* True if a call would have had to wait for another thread just now, which may be for the disk. */
 bool yd_cache_is_busy(yd_cache *cache);
 

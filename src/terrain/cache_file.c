@@ -13,6 +13,7 @@ enum {
     /* Raise this with any change to what is stored: the codec, reduction, or names' classes. */
     FORMAT_VERSION = 4,
     BUSY_TIMEOUT_MS = 60000,
+    LOG_PAGES = 256, /* a commit that leaves this many in the log folds it into the file */
 };
 
 /* The key is not the rowid, so that records are appended and fill their pages, in whatever order
@@ -180,11 +181,11 @@ static bool connect_database(yd_cache *cache, yd_error *error) {
                         yd_database_open(path, SQLITE_OPEN_CREATE, BUSY_TIMEOUT_MS, &cache->db),
                         error) ||
         !read_number(cache, "PRAGMA user_version", &version, error) ||
-        !yd_cache_execute(cache, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 256",
-                          error) ||
+        !yd_cache_execute(cache, "PRAGMA synchronous = NORMAL", error) ||
         (version == 0 && !create_tables(cache, error))) {
         return false;
     }
+    sqlite3_wal_autocheckpoint(cache->db, LOG_PAGES);
     if (version != 0 && version != cache->version) {
         return cache->precious ? fail(cache, "its format needs a newer Yonder", error)
                                : yd_cache_condemn(cache, error);
@@ -200,6 +201,7 @@ static bool connect_database(yd_cache *cache, yd_error *error) {
 }
 
 static void disconnect_database(yd_cache *cache) {
+    yd_cache_await_folding(cache);
     for (int i = 0; i < YD_CACHE_STATEMENTS; i++) {
         sqlite3_finalize(cache->statements[i]);
         cache->statements[i] = nullptr;
@@ -284,8 +286,36 @@ void yd_cache_remove(const char *path) {
     remove_file(path, "-lock");
 }
 
+/* Through a connection of its own, so that the cache can be used while this waits for the disk.
+ * Whatever it fails to fold stays in the log, for the next commit. */
+static void *fold_log(void *path) {
+    sqlite3 *db = nullptr;
+    if (yd_database_open(path, 0, 0, &db) == SQLITE_OK) {
+        sqlite3_wal_checkpoint_v2(db, nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
+    }
+    sqlite3_close(db);
+    return nullptr;
+}
+
+bool yd_cache_commit_and_fold(yd_cache *cache, yd_error *error) {
+    yd_cache_await_folding(cache);
+    sqlite3_wal_autocheckpoint(cache->db, 0);
+    bool ok = yd_cache_execute(cache, "COMMIT", error);
+    sqlite3_wal_autocheckpoint(cache->db, LOG_PAGES);
+    cache->is_folding = ok && pthread_create(&cache->folding, nullptr, fold_log, cache->path) == 0;
+    return ok;
+}
+
+void yd_cache_await_folding(yd_cache *cache) {
+    if (cache->is_folding) {
+        pthread_join(cache->folding, nullptr);
+        cache->is_folding = false;
+    }
+}
+
 uint64_t yd_cache_bytes_on_disk(yd_cache *cache) {
     pthread_mutex_lock(&cache->mutex);
+    yd_cache_await_folding(cache);
     sqlite3_wal_checkpoint_v2(cache->db, nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
     pthread_mutex_unlock(&cache->mutex);
     return cache->path ? yd_file_size(cache->path) : 0;

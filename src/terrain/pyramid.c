@@ -95,6 +95,9 @@ static bool update_levels(update work, int first, int last, yd_table *stale, yd_
         for (int i = 0; ok && i < work.desc->threads; i++) {
             ok = yd_builder_flush(work.builders[i], error);
         }
+        if (ok && level == YD_CLUSTER_LEVEL && work.standing != CALLERS_CARE) {
+            ok = yd_cache_save_meanwhile(work.layer, error);
+        }
         yd_table_free_values(&work.stains);
         work.stains = work.next_stains;
         work.next_stains = (yd_table){};
