@@ -40,7 +40,7 @@ void yd_cluster_destroy(yd_cluster *cluster, yd_block_counts *counts) {
 }
 
 void yd_note_cluster_of(yd_block_position block, yd_table *clusters) {
-    yd_table_put(clusters, yd_key_pack(yd_key_of_block(block, YD_CLUSTER_LEVEL)), nullptr);
+    yd_keys_put(clusters, yd_key_of_block(block, YD_CLUSTER_LEVEL));
 }
 
 yd_block_position yd_cluster_begin(yd_cluster *cluster, yd_key key) {

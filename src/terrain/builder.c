@@ -166,7 +166,7 @@ static bool build_parent(yd_builder *builder, yd_key key, outcome children[YD_OC
     const yd_repeat *repeat = yd_repeats_find(&builder->repeats, result->likeness);
     bool ok = read_before(builder, key, &before, error);
     bool mends = !repeat && yd_plan_mending(before, stale, &plan);
-    uint32_t wanted = mends ? plan.children : (1 << YD_OCTANTS) - 1;
+    uint32_t wanted = mends ? plan.children : YD_ALL_OCTANTS;
     ok = ok && (repeat || gather(builder, key, wanted, children, sections, error));
     if (ok && mends) {
         result->section = yd_reducer_mend(builder->reducer, sections, key.level, &plan);

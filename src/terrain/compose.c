@@ -3,8 +3,6 @@
 #include "base/numbers.h"
 #include "base/simd.h"
 
-enum { NOT_YET = 0xFFFF };
-
 /* A section whose cells are being copied. */
 typedef struct donor {
     const yd_section *section;
@@ -103,7 +101,7 @@ static donor donor_of(const yd_section *section) {
 }
 
 static uint16_t index_in_draft(const donor *from, uint16_t index, yd_draft *draft) {
-    if (from->in_draft[index] == NOT_YET) {
+    if (from->in_draft[index] == YD_NO_INDEX) {
         from->in_draft[index] = yd_draft_intern(draft, &from->section->palette[index]);
     }
     return from->in_draft[index];

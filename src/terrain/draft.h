@@ -7,6 +7,7 @@
 
 enum {
     YD_UNKNOWN_INDEX = 0,
+    YD_NO_INDEX = 0xFFFF,         /* which no entry has */
     YD_DRAFT_MAX_PALETTE = 65535, /* more than the cells, since some entries fall out of use */
 };
 

@@ -2,8 +2,6 @@
 
 #include "base/numbers.h"
 
-enum { HALF_WIDTH = YD_SECTION_WIDTH / 2, NOT_YET = 0xFFFF };
-
 static uint16_t height_within(int height, int floor, int size) {
     return (uint16_t)yd_clamp(height - floor, 0, size);
 }
@@ -111,7 +109,7 @@ static void enlarge_cube(const yd_section *parent, int level, int octant, cube p
         int offset = corner + yd_cell_at(i & last, i >> 2 * shift, i >> shift & last);
         int cell = yd_octant_first_cell(octant) + offset;
         pieces *cut = &cuts[*yd_section_indices(parent, cell)];
-        for (int piece = 0; piece < YD_OCTANTS && cut->indices[piece] == NOT_YET; piece++) {
+        for (int piece = 0; piece < YD_OCTANTS && cut->indices[piece] == YD_NO_INDEX; piece++) {
             yd_cell made = cut_cell(yd_section_cell(parent, cell), piece, 1 << (level - 1));
             cut->indices[piece] = yd_draft_intern(draft, &made);
         }
@@ -123,7 +121,7 @@ static void enlarge_cube(const yd_section *parent, int level, int octant, cube p
 }
 
 void yd_enlarge(const yd_section *parent, int level, int octant, yd_draft *draft) {
-    enlarge_cube(parent, level, octant, (cube){.width = HALF_WIDTH}, draft);
+    enlarge_cube(parent, level, octant, (cube){.width = YD_OCTANT_WIDTH}, draft);
 }
 
 void yd_enlarge_toward(const yd_section *parent, yd_key child, yd_key goal, yd_draft *draft) {

@@ -224,11 +224,7 @@ bool yd_horizon_take_changes(yd_horizon *horizon, yd_changes *changes, yd_error 
     if (horizon->changed.count > 0) {
         take_enlarged(horizon, changes);
     }
-    for (size_t i = 0; i < horizon->changed.capacity; i++) {
-        if (horizon->changed.entries[i].key) {
-            YD_PUSH(changes->keys, yd_key_unpack(horizon->changed.entries[i].key));
-        }
-    }
+    yd_keys_list(&horizon->changed, &changes->keys);
     yd_table_free_values(&horizon->changed);
     changes->unlisted |= disturbed || horizon->all_changed;
     horizon->all_changed = false;

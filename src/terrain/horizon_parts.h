@@ -11,8 +11,6 @@
  */
 enum { YD_MAX_NAMES_IN_A_VISIT = YD_MAX_NAMES / 4, YD_MAX_NAMES_IN_A_HORIZON = YD_MAX_NAMES / 2 };
 
-enum { YD_ALL_OCTANTS = 0xFF };
-
 /* Each table goes by packed keys. */
 struct yd_horizon {
     yd_cache *file;

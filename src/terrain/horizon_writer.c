@@ -127,11 +127,9 @@ bool yd_horizon_put_bytes(yd_horizon_writer *writer, yd_key key, yd_string bytes
     }
     bool differs = !yd_strings_equal(bytes, yd_string_of_bytes(held));
     if (differs) {
-        yd_batch *batch = &writer->access.batch;
         writer->horizon->bytes += bytes.length;
-        yd_write_text(&batch->values, bytes);
-        yd_batch_add(batch, yd_key_pack(key));
-        if (!yd_cache_put(writer->horizon->file, batch, error)) {
+        if (!yd_cache_put_one(writer->horizon->file, yd_key_pack(key), bytes.text, bytes.length,
+                              error)) {
             return false;
         }
     }

@@ -10,9 +10,11 @@
 enum {
     YD_SECTION_SHIFT = 5,
     YD_SECTION_WIDTH = 1 << YD_SECTION_SHIFT,
+    YD_OCTANT_WIDTH = YD_SECTION_WIDTH / 2,
     YD_TOP_LEVEL = 10, /* where the eight sections around the origin hold every node */
     YD_LEVEL_COUNT = YD_TOP_LEVEL + 1,
-    YD_OCTANTS = 8, /* numbered x + 2y + 4z */
+    YD_OCTANTS = 8,        /* numbered x + 2y + 4z */
+    YD_ALL_OCTANTS = 0xFF, /* a bit for each */
 };
 
 enum { YD_X, YD_Y, YD_Z };

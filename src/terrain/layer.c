@@ -1,5 +1,7 @@
 #include "terrain/layer.h"
 
+#include "terrain/record_kinds.h"
+
 yd_layer_access yd_layer_access_create(yd_names *names) {
     return (yd_layer_access){.names = names, .codec = yd_codec_create(names)};
 }
@@ -23,6 +25,16 @@ bool yd_layer_read(yd_cache *layer, yd_layer_access *access, yd_key key, const y
     *section =
         yd_codec_decode(access->codec, access->record.items, access->record.count, key.level);
     return *section || yd_cache_condemn(layer, error);
+}
+
+bool yd_layer_list_kind(yd_cache *layer, uint64_t kind, yd_table *keys, yd_error *error) {
+    yd_record_keys stored = {};
+    bool ok = yd_cache_list(layer, kind, kind | YD_KEY_WITHIN_KIND, &stored, error);
+    for (size_t i = 0; i < stored.count; i++) {
+        yd_table_put(keys, stored.items[i] - kind, nullptr);
+    }
+    free(stored.items);
+    return ok;
 }
 
 void yd_layer_stage(yd_layer_access *access, yd_key key, const yd_section *section) {

@@ -3,6 +3,7 @@
 #ifndef YD_LAYER_H
 #define YD_LAYER_H
 
+#include "base/table.h"
 #include "terrain/cache.h"
 #include "terrain/codec.h"
 
@@ -25,6 +26,10 @@ void yd_layer_access_destroy(yd_layer_access *access);
 /* Gives the caller a new section, or null if the layer has none there. */
 [[nodiscard]] bool yd_layer_read(yd_cache *layer, yd_layer_access *access, yd_key key,
                                  const yd_section **section, yd_error *error);
+
+/* Puts the packed key of each record of a kind that goes by them: see record_kinds.h. */
+[[nodiscard]] bool yd_layer_list_kind(yd_cache *layer, uint64_t kind, yd_table *keys,
+                                      yd_error *error);
 
 /* Adds the section to the access's batch. Null removes what was there. */
 void yd_layer_stage(yd_layer_access *access, yd_key key, const yd_section *section);

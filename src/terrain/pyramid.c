@@ -45,10 +45,8 @@ static void pass_up(update *work, yd_key key, const yd_stain *changed) {
     pthread_mutex_lock(&work->mutex);
     yd_table_put(work->parents, parent, nullptr);
     if (work->standing == SOUND) {
-        if (!yd_table_has(&work->next_stains, parent)) {
-            yd_table_put(&work->next_stains, parent, YD_NEW(yd_stain, 1));
-        }
-        yd_stain_add_child(yd_table_get(&work->next_stains, parent), changed, yd_key_octant(key));
+        yd_stain_add_child(YD_TABLE_VALUE(&work->next_stains, parent, yd_stain), changed,
+                           yd_key_octant(key));
     }
     pthread_mutex_unlock(&work->mutex);
 }
@@ -112,13 +110,7 @@ static bool update_levels(update work, int first, int last, yd_table *stale, yd_
 }
 
 bool yd_pyramid_list_clusters(yd_cache *layer, yd_table *clusters, yd_error *error) {
-    yd_record_keys stored = {};
-    bool ok = yd_cache_list(layer, YD_FINGERPRINTS, 2 * YD_FINGERPRINTS - 1, &stored, error);
-    for (size_t i = 0; i < stored.count; i++) {
-        yd_table_put(clusters, stored.items[i] - YD_FINGERPRINTS, nullptr);
-    }
-    free(stored.items);
-    return ok;
+    return yd_layer_list_kind(layer, YD_FINGERPRINTS, clusters, error);
 }
 
 bool yd_pyramid_update_clusters(yd_cache *layer, yd_names *names, const yd_feed *feed,
@@ -145,6 +137,11 @@ static bool list_clusters(update *work, uint64_t stored, uint64_t stamp, yd_tabl
     return ok && feed->list(feed->context, clusters, error);
 }
 
+/* 0 if there is none. */
+static bool read_stamp(yd_cache *layer, uint64_t *stamp, yd_error *error) {
+    return yd_cache_get_fixed(layer, STAMP_KEY, stamp, sizeof *stamp, error);
+}
+
 /* A stamp of 0 removes it. */
 static bool commit_stamp(yd_cache *layer, uint64_t stamp, yd_error *error) {
     return yd_cache_put_one(layer, STAMP_KEY, &stamp, stamp ? sizeof stamp : 0, error) &&
@@ -165,15 +162,14 @@ static bool catch_up(yd_cache *layer, yd_names *names, const yd_feed *feed,
                      const yd_pyramid_desc *desc, yd_error *error) {
     uint64_t stamp = feed->stamp | 1;
     uint64_t stored = 0;
-    if (!yd_cache_get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error)) {
+    if (!read_stamp(layer, &stored, error)) {
         return false;
     }
     if (stored == stamp) {
         return true;
     }
     /* Whoever we had to wait for may have done the work. */
-    bool ok = yd_cache_begin_writing(layer, error) &&
-              yd_cache_get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error) &&
+    bool ok = yd_cache_begin_writing(layer, error) && read_stamp(layer, &stored, error) &&
               (!feed->choose_stamp || feed->choose_stamp(feed->context, stored, &stamp, error));
     if (ok && stored != stamp) {
         update work = {.layer = layer,
@@ -199,7 +195,7 @@ bool yd_pyramid_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
 
 bool yd_pyramid_matches(yd_cache *layer, const yd_feed *feed, bool *matches, yd_error *error) {
     uint64_t stored = 0;
-    bool ok = yd_cache_get_fixed(layer, STAMP_KEY, &stored, sizeof stored, error);
+    bool ok = read_stamp(layer, &stored, error);
     *matches = stored == (feed->stamp | 1);
     return ok;
 }

@@ -10,7 +10,7 @@
 
 #include <xxhash.h>
 
-enum { HALF_WIDTH = YD_SECTION_WIDTH / 2, MEMO_SIZE = 1 << 16, NOT_YET = 0xFFFF };
+enum { MEMO_SIZE = 1 << 16 };
 
 /* A memo is the high bits of a group's hash, and in these the number of the cell that it makes. */
 constexpr uint64_t RESULT_BITS = 0xFFFF;
@@ -29,10 +29,10 @@ struct yd_reducer {
     const yd_section *child;
     int child_cell_nodes;
     int question_count;
-    question questions[HALF_WIDTH * HALF_WIDTH];
+    question questions[YD_OCTANT_WIDTH * YD_OCTANT_WIDTH];
     uint64_t hashes[YD_DRAFT_MAX_PALETTE];  /* of each entry in the child's palette */
-    uint16_t doubled[YD_DRAFT_MAX_PALETTE]; /* what eight of that entry make, or NOT_YET */
-    uint16_t placed[YD_DRAFT_MAX_PALETTE];  /* each result's index in the draft, or NOT_YET */
+    uint16_t doubled[YD_DRAFT_MAX_PALETTE]; /* what eight of that entry make, or YD_NO_INDEX */
+    uint16_t placed[YD_DRAFT_MAX_PALETTE];  /* each result's index in the draft, or YD_NO_INDEX */
     yd_ledges ledges;
     uint64_t memos[MEMO_SIZE];
 };
@@ -99,7 +99,7 @@ static uint16_t work_out(yd_reducer *reducer, int first) {
         group.cells[octant] = &reducer->child->palette[rows.indices[octant >> 1][octant & 1]];
     }
     yd_cell cell = yd_reduce_cell(&group);
-    reducer->placed[reducer->results->palette_size] = NOT_YET;
+    reducer->placed[reducer->results->palette_size] = YD_NO_INDEX;
     return yd_draft_intern(reducer->results, &cell);
 }
 
@@ -121,7 +121,7 @@ static void answer(yd_reducer *reducer, const question *asked) {
         *memo = (asked->hash & ~RESULT_BITS) | work_out(reducer, asked->first);
     }
     size_t result = *memo & RESULT_BITS;
-    if (reducer->placed[result] == NOT_YET) {
+    if (reducer->placed[result] == YD_NO_INDEX) {
         place(reducer, result);
     }
     uint16_t index = reducer->draft->indices[asked->cell] = reducer->placed[result];
@@ -146,18 +146,18 @@ YD_INLINE uint32_t mixed_groups(const row_bundle *rows, uint32_t steps) {
 }
 
 /* Fills a half row as if each group were eight of its first cell. Bit 2i is set where group i is
- * left NOT_YET. */
+ * left YD_NO_INDEX. */
 YD_INLINE uint32_t double_row(const yd_reducer *reducer, const uint16_t *first, bool even,
                               uint16_t *restrict out) {
     if (even) {
         *(yd_u16x16 *)out = (yd_u16x16){} + reducer->doubled[*first];
-        return reducer->doubled[*first] == NOT_YET ? 0x55555555U : 0;
+        return reducer->doubled[*first] == YD_NO_INDEX ? 0x55555555U : 0;
     }
     uint32_t unseen = 0;
 #pragma GCC unroll 16
-    for (size_t group = 0; group < HALF_WIDTH; group++) {
+    for (size_t group = 0; group < YD_OCTANT_WIDTH; group++) {
         out[group] = reducer->doubled[first[2 * group]];
-        unseen |= (uint32_t)(out[group] == NOT_YET) << 2 * group;
+        unseen |= (uint32_t)(out[group] == YD_NO_INDEX) << 2 * group;
     }
     return unseen;
 }
@@ -197,7 +197,7 @@ YD_INLINE void reduce_lights(const row_bundle *rows, uint8_t *restrict out) {
             night[x] = brighter(night[x], rows->lights[row][x] & 0xF0);
         }
     }
-    for (size_t x = 0; x < HALF_WIDTH; x++) {
+    for (size_t x = 0; x < YD_OCTANT_WIDTH; x++) {
         out[x] = brighter(day[2 * x], day[2 * x + 1]) | brighter(night[2 * x], night[2 * x + 1]);
     }
 }
@@ -215,14 +215,14 @@ YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *ch
     reducer->child = child;
     for (int index = 0; index < child->palette_size; index++) {
         reducer->hashes[index] = XXH3_64bits(&child->palette[index], sizeof(yd_cell));
-        reducer->doubled[index] = NOT_YET;
+        reducer->doubled[index] = YD_NO_INDEX;
     }
     int corner[3];
     for (int axis = 0; axis < 3; axis++) {
-        corner[axis] = yd_octant_half(octant, axis) * HALF_WIDTH;
+        corner[axis] = yd_octant_half(octant, axis) * YD_OCTANT_WIDTH;
     }
-    for (int y = 0; y < HALF_WIDTH; y++) {
-        for (int z = 0; z < HALF_WIDTH; z++) {
+    for (int y = 0; y < YD_OCTANT_WIDTH; y++) {
+        for (int z = 0; z < YD_OCTANT_WIDTH; z++) {
             int first = yd_cell_at(0, 2 * y, 2 * z);
             int cell = yd_cell_at(corner[YD_X], corner[YD_Y] + y, corner[YD_Z] + z);
             uint32_t row = yd_stain_row(wanted, corner[YD_Y] + y, corner[YD_Z] + z);
@@ -231,7 +231,7 @@ YD_VECTORISED static void reduce_child(yd_reducer *reducer, const yd_section *ch
                 reduce_shapes(reducer, &rows, first, cell, row >> corner[YD_X]);
                 reduce_lights(&rows, &reducer->draft->lights[cell]);
             }
-            if (z == HALF_WIDTH - 1 || first == 0) { /* the first row teaches `doubled` */
+            if (z == YD_OCTANT_WIDTH - 1 || first == 0) { /* the first row teaches `doubled` */
                 answer_all(reducer);
             }
         }

@@ -37,7 +37,7 @@ yd_section *yd_section_copy(const yd_section *section) {
 }
 
 const yd_section *yd_section_with_summary(const yd_section *section, yd_summary summary) {
-    if (section->summary.holds == summary.holds && section->summary.children == summary.children) {
+    if (yd_summaries_equal(section->summary, summary)) {
         return yd_section_retain(section);
     }
     yd_section *copy = yd_section_copy(section);

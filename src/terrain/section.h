@@ -29,7 +29,7 @@ static inline int yd_cell_coordinate(int cell, int axis) {
 static inline int yd_octant_first_cell(int octant) {
     int halves = yd_cell_at(yd_octant_half(octant, YD_X), yd_octant_half(octant, YD_Y),
                             yd_octant_half(octant, YD_Z));
-    return halves * (YD_SECTION_WIDTH / 2);
+    return halves * YD_OCTANT_WIDTH;
 }
 
 /* What lies within a section at the finest level, even if its own cells are too coarse to show. */
@@ -45,6 +45,10 @@ typedef struct yd_summary {
     uint8_t holds;
     uint8_t children; /* a bit for each octant that has a finer section with something to draw */
 } yd_summary;
+
+static inline bool yd_summaries_equal(yd_summary a, yd_summary b) {
+    return a.holds == b.holds && a.children == b.children;
+}
 
 /* Darkness counts, since a cave that is left out has to be closed. */
 static inline bool yd_summary_is_drawn(yd_summary summary) {

@@ -32,23 +32,13 @@ bool yd_skim_may_have(const yd_skim *skim, yd_key square) {
     return yd_table_has(&skim->piles, yd_key_pack(pile_of(square)));
 }
 
-static bool list_stored(yd_cache *layer, yd_table *piles, yd_error *error) {
-    yd_record_keys stored = {};
-    bool ok = yd_cache_list(layer, YD_PILES, YD_PILES | YD_KEY_WITHIN_KIND, &stored, error);
-    for (size_t i = 0; i < stored.count; i++) {
-        yd_table_put(piles, stored.items[i] - YD_PILES, nullptr);
-    }
-    free(stored.items);
-    return ok;
-}
-
 /* Those in the feed, and those that were in it and have gone. */
 static bool list_piles(update *work, yd_error *error) {
     yd_table clusters = {};
     yd_table gone = {};
     bool ok = work->feed ? work->feed->list(work->feed->context, &clusters, error)
                          : yd_pyramid_list_clusters(work->layer, &clusters, error);
-    ok = ok && list_stored(work->layer, &gone, error);
+    ok = ok && yd_layer_list_kind(work->layer, YD_PILES, &gone, error);
     yd_keys_take_sorted(&clusters, &work->clusters);
     for (size_t i = 0; i < work->clusters.count; i++) {
         const yd_key *cluster = &work->clusters.items[i];
@@ -151,5 +141,5 @@ bool yd_skim_update(yd_cache *layer, yd_names *names, const yd_feed *feed,
     }
     memcpy(skim->low, head.low, sizeof head.low);
     memcpy(skim->high, head.high, sizeof head.high);
-    return ok && list_stored(layer, &skim->piles, error);
+    return ok && yd_layer_list_kind(layer, YD_PILES, &skim->piles, error);
 }

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/simd.h"
 
-enum { WIDTH = YD_SECTION_WIDTH, HALF_WIDTH = WIDTH / 2, LOW_HALF = 0xFFFF };
+enum { WIDTH = YD_SECTION_WIDTH, LOW_HALF = 0xFFFF };
 
 yd_stain yd_stain_everything(void) {
     yd_stain stain = {.layers = UINT32_MAX, .has_summary = true};
@@ -44,8 +44,7 @@ yd_stain yd_stain_between(const yd_section *before, const yd_section *after,
     if (!before || !after) {
         return before == after ? (yd_stain){} : yd_stain_everything();
     }
-    yd_stain stain = {.has_summary = before->summary.holds != after->summary.holds ||
-                                     before->summary.children != after->summary.children};
+    yd_stain stain = {.has_summary = !yd_summaries_equal(before->summary, after->summary)};
     add_differences(before, after, within, &stain);
     return stain;
 }
@@ -57,14 +56,14 @@ static uint32_t halved(uint32_t bits, int half) {
     bits = (bits | bits >> 2) & 0x0F0F0F0F;
     bits = (bits | bits >> 4) & 0x00FF00FF;
     bits = (bits | bits >> 8) & LOW_HALF;
-    return bits << half * HALF_WIDTH;
+    return bits << half * YD_OCTANT_WIDTH;
 }
 
 void yd_stain_add_child(yd_stain *stain, const yd_stain *child, int octant) {
     stain->has_summary |= child->has_summary;
     stain->layers |= halved(child->layers, yd_octant_half(octant, YD_Y));
     for (int z = 0; z < WIDTH; z++) {
-        stain->columns[yd_octant_half(octant, YD_Z) * HALF_WIDTH + z / 2] |=
+        stain->columns[yd_octant_half(octant, YD_Z) * YD_OCTANT_WIDTH + z / 2] |=
             halved(child->columns[z], yd_octant_half(octant, YD_X));
     }
 }
@@ -79,12 +78,14 @@ yd_stain yd_stain_widened(const yd_stain *stain) {
     return wider;
 }
 
-static bool reaches_half(uint32_t bits, int half) { return bits >> half * HALF_WIDTH & LOW_HALF; }
+static bool reaches_half(uint32_t bits, int half) {
+    return bits >> half * YD_OCTANT_WIDTH & LOW_HALF;
+}
 
 uint32_t yd_stain_octants(const yd_stain *stain) {
     uint32_t by_half_of_z[2] = {};
     for (int z = 0; z < WIDTH; z++) {
-        by_half_of_z[z / HALF_WIDTH] |= stain->columns[z];
+        by_half_of_z[z / YD_OCTANT_WIDTH] |= stain->columns[z];
     }
     uint32_t octants = 0;
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
