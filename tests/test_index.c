@@ -369,6 +369,39 @@ TEST(a_cache_of_another_version_or_of_rubbish_is_made_again) {
     free(path);
 }
 
+static void put_numbered(yd_cache *cache, uint64_t count, uint64_t value) {
+    yd_error error;
+    for (uint64_t key = 1; key <= count; key++) {
+        assert_ok(yd_cache_put_one(cache, key, &value, sizeof value, &error), error);
+    }
+}
+
+TEST(what_was_saved_meanwhile_stays_and_leaves_no_log) {
+    yd_error error;
+    const char *path = scratch_path("saved.sqlite");
+    char *log = yd_format("%s-wal", path);
+    for (uint64_t finishes = 0; finishes < 2; finishes++) {
+        yd_cache *cache = yd_cache_open(path, &error);
+        assert_ok(yd_cache_begin_writing(cache, &error), error);
+        put_numbered(cache, 1000, 1);
+        assert_ok(yd_cache_save_meanwhile(cache, &error), error);
+        put_numbered(cache, 500, 2);
+        assert_ok(!finishes || yd_cache_commit(cache, &error), error);
+        yd_cache_end_writing(cache);
+        yd_cache_close(cache);
+        assert_false(yd_path_exists(log));
+
+        cache = yd_cache_open(path, &error);
+        for (uint64_t key = 1; key <= 1000; key++) {
+            uint64_t value = 0;
+            assert_ok(yd_cache_get_fixed(cache, key, &value, sizeof value, &error), error);
+            assert_int_equal(value, finishes && key <= 500 ? 2 : 1);
+        }
+        yd_cache_close(cache);
+    }
+    free(log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layout_version_and_threads_make_no_difference),
@@ -381,6 +414,7 @@ int main(void) {
         cmocka_unit_test(an_interrupted_index_is_finished_by_the_next),
         cmocka_unit_test(an_interrupted_update_is_finished_by_the_next),
         cmocka_unit_test(a_cache_of_another_version_or_of_rubbish_is_made_again),
+        cmocka_unit_test(what_was_saved_meanwhile_stays_and_leaves_no_log),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
