@@ -149,7 +149,7 @@ static char found_by(yd_horizon_writer *writer, int x, int y, int z, int level) 
     const yd_section *section = nullptr;
     yd_key key = yd_key_of_node((int[]){x, y, z}, level);
     assert_ok(yd_horizon_get(writer, key, &section, &error), error);
-    int at = yd_cell_at(x >> level & 31, y >> level & 31, z >> level & 31);
+    int at = yd_cell_around((int[]){x, y, z}, level);
     char found = '?';
     if (section && yd_cell_known(yd_section_cell(section, at))) {
         bool solid = yd_section_cell(section, at)->ground_top > (y & ((1 << level) - 1));

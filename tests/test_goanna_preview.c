@@ -90,7 +90,7 @@ static bool is_real(int x, int y, int z) {
     const yd_section *section = nullptr;
     yd_key key = yd_key_of_node((int[]){x, y, z}, YD_GOANNA_AREA_LEVEL);
     assert_ok(yd_horizon_get(exchange.writer, key, &section, &error), error);
-    int at = yd_cell_at(x >> 2 & 31, y >> 2 & 31, z >> 2 & 31);
+    int at = yd_cell_around((int[]){x, y, z}, key.level);
     bool is_known = section && yd_cell_known(yd_section_cell(section, at));
     yd_section_release(section);
     return is_known;

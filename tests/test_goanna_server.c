@@ -231,7 +231,7 @@ static bool shows_ground(yd_session *session, int x, int y, int z) {
                               yd_draft_create()};
     const yd_section *section = nullptr;
     assert_ok(yd_horizon_read(yd_session_horizon(session), &query, &section, &error), error);
-    bool found = section && yd_section_cell(section, yd_cell_at(x & 31, y & 31, z & 31))->ground;
+    bool found = section && yd_section_cell(section, yd_cell_around((int[]){x, y, z}, 0))->ground;
     yd_section_release(section);
     yd_draft_destroy(query.draft);
     yd_layer_access_destroy(&access);

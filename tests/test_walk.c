@@ -56,9 +56,7 @@ static const yd_section *real_at(yd_key key) {
 
 static yd_cell cell_in(const yd_section *(*layer)(yd_key), const int node[3], int level) {
     const yd_section *section = layer(yd_key_of_node(node, level));
-    int last = YD_SECTION_WIDTH - 1;
-    int cell = yd_cell_at(node[YD_X] >> level & last, node[YD_Y] >> level & last,
-                          node[YD_Z] >> level & last);
+    int cell = yd_cell_around(node, level);
     yd_cell found = section ? *yd_section_cell(section, cell) : (yd_cell){};
     yd_section_release(section);
     return found;

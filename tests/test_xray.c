@@ -36,8 +36,7 @@ static int find_cell(yd_key key, const int node[3]) {
     if (yd_key_pack(key) != yd_key_pack(yd_key_of_node(node, 0))) {
         return -1;
     }
-    int last = YD_SECTION_WIDTH - 1;
-    return yd_cell_at(node[YD_X] & last, node[YD_Y] & last, node[YD_Z] & last);
+    return yd_cell_around(node, 0);
 }
 
 static void take_section(haul *seen, yd_codec *codec, yd_key key, const yd_bytes *bytes) {

@@ -69,7 +69,7 @@ static const yd_section *section_at(const yd_grid *grid, int x, int y, int z) {
 
 const yd_skin *yd_grid_skin_beyond(const yd_grid *grid, int x, int y, int z) {
     const yd_section *section = section_at(grid, x, y, z);
-    int cell = yd_cell_at(x & LAST, y & LAST, z & LAST);
+    int cell = yd_cell_around((int[]){x, y, z}, 0);
     return section ? skin_of(grid->input, yd_section_cell(section, cell)) : nullptr;
 }
 
@@ -85,7 +85,7 @@ typedef struct rim_memos {
 YD_INLINE void fill_line(yd_grid *grid, const int from[3], int axis, int count, rim_memos *memos) {
     const yd_section *section = section_at(grid, from[YD_X], from[YD_Y], from[YD_Z]);
     uint16_t *node = &grid->nodes[yd_grid_at(from[YD_X], from[YD_Y], from[YD_Z])];
-    int at = yd_cell_at(from[YD_X] & LAST, from[YD_Y] & LAST, from[YD_Z] & LAST);
+    int at = yd_cell_around(from, 0);
     uint8_t sun = grid->input->unlit ? YD_SUNLIGHT : 0;
     for (int i = 0; i < count; i++, at += yd_cell_stride(axis), node += yd_grid_stride(axis)) {
         if (!section) {

@@ -17,6 +17,13 @@ enum {
 static inline int yd_row_at(int y, int z) { return y * YD_SECTION_WIDTH + z; }
 static inline int yd_cell_at(int x, int y, int z) { return yd_row_at(y, z) * YD_SECTION_WIDTH + x; }
 
+/* The cell that holds this node, in the section that yd_key_of_node gives. */
+static inline int yd_cell_around(const int node[3], int level) {
+    int last = YD_SECTION_WIDTH - 1;
+    return yd_cell_at(node[YD_X] >> level & last, node[YD_Y] >> level & last,
+                      node[YD_Z] >> level & last);
+}
+
 /* How far apart neighbouring cells are in a plane. */
 static inline int yd_cell_stride(int axis) {
     return yd_cell_at(axis == YD_X, axis == YD_Y, axis == YD_Z);

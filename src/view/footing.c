@@ -43,9 +43,7 @@ static filling filling_at(probe *world, const double point[3]) {
     if (!section) {
         return OPEN;
     }
-    constexpr int WITHIN = YD_SECTION_WIDTH - 1;
-    yd_cell cell = *yd_section_cell(
-        section, yd_cell_at(node[YD_X] & WITHIN, node[YD_Y] & WITHIN, node[YD_Z] & WITHIN));
+    yd_cell cell = *yd_section_cell(section, yd_cell_around(node, 0));
     yd_section_release(section);
     if (cell.ground_top || cell.liquid_top) {
         return FIRM;

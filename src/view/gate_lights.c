@@ -23,9 +23,7 @@ static bool has_changed(const yd_scene *scene, yd_key key, uint32_t since) {
 
 static void read_cell(yd_light_probe *probe, const yd_section *section, const int node[3],
                       int level) {
-    int last = YD_SECTION_WIDTH - 1;
-    int at = yd_cell_at(node[YD_X] >> level & last, node[YD_Y] >> level & last,
-                        node[YD_Z] >> level & last);
+    int at = yd_cell_around(node, level);
     const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
     probe->in_the_open = cell && yd_cell_known(cell) && cell->ground_top < 1 << level;
     probe->light = probe->in_the_open ? *yd_section_lights(section, at) : 0;

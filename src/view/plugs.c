@@ -7,8 +7,7 @@ constexpr double PLATE_NODES = 0.004;
 
 /* Glass and stairs are solid too, but light gets into them. Gives 0 for what is no plug. */
 static yd_material plug_at(const yd_section *section, const int node[3]) {
-    int last = YD_SECTION_WIDTH - 1;
-    int at = yd_cell_at(node[YD_X] & last, node[YD_Y] & last, node[YD_Z] & last);
+    int at = yd_cell_around(node, 0);
     return section && *yd_section_lights(section, at) == 0 ? yd_section_cell(section, at)->ground
                                                            : 0;
 }

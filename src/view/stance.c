@@ -40,8 +40,7 @@ bool yd_view_find_shelter(yd_view *view, yd_scene *scene) {
     if (!loan.arrived) {
         return false;
     }
-    int last = YD_SECTION_WIDTH - 1;
-    int at = yd_cell_at(node[YD_X] & last, node[YD_Y] & last, node[YD_Z] & last);
+    int at = yd_cell_around(node, 0);
     const yd_cell *cell = section ? yd_section_cell(section, at) : nullptr;
     bool outside = !cell || !yd_cell_known(cell) || view->settings.camera.parallel_nodes > 0;
     view->light = outside || scene->desc.unlit ? YD_SUNLIGHT : *yd_section_lights(section, at);

@@ -140,7 +140,7 @@ const yd_section *read_section(yd_key key) {
 
 sight look_at(int x, int y, int z, int level) {
     const yd_section *section = read_section(yd_key_of_node((int[]){x, y, z}, level));
-    int at = yd_cell_at(x >> level & 31, y >> level & 31, z >> level & 31);
+    int at = yd_cell_around((int[]){x, y, z}, level);
     sight seen = {};
     if (section) {
         seen = (sight){*yd_section_cell(section, at), *yd_section_lights(section, at)};

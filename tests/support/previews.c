@@ -16,8 +16,7 @@ typedef struct comparison {
 
 static void find_predicted(const comparison *work, const yd_section *section,
                            test_node_pair *pair) {
-    constexpr int MASK = YD_SECTION_WIDTH - 1;
-    int cell = yd_cell_at(pair->at[0] & MASK, pair->at[1] & MASK, pair->at[2] & MASK);
+    int cell = yd_cell_around(pair->at, 0);
     yd_material material = yd_material_of_node(yd_section_cell(section, cell));
     pair->predicted =
         material ? yd_names_text(work->names, yd_material_name(material)) : yd_string_of("air");

@@ -182,7 +182,7 @@ yd_cell published_cell(served_world *world, const int at[3], int level, uint8_t 
         yd_table_put(&world->sections, yd_key_pack(key), (void *)read_section(world, key));
     }
     const yd_section *section = yd_table_get(&world->sections, yd_key_pack(key));
-    int cell = yd_cell_at(at[0] >> level & 31, at[1] >> level & 31, at[2] >> level & 31);
+    int cell = yd_cell_around(at, level);
     if (light) {
         *light = section ? *yd_section_lights(section, cell) : 0;
     }
