@@ -10,7 +10,9 @@ enum {
     QUADS_PER_FLUSH = 5000,
 };
 
-static_assert(sizeof(yd_draw) == 48 && offsetof(yd_draw, cell_nodes) == 12, "as in sieve.glsl");
+static_assert(sizeof(yd_draw) == 48 && offsetof(yd_draw, cell_nodes) == 12 &&
+                  offsetof(yd_draw, bounds) == 24,
+              "as in sieve.glsl");
 
 static GLuint create_indices(void) {
     static const uint16_t corners[YD_QUAD_INDICES] = {0, 1, 2, 2, 1, 3};

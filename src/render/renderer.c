@@ -12,8 +12,7 @@ struct yd_renderer {
     yd_shot *shot;
     yd_portal_shots portals;
     yd_inspector inspector;
-    const yd_gates *gates; /* to look through; may be null */
-    bool is_warming_up;    /* until the first view is complete */
+    bool is_warming_up; /* until the first view is complete */
 
     /* Of this frame */
     const yd_skins *skins;

@@ -6,7 +6,7 @@
 
 #include "base/image.h"
 #include "luanti/sky.h"
-#include "render/boxes.h"
+#include "render/box_pass.h"
 #include "render/occlusion.h"
 #include "render/stopwatch.h"
 #include "view/inspection.h"

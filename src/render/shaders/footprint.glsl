@@ -34,7 +34,7 @@ footprint footprint_between(vec2 low, vec2 high, float nearest, lens eye) {
     return place;
 }
 
-// It takes in the footprint of any quad within the box.
+// It takes in the footprint of any quad within the box. `is_behind` and `faces_eye` are not set.
 footprint footprint_of_box(vec3 lowest, vec3 highest, lens eye) {
     float growth = overlap(eye.pixel_per_node * length(max(abs(lowest), abs(highest))), 0.0);
     vec2 low = vec2(1e9);

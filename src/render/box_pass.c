@@ -1,4 +1,4 @@
-#include "render/boxes.h"
+#include "render/box_pass.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
-/* boxes.h: draws the few boxes that are not terrain, such as other players, in the terrain's pass.
- */
-#ifndef YD_BOXES_H
-#define YD_BOXES_H
+/* box_pass.h: draws the few boxes that are not terrain, such as other players, in the terrain's
+ * pass. */
+#ifndef YD_BOX_PASS_H
+#define YD_BOX_PASS_H
 
 #include "looks/skins.h"
 #include "render/program.h"
