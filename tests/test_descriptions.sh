@@ -77,8 +77,8 @@ test_zsh_completes() { check_completion zsh; }
 
 test_the_man_page_has_every_command_and_option() {
     "$YONDER" describe man >yonder.1
-    mandoc -T lint yonder.1 | { grep -E 'ERROR|UNSUPP|WARNING' || true; } | grep -v 'missing date' &&
-        fail "the man page is malformed"
+    mandoc -T lint yonder.1 >complaints || true # the missing date is enough to make it fail
+    ! grep -E 'ERROR|UNSUPP|WARNING' complaints | grep -v 'missing date' || fail "the man page is malformed"
     mandoc -T ascii yonder.1 | sed 's/.\x08//g' >page
     local name
     for name in $(commands); do grep -qE "^ +yonder $name( |$)" page || fail "no $name"; done
@@ -93,7 +93,8 @@ test_wrong_calls() {
 
 test_the_desktop_entry_is_valid() {
     local entry=$PROJECT/share/applications/yonder.desktop
-    [[ -z $(desktop-file-validate "$entry") ]] || fail "$(desktop-file-validate "$entry")"
+    desktop-file-validate "$entry" | tee complaints
+    [[ ! -s complaints ]]
     test -s "$PROJECT/share/icons/hicolor/scalable/apps/$(sed -n 's/^Icon=//p' "$entry").svg"
 }
 

@@ -67,5 +67,5 @@ run_tests() {
         if ((status == 0)); then ((++passed)); else ((++failed)) && echo "FAILED: $name"; fi
     done
     echo "$passed passed, $failed failed"
-    ((failed == 0))
+    ((passed > 0 && failed == 0))
 }
