@@ -78,7 +78,7 @@ TEST(a_heightmap_keeps_its_heights_at_any_scale_and_sea_level) {
     close_bake(open);
 
     open = open_bake_with(path, (yd_bake_desc){.heightmap.pixel_metres = 2000});
-    assert_float_equal(yd_bake_facts_of(open.bake).node_metres, 2.15, 1e-6);
+    assert_close(yd_bake_facts_of(open.bake).node_metres, 2.15, 1e-6);
     close_bake(open);
 }
 
@@ -102,7 +102,7 @@ TEST(a_slope_has_no_terraces) {
 
 TEST(the_alps_have_a_lake_and_grow_colder_with_height) {
     test_bake open = open_bake(public_path("heightmaps/N47E011.hgt"));
-    assert_float_equal(yd_bake_facts_of(open.bake).node_metres, 1.85, 1e-6);
+    assert_close(yd_bake_facts_of(open.bake).node_metres, 1.85, 1e-6);
     test_column walchensee = column_of(&open, -6300, 5600); /* at 800 m */
     assert_in_range(walchensee.surface, 428, 436);
     assert_true(walchensee.ground < walchensee.surface - 10);

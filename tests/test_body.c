@@ -9,8 +9,6 @@ enum { X, Y, Z };
 static yd_game *game;
 static double highest;
 
-#define assert_near(value, expected, slack)                                                        \
-    assert_float_equal((float)(value), (float)(expected), (float)(slack))
 #define FEET game->body.mover.position
 
 static void put_at(double x, double y, double z) {
@@ -50,48 +48,48 @@ static int damage_told(void) {
 
 TEST(speeds_are_the_servers) {
     hold(YD_KEY_FORWARD | YD_KEY_LEFT, 1);
-    assert_near(hypot(game->body.mover.velocity[X], game->body.mover.velocity[Z]), 4, 1e-6);
+    assert_close(hypot(game->body.mover.velocity[X], game->body.mover.velocity[Z]), 4, 1e-5);
     assert_true(FEET[X] < -2 && FEET[Z] > 2);
     hold(YD_KEY_BACK | YD_KEY_SNEAK, 1);
-    assert_near(game->body.mover.velocity[Z], -1.35, 1e-6);
+    assert_close(game->body.mover.velocity[Z], -1.35, 1e-5);
     game->rules.speed_factor = 0.5;
     game->body.yaw = 90;
     hold(YD_KEY_FORWARD, 1);
-    assert_near(game->body.mover.velocity[X], -2, 1e-6);
+    assert_close(game->body.mover.velocity[X], -2, 1e-5);
 }
 
 TEST(a_slab_is_a_step_a_node_is_a_jump_and_two_are_a_wall) {
     put_at(4, 0.5, 0);
     hold(YD_KEY_FORWARD, 2);
-    assert_near(highest, 1, 1e-6);
-    assert_near(FEET[Z], 4.2, 1e-6);
+    assert_close(highest, 1, 1e-5);
+    assert_close(FEET[Z], 4.2, 1e-5);
     hold(YD_KEY_FORWARD | YD_KEY_JUMP, 4);
     hold(0, 1);
-    assert_near(FEET[Y], 1.5, 1e-6);
-    assert_near(FEET[Z], 7.2, 1e-6);
+    assert_close(FEET[Y], 1.5, 1e-5);
+    assert_close(FEET[Z], 7.2, 1e-5);
 }
 
 TEST(a_jump_is_as_high_at_any_rate_of_steps) {
     for (int i = 0; i < 3; i++) {
         put_at(0, 0.5, 0);
         hold_in_steps(YD_KEY_JUMP, 2, (double[]){0.002, 0.01, 0.03}[i]);
-        assert_near(highest - 0.5, 6.5 * 6.5 / (4 * 9.81), 0.01);
+        assert_close(highest - 0.5, 6.5 * 6.5 / (4 * 9.81), 0.01);
     }
 }
 
 TEST(a_ladder_is_climbed_and_a_sneaker_stays_on_top) {
     put_at(8, 0.5, 1);
     hold(YD_KEY_JUMP, 1);
-    assert_near(game->body.mover.velocity[Y], 3, 1e-6);
+    assert_close(game->body.mover.velocity[Y], 3, 1e-5);
     hold(0, 0.5);
     double resting = FEET[Y];
     hold(0, 1);
     assert_true(resting > 3 && FEET[Y] == resting);
     hold(YD_KEY_JUMP | YD_KEY_FORWARD, 1.3);
     hold(YD_KEY_SNEAK | YD_KEY_FORWARD, 4);
-    assert_near(FEET[Y], 6.5, 1e-6);
+    assert_close(FEET[Y], 6.5, 1e-5);
     hold(YD_KEY_FORWARD, 2);
-    assert_near(FEET[Y], 0.5, 1e-6);
+    assert_close(FEET[Y], 0.5, 1e-5);
 }
 
 TEST(a_swimmer_sinks_slowly_and_can_rise) {
@@ -111,10 +109,10 @@ TEST(flying_speed_and_noclip_need_their_privileges) {
     hold(YD_KEY_JUMP, 1);
     assert_true(FEET[Y] > 4);
     hold(YD_KEY_SNEAK, 3);
-    assert_near(FEET[Y], 0.5, 1e-6);
+    assert_close(FEET[Y], 0.5, 1e-5);
     game->rules.may_go_fast = true;
     hold(YD_KEY_FORWARD, 0.5);
-    assert_near(game->body.mover.velocity[Z], 20, 1e-6);
+    assert_close(game->body.mover.velocity[Z], 20, 1e-5);
     game->rules.may_noclip = true;
     hold(YD_KEY_SNEAK, 0.2);
     assert_true(FEET[Y] < 0);

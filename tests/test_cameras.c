@@ -248,7 +248,7 @@ static void assert_frame_shows(const uint8_t *frame, const yd_bitmap *still) {
                     mean += (by[0] * rgb[0] + by[1] * rgb[1] + by[2] * rgb[2]) / (4 * 255);
                 }
                 double found = *frame++;
-                assert_float_equal(found, mean, 0.51);
+                assert_close(found, mean, 0.51);
             }
         }
     }

@@ -206,9 +206,9 @@ TEST(a_mask_makes_holes_and_blending_does_not) {
     float ground = look_down(20, 20, NOON).depth;
     show_material(
         (material_desc){{HOLED}, .material = "\"alphaMode\":\"MASK\",\"alphaCutoff\":0.3"});
-    assert_float_equal(look_down(20, 20, NOON).depth, ground, 0.01);
+    assert_close(look_down(20, 20, NOON).depth, ground, 0.01);
     show_material((material_desc){{HOLED}, .material = "\"alphaMode\":\"MASK\""});
-    assert_float_equal(look_down(20, 20, NOON).depth, ground + 10, 0.01);
+    assert_close(look_down(20, 20, NOON).depth, ground + 10, 0.01);
 }
 
 /* All four layers */

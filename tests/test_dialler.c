@@ -67,7 +67,7 @@ TEST(a_call_survives_a_new_list_but_not_a_new_call_or_a_lost_gate) {
     assert_true(yd_gate_is_open(&hurried) && hurried.kawoosh && hurried.ticks < 455.01);
 
     yd_dialler_set_stations(&dialler, &(yd_stations){all, 3, 3});
-    assert_float_equal(shown(&dialler, 2, &SITES[1]).ticks, 475, 0.01);
+    assert_close(shown(&dialler, 2, &SITES[1]).ticks, 475, 0.01);
     assert_int_equal(dialler.roster.kawooshes, 2);
 
     yd_dialler_dial(&dialler, &all[2], &all[1], 2);

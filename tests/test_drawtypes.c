@@ -103,8 +103,8 @@ static void assert_extent(int axis, float low, float high) {
         least = fminf(least, facets.items[i / 4].corners[i % 4].at[axis]);
         most = fmaxf(most, facets.items[i / 4].corners[i % 4].at[axis]);
     }
-    assert_float_equal(least, low, 1e-3);
-    assert_float_equal(most, high, 1e-3);
+    assert_close(least, low, 1e-3);
+    assert_close(most, high, 1e-3);
 }
 
 static void assert_sound(yd_facet facet) {
@@ -123,7 +123,7 @@ static void assert_sound(yd_facet facet) {
     glm_vec3_cross(diagonals[0], diagonals[1], front);
     assert_true(glm_vec3_norm(front) > 0);
     if (glm_vec3_norm(facet.normal) > 0) {
-        assert_float_equal(glm_vec3_norm(facet.normal), 1, 1e-4);
+        assert_close(glm_vec3_norm(facet.normal), 1, 1e-4);
         assert_true(glm_vec3_dot(front, facet.normal) > 0.999F * glm_vec3_norm(front));
     }
 }
@@ -300,7 +300,7 @@ TEST(a_stream_slopes_from_its_source_and_its_texture_runs_downhill) {
     assert_extent(Y, -0.5F, 0.5F);
     const yd_facet *top = &facets.items[3];
     assert_true(top->normal[Y] > 0 && top->normal[Z] < 0);
-    assert_float_equal(top->corners[3].uv[1] - top->corners[0].uv[1], 1, 1e-5);
+    assert_close(top->corners[3].uv[1] - top->corners[0].uv[1], 1, 1e-5);
 }
 
 /* Any drawtype and kind of param2, known or not, with any boxes and almost any scale. */

@@ -59,7 +59,7 @@ TEST(pictures_have_textures_and_only_buttons_answer) {
     assert_true(widgets[0].kind == YD_PICTURE && widgets[0].width == 2 && widgets[0].height == 3);
     assert_string_equal(widgets[0].texture, "a.png^[sheet:2x1:1,0");
     assert_string_equal(widgets[1].texture, "b.png");
-    assert_float_equal(widgets[1].width, widgets[1].height, 1e-5);
+    assert_close(widgets[1].width, widgets[1].height, 1e-5);
     assert_null(widgets[2].texture);
     expect_answer(&form, &widgets[1], "key= ");
     yd_form_destroy(&form);

@@ -197,10 +197,10 @@ TEST(dialling_loads_the_far_side_and_the_open_gate_shows_it) {
 }
 
 static void expect_walking_out(stride now) {
-    assert_float_equal(now.pose.eye[YD_X], FAR.base[YD_X], 0.1);
-    assert_float_equal(now.pose.eye[YD_Y], 2.125, 0.1);
-    assert_float_equal(remainder(now.pose.yaw, 360), 0, 0.1);
-    assert_float_equal(now.velocity[YD_X], 0, 0.1);
+    assert_close(now.pose.eye[YD_X], FAR.base[YD_X], 0.1);
+    assert_close(now.pose.eye[YD_Y], 2.125, 0.1);
+    assert_close(remainder(now.pose.yaw, 360), 0, 0.1);
+    assert_close(now.velocity[YD_X], 0, 0.1);
     assert_true(now.pose.eye[YD_Z] > FAR.base[YD_Z] && now.velocity[YD_Z] > 3);
 }
 
@@ -236,7 +236,7 @@ TEST(the_first_frame_after_arriving_is_whole) {
 
     AWAIT(phase_of(&FAR) == OPEN && phase_of(&NEAR) != DIALLING);
     assert_int_equal(kawooshes_to_come(), 1);
-    assert_float_equal(look_at_player().pose.eye[YD_Y], 2.125, 0.1);
+    assert_close(look_at_player().pose.eye[YD_Y], 2.125, 0.1);
     assert_string_equal(order(&server, "return player():get_pos().x > 4000 and noted('cheat')"),
                         "");
     order(&server, "player():set_pos(minetest.setting_get_pos('static_spawnpoint'))");

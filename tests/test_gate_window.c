@@ -115,7 +115,7 @@ static void await_silence(void) {
 
 static void assert_ended_at(double z, double yaw) {
     json_t *stats = json_load_file("stats", 0, nullptr);
-    assert_float_equal(json_number_value(json_array_get(json_object_get(stats, "eye"), 2)), z, 0.5);
+    assert_close(json_number_value(json_array_get(json_object_get(stats, "eye"), 2)), z, 0.5);
     assert_true(remainder(json_number_value(json_object_get(stats, "yaw")) - yaw, 360) == 0);
     json_decref(stats);
 }

@@ -53,20 +53,14 @@ static void assert_refused(const char *path, const char *cause) {
     assert_mentions(error.message, cause);
 }
 
-static void assert_near(double found, double expected, double tolerance) {
-    if (!(fabs(found - expected) <= tolerance)) {
-        fail_msg("%g is not within %g of %g", found, tolerance, expected);
-    }
-}
-
 /* Releases the map, whose first stored row must be in the north. */
 static void assert_slope(yd_heightmap map, double scale) {
     assert_int_equal(map.width, RASTER_WIDTH);
     assert_int_equal(map.height, RASTER_HEIGHT);
     for (int y = 0; y < RASTER_HEIGHT; y++) {
         for (int x = 0; x < RASTER_WIDTH; x++) {
-            assert_near(yd_heightmap_row(&map, RASTER_HEIGHT - 1 - y)[x], scale * slope(x, y, 0),
-                        is_in_hole(x, y) ? 0.3 : 0.1);
+            assert_close(yd_heightmap_row(&map, RASTER_HEIGHT - 1 - y)[x], scale * slope(x, y, 0),
+                         is_in_hole(x, y) ? 0.3 : 0.1);
         }
     }
     yd_heightmap_destroy(&map);
@@ -139,7 +133,7 @@ TEST(every_kind_of_geotiff_gives_the_same_heights) {
     test_tiff sparse = {
         .bits = 8, .tiled = true, .is_sparse = true, .no_data = "7", .scale = {1, 1}};
     yd_heightmap map = read_map(write_tiff("a.tif", sparse, slope), usual);
-    assert_near(yd_heightmap_row(&map, RASTER_HEIGHT - 15)[14], slope(14, 14, 0), 5);
+    assert_close(yd_heightmap_row(&map, RASTER_HEIGHT - 15)[14], slope(14, 14, 0), 5);
     yd_heightmap_destroy(&map);
 }
 
@@ -176,8 +170,8 @@ TEST(a_geotiff_has_a_place_and_units) {
         test_tiff kind = files[i].kind;
         kind.bits = 16;
         yd_heightmap map = read_map(write_tiff("a.tiff", kind, slope), usual);
-        assert_near(map.pixel_metres[0], files[i].east, 0.05);
-        assert_near(map.pixel_metres[1], files[i].north, 0.05);
+        assert_close(map.pixel_metres[0], files[i].east, 0.05);
+        assert_close(map.pixel_metres[1], files[i].north, 0.05);
         assert_int_equal(map.has_latitude, !isnan(files[i].latitude));
         assert_true(!map.has_latitude || fabs(map.latitude - files[i].latitude) < 0.2);
         assert_slope(map, files[i].metres);
@@ -191,7 +185,7 @@ TEST(a_tiff_may_start_in_the_south) {
     const test_tiff kinds[] = {{.bits = 8, .matrix = matrix}, {.bits = 8, .scale = {5, -5}}};
     for (size_t i = 0; i < YD_COUNT(kinds); i++) {
         yd_heightmap map = read_map(write_tiff("a.tif", kinds[i], slope_from_south), usual);
-        assert_near(map.pixel_metres[1], 5, 0);
+        assert_close(map.pixel_metres[1], 5, 0);
         assert_slope(map, 1);
     }
     test_tiff plain = {.bits = 8, .orientation = ORIENTATION_BOTLEFT};
@@ -206,12 +200,12 @@ TEST(an_srtm_tile_is_placed_by_its_name) {
     samples[SIDE * SIDE / 2] = __builtin_bswap16(0x8000);
     const char *path = write_bytes("copy of s61w070.SRTMGL3.HGT", samples, 2 * SIDE * SIDE);
     yd_heightmap map = read_map(path, usual);
-    assert_near(yd_heightmap_row(&map, SIDE - 1)[0], 1000, 0);
-    assert_near(map.metres[SIDE - 1], -5, 0);
-    assert_near(map.metres[SIDE * SIDE / 2], 0, 0);
-    assert_near(map.latitude, -60.5, 0);
-    assert_near(map.pixel_metres[0], 45.63, 0.01);
-    assert_near(map.pixel_metres[1], 92.66, 0.01);
+    assert_close(yd_heightmap_row(&map, SIDE - 1)[0], 1000, 0);
+    assert_close(map.metres[SIDE - 1], -5, 0);
+    assert_close(map.metres[SIDE * SIDE / 2], 0, 0);
+    assert_close(map.latitude, -60.5, 0);
+    assert_close(map.pixel_metres[0], 45.63, 0.01);
+    assert_close(map.pixel_metres[1], 92.66, 0.01);
     yd_heightmap_destroy(&map);
     assert_refused(write_bytes("N00E000.hgt", samples, 2 * SIDE * SIDE - 2), "fetch it again");
     free(samples);
@@ -222,13 +216,13 @@ TEST(floats_start_in_the_south_and_may_be_stretched) {
     const char *path = write_bytes("a.r32", metres, sizeof metres);
     yd_heightmap map = read_map(path, usual);
     assert_memory_equal(map.metres, metres, sizeof metres);
-    assert_near(map.pixel_metres[0], 1, 0);
+    assert_close(map.pixel_metres[0], 1, 0);
     assert_false(map.has_latitude);
     yd_heightmap_destroy(&map);
 
     map = read_map(path, (yd_heightmap_desc){4, {0, 45}});
     assert_memory_equal(map.metres, ((float[]){0, 7, 20, 45}), sizeof metres);
-    assert_near(map.pixel_metres[0], 4, 0);
+    assert_close(map.pixel_metres[0], 4, 0);
     yd_heightmap_destroy(&map);
 }
 
@@ -325,9 +319,9 @@ static double shore(int x, int, int) { return floor(yd_max(x - 6, 0) / 6.0); }
 
 TEST(a_picture_is_gentle_land_above_a_black_sea) {
     yd_heightmap map = read_map(write_png("a.png", (test_png){GREY, .bits = 4}, shore), usual);
-    assert_near(map.pixel_metres[0], 16, 0);
-    assert_near(map.metres[0], 0, 0);
-    assert_near(map.metres[RASTER_WIDTH - 1], 16 * RASTER_WIDTH / 10.0, 0.01);
+    assert_close(map.pixel_metres[0], 16, 0);
+    assert_close(map.metres[0], 0, 0);
+    assert_close(map.metres[RASTER_WIDTH - 1], 16 * RASTER_WIDTH / 10.0, 0.01);
     yd_heightmap_destroy(&map);
 }
 
@@ -336,7 +330,7 @@ TEST(terraces_become_slopes_and_the_sea_stays_level) {
     yd_heightmap map = read_map(path, bytes_are_metres);
     const float *row = yd_heightmap_row(&map, 10);
     for (int x = 0; x < RASTER_WIDTH - 2; x++) {
-        assert_near(row[x], shore(x, 0, 0), x < 12 ? 0 : 0.5);
+        assert_close(row[x], shore(x, 0, 0), x < 12 ? 0 : 0.5);
         assert_true(x < 12 || fabs(row[x + 1] - row[x] - 1.0 / 6) < 0.01);
     }
     yd_heightmap_destroy(&map);
@@ -350,7 +344,7 @@ TEST(a_missing_summit_is_a_summit_again) {
         metres[i] = distance < 6 ? NAN : (float)(100 - distance * distance / 4);
     }
     yd_heightmap_fill_voids(&(yd_heightmap){SIDE, SIDE, .metres = metres}, -1000, 1000);
-    assert_near(metres[MIDDLE * SIDE + MIDDLE], 100, 4); /* a limp sheet would lie at 91 */
+    assert_close(metres[MIDDLE * SIDE + MIDDLE], 100, 4); /* a limp sheet would lie at 91 */
 }
 
 TEST(any_voids_are_filled_within_the_range_and_nothing_else_changes) {
@@ -366,7 +360,7 @@ TEST(any_voids_are_filled_within_the_range_and_nothing_else_changes) {
         map.metres = memcpy(YD_NEW(float, (size_t)count), before, (size_t)count * sizeof *before);
         yd_heightmap_fill_voids(&map, 0, 100);
         for (int i = 0; i < count; i++) {
-            assert_near(map.metres[i], isnan(before[i]) ? 50 : before[i], isnan(before[i]) * 50);
+            assert_close(map.metres[i], isnan(before[i]) ? 50 : before[i], isnan(before[i]) * 50);
         }
         free(before);
         yd_heightmap_destroy(&map);
@@ -375,8 +369,8 @@ TEST(any_voids_are_filled_within_the_range_and_nothing_else_changes) {
 
 TEST(the_alps_have_their_heights) {
     yd_heightmap map = read_map(public_path("heightmaps/N47E011.hgt"), usual);
-    assert_near(yd_heightmap_row(&map, 1080)[372], 584, 10); /* Lake Starnberg */
-    assert_near(yd_heightmap_row(&map, 322)[472], 574, 25);  /* Innsbruck */
+    assert_close(yd_heightmap_row(&map, 1080)[372], 584, 10); /* Lake Starnberg */
+    assert_close(yd_heightmap_row(&map, 322)[472], 574, 25);  /* Innsbruck */
     for (size_t i = 0; i < yd_heightmap_area(&map); i++) {
         assert_true(map.metres[i] >= 473 && map.metres[i] <= 3461);
     }

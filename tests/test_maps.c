@@ -194,9 +194,8 @@ TEST(a_crown_shows_by_its_coverage_and_a_cap_hides_what_it_is_on) {
         assert_true(yd_sounding_pass(&sounding, &cell, 0, everything, hills.skins));
         yd_spot spot;
         yd_sounding_finish(&sounding, hills.skins, &spot);
-        assert_float_equal(spot.colour[0], white[0] + (green[0] - white[0]) * (float)fifths / 5,
-                           1e-4F);
-        assert_float_equal(spot.surface, (float)(2 + 2 * fifths), 1e-4F);
+        assert_close(spot.colour[0], white[0] + (green[0] - white[0]) * (float)fifths / 5, 1e-4F);
+        assert_close(spot.surface, (float)(2 + 2 * fifths), 1e-4F);
         assert_int_equal(spot.top, fifths > 2 ? leaves : snow);
     }
 }

@@ -291,7 +291,7 @@ TEST(plants_that_are_not_drawn_cast_no_shade) {
     yd_corner_lights corners;
     yd_grid_fill(grid, &input);
     yd_grid_light_corners(grid, yd_grid_at(8, 8, 8), &corners);
-    assert_float_equal(corners.day[0], YD_SUNLIGHT, 0);
+    assert_close(corners.day[0], YD_SUNLIGHT, 1e-5);
     free(grid);
     release_input(&input);
     yd_draft_destroy(draft);

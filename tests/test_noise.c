@@ -78,7 +78,7 @@ TEST(a_mapchunks_map_is_the_engines_to_the_bit) {
 }
 
 static void assert_near(const yd_noise *noise, float a, float b, float share) {
-    assert_float_equal(a, b, share * yd_noise_amplitude(noise));
+    assert_close(a, b, share * yd_noise_amplitude(noise));
 }
 
 static float point_at(const yd_noise *noise, float x, float y, float z) {

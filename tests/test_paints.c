@@ -103,7 +103,7 @@ TEST(the_nearer_pane_is_in_front_from_either_side) {
     yd_exact_pixel from_above = look_from(25, 0);
     assert_int_equal(strongest(from_above), RED);
     assert_true(from_above.light[GREEN] > 0.05 * from_above.light[RED]);
-    assert_float_equal(from_above.distance, 25 - 17.5, 0.01);
+    assert_close(from_above.distance, 25 - 17.5, 0.01);
     assert_int_equal(strongest(look_from(5, 0)), GREEN);
 }
 
@@ -139,7 +139,7 @@ TEST(a_pane_covers_a_horizon_behind_it_and_not_a_kawoosh_that_passes_through_it)
     yd_exact_pixel kawoosh = look_at_gate(AT_PEAK);
     put(CENTRE, "extra:red", YD_SOLID);
     yd_exact_pixel covered = look_at_gate(AT_REST);
-    assert_float_equal(covered.distance, 13.5, 0.01);
+    assert_close(covered.distance, 13.5, 0.01);
     assert_true(covered.light[BLUE] < 0.5 * horizon.light[BLUE]);
     assert_true(covered.light[BLUE] > 0.02 * horizon.light[BLUE]);
     assert_same_light(look_at_gate(AT_PEAK), kawoosh);
@@ -184,7 +184,7 @@ TEST(what_is_broken_is_drawn_all_the_same_with_one_warning) {
     close(terminal);
     close(log);
     for (size_t i = 0; i < YD_COUNT(names); i++) {
-        assert_float_equal(seen[i].distance, 8.5, 0.01);
+        assert_close(seen[i].distance, 8.5, 0.01);
     }
     assert_true(seen[0].light[RED] > 5 * seen[0].light[GREEN]);
     assert_int_equal(strongest(seen[2]), GREEN);
@@ -221,10 +221,10 @@ TEST(past_a_sections_limit_shapes_are_cubes) {
     }
     put(21, "extra:intricate", YD_SOLID);
     put(10, "extra:intricate", YD_SOLID);
-    assert_float_equal(
-        look((yd_stage_setup){.camera.pose = {{CENTRE, 25, CENTRE}, 0, -90}}).distance, 3.9, 0.01);
-    assert_float_equal(look((yd_stage_setup){.camera.pose = {{CENTRE, 5, CENTRE}, 0, 90}}).distance,
-                       4.5, 0.01);
+    assert_close(look((yd_stage_setup){.camera.pose = {{CENTRE, 25, CENTRE}, 0, -90}}).distance,
+                 3.9, 0.01);
+    assert_close(look((yd_stage_setup){.camera.pose = {{CENTRE, 5, CENTRE}, 0, 90}}).distance, 4.5,
+                 0.01);
 }
 
 /* Each side is red in its top left quarter, and elsewhere a green that tells which side it is. */
@@ -241,7 +241,7 @@ TEST(a_skybox_lies_as_luanti_has_it) {
         yd_pose pose = {{-100, 0, 0}, top_left[side].yaw, top_left[side].pitch};
         pose.pitch += side < 2 ? copysign(10, pose.pitch) : 0;
         yd_exact_pixel pixel = look((yd_stage_setup){.camera.pose = pose, .sky = &sky});
-        assert_float_equal(pixel.light[RED], 1, 0.01);
+        assert_close(pixel.light[RED], 1, 0.01);
         assert_in_range(yd_srgb_of(pixel.light[GREEN]), 16 * (side + 4) - 1, 16 * (side + 4) + 1);
     }
 }

@@ -5,12 +5,6 @@
 
 constexpr double STEP_S = 0.01;
 
-static void assert_near(double found, double expected, double margin) {
-    if (!(fabs(found - expected) <= margin)) {
-        fail_msg("%f is not within %g of %f", found, margin, expected);
-    }
-}
-
 static yd_path smoothed(const char *lines, double seconds) {
     yd_path path = {};
     yd_error error;
@@ -48,7 +42,7 @@ TEST(corners_are_rounded_and_the_ends_stay) {
         yd_pose near = yd_path_pose(&smooth, end ? 12 - 1e-6 : 1e-6);
         assert_memory_equal(&at, &expected, sizeof at);
         for (int axis = 0; axis < 3; axis++) {
-            assert_near(near.eye[axis], expected.eye[axis], 1e-3);
+            assert_close(near.eye[axis], expected.eye[axis], 1e-3);
         }
     }
     free(straight.items);
@@ -84,7 +78,7 @@ TEST(a_shaky_hand_is_steadied) {
     for (int step = 100; step < 900; step++) {
         double turn =
             yd_path_pose(&path, (step + 1) * STEP_S).yaw - yd_path_pose(&path, step * STEP_S).yaw;
-        assert_near(turn / STEP_S, 10, 0.5); /* where it was anything from -110 to 130 */
+        assert_close(turn / STEP_S, 10, 0.5); /* where it was anything from -110 to 130 */
     }
     free(path.items);
 }
@@ -101,7 +95,7 @@ TEST(a_wrapped_yaw_goes_the_short_way_and_whole_turns_stay) {
     };
     for (size_t i = 0; i < YD_COUNT(cases); i++) {
         yd_path path = smoothed(cases[i].lines, 1);
-        assert_near(yd_path_pose(&path, 2).yaw, cases[i].middle, 1e-3);
+        assert_close(yd_path_pose(&path, 2).yaw, cases[i].middle, 1e-3);
         free(path.items);
     }
 }
@@ -110,9 +104,9 @@ TEST(a_cut_stays_a_cut) {
     yd_path path = smoothed("0 0 0 0 0 0\n2 20 0 0 0 0\n2 500 0 0 0 0\n4 520 0 0 0 0\n"
                             "4 7 0 0 0 0\n",
                             3);
-    assert_near(yd_path_pose(&path, 1.9).eye[0], 19, 1e-3);
-    assert_near(yd_path_pose(&path, 2.1).eye[0], 501, 1e-3);
-    assert_near(yd_path_pose(&path, 4).eye[0], 7, 0);
+    assert_close(yd_path_pose(&path, 1.9).eye[0], 19, 1e-3);
+    assert_close(yd_path_pose(&path, 2.1).eye[0], 501, 1e-3);
+    assert_close(yd_path_pose(&path, 4).eye[0], 7, 0);
     free(path.items);
 }
 

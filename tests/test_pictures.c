@@ -96,7 +96,7 @@ static test_node tower(int, int, int, uint8_t *light) {
 TEST(an_edit_replaces_the_old_mesh_without_a_gap) {
     studio set = open_studio(plain_ground, (int[]){-6, -1, -6}, (int[]){6, 3, 6}, 64 * YD_MIB);
     yd_pose above = {{8, 40, 8}, 0, -90};
-    assert_float_equal(look(&set, above).depth, 40.5, 0.01);
+    assert_close(look(&set, above).depth, 40.5, 0.01);
 
     yd_changes changes = {};
     put_landscape(&set.map, tower, (int[]){0, 0, 0}, (int[]){1, 1, 1});
@@ -109,7 +109,7 @@ TEST(an_edit_replaces_the_old_mesh_without_a_gap) {
     while (!step(&set)) {
         assert_int_equal(examine(draw(&set, (yd_frame_desc){.hours = 12})).sky_pixels, 0);
     }
-    assert_float_equal(look(&set, above).depth, 24.5, 0.01);
+    assert_close(look(&set, above).depth, 24.5, 0.01);
     free(changes.keys.items);
     close_studio(&set);
 }
@@ -130,7 +130,7 @@ TEST(a_world_with_no_light_is_drawn_in_daylight) {
         found[unlit] = look(&set, pose);
         close_studio(&set);
     }
-    assert_float_equal(found[1].depth, found[0].depth, 0.01);
+    assert_close(found[1].depth, found[0].depth, 0.01);
     assert_true(found[1].green >= found[0].green && found[1].green > 60);
 }
 
@@ -145,8 +145,8 @@ static test_node island(int x, int y, int z, uint8_t *light) {
 TEST(no_darkness_hangs_under_an_island_and_lamps_shine_at_night) {
     studio set = open_studio(island, (int[]){-6, -4, -6}, (int[]){6, 3, 6}, 64 * YD_MIB);
     set.view.settings.detail_pixels = 0.1;
-    assert_float_equal(look(&set, (yd_pose){{0, 5, -200}, 0, 0}).depth, 0, 0);
-    assert_float_equal(look(&set, (yd_pose){{0, -150, 0}, 0, 90}).depth, 169.5, 0.1);
+    assert_close(look(&set, (yd_pose){{0, 5, -200}, 0, 0}).depth, 0, 0);
+    assert_close(look(&set, (yd_pose){{0, -150, 0}, 0, 90}).depth, 169.5, 0.1);
     int by_lamp = examine(picture_at(&set, (yd_pose){{40, 90, 0}, 0, -90}, 0)).green;
     int by_moon = examine(picture_at(&set, (yd_pose){{-40, 90, 0}, 0, -90}, 0)).green;
     assert_true(by_lamp > 3 * by_moon / 2);
@@ -160,7 +160,7 @@ TEST(nothing_trembles_at_30000) {
         double height = 2 + 0.001 * nudge;
         findings found = look(&set, (yd_pose){{30000 + 0.001 * nudge, height, -30000}, 0, -90});
         assert_int_equal(found.sky_pixels, 0);
-        assert_float_equal(found.depth, (float)(height + 0.5), 0.0003);
+        assert_close(found.depth, (float)(height + 0.5), 0.0003);
     }
     close_studio(&set);
 }

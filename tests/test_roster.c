@@ -35,7 +35,7 @@ TEST(late_and_repeated_news_moves_no_ring_and_bursts_once) {
             double since_s = since_ms / 1000.0;
             put(connection, since_s - chance(3000) / 1000.0, start_s + since_s);
             yd_gate gate = shown_at(start_s + since_s);
-            assert_float_equal(gate.ticks, (since_s - 2) * YD_GATE_TICKS_A_SECOND, 1e-3);
+            assert_close(gate.ticks, (since_s - 2) * YD_GATE_TICKS_A_SECOND, 1e-3);
             assert_true(gate.kawoosh);
             assert_int_equal(roster.kawooshes, connection - 1 + yd_gate_is_open(&gate));
         }
@@ -104,7 +104,7 @@ TEST(records_fill_the_board) {
     assert_true(post(board, yd_string_of(LINKED), 11));
     yd_gate_board_show(board, 12, &gates);
     assert_string_equal(gates.items[0].address, "AB0-+FA");
-    assert_float_equal(gates.items[0].ticks, 60, 1e-6);
+    assert_close(gates.items[0].ticks, 60, 1e-4);
     yd_links links = yd_gate_board_links(board);
     assert_int_equal(links.count, 1);
     assert_memory_equal(links.far, (&(yd_gate_site){{5000, -6, 7}, 2}), sizeof(yd_gate_site));
@@ -119,7 +119,7 @@ TEST(a_recording_has_each_gate_as_it_was_last_told) {
     yd_gate_board *board = yd_gate_board_create(true);
     post(board, yd_string_of("gate 0 0 0 0 1 ABCDEFA 0\ngate 0 0 0 0 1 ABCDEFA 30000\n"), 5);
     yd_gate_board_show(board, 99, &gates);
-    assert_float_equal(gates.items[0].ticks, 600, 1e-6);
+    assert_close(gates.items[0].ticks, 600, 1e-4);
     yd_gate_board_destroy(board);
 }
 

@@ -168,7 +168,7 @@ TEST(a_path_moves_in_straight_lines) {
     yd_path path = {};
     yd_error error;
     assert_ok(yd_path_load(file, &path, &error), error);
-    assert_float_equal(yd_path_duration_s(&path), 3, 0);
+    assert_close(yd_path_duration_s(&path), 3, 0);
     yd_pose expected[] = {{{10, 10, -4}, 360, -20}, {{5, 5, 7}, 0, 0}, {{5, 5, 9}, 0, 0}};
     yd_pose found[] = {yd_path_pose(&path, 1), yd_path_pose(&path, 2.5), yd_path_pose(&path, 99)};
     assert_memory_equal(found, expected, sizeof expected);

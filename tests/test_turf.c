@@ -108,7 +108,7 @@ TEST(negative_heights_are_drawn_from_above_and_below_the_water) {
     const yd_region *region = add_region(&estate, 0, 0, 256, sunken_hills, -35);
     set.view.settings.detail_pixels = 0;
     show_estate(&set, &estate, (yd_race_desc){}, ROOMY);
-    assert_float_equal(expect_depths(region, (yd_pose){{90, -5, 80}, 20, -30}), -35, 0.01);
+    assert_close(expect_depths(region, (yd_pose){{90, -5, 80}, 20, -30}), -35, 0.01);
     assert_true(expect_depths(region, (yd_pose){{42, -42, 82}, 100, -40}) < -50);
     assert_int_equal(set.view.shelter, YD_IN_LIQUID);
     put_estate_away(&set);
@@ -224,9 +224,9 @@ TEST(each_region_has_its_own_water_and_the_sea_has_the_lowest) {
     add_region(&estate, 256, 0, 256, tower, 5);
     set.view.settings.detail_pixels = 4;
     show_estate(&set, &estate, (yd_race_desc){}, ROOMY);
-    assert_float_equal(depth_under(40, 40), 80, 0.05);
-    assert_float_equal(depth_under(300, 40), 95, 0.05);
-    assert_float_equal(depth_under(-900, 40), 95, 0.05);
+    assert_close(depth_under(40, 40), 80, 0.05);
+    assert_close(depth_under(300, 40), 95, 0.05);
+    assert_close(depth_under(-900, 40), 95, 0.05);
     put_estate_away(&set);
     free_regions(&estate);
 }

@@ -311,7 +311,7 @@ TEST(a_new_revision_replaces_the_prediction_and_keeps_what_is_real) {
                        knows(composed_at, beside, 1) && is_in_full_detail());
     yd_image after = draw(&set, (yd_frame_desc){.hours = 12});
     assert_true(count_differing(&after, &before) > PIXELS / 10);
-    assert_float_equal(after.depth[MIDDLE], before.depth[MIDDLE], 0.01);
+    assert_close(after.depth[MIDDLE], before.depth[MIDDLE], 0.01);
     yd_cell kept = cell_in(composed_at, GENERATED, 1);
     assert_true(real.ground && yd_cell_equal(&kept, &real));
     yd_image_destroy(&after);

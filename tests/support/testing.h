@@ -20,7 +20,7 @@
 #define assert_ok(result, error) ((result) ? (void)0 : fail_with((error).message))
 [[noreturn]] void fail_with(const char *message);
 
-/* For doubles, which cmocka would round to floats. It fails for NAN. */
+/* In place of cmocka's assert_float_equal, which rounds doubles, and passes NAN and INFINITY. */
 #define assert_close(value, expected, slack) check_close(value, expected, slack, __FILE__, __LINE__)
 void check_close(double value, double expected, double slack, const char *file, int line);
 
