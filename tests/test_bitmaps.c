@@ -22,7 +22,7 @@ static yd_bytes start_png(uint32_t width, uint32_t height, uint8_t depth, uint8_
     yd_bytes_append(&header, (uint8_t[5]){depth, colour_type}, 5);
     yd_bytes png = {};
     yd_bytes_append(&png, "\x89PNG\r\n\x1A\n", 8);
-    add_chunk(&png, "IHDR", string_of_bytes(header));
+    add_chunk(&png, "IHDR", yd_string_of_bytes(&header));
     free(header.items);
     return png;
 }
@@ -35,7 +35,7 @@ static yd_bitmap *finish_png(yd_bytes png, yd_string rows) {
     libdeflate_free_compressor(packer);
     add_chunk(&png, "IDAT", (yd_string){packed, size});
     add_chunk(&png, "IEND", BYTES(""));
-    yd_bitmap *bitmap = yd_bitmap_decode(string_of_bytes(png));
+    yd_bitmap *bitmap = yd_bitmap_decode(yd_string_of_bytes(&png));
     free(png.items);
     return bitmap;
 }
@@ -100,7 +100,7 @@ TEST(every_format_has_its_top_row_first) {
         {0, 0, 0, 255}, {255, 255, 255, 255}, {255, 0, 0, 255}, {0, 0, 255, 255}};
     for (format kind = PNG; kind <= JPEG; kind++) {
         yd_bytes file = encode(kind, 2, colours);
-        yd_bitmap *bitmap = yd_must(yd_bitmap_decode(string_of_bytes(file)));
+        yd_bitmap *bitmap = yd_must(yd_bitmap_decode(yd_string_of_bytes(&file)));
         assert_int_equal(yd_bitmap_area(bitmap), YD_COUNT(colours));
         for (size_t i = 0; i < sizeof colours; i++) {
             int off_by = abs(((const uint8_t *)bitmap->pixels)[i] - ((const uint8_t *)colours)[i]);
@@ -125,8 +125,8 @@ TEST(damaged_files_do_no_harm) {
             free(bitmap);
         }
         for (int round = 0; round < 300; round++) {
-            yd_bytes altered = altered_copy(string_of_bytes(file));
-            free(yd_bitmap_decode(string_of_bytes(altered)));
+            yd_bytes altered = altered_copy(yd_string_of_bytes(&file));
+            free(yd_bitmap_decode(yd_string_of_bytes(&altered)));
             free(altered.items);
         }
         free(file.items);

@@ -7,8 +7,6 @@
 
 typedef YD_ARRAY(vec3) points;
 
-static double between(double low, double high) { return yd_mix(low, high, chance(10001) / 1e4); }
-
 /* It goes by what the facings are said to be, and uses nothing of gate.c. */
 static void add_point(points *all, const yd_gate_site *site, const float local[3],
                       const double eye[3]) {
@@ -48,20 +46,20 @@ static points points_of(const yd_gate *gate, const double eye[3]) {
 static yd_gate any_gate(int trial) {
     yd_gate gate = {{{chance(60000) - 30000, chance(200), chance(60000) - 30000}, trial % 4},
                     "ABCDEFA",
-                    between(445, 480),
+                    chance_between(445, 480),
                     .kawoosh = chance(4) > 0};
     return gate;
 }
 
 static yd_camera any_camera(const yd_gate *gate) {
-    yd_camera camera = {.pose = {.yaw = between(0, 360), .pitch = between(-60, 60)},
-                        .fov = between(20, 110),
-                        .parallel_nodes = chance(4) ? 0 : between(2, 20),
+    yd_camera camera = {.pose = {.yaw = chance_between(0, 360), .pitch = chance_between(-60, 60)},
+                        .fov = chance_between(20, 110),
+                        .parallel_nodes = chance(4) ? 0 : chance_between(2, 20),
                         .width = 320,
                         .height = 180};
     camera.part = chance(3) ? (yd_rectangle){} : (yd_rectangle){chance(200), chance(100), 120, 80};
     for (int axis = 0; axis < 3; axis++) {
-        camera.pose.eye[axis] = gate->site.base[axis] + between(-9, 9);
+        camera.pose.eye[axis] = gate->site.base[axis] + chance_between(-9, 9);
     }
     return camera;
 }

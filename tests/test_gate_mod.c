@@ -3,7 +3,6 @@
 
 #include "base/files.h"
 #include "base/numbers.h"
-#include "base/text.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -26,21 +25,11 @@ static void run(const char *check) {
 
 static void run_check(void **name) { run(*name); }
 
-static void expect_in_file(const char *name, const char *part, bool present) {
-    yd_error error;
-    char *text = yd_text_load(scratch_path(name), &error);
-    assert_ok(text, error);
-    if ((strstr(text, part) != nullptr) != present) {
-        fail_msg("\"%s\" is %s %s", part, present ? "not in" : "in", text);
-    }
-    free(text);
-}
-
 /* A warning of a deprecated call gives the path of the script. */
 static void stop_without_complaint(void) {
     stop_server(&server);
-    expect_in_file("world/log", "ERROR", false);
-    expect_in_file("world/log", ".lua:", false);
+    expect_in_file(scratch_path("world/log"), "ERROR", false);
+    expect_in_file(scratch_path("world/log"), ".lua:", false);
 }
 
 static void start_again(const char *setting) {
@@ -74,8 +63,8 @@ TEST(a_damaged_file_is_left_alone) {
     start_again("yonder_gates=true");
     run("with_a_damaged_file_nothing_changes");
     stop_server(&server);
-    expect_in_file("world/log", "yonder_gates.json cannot be used", true);
-    expect_in_file("world/yonder_gates.json", TORN, true);
+    expect_in_file(scratch_path("world/log"), "yonder_gates.json cannot be used", true);
+    expect_in_file(scratch_path("world/yonder_gates.json"), TORN, true);
 }
 
 static int start(void **) {

@@ -8,8 +8,6 @@
 
 constexpr double CLOSE = 1e-5;
 
-static double between(double low, double high) { return yd_mix(low, high, chance(10001) / 1e4); }
-
 static yd_gate gate_at(double ticks) {
     return (yd_gate){.address = "AK+0Q9A", .ticks = ticks, .kawoosh = true};
 }
@@ -244,9 +242,9 @@ static void assert_same_point(yd_water_point a, yd_water_point b) {
 TEST(both_discs_meet_themselves_at_the_centre_and_the_seam) {
     seed_chance(2);
     for (int trial = 0; trial < 200; trial++) {
-        yd_gate gate = gate_at(between(455, 472.9));
-        double out = between(0, 1);
-        double angle = between(0, 2 * M_PI);
+        yd_gate gate = gate_at(chance_between(455, 472.9));
+        double out = chance_between(0, 1);
+        double angle = chance_between(0, 2 * M_PI);
         assert_same_point(yd_horizon_point(&gate, 0, angle), yd_horizon_point(&gate, 0, 0));
         assert_same_point(yd_kawoosh_point(&gate, 0, angle), yd_kawoosh_point(&gate, 0, 0));
         assert_same_point(yd_horizon_point(&gate, out, 2 * M_PI), yd_horizon_point(&gate, out, 0));

@@ -69,11 +69,6 @@ static phase phase_of(const yd_gate_site *site) {
     return yd_gate_is_open(gate) ? OPEN : DIALLING;
 }
 
-#define AWAIT(condition)                                                                           \
-    for (double since_s = yd_now_s(); !(condition);) {                                             \
-        keep_waiting(since_s, #condition);                                                         \
-    }
-
 static size_t kawooshes_to_come(void) {
     gate_in(LONGER_THAN_DIALLING_S, &NEAR);
     return kawooshes;
@@ -125,7 +120,7 @@ static bool take_frame(double later_s) {
 
 static void complete(double later_s) {
     for (int calm = 0; calm < 30; calm++) {
-        AWAIT(take_frame(later_s) && look_at_player().awaited == 0);
+        WAIT_FOR(take_frame(later_s) && look_at_player().awaited == 0);
         usleep(5000);
     }
 }
@@ -166,16 +161,16 @@ static int unlike_in_the_middle(const yd_image *a, const yd_image *b) {
 
 TEST(dialling_loads_the_far_side_and_the_open_gate_shows_it) {
     join();
-    AWAIT(phase_of(&NEAR) == IDLE);
+    WAIT_FOR(phase_of(&NEAR) == IDLE);
     order(&server, "player():set_look_horizontal(-math.pi / 2)");
-    AWAIT(look_at_player().pose.yaw < -89);
+    WAIT_FOR(look_at_player().pose.yaw < -89);
     open_window();
     complete(0);
     yd_key ahead = yd_key_of_node((int[]){4985, 0, 100}, 0);
     assert_false(yd_horizon_has(yd_session_horizon(session), ahead));
 
     dial("far");
-    AWAIT(phase_of(&NEAR) != IDLE && yd_horizon_has(yd_session_horizon(session), ahead));
+    WAIT_FOR(phase_of(&NEAR) != IDLE && yd_horizon_has(yd_session_horizon(session), ahead));
     complete(0);
     assert_memory_equal(&gate_in(0, &NEAR)->far, &FAR, sizeof FAR);
     open_at_once();
@@ -234,13 +229,13 @@ TEST(the_first_frame_after_arriving_is_whole) {
     yd_image_destroy(&whole);
     yd_image_destroy(&first);
 
-    AWAIT(phase_of(&FAR) == OPEN && phase_of(&NEAR) != DIALLING);
+    WAIT_FOR(phase_of(&FAR) == OPEN && phase_of(&NEAR) != DIALLING);
     assert_int_equal(kawooshes_to_come(), 1);
     assert_close(look_at_player().pose.eye[YD_Y], 2.125, 0.1);
     assert_string_equal(order(&server, "return player():get_pos().x > 4000 and noted('cheat')"),
                         "");
     order(&server, "player():set_pos(minetest.setting_get_pos('static_spawnpoint'))");
-    AWAIT(phase_of(&NEAR) == OPEN);
+    WAIT_FOR(phase_of(&NEAR) == OPEN);
     close_studio(&set);
 }
 
@@ -249,7 +244,7 @@ TEST(the_first_frame_after_arriving_is_whole) {
 static void rejoin(phase expected) {
     leave();
     join();
-    AWAIT(phase_of(&NEAR) != UNKNOWN);
+    WAIT_FOR(phase_of(&NEAR) != UNKNOWN);
     assert_int_equal(phase_of(&NEAR), expected);
 }
 
@@ -269,17 +264,17 @@ TEST(there_is_no_kawoosh_after_a_reconnect_or_a_restart) {
 
 TEST(nor_when_a_frame_is_broken_in_mid_dial) {
     dial("far");
-    AWAIT(phase_of(&NEAR) == DIALLING);
+    WAIT_FOR(phase_of(&NEAR) == DIALLING);
     order(&server,
           "minetest.load_area(crossroads.bases.far) minetest.remove_node(crossroads.bases.far)");
-    AWAIT(phase_of(&NEAR) == IDLE && phase_of(&FAR) == UNKNOWN);
+    WAIT_FOR(phase_of(&NEAR) == IDLE && phase_of(&FAR) == UNKNOWN);
     assert_int_equal(kawooshes_to_come(), 0);
     order(&server, "yonder_gate.build(crossroads.bases.far, 2)");
 }
 
 TEST(but_there_is_one_after_a_restart_in_mid_dial) {
     dial("far");
-    AWAIT(phase_of(&NEAR) == DIALLING);
+    WAIT_FOR(phase_of(&NEAR) == DIALLING);
     assert_int_equal(kawooshes, 0);
     restart_server();
     rejoin(DIALLING);

@@ -14,11 +14,6 @@
 #define SETTINGS "interface_scale = 0.5\nquality = low\nframe_cap = 12\nminimap_scale = 0.25\n"
 #define SOUND(name) YD_PROJECT "/mod/yonder_gate/sounds/yonder_gate_" name ".ogg"
 
-#define AWAIT(condition)                                                                           \
-    for (double since_s = yd_now_s(); !(condition);) {                                             \
-        keep_waiting(since_s, #condition);                                                         \
-    }
-
 enum { MINIMAP_X = 282, MINIMAP_Y = 38 };
 
 static yd_bookmarks marks;
@@ -63,9 +58,9 @@ static bool shows_minimap(void) {
 }
 
 static pid_t view(const char *words) {
-    AWAIT(!shows_minimap());
+    WAIT_FOR(!shows_minimap());
     pid_t window = open_window(SETTINGS, words);
-    AWAIT(shows_minimap());
+    WAIT_FOR(shows_minimap());
     return window;
 }
 
@@ -81,36 +76,36 @@ static int write_world(void **state) {
 TEST(places_are_marked_named_and_given_gates) {
     pid_t window = view("view world --plain --eye -30,4,0 --yaw 80");
     xdotool("key b n space W e s t m v space Return g");
-    AWAIT(count_saved() == 1 && marks.items[0].has_gate);
+    WAIT_FOR(count_saved() == 1 && marks.items[0].has_gate);
     const yd_gate_site *site = &marks.items[0].gate;
     assert_string_equal(marks.items[0].name, "Westmv");
     assert_true(site->base[1] == 1 && site->facing == 3 && abs(site->base[2]) < 6);
     assert_in_range(-site->base[0], 38, 41); /* in front of the tree */
     xdotool("key r W e s t Return n Return n Return Delete Escape Up Delete Delete");
-    AWAIT(count_saved() == 2 && strcmp(marks.items[1].name, "Place 2") == 0);
+    WAIT_FOR(count_saved() == 2 && strcmp(marks.items[1].name, "Place 2") == 0);
     assert_string_equal(marks.items[0].name, "West");
     quit_window(window);
 
     assert_int_equal(symlink("world", "link"), 0);
     window = view("view link/map.sqlite --plain --eye -22,4,8 --yaw -90");
-    AWAIT(is_on_minimap(-16, -16, BOOKMARK));
+    WAIT_FOR(is_on_minimap(-16, -16, BOOKMARK));
     xdotool("key b End Delete Delete n E a s t Return g");
-    AWAIT(count_saved() == 2 && marks.items[1].has_gate);
+    WAIT_FOR(count_saved() == 2 && marks.items[1].has_gate);
     assert_true(yd_gate_sites_equal(&marks.items[1].gate, &(yd_gate_site){{-10, 1, 8}, 1}));
-    AWAIT(is_on_minimap(24, 0, IDLE_GATE));
+    WAIT_FOR(is_on_minimap(24, 0, IDLE_GATE));
     quit_window(window);
 }
 
 /* Gives the frame at which it began. */
 static size_t await_sound(size_t from, const char *path) {
-    AWAIT(first_sound_from(from) + EAR_RATE / 2 < frames_heard());
+    WAIT_FOR(first_sound_from(from) + EAR_RATE / 2 < frames_heard());
     size_t start = first_sound_from(from);
     assert_true(likeness(start, path) > 0.8);
     return start;
 }
 
 static void await_silence(void) {
-    AWAIT(first_sound_from(frames_heard() - EAR_RATE / 10) == frames_heard());
+    WAIT_FOR(first_sound_from(frames_heard() - EAR_RATE / 10) == frames_heard());
 }
 
 static void assert_ended_at(double z, double yaw) {
@@ -137,7 +132,7 @@ static int count_cuts(const char *path_file) {
 TEST(a_gate_is_dialled_heard_flown_through_and_back_and_hung_up) {
     pid_t window = view("view world --plain --at east --yaw -150 --clock 0 --stats stats");
     xdotool("key b Home d");
-    AWAIT(is_on_minimap(24, 0, CONNECTED_GATE));
+    WAIT_FOR(is_on_minimap(24, 0, CONNECTED_GATE));
     size_t start = await_sound(0, SOUND("roll"));
     loudness roll = hear_between(start, start + EAR_RATE / 2);
     assert_true(roll.left > 1.3 * roll.right);
@@ -148,9 +143,9 @@ TEST(a_gate_is_dialled_heard_flown_through_and_back_and_hung_up) {
     await_sound(start, SOUND("open"));
 
     xdotool("key b End Return F7 click 5 click 5 click 5 click 5 keydown w");
-    AWAIT(count_cuts("yonder-path-0001.txt") == 1);
+    WAIT_FOR(count_cuts("yonder-path-0001.txt") == 1);
     xdotool("keyup w keydown s");
-    AWAIT(count_cuts("yonder-path-0001.txt") == 2);
+    WAIT_FOR(count_cuts("yonder-path-0001.txt") == 2);
     xdotool("keyup s");
 
     await_silence();

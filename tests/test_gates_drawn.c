@@ -13,7 +13,6 @@ constexpr double MIDDLE_NODES = 3; /* from a base to the middle of its ring */
 constexpr double AT_PEAK = YD_GATE_OPENING_TICK + 5;
 constexpr double AT_REST = 1000;
 
-static yd_error error;
 static studio set;
 static yd_gates gates;
 static uint8_t cave_light;
@@ -167,16 +166,9 @@ TEST(a_locked_glyph_glows_and_turns_with_the_ring) {
 }
 
 static void relight_cave(uint8_t light) {
-    yd_changes changes = {};
     cave_light = light;
     put_landscape(&set.map, land, (int[]){2, -1, -1}, (int[]){3, 0, 1});
-    yd_pyramid_desc desc = {.threads = 1, .changes = &changes};
-    assert_ok(yd_source_refresh(set.source, &desc, &error), error);
-    yd_terrain_forget(yd_source_terrain(set.source), &changes);
-    for (size_t i = 0; i < changes.keys.count; i++) {
-        yd_scene_invalidate(set.scene, changes.keys.items[i]);
-    }
-    free(changes.keys.items);
+    assert_true(follow_source(&set, nullptr));
 }
 
 TEST(a_ring_has_the_worlds_light_and_follows_its_changes) {

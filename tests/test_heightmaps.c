@@ -300,7 +300,7 @@ TEST(damage_is_survived_in_silence_and_every_truncation_is_refused) {
             accepted += try_bytes(paths[i], whole.items, size);
         }
         for (int trial = 0; trial < 400; trial++) {
-            yd_bytes altered = altered_copy(string_of_bytes(whole));
+            yd_bytes altered = altered_copy(yd_string_of_bytes(&whole));
             try_bytes(paths[i], altered.items, altered.count);
             free(altered.items);
         }

@@ -36,7 +36,7 @@ static const yd_string WRAPPERS[] = {
 static yd_layer_material parse(const char *gltf) {
     yd_bytes file = material_asset_of(gltf);
     yd_layer_material material;
-    assert_true(yd_layer_material_parse(string_of_bytes(file), &material));
+    assert_true(yd_layer_material_parse(yd_string_of_bytes(&file), &material));
     free(file.items);
     return material;
 }
@@ -114,7 +114,7 @@ TEST(what_is_wrong_takes_its_default_or_the_nearest_value) {
 TEST(a_real_empty_material_has_the_defaults) {
     yd_bytes file = load_file(public_path("regions/default-material.dat"));
     yd_layer_material material;
-    assert_true(yd_layer_material_parse(string_of_bytes(file), &material));
+    assert_true(yd_layer_material_parse(yd_string_of_bytes(&file), &material));
     assert_default(&material);
     free(file.items);
 }
@@ -142,7 +142,7 @@ TEST(deep_nesting_is_refused) {
         yd_write_text(&file, (yd_string)BYTES("[\0\0\0\1"));
     }
     yd_layer_material material;
-    assert_false(yd_layer_material_parse(string_of_bytes(file), &material));
+    assert_false(yd_layer_material_parse(yd_string_of_bytes(&file), &material));
     free(file.items);
 }
 
@@ -158,7 +158,7 @@ TEST(every_truncation_and_altered_bytes_do_no_harm) {
         }
         for (int round = 0; round < 1000; round++) {
             yd_bytes altered = altered_copy(WRAPPERS[i]);
-            if (!yd_layer_material_parse(string_of_bytes(altered), &material)) {
+            if (!yd_layer_material_parse(yd_string_of_bytes(&altered), &material)) {
                 assert_default(&material);
             }
             free(altered.items);

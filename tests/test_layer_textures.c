@@ -27,7 +27,7 @@ static void assert_size(yd_bitmap *bitmap, int width, int height) {
 static void assert_round_trip(const yd_bitmap *original, jpeg2000_desc desc) {
     yd_bytes file = jpeg2000_of(original, desc);
     yd_bytes_append(&file, "\0\4 after the end", 16);
-    yd_bitmap *decoded = yd_must(yd_texture_asset_decode(string_of_bytes(file), ANY_SIDE));
+    yd_bitmap *decoded = yd_must(yd_texture_asset_decode(yd_string_of_bytes(&file), ANY_SIDE));
     assert_int_equal(decoded->width, original->width);
     assert_int_equal(decoded->height, original->height);
     int tolerance = desc.bits < 8 ? 128 / ((1 << desc.bits) - 1) : 0;
@@ -73,11 +73,11 @@ TEST(coarse_is_the_full_size_or_128_pixels_on_both_sides) {
         yd_bytes file = jpeg2000_of(
             bitmap, (jpeg2000_desc){.components = 1, .has_one_level = cases[i].has_one_level});
         bool has_more;
-        assert_size(yd_texture_asset_decode_coarse(string_of_bytes(file), ANY_SIDE, &has_more),
+        assert_size(yd_texture_asset_decode_coarse(yd_string_of_bytes(&file), ANY_SIDE, &has_more),
                     cases[i].coarse[0], cases[i].coarse[1]);
         assert_int_equal(has_more, cases[i].coarse[0] < size[0]);
-        assert_size(yd_texture_asset_decode(string_of_bytes(file), ANY_SIDE), size[0], size[1]);
-        assert_size(yd_texture_asset_decode(string_of_bytes(file), 16), 16, 16);
+        assert_size(yd_texture_asset_decode(yd_string_of_bytes(&file), ANY_SIDE), size[0], size[1]);
+        assert_size(yd_texture_asset_decode(yd_string_of_bytes(&file), 16), 16, 16);
         free(file.items);
         free(bitmap);
     }
@@ -87,7 +87,7 @@ TEST(a_picture_without_levels_is_shrunk_by_its_means) {
     const uint8_t greys[] = {0, 10, 100, 200, 20, 30, 100, 240};
     yd_bytes file = {};
     stbi_write_tga_to_func(collect_bytes, &file, 4, 2, 1, greys);
-    assert_pixels(yd_texture_asset_decode(string_of_bytes(file), 2),
+    assert_pixels(yd_texture_asset_decode(yd_string_of_bytes(&file), 2),
                   "050505ff 969696ff / 191919ff aaaaaaff");
     free(file.items);
 }
@@ -126,10 +126,10 @@ TEST(headers_that_ask_for_too_much_are_refused) {
     for (size_t i = 0; i < YD_COUNT(changes); i++) {
         yd_bytes file = speckled_file(40, 40, (jpeg2000_desc){.components = 1});
         yd_jpeg2000 picture;
-        assert_true(yd_jpeg2000_open(string_of_bytes(file), &picture));
+        assert_true(yd_jpeg2000_open(yd_string_of_bytes(&file), &picture));
         assert_int_equal(file.items[COD + 1], 0x52);
         memcpy(file.items + changes[i].at, changes[i].bytes, changes[i].count);
-        assert_false(yd_jpeg2000_open(string_of_bytes(file), &picture));
+        assert_false(yd_jpeg2000_open(yd_string_of_bytes(&file), &picture));
         free(file.items);
     }
 }
@@ -139,13 +139,13 @@ TEST(a_part_that_claims_gigabytes_is_refused) {
     yd_bytes file = speckled_file(40, 40, (jpeg2000_desc){});
     uint8_t *part = yd_must(memmem(file.items, file.count, "\xFF\x90\0\x0A", 4));
     part[LENGTH_AT] = 0xFC;
-    assert_false(yd_jpeg2000_open(string_of_bytes(file), &(yd_jpeg2000){}));
+    assert_false(yd_jpeg2000_open(yd_string_of_bytes(&file), &(yd_jpeg2000){}));
     free(file.items);
 }
 
 /* The sanitizers do the checking. */
 static bool decodes(yd_bytes bytes) {
-    yd_bitmap *bitmap = yd_texture_asset_decode(string_of_bytes(bytes), 8);
+    yd_bitmap *bitmap = yd_texture_asset_decode(yd_string_of_bytes(&bytes), 8);
     bool ok = bitmap != nullptr;
     assert_true(!bitmap || (bitmap->width <= 8 && bitmap->height <= 8));
     free(bitmap);
@@ -166,7 +166,7 @@ TEST(every_truncation_and_altered_bytes_do_no_harm) {
         }
         assert_in_range(survivors, 1, file.count - 100);
         for (int round = 0; round < 500; round++) {
-            decodes(altered_copy(string_of_bytes(file)));
+            decodes(altered_copy(yd_string_of_bytes(&file)));
         }
         free(file.items);
     }
@@ -192,7 +192,7 @@ TEST(the_real_defaults_have_their_known_colours) {
         snprintf(name, sizeof name, "regions/assets/%s_texture.jp2",
                  yd_uuid_format(yd_default_layer_id(layer)).text);
         yd_bytes file = load_file(public_path(name));
-        yd_bitmap *bitmap = yd_must(yd_texture_asset_decode(string_of_bytes(file), ANY_SIDE));
+        yd_bitmap *bitmap = yd_must(yd_texture_asset_decode(yd_string_of_bytes(&file), ANY_SIDE));
         assert_mean(bitmap, layer, 1);
         assert_size(bitmap, 128, 128);
         free(file.items);

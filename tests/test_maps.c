@@ -101,7 +101,7 @@ static yd_bytes write_poster(yd_poster_desc desc) {
 
 static yd_bitmap *draw(yd_poster_desc desc) {
     yd_bytes file = write_poster(desc);
-    yd_bitmap *picture = yd_bitmap_decode(string_of_bytes(file));
+    yd_bitmap *picture = yd_bitmap_decode(yd_string_of_bytes(&file));
     free(file.items);
     assert_non_null(picture);
     return picture;
@@ -362,7 +362,7 @@ TEST(neither_threads_nor_memory_change_the_file) {
     desc.threads = 1;
     desc.budget_bytes = 200'000;
     yd_bytes second = write_poster(desc);
-    assert_true(yd_strings_equal(string_of_bytes(first), string_of_bytes(second)));
+    assert_true(yd_strings_equal(yd_string_of_bytes(&first), yd_string_of_bytes(&second)));
     free(first.items);
     free(second.items);
 }
@@ -389,8 +389,8 @@ TEST(outposts_are_found_and_drawn_without_what_lies_between) {
 static void expect_sound_or_refused(yd_tops *tops, yd_names *names, yd_bytes plain) {
     yd_packer packer = {};
     yd_bytes record = {};
-    yd_pack(&packer, string_of_bytes(plain), 1, &record);
-    if (yd_tops_decode(tops, names, &packer, string_of_bytes(record))) {
+    yd_pack(&packer, yd_string_of_bytes(&plain), 1, &record);
+    if (yd_tops_decode(tops, names, &packer, yd_string_of_bytes(&record))) {
         for (int at = 0; at < YD_SECTION_ROWS; at++) {
             assert_true(tops->planes[YD_TOP].indices[at] < tops->palette_size);
         }
@@ -416,12 +416,12 @@ TEST(tops_come_back_from_their_record_and_damage_is_refused) {
     yd_bytes plain = {};
     yd_names *names = yd_names_create();
     yd_tops_encode(&tops, yd_source_names(yard.source), &packer, &record);
-    assert_true(yd_tops_decode(&copy, names, &packer, string_of_bytes(record)));
+    assert_true(yd_tops_decode(&copy, names, &packer, yd_string_of_bytes(&record)));
     assert_memory_equal(copy.planes, tops.planes, sizeof tops.planes);
     yd_reader packed = yd_reader_over(record.items, record.count);
     assert_true(yd_unpack(&packer, YD_ZSTD, &packed, &plain));
     while (record.count-- > 0) {
-        assert_false(yd_tops_decode(&copy, names, &packer, string_of_bytes(record)));
+        assert_false(yd_tops_decode(&copy, names, &packer, yd_string_of_bytes(&record)));
     }
     for (size_t at = 1; at < plain.count; at += at < sizeof tops.planes ? 64 : 1) {
         expect_sound_or_refused(&copy, names, (yd_bytes){.items = plain.items, .count = at});

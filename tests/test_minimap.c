@@ -93,7 +93,7 @@ TEST(both_maps_show_the_world_and_a_click_goes_there) {
     assert_saved("minimap_scale = 1\n");
 }
 
-/* Regions: the founding document's bullets */
+/* Regions */
 
 #define OVER_THE_REGION "view region --eye 127.5,400,127.5 --pitch -90 --assets "
 

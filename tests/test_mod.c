@@ -3,20 +3,9 @@
 
 #include "base/files.h"
 #include "base/numbers.h"
-#include "base/text.h"
 #include "luanti/mapblock.h"
 
 #include <time.h>
-
-static void expect_in_file(const char *path, const char *part, bool present) {
-    yd_error error;
-    char *text = yd_text_load(path, &error);
-    assert_ok(text, error);
-    if ((strstr(text, part) != nullptr) != present) {
-        fail_msg("\"%s\" is %s %s", part, present ? "not in" : "in", text);
-    }
-    free(text);
-}
 
 static void set(const char *setting, const char *value) {
     order(&trial, "minetest.settings:set('%s', '%s')", setting, value);

@@ -144,7 +144,7 @@ TEST(a_gltf_is_mirrored_in_z_and_its_texture_chooses_its_tile) {
     const char *triangle =
         "2 | 0 0 -0.5 0 0 | 0 2 -0.5 0 0.25 | 2 0 -0.5 1 0 | 2 0 -0.5 1 0 | 0 0 -1";
     yd_bytes glb = make_glb();
-    assert_facet(read_model("a.glb", string_of_bytes(glb)), triangle);
+    assert_facet(read_model("a.glb", yd_string_of_bytes(&glb)), triangle);
     free(glb.items);
     char *text = gltf_with(", \"uri\": \"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAg"
                            "QQAAAAAAAAAAAAAAAAAAoEEAAAAAAAAAAAAAAAAAAIA/AAAAAAAAAAAAAIA+\"");
@@ -168,7 +168,7 @@ TEST(no_other_file_is_opened) {
 
 static void assert_box(const char *path, size_t faces, const char *expected) {
     yd_bytes file = load_file(path);
-    yd_facets model = read_model(path, string_of_bytes(file));
+    yd_facets model = read_model(path, yd_string_of_bytes(&file));
     float low[3] = {INFINITY, INFINITY, INFINITY};
     float high[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < 4 * model.count; i++) {
@@ -245,7 +245,7 @@ static void damage(const char *name, yd_string whole) {
     for (size_t round = 0; round < 30; round++) {
         assert_read_or_explained(name, (yd_string){whole.text, whole.length * round / 30});
         yd_bytes altered = altered_copy(whole);
-        assert_read_or_explained(name, string_of_bytes(altered));
+        assert_read_or_explained(name, yd_string_of_bytes(&altered));
         free(altered.items);
     }
 }
@@ -256,8 +256,8 @@ TEST(damaged_models_do_no_harm) {
     yd_bytes glb = make_glb();
     damage("a.obj", yd_string_of(OBJ));
     damage("a.x", yd_string_of(X_MODEL));
-    damage("a.b3d", string_of_bytes(b3d));
-    damage("a.glb", string_of_bytes(glb));
+    damage("a.b3d", yd_string_of_bytes(&b3d));
+    damage("a.glb", yd_string_of_bytes(&glb));
     free(b3d.items);
     free(glb.items);
 }

@@ -1,8 +1,6 @@
 /* What is drawn and what is not: seams, culling, the budget and edits. */
 #include "support/studio.h"
 
-static yd_error error;
-
 typedef struct findings {
     int sky_pixels, green; /* the last, and the depth, of the middle pixel */
     float depth;
@@ -98,19 +96,12 @@ TEST(an_edit_replaces_the_old_mesh_without_a_gap) {
     yd_pose above = {{8, 40, 8}, 0, -90};
     assert_close(look(&set, above).depth, 40.5, 0.01);
 
-    yd_changes changes = {};
     put_landscape(&set.map, tower, (int[]){0, 0, 0}, (int[]){1, 1, 1});
-    yd_pyramid_desc desc = {.threads = 1, .changes = &changes};
-    assert_ok(yd_source_refresh(set.source, &desc, &error), error);
-    yd_terrain_forget(yd_source_terrain(set.source), &changes);
-    for (size_t i = 0; i < changes.keys.count; i++) {
-        yd_scene_invalidate(set.scene, changes.keys.items[i]);
-    }
+    assert_true(follow_source(&set, nullptr));
     while (!step(&set)) {
         assert_int_equal(examine(draw(&set, (yd_frame_desc){.hours = 12})).sky_pixels, 0);
     }
     assert_close(look(&set, above).depth, 24.5, 0.01);
-    free(changes.keys.items);
     close_studio(&set);
 }
 

@@ -10,8 +10,6 @@
 #include "support/testing.h"
 #include "view/path.h"
 
-static yd_string text(const char *name) { return (yd_string){name, strlen(name)}; }
-
 /* Each habit is a bit, so that they are tried in every combination. */
 enum {
     CRLF = 1,
@@ -49,7 +47,7 @@ static const char *save_with(int habits, const char *name, const char *plain) {
     if (habits & (UTF16_LITTLE | UTF16_BIG)) {
         yd_write_u16(&file, habits & UTF16_LITTLE ? 0xFFFE : 0xFEFF);
     } else if (habits & BOM) {
-        yd_write_text(&file, text("\xEF\xBB\xBF"));
+        yd_write_text(&file, yd_string_of("\xEF\xBB\xBF"));
     }
     const char *ending = habits & CRLF ? "\r\n" : "\n";
     for (const char *at = plain; *at; at++) {
@@ -81,8 +79,8 @@ static void check_tables(int habits) {
     yd_colours *colours =
         yd_colours_load(save_with(habits, "colors.txt", "a:x 1 2 3\nb:y 4 5 6\n"), &error);
     assert_ok(colours, error);
-    assert_memory_equal(yd_colours_look(colours, text("a:x")).rgb, "\1\2\3", 3);
-    assert_memory_equal(yd_colours_look(colours, text("b:y")).rgb, "\4\5\6", 3);
+    assert_memory_equal(yd_colours_look(colours, yd_string_of("a:x")).rgb, "\1\2\3", 3);
+    assert_memory_equal(yd_colours_look(colours, yd_string_of("b:y")).rgb, "\4\5\6", 3);
     yd_colours_destroy(colours);
 
     yd_path path = {};
@@ -146,9 +144,10 @@ TEST(colours_read_the_same_however_they_were_saved) {
         yd_error error;
         yd_colours *colours = yd_colours_load(scratch_file("colors.txt", files[i]), &error);
         assert_ok(colours, error);
-        assert_memory_equal(yd_colours_look(colours, text("a:x")).rgb, "\1\2\3", 3);
-        assert_memory_equal(yd_colours_look(colours, text("b:y")).rgb, "\4\5\6", 3);
-        assert_int_equal(yd_colours_look(colours, text("default:water_source")).finish, YD_WATER);
+        assert_memory_equal(yd_colours_look(colours, yd_string_of("a:x")).rgb, "\1\2\3", 3);
+        assert_memory_equal(yd_colours_look(colours, yd_string_of("b:y")).rgb, "\4\5\6", 3);
+        assert_int_equal(yd_colours_look(colours, yd_string_of("default:water_source")).finish,
+                         YD_WATER);
         yd_colours_destroy(colours);
     }
 }
@@ -233,7 +232,7 @@ TEST(names_are_classed_by_their_words) {
     };
     for (size_t kind = 0; kind < YD_COUNT(names); kind++) {
         for (const char *const *name = names[kind]; *name; name++) {
-            if (yd_guess_class(text(*name)) != kind) {
+            if (yd_guess_class(yd_string_of(*name)) != kind) {
                 fail_msg("%s is not of class %zu", *name, kind);
             }
         }
@@ -241,13 +240,13 @@ TEST(names_are_classed_by_their_words) {
 }
 
 TEST(guessed_colours_are_plausible) {
-    yd_look grass = yd_guess_look(text("mcl_core:dirt_with_grass"));
-    yd_look water = yd_guess_look(text("nc_terrain:water_source"));
-    yd_look wool = yd_guess_look(text("wool:red"));
+    yd_look grass = yd_guess_look(yd_string_of("mcl_core:dirt_with_grass"));
+    yd_look water = yd_guess_look(yd_string_of("nc_terrain:water_source"));
+    yd_look wool = yd_guess_look(yd_string_of("wool:red"));
     assert_true(grass.rgb[1] > grass.rgb[0] && grass.rgb[1] > grass.rgb[2]);
     assert_true(water.rgb[2] > 2 * water.rgb[0]);
     assert_true(wool.rgb[0] > 2 * wool.rgb[1]);
-    assert_int_equal(yd_guess_look(text("default:lava_source")).finish, YD_GLOWING);
+    assert_int_equal(yd_guess_look(yd_string_of("default:lava_source")).finish, YD_GLOWING);
 }
 
 int main(void) {

@@ -221,7 +221,7 @@ TEST(damaged_expressions_do_no_harm) {
         }
         for (int round = 0; round < 100; round++) {
             yd_bytes altered = altered_copy(whole);
-            assert_made_or_explained(string_of_bytes(altered));
+            assert_made_or_explained(yd_string_of_bytes(&altered));
             free(altered.items);
         }
     }

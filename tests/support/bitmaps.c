@@ -19,10 +19,6 @@ void assert_pixels(yd_bitmap *bitmap, const char *expected) {
     free(bitmap);
 }
 
-yd_string string_of_bytes(yd_bytes bytes) {
-    return (yd_string){(const char *)bytes.items, bytes.count};
-}
-
 yd_bytes altered_copy(yd_string original) {
     yd_bytes copy = {YD_NEW(uint8_t, original.length), original.length, original.length};
     memcpy(copy.items, original.text, original.length);

@@ -4,12 +4,11 @@
 #define YD_BITMAPS_H
 
 #include "base/bitmap.h"
+#include "base/writer.h"
 #include "support/testing.h"
 
 /* Releases the bitmap, which must not be null. */
 void assert_pixels(yd_bitmap *bitmap, const char *expected);
-
-yd_string string_of_bytes(yd_bytes bytes);
 
 /* Appends to a yd_bytes, for stb's writers. */
 void collect_bytes(void *bytes, void *data, int size);

@@ -2,6 +2,7 @@
 #ifndef YD_SERVERS_H
 #define YD_SERVERS_H
 
+#include "base/numbers.h"
 #include "play/session.h"
 #include "support/testing.h"
 
@@ -37,5 +38,10 @@ void await_answer(const test_server *server, const char *lua, const char *expect
 
 /* Sleeps a little, or fails the test if that makes a minute since `since_s`. */
 void keep_waiting(double since_s, const char *for_what);
+
+#define WAIT_FOR(condition)                                                                        \
+    for (double since_s = yd_now_s(); !(condition);) {                                             \
+        keep_waiting(since_s, #condition);                                                         \
+    }
 
 #endif

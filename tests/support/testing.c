@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/numbers.h"
+#include "base/text.h"
 
 #include <ftw.h>
 
@@ -26,9 +27,21 @@ void assert_mentions(const char *text, const char *part) {
     }
 }
 
+void expect_in_file(const char *path, const char *part, bool present) {
+    yd_error error;
+    char *text = yd_text_load(path, &error);
+    assert_ok(text, error);
+    if ((strstr(text, part) != nullptr) != present) {
+        fail_msg("\"%s\" is %s %s", part, present ? "not in" : "in", text);
+    }
+    free(text);
+}
+
 void seed_chance(uint64_t seed) { chance_state = yd_scatter(seed + 1); }
 
 int chance(int limit) { return (int)(yd_scatter(++chance_state) % (uint64_t)limit); }
+
+double chance_between(double low, double high) { return yd_mix(low, high, chance(10001) / 1e4); }
 
 static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);

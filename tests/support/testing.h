@@ -25,10 +25,12 @@
 void check_close(double value, double expected, double slack, const char *file, int line);
 
 void assert_mentions(const char *text, const char *part);
+void expect_in_file(const char *path, const char *part, bool present);
 
 /* From 0 up to `limit`. The same seed gives the same numbers. */
 void seed_chance(uint64_t seed);
 int chance(int limit);
+double chance_between(double low, double high);
 
 /* A path in a folder that is removed when the program ends, and the string with it. */
 const char *scratch_path(const char *name);
