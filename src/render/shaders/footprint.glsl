@@ -26,12 +26,9 @@ struct footprint {
 };
 
 footprint footprint_between(vec2 low, vec2 high, float nearest, lens eye) {
-    footprint place;
-    place.first = ivec2(ceil(clamp(low - 0.5 - SNAP_PIXELS, vec2(0.0), eye.size_pixels)));
-    place.last = ivec2(floor(clamp(high - 0.5 + SNAP_PIXELS, vec2(-1.0), eye.size_pixels - 1.0)));
-    place.nearest = nearest;
-    place.is_past_near = nearest > eye.near;
-    return place;
+    ivec2 first = ivec2(ceil(clamp(low - 0.5 - SNAP_PIXELS, vec2(0.0), eye.size_pixels)));
+    ivec2 last = ivec2(floor(clamp(high - 0.5 + SNAP_PIXELS, vec2(-1.0), eye.size_pixels - 1.0)));
+    return footprint(first, last, nearest, nearest > eye.near, false, true);
 }
 
 // It takes in the footprint of any quad within the box. `is_behind` and `faces_eye` are not set.
