@@ -106,7 +106,7 @@ bool yd_places_dial(yd_places *places, const yd_place *from, const yd_place *to,
 }
 
 /* A name may have commas of its own, so each is tried as the one between the two. */
-static bool dial_pair(yd_places *places, const char *pair, double start_s, yd_error *error) {
+bool yd_places_dial_pair(yd_places *places, const char *pair, double start_s, yd_error *error) {
     for (const char *comma = strchr(pair, ','); comma; comma = strchr(comma + 1, ',')) {
         char *first = yd_format("%.*s", (int)(comma - pair), pair);
         const char *second = comma + 1 + strspn(comma + 1, " ");
@@ -151,7 +151,7 @@ bool yd_places_open(yd_places *places, const yd_options *options, const yd_sourc
     bool are_needed = options->bookmarks_path || options->dial || options->start_at;
     if (are_needed) {
         return load_bookmarks(places, options, source, error) &&
-               (!options->dial || dial_pair(places, options->dial, 0, error));
+               (!options->dial || yd_places_dial_pair(places, options->dial, 0, error));
     }
     if (options->in_window && !load_bookmarks(places, options, source, &places->trouble)) {
         yd_log("%s; going on without bookmarks", places->trouble.message);

@@ -44,4 +44,8 @@ yd_pose yd_place_pose(const yd_place *place);
 [[nodiscard]] bool yd_places_dial(yd_places *places, const yd_place *from, const yd_place *to,
                                   double start_s, yd_error *error);
 
+/* The same for two names with a comma between them. */
+[[nodiscard]] bool yd_places_dial_pair(yd_places *places, const char *pair, double start_s,
+                                       yd_error *error);
+
 #endif

@@ -73,7 +73,7 @@ static bool is_luanti(const char *program) {
     return false;
 }
 
-static bool runs_world(const char *process, const yd_world *world) {
+bool yd_process_runs_world(const char *process, const yd_world *world) {
     char *path = yd_format("%s/cmdline", process);
     yd_bytes command = {};
     yd_error ignored; /* it has ended, or is not ours to see */
@@ -93,7 +93,7 @@ static bool check_processes(const yd_world *world, yd_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < processes.count; i++) {
         ok =
-            !runs_world(processes.items[i], world) ||
+            !yd_process_runs_world(processes.items[i], world) ||
             yd_fail(error, "%s: the world is in use by Luanti, as process %s; leave it there first",
                     world->folder, basename(processes.items[i]));
     }

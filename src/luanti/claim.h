@@ -9,4 +9,7 @@
  * fork of it has that open; or -1. Writes nothing. */
 [[nodiscard]] int yd_world_claim(const yd_world *world, yd_error *error);
 
+/* True if a folder such as /proc/123 is that of a Luanti which has the world. */
+bool yd_process_runs_world(const char *process, const yd_world *world);
+
 #endif

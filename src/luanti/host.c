@@ -200,16 +200,16 @@ static bool check_none_overlooked(const yd_mods *found, const char *complaint, y
 
 /* Luanti goes on without a mod that is missing or that lacks another, and only says so. Without our
  * own, a login would leave the player with a password that nobody knows. */
-static bool check_mods(const yd_host_desc *desc, const yd_server *server, yd_error *error) {
+bool yd_host_check_mods(const yd_mod_set *mods, yd_string output, yd_error *error) {
     static const char level[] = "ERROR[Main]: ";
     bool ok = true;
     bool guarded = false;
-    yd_reader lines = yd_reader_of(yd_child_output(server->child));
+    yd_reader lines = yd_reader_of(output);
     while (ok && yd_reader_has_more(&lines)) {
         char *line = yd_string_copy(yd_read_until(&lines, '\n'));
         const char *complaint = strstr(line, level);
         bool missing = complaint && strstr(line, "mods could not be found");
-        ok = !missing || check_none_overlooked(&desc->mods->added, complaint, error);
+        ok = !missing || check_none_overlooked(&mods->added, complaint, error);
         if (ok && complaint && (missing || strstr(line, "unsatisfied dependencies"))) {
             yd_log("Luanti says: %s", complaint + strlen(level));
         }
@@ -236,7 +236,7 @@ bool yd_host_start(const yd_host_desc *desc, yd_server *server, yd_error *error)
     if (ok) {
         server->child = launch(&work, error);
         ok = server->child && yd_server_await(server, world->folder, error) &&
-             check_mods(desc, server, error);
+             yd_host_check_mods(desc->mods, yd_child_output(server->child), error);
         restore_world_mt(world, &world_mt);
     }
     free(world_mt.text.items);

@@ -22,6 +22,10 @@ typedef struct yd_host_desc {
  * and so saves the world. */
 [[nodiscard]] bool yd_host_start(const yd_host_desc *desc, yd_server *server, yd_error *error);
 
+/* Part of starting. Fails if what the server has printed shows that it runs without our mod, or
+ * without one that the world needs and that is installed. */
+[[nodiscard]] bool yd_host_check_mods(const yd_mod_set *mods, yd_string output, yd_error *error);
+
 /* Waits until the world is saved. Fails if the server does, or had failed before. */
 [[nodiscard]] bool yd_host_stop(const yd_world *world, yd_server *server, yd_error *error);
 

@@ -303,7 +303,7 @@ static bool list_since(void *link, yd_map_moment *mark, yd_block_visitor *visit,
     if (look(link, &now, error) != YD_MAP_FOUND) {
         return false;
     }
-    now.lost = now.lineage != mark->lineage || now.number - mark->number > INT32_MAX / 2;
+    now.lost = now.lineage != mark->lineage || (double)now.number - (double)mark->number >= 0x1p30;
     char oldest[16];
     snprintf(oldest, sizeof oldest, "%" PRIu32, (uint32_t)mark->number);
     query saved = {

@@ -51,8 +51,7 @@ static bool quote(yd_string line, const char *world, yd_bytes *out) {
 }
 
 /* Mods log errors that stop nothing, so this looks for the fatal one; or else takes the end. */
-bool yd_server_explain_end(const yd_server *server, const char *world, yd_error *error) {
-    yd_string output = yd_child_output(server->child);
+bool yd_server_explain_output(yd_string output, const char *world, yd_error *error) {
     const char *fatal = find_in(output, "ERROR[Main]: ModError");
     fatal = fatal ? fatal : find_in(output, "ERROR[Main]: ServerError");
     yd_reader lines = yd_reader_of(fatal ? from(output, fatal) : output);
@@ -72,6 +71,10 @@ bool yd_server_explain_end(const yd_server *server, const char *world, yd_error 
     yd_error_set(error, "Luanti stopped, saying \"%.*s\"", YD_SHOWN(yd_string_of_bytes(&words)));
     free(words.items);
     return false;
+}
+
+bool yd_server_explain_end(const yd_server *server, const char *world, yd_error *error) {
+    return yd_server_explain_output(yd_child_output(server->child), world, error);
 }
 
 /* Starting */

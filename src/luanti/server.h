@@ -21,8 +21,9 @@ char *yd_server_private_settings(const yd_server *server);
 /* Returns once it is listening. The world's folder is left out of any path that is quoted. */
 [[nodiscard]] bool yd_server_await(const yd_server *server, const char *world, yd_error *error);
 
-/* Says why it has ended, in its own words. Always false. */
+/* Says why it has ended, in its own words. The second takes all that it printed. Always false. */
 bool yd_server_explain_end(const yd_server *server, const char *world, yd_error *error);
+bool yd_server_explain_output(yd_string output, const char *world, yd_error *error);
 
 /* Stops it too. */
 void yd_server_destroy(yd_server *server);

@@ -22,9 +22,8 @@ static bool take_name(yd_string name, const yd_game_facts *facts, char *taken, y
            yd_fail(error, "--layer-nodes: \"%.*s\" is no name of a node", YD_SHOWN(name));
 }
 
-/* Without facts, any names will do. */
-static bool parse_names(const char *text, const yd_game_facts *facts, yd_layer_nodes *nodes,
-                        yd_error *error) {
+bool yd_layer_nodes_parse(const char *text, const yd_game_facts *facts, yd_layer_nodes *nodes,
+                          yd_error *error) {
     int count = 0;
     for (text += strspn(text, ", "); *text; text += strspn(text, ", "), count++) {
         yd_string name = {text, strcspn(text, ", ")};
@@ -227,7 +226,7 @@ bool yd_layer_nodes_find(const yd_estate *estate, const yd_layer_nodes_desc *des
     yd_game_facts facts;
     yd_error cause;
     if (ask_game(desc, &facts, &cause)) {
-        bool ok = desc->named ? parse_names(desc->named, &facts, nodes, error)
+        bool ok = desc->named ? yd_layer_nodes_parse(desc->named, &facts, nodes, error)
                               : choose(estate, &desc->race, &facts, nodes, error);
         yd_assets_destroy(facts.assets);
         yd_recipe_destroy(facts.recipe);
@@ -237,5 +236,5 @@ bool yd_layer_nodes_find(const yd_estate *estate, const yd_layer_nodes_desc *des
         return yd_fail(error, "%s; or else name its nodes with --layer-nodes", cause.message);
     }
     yd_log("%s; going on without a look at its nodes", cause.message);
-    return parse_names(desc->named ? desc->named : usual, nullptr, nodes, error);
+    return yd_layer_nodes_parse(desc->named ? desc->named : usual, nullptr, nodes, error);
 }

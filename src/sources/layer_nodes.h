@@ -4,6 +4,7 @@
 
 #include "bake/bake.h"
 #include "region/race.h"
+#include "sources/game_facts.h"
 
 typedef struct yd_layer_nodes_desc {
     const char *named;        /* the user's own choice, as "A,B,C,D", or null */
@@ -17,5 +18,9 @@ typedef struct yd_layer_nodes_desc {
  * goes by its largest region. This may start Luanti, and waits for the layers to load. */
 [[nodiscard]] bool yd_layer_nodes_find(const yd_estate *estate, const yd_layer_nodes_desc *desc,
                                        yd_layer_nodes *nodes, yd_error *error);
+
+/* Reads "A,B,C,D". With null for `facts`, any names will do. */
+[[nodiscard]] bool yd_layer_nodes_parse(const char *text, const yd_game_facts *facts,
+                                        yd_layer_nodes *nodes, yd_error *error);
 
 #endif

@@ -49,6 +49,15 @@ const char *as_file(const char *name, yd_string content) {
     return path;
 }
 
+const char *as_named_file(const char *folder, yd_string name, yd_string content) {
+    char *plain = hold(yd_format("%.100s", as_text(name)));
+    for (char *slash = plain; (slash = strchr(slash, '/'));) {
+        *slash = '_';
+    }
+    bool is_name = plain[strspn(plain, ".")] != '\0';
+    return as_file(hold(yd_format("%s/%s", folder, is_name ? plain : "_")), content);
+}
+
 const char *as_text(yd_string input) { return hold(yd_string_copy(input)); }
 
 yd_string with_png_checksums(yd_string file) {

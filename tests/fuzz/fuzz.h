@@ -28,6 +28,9 @@ yd_string next_part(yd_reader *input);
 const char *as_file(const char *name, yd_string content);
 const char *scratch_folder(void);
 
+/* The same for a file with a name from the input, in `folder`. Remove it afterwards. */
+const char *as_named_file(const char *folder, yd_string name, yd_string content);
+
 /* Good as long as a part is. */
 const char *as_text(yd_string input);
 
@@ -60,5 +63,10 @@ void for_literals(const char *file, const char *part, void (*sow)(const char *li
 
 /* Appends the bytes, with each zstd or zlib stream in them made a plain one. */
 void write_unpacked(yd_bytes *out, yd_string bytes);
+
+/* database_clients.c */
+
+/* From now on the stand-ins for hiredis and libpq answer with the parts of this. */
+void answer_with(yd_reader parts);
 
 #endif

@@ -1,17 +1,27 @@
-/* What worlds, stores and caches hold: mapblocks, parts of databases, sections and the like. */
+/* What worlds, stores and caches hold: mapblocks, parts of databases, sections, sounds and so on.
+ */
 #include "fuzz/fuzz.h"
 
+#include "base/files.h"
+#include "base/tree.h"
 #include "luanti/leveldb_manifest.h"
+#include "luanti/leveldb_shadow.h"
 #include "luanti/map_backend.h"
 #include "luanti/map_file.h"
 #include "luanti/metadata.h"
 #include "luanti/pages.h"
+#include "sound/clip.h"
+#include "store/store.h"
 #include "store/vocabulary.h"
+#include "support/ears.h"
 #include "support/recorded.h"
 #include "support/sections.h"
 #include "terrain/codec.h"
 #include "terrain/reduce.h"
 #include "terrain/tops.h"
+
+#include <sanitizer/lsan_interface.h>
+#include <unistd.h>
 
 static void sow_mapblocks(void) {
     for (int version = YD_BLOCK_OLDEST_VERSION; version <= YD_BLOCK_NEWEST_VERSION; version++) {
@@ -195,6 +205,230 @@ static void parse_leveldb(yd_string input) {
     assert(!yd_block_of_name(input, &position) || yd_block_is_in_world(position));
 }
 
+static void sow_leveldb_folder(void) {
+    static const char manifest[] = "sum!\4\0\1\2\11\3\14";
+    add_text("MANIFEST-000002\n");
+    add_part((yd_string){manifest, sizeof manifest - 1});
+    seed_text("000009.log");
+}
+
+static void parse_leveldb_folder(yd_string input) {
+    yd_reader parts = yd_reader_of(input);
+    char *folder = yd_parent_folder(as_file("map.db/CURRENT", next_part(&parts)));
+    as_file("map.db/MANIFEST-000002", next_part(&parts));
+    const char *log = as_named_file("map.db", next_part(&parts), yd_string_of(""));
+    yd_leveldb_shadow shadow = {};
+    (void)yd_leveldb_stamp(folder, &(uint64_t){}, &ignored);
+    (void)yd_leveldb_shadow_create(&shadow, folder, scratch_folder(), &ignored);
+    yd_leveldb_shadow_destroy(&shadow);
+    unlink(log);
+    free(folder);
+}
+
+/* Maps */
+
+static void touch_block(void *, yd_block_position position, const void *data, size_t size) {
+    assert(yd_block_is_in_world(position));
+    touch((yd_string){data, size});
+}
+
+static void ask_everything(const yd_map_backend *backend, const char *path,
+                           const yd_conf *settings) {
+    void *database = backend->open(&(yd_map_place){path, scratch_folder(), settings}, &ignored);
+    assert_ok(database != nullptr, ignored);
+    void *link = backend->create_link(database);
+    yd_map_moment mark = {};
+    yd_map_sweep_desc sweep = {.threads = 1, .visit = touch_block, .contexts = (void *[1]){}};
+    backend->look(link, &mark, &ignored);
+    if (backend->mark) {
+        backend->mark(link, &mark, &ignored);
+    }
+    backend->read_box(link, (yd_block_position){}, (int[]){2, 1, 1}, touch_block, nullptr,
+                      &ignored);
+    backend->sweep(link, &sweep, &(bool){}, &ignored);
+    if (backend->list) {
+        mark.stamp = 0; /* as if it had been written since */
+        backend->list_since(link, &mark, touch_block, nullptr, &ignored);
+        backend->list(link, touch_block, nullptr, &ignored);
+    }
+    backend->destroy_link(link);
+    backend->close(database);
+}
+
+static void ask_server(const yd_map_backend *backend, yd_string replies) {
+    static yd_conf settings;
+    if (!settings.text) {
+        as_file("world.mt",
+                yd_string_of("redis_address = /dev/null\nredis_hash = map\n"
+                             "redis_password = word\npgsql_connection = host=/dev/null\n"));
+        assert_ok(yd_conf_load(scratch_folder(), "world.mt", &settings, &ignored), ignored);
+    }
+    answer_with(yd_reader_of(replies));
+    ask_everything(backend, "world.mt", &settings);
+}
+
+static void add_block(const char *before) {
+    yd_bytes part = copy_of(yd_string_of(before));
+    yd_bytes block = encode_block(&(test_block){.version = YD_BLOCK_NEWEST_VERSION, .id_step = 1});
+    yd_write_text(&part, yd_string_of_bytes(&block));
+    add_bytes(part);
+    free(block.items);
+}
+
+/* The replies to AUTH, HLEN, INFO, HMGET and two HSCANs. */
+static void sow_redis(void) {
+    static const char *const replies[] = {
+        "+OK",        ":2",    "$# Persistence\r\nrdb_changes_since_last_save:3\r\nrun_id:a1\r\n",
+        "*2",         nullptr, "_",
+        "*2",         "$17",   "*2",
+        "$-16777217", nullptr, "*2",
+        "$0",         "*0"};
+    for (size_t i = 0; i < YD_COUNT(replies); i++) {
+        replies[i] ? add_text(replies[i]) : add_block("$");
+    }
+    end_seed();
+    add_text("+OK");
+    seed_text("-NOAUTH Authentication required.");
+}
+
+static void parse_redis(yd_string input) { ask_server(&yd_redis_backend, input); }
+
+/* The third field is a block's z, or a look's transaction number. */
+static void add_row(yd_string third) {
+    yd_bytes row = copy_of(yd_string_of("D"));
+    for (int column = 0; column < 4; column++) {
+        yd_write_string(&row, column == 2 ? third : (yd_string){"\0\0\0\1", 4});
+    }
+    add_bytes(row);
+    add_text("C");
+    add_text("");
+}
+
+/* An empty part lets us in. Then come a look, a box and a sweep; a look, its changes and a list.
+ * In the second seed the looks' transaction numbers are too far apart to subtract as integers. */
+static void sow_postgresql(void) {
+    static const char *const numbers[][2] = {{"\0\0\0\0\0\0\0\1", "\0\0\0\0\0\0\0\2"},
+                                             {"\x80\0\0\0\0\0\0\0", "\0\0\0\0\0\0\0\2"}};
+    for (size_t i = 0; i < YD_COUNT(numbers); i++) {
+        add_text("");
+        for (int query = 0; query < 6; query++) {
+            add_row(query % 3 ? (yd_string){"\0\0\0\1", 4} : (yd_string){numbers[i][query / 3], 8});
+        }
+        end_seed();
+    }
+    add_text("");
+    seed_text("Epermission denied for table blocks");
+    seed_text("FATAL:  password authentication failed for user \"ada\"");
+}
+
+static void parse_postgresql(yd_string input) { ask_server(&yd_postgresql_backend, input); }
+
+/* Rows of SQLite, where a column may hold a value of any type */
+
+static void sow_rows(void) {
+    static const char *const numbers[] = {"1", "-2", "3.5", "16777217"};
+    for (size_t i = 0; i < YD_COUNT(numbers); i++) {
+        for (int column = 0; column < 4; column++) {
+            add_text(column == 0 ? numbers[i] : "0");
+        }
+        add_block("");
+        end_seed();
+    }
+}
+
+/* `sql` takes five parts, and stores as numbers those that look like one. */
+static void replace_rows(const char *path, const char *sql, yd_string input) {
+    test_map file = {};
+    sqlite3_stmt *put = nullptr;
+    sqlite3_open(path, &file.db);
+    run_sql(&file, "PRAGMA synchronous = OFF; BEGIN; DELETE FROM blocks");
+    assert_int_equal(sqlite3_prepare_v2(file.db, sql, -1, &put, nullptr), SQLITE_OK);
+    for (yd_reader parts = yd_reader_of(input); yd_reader_has_more(&parts); sqlite3_reset(put)) {
+        for (int i = 1; i <= 5; i++) {
+            yd_string part = next_part(&parts);
+            sqlite3_bind_text(put, i, part.text, (int)part.length, SQLITE_STATIC);
+        }
+        sqlite3_step(put);
+    }
+    sqlite3_finalize(put);
+    run_sql(&file, "COMMIT");
+    sqlite3_close(file.db);
+}
+
+static void parse_map_rows(yd_string input) {
+    static const char *const puts[] = {
+        "REPLACE INTO blocks (pos, data) VALUES (?1, ?5)",
+        "REPLACE INTO blocks (x, y, z, data) VALUES (?1, ?2, ?3, ?5)"};
+    static char *paths[YD_COUNT(puts)];
+    for (size_t xyz = 0; xyz < YD_COUNT(puts); xyz++) {
+        if (!paths[xyz]) {
+            test_map map = create_map(scratch_path(xyz ? "xyz-rows" : "pos-rows"), xyz);
+            paths[xyz] = yd_format("%s", sqlite3_db_filename(map.db, "main"));
+            sqlite3_close(map.db);
+        }
+        replace_rows(paths[xyz], puts[xyz], input);
+        ask_everything(&yd_sqlite_backend, paths[xyz], &(yd_conf){});
+    }
+}
+
+static bool touch_kept(void *, const yd_kept_block *block, yd_error *) {
+    touch_block(nullptr, block->position, block->data.text, block->data.length);
+    return true;
+}
+
+static void parse_store_rows(yd_string input) {
+    static yd_store *store;
+    static char *path;
+    if (!store) {
+        const char *folder = scratch_path("store");
+        assert_ok(yd_make_folders(folder, &ignored) && yd_store_create(folder, 1, &ignored),
+                  ignored);
+        store = yd_must(yd_store_open(folder, &ignored));
+        path = yd_format("%s/store.sqlite", folder);
+    }
+    replace_rows(path,
+                 "REPLACE INTO blocks (place, vocabulary, hash, open_above, data) "
+                 "VALUES (?1, ?2, ?3, ?4, CAST(?5 AS BLOB))",
+                 input);
+    (void)yd_store_list(store, touch_kept, nullptr, &ignored);
+    (void)yd_store_read_all(store, touch_kept, nullptr, &ignored);
+}
+
+/* Sounds */
+
+static void sow_sounds(void) {
+    for (int channels = 1; channels <= YD_CLIP_MOST_CHANNELS; channels++) {
+        const char *path = scratch_path("tone.ogg");
+        write_tone(path, 440, 0.1, channels);
+        add_text("0.05");
+        seed_bytes(load_file(path));
+    }
+}
+
+/* libsndfile leaks when it refuses a file. */
+static SNDFILE *open_sound(SF_VIRTUAL_IO *io, int mode, SF_INFO *info, void *user) {
+    __lsan_disable();
+    SNDFILE *decoder = sf_open_virtual(io, mode, info, user);
+    __lsan_enable();
+    return decoder;
+}
+
+static void parse_sound(yd_string input) {
+    static const yd_sound_calls calls = {.sf_close = sf_close,
+                                         .sf_open_virtual = open_sound,
+                                         .sf_readf_float = sf_readf_float,
+                                         .sf_seek = sf_seek};
+    static yd_clip_piece piece;
+    yd_reader parts = yd_reader_of(input);
+    yd_clip_desc desc = {.loops = input.length & 1, .as_mono = input.length & 2};
+    desc.start_s = strtof(as_text(next_part(&parts)), nullptr);
+    desc.file = next_part(&parts);
+    yd_clip *clip = yd_clip_open(&calls, &desc);
+    for (int i = 0; clip && i < 2 && yd_clip_read(clip, &piece); i++) {
+    }
+    yd_clip_close(clip);
+}
+
 const fuzz_parser fuzz_parsers[] = {
     {"mapblock", sow_mapblocks, parse_mapblock},
     {"sent-block", sow_sent_blocks, parse_sent_block},
@@ -203,5 +437,11 @@ const fuzz_parser fuzz_parsers[] = {
     {"tops", sow_tops, parse_tops},
     {"vocabulary", sow_vocabulary, parse_vocabulary},
     {"leveldb", sow_leveldb, parse_leveldb},
+    {"leveldb-folder", sow_leveldb_folder, parse_leveldb_folder},
+    {"redis", sow_redis, parse_redis},
+    {"postgresql", sow_postgresql, parse_postgresql},
+    {"map-rows", sow_rows, parse_map_rows},
+    {"store-rows", sow_rows, parse_store_rows},
+    {"sound", sow_sounds, parse_sound},
     {},
 };
