@@ -83,6 +83,10 @@ foreach(test ${tests})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
 
+# The longest start first, so that no core is idle at the end.
+set_tests_properties(make_world test_commands test_depth test_joining test_manual test_stock
+                     test_visits test_window test_worlds PROPERTIES COST 60)
+
 target_link_libraries(test_heightmaps PRIVATE PkgConfig::TIFF_WRITER)
 target_include_directories(test_leveldb SYSTEM PRIVATE ${LEVELDB_INCLUDE_DIRS})
 target_link_libraries(test_leveldb PRIVATE ${LEVELDB_LINK_LIBRARIES})

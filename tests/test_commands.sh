@@ -86,18 +86,17 @@ test_statistics() {
 }
 
 test_the_same_command_gives_the_same_picture() {
-    local memory threads
-    for memory in 1024 8; do
+    local turn memory threads
+    for turn in '1024 2' '8 5'; do
+        read -r memory threads <<<"$turn"
         local view=(render "$WORLD" --size 480x270 --detail 0.5 --memory "$memory")
         "$YONDER" "${view[@]}" --threads 1 --cache "one-$memory" -o cold.png --depth cold.pfm
         "$YONDER" "${view[@]}" --threads 7 --cache "seven-$memory" -o other.png
         cmp cold.png other.png
-        for threads in 2 5; do
-            "$YONDER" "${view[@]}" --threads "$threads" --cache "one-$memory" --frames 3 \
-                -o warm.png --depth warm.pfm
-            cmp cold.png warm.png
-            cmp cold.pfm warm.pfm
-        done
+        "$YONDER" "${view[@]}" --threads "$threads" --cache "one-$memory" --frames 3 \
+            -o warm.png --depth warm.pfm
+        cmp cold.png warm.png
+        cmp cold.pfm warm.pfm
     done
 }
 

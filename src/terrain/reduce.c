@@ -183,23 +183,32 @@ YD_INLINE void reduce_shapes(yd_reducer *reducer, const row_bundle *rows, int fi
     }
 }
 
-YD_INLINE uint8_t brighter(uint8_t a, uint8_t b) { return a > b ? a : b; }
+YD_INLINE yd_u8x16 brighter(yd_u8x16 a, yd_u8x16 b) {
+    yd_u8x16 first_is = (yd_u8x16)(a > b);
+    return (a & first_is) | (b & ~first_is);
+}
+
+/* For each group of the rows. `bank` has the bits of the day's light, or of the night's. */
+YD_INLINE yd_u8x16 brightest(const row_bundle *rows, uint8_t bank) {
+    yd_u8x16 west = {};
+    yd_u8x16 east = {};
+#pragma GCC unroll 4
+    for (int row = 0; row < 4; row++) {
+        const yd_u8x16 *halves = (const yd_u8x16 *)rows->lights[row];
+        west = brighter(west, halves[0] & bank);
+        east = brighter(east, halves[1] & bank);
+    }
+    yd_u8x16 even = __builtin_shufflevector(west, east, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22,
+                                            24, 26, 28, 30);
+    yd_u8x16 odd = __builtin_shufflevector(west, east, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23,
+                                           25, 27, 29, 31);
+    return brighter(even, odd);
+}
 
 /* A coarse cell has the brightest day light and the brightest night light found in it. So it is
  * dark only if all of it is, which is what lets the mesher leave it out. */
 YD_INLINE void reduce_lights(const row_bundle *rows, uint8_t *restrict out) {
-    uint8_t day[YD_SECTION_WIDTH] = {};
-    uint8_t night[YD_SECTION_WIDTH] = {};
-#pragma GCC unroll 4
-    for (int row = 0; row < 4; row++) {
-        for (int x = 0; x < YD_SECTION_WIDTH; x++) {
-            day[x] = brighter(day[x], rows->lights[row][x] & 0x0F);
-            night[x] = brighter(night[x], rows->lights[row][x] & 0xF0);
-        }
-    }
-    for (size_t x = 0; x < YD_OCTANT_WIDTH; x++) {
-        out[x] = brighter(day[2 * x], day[2 * x + 1]) | brighter(night[2 * x], night[2 * x + 1]);
-    }
+    *(yd_u8x16 *)out = brightest(rows, 0x0F) | brightest(rows, 0xF0);
 }
 
 static void answer_all(yd_reducer *reducer) {
