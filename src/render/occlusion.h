@@ -3,6 +3,7 @@
  *
  *  1. Draw the quads that were not hidden in the last frame.
  *  2. Test every quad against the depth that they left, and draw those that have come into sight.
+ *     A draw whose whole box is hidden is passed over at once.
  *
  * The last frame only decides the order, so nothing is ever missing or late. In a forest most quads
  * are hidden by the next tree, which no test of whole sections would find. Each view has its own,

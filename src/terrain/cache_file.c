@@ -290,7 +290,10 @@ void yd_cache_remove(const char *path) {
  * Whatever it fails to fold stays in the log, for the next commit. */
 static void *fold_log(void *path) {
     sqlite3 *db = nullptr;
-    if (yd_database_open(path, 0, 0, &db) == SQLITE_OK) {
+    /* Not yd_database_open: if that fell back on reading, closing would drop the process's locks.
+     */
+    if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READWRITE, nullptr) == SQLITE_OK &&
+        sqlite3_exec(db, "PRAGMA user_version", nullptr, nullptr, nullptr) == SQLITE_OK) {
         sqlite3_wal_checkpoint_v2(db, nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
     }
     sqlite3_close(db);

@@ -1,9 +1,6 @@
 // Tests every quad against the depth drawn so far, and marks it for the next frame. Keeps those
 // that were hidden and are not now, since they have not been drawn. If the box around a draw is
-// hidden, all of its quads are marked without being read.
-//
-// A draw whose whole box is hidden is marked without reading its quads. That is little in a forest, but
-// nearly all in a valley or behind a gate.
+// hidden, all of its quads are marked without being read, as most are in a valley.
 //
 // A quad that falls between pixels is marked by those beside it. If it were called hidden, it would
 // leave a hole when it next met one, and all that is behind would be drawn: 18% more in a forest.
