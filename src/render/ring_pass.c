@@ -6,11 +6,13 @@
 #include "gate/model.h"
 #include "luanti/guests.h"
 #include "render/draw_list.h"
+#include "render/driver.h"
 #include "render/shared.h"
 #include "render/texture.h"
 
 enum { OF_VERTEX, OF_GATE };
 enum { GLYPH_LEVELS = 6 };
+enum { GATES_PER_FLUSH = 12 }; /* so that llvmpipe fills some while it sets up the next */
 
 static const char GLYPHS_PATH[] = "yonder_gate/textures/yonder_gate_glyphs.png";
 
@@ -27,6 +29,7 @@ typedef struct instance {
 struct yd_ring_pass {
     GLuint vertices, indices, instance_buffer, vertex_array, glyphs;
     size_t first_quad[YD_GATE_LEVELS + 1]; /* each level ends where the next begins */
+    size_t longest_run;                    /* of gates in one draw */
     YD_ARRAY(instance) instances;
 };
 
@@ -112,6 +115,7 @@ static void upload_models(yd_ring_pass *pass) {
 }
 
 static void set_up(yd_ring_pass *pass) {
+    pass->longest_run = yd_current_driver().is_software ? GATES_PER_FLUSH : SIZE_MAX;
     pass->glyphs = create_glyphs();
     upload_models(pass);
     glCreateBuffers(1, &pass->instance_buffer);
@@ -185,11 +189,16 @@ void yd_ring_pass_draw(yd_ring_pass *pass, const yd_gate_draws *draws, yd_progra
     glBindTextureUnit(YD_UNIT_GATE, pass->glyphs);
     glBindVertexArray(pass->vertex_array);
     for (size_t first = 0, end = 1; first < draws->count; end++) {
-        if (end == draws->count || draws->items[end].level != draws->items[first].level) {
+        bool is_full = end - first == pass->longest_run;
+        if (end == draws->count || is_full ||
+            draws->items[end].level != draws->items[first].level) {
             int level = draws->items[first].level;
             bool is_small = program == YD_RING_PROGRAM && level != 0;
             yd_programs_use(programs, is_small ? YD_SMALL_RING_PROGRAM : program);
             draw_run(pass, level, first, end - first);
+            if (is_full) {
+                glFlush();
+            }
             first = end;
         }
     }
