@@ -85,6 +85,7 @@ bench: all
 bench-all: bench
 	tools/make-city $(or $(BENCH_WORLD),build/bench-world) build/bench-city
 	build/yonder bench build/bench-city forest sea city cave
+	bench/commands
 	bench/compare
 	bench/backends
 	bench/maps

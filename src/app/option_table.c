@@ -37,7 +37,7 @@ struct yd_option {
 /* clang-format off */
 static const yd_option entries[] = {
     {"-o", "FILE.png", PICTURING | YD_MAP | YD_MATERIAL_FIELD | YD_BAKE, PATH, AT(picture_path), 0, 0,
-     "Where to write the picture. %04d numbers frames; FILE.y4m is a film."},
+     "The picture, or a bake's new world. %04d numbers frames; FILE.y4m is a film."},
     {"--eye", "X,Y,Z", YD_DRAWING, NUMBER, AT(camera.pose.eye), -YD_MAX_COORDINATE, YD_MAX_COORDINATE,
      "Camera position. By default, a place with a good view."},
     {"--yaw", "DEGREES", YD_DRAWING, NUMBER, AT(camera.pose.yaw), -1e6, 1e6,
