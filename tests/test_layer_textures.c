@@ -109,6 +109,17 @@ TEST(a_file_cut_short_gives_the_level_that_its_bytes_hold) {
     free(file.items);
 }
 
+TEST(a_file_that_ends_where_its_data_would_start_is_not_read_past) {
+    yd_bytes file = speckled_file(16, 16, (jpeg2000_desc){});
+    const uint8_t *marker = memmem(file.items, file.count, "\xFF\x93", 2);
+    assert_non_null(marker);
+    yd_jpeg2000 picture;
+    yd_string start = {(const char *)file.items, (size_t)(marker + 2 - file.items)};
+    assert_true(yd_jpeg2000_open(start, &picture));
+    assert_null(yd_jpeg2000_decode(&picture, 0, true));
+    free(file.items);
+}
+
 TEST(headers_that_ask_for_too_much_are_refused) {
     enum { WIDTH = 8, TILE_SIZE = 24, COD = 45 };
     static const struct {
@@ -231,6 +242,7 @@ int main(void) {
         cmocka_unit_test(coarse_is_the_full_size_or_128_pixels_on_both_sides),
         cmocka_unit_test(a_picture_without_levels_is_shrunk_by_its_means),
         cmocka_unit_test(a_file_cut_short_gives_the_level_that_its_bytes_hold),
+        cmocka_unit_test(a_file_that_ends_where_its_data_would_start_is_not_read_past),
         cmocka_unit_test(headers_that_ask_for_too_much_are_refused),
         cmocka_unit_test(a_part_that_claims_gigabytes_is_refused),
         cmocka_unit_test(every_truncation_and_altered_bytes_do_no_harm),

@@ -77,7 +77,19 @@ static yd_bitmap *bitmap_of(const opj_image_t *image) {
     return bitmap;
 }
 
+/* OpenJPEG 2.5.0 takes the failed read of such a part for a long one:
+ * https://github.com/uclouvain/openjpeg/issues/1533 */
+static bool ends_where_data_would_start(yd_string codestream) {
+    static const uint8_t START_OF_DATA[] = {0xFF, 0x93};
+    return codestream.length >= sizeof START_OF_DATA &&
+           memcmp(codestream.text + codestream.length - sizeof START_OF_DATA, START_OF_DATA,
+                  sizeof START_OF_DATA) == 0;
+}
+
 yd_bitmap *yd_jpeg2000_decode(const yd_jpeg2000 *picture, int discarded, bool may_be_cut_short) {
+    if (ends_where_data_would_start(picture->codestream)) {
+        return nullptr;
+    }
     opj_dparameters_t parameters;
     opj_set_default_decoder_parameters(&parameters);
     parameters.cp_reduce = (OPJ_UINT32)discarded;

@@ -19,7 +19,8 @@ bool yd_is_jpeg2000(yd_string file); /* by its first bytes */
 /* Reads the headers. False if they are damaged, or ask for too much time or memory. */
 [[nodiscard]] bool yd_jpeg2000_open(yd_string file, yd_jpeg2000 *picture);
 
-/* Each discarded level halves both sides. Null if it is damaged, or cut short without leave. */
+/* Each discarded level halves both sides. Null if it is damaged, or cut short without leave.
+ * With leave, OpenJPEG can overrun its buffers on a damaged file, so confine such a call. */
 yd_bitmap *yd_jpeg2000_decode(const yd_jpeg2000 *picture, int discarded, bool may_be_cut_short);
 
 #endif

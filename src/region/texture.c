@@ -1,5 +1,6 @@
 #include "region/texture.h"
 
+#include "base/confine.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "region/jpeg2000.h"
@@ -62,6 +63,45 @@ static bool seems_to_hold(const yd_jpeg2000 *picture, int discarded) {
     return picture->codestream.length >= (size_t)(area * picture->components / 8);
 }
 
+typedef struct start_of_picture {
+    const yd_jpeg2000 *picture;
+    int discarded;
+    size_t most_pixels;
+} start_of_picture;
+
+static size_t bitmap_bytes(size_t pixels) { return sizeof(yd_bitmap) + pixels * sizeof(yd_pixel); }
+
+static bool decode_in_child(const void *context, void *result, yd_error *) {
+    const start_of_picture *start = context;
+    yd_bitmap *bitmap = yd_jpeg2000_decode(start->picture, start->discarded, true);
+    bool fits = bitmap && yd_bitmap_area(bitmap) <= start->most_pixels;
+    if (fits) {
+        memcpy(result, bitmap, bitmap_bytes(yd_bitmap_area(bitmap)));
+    }
+    free(bitmap);
+    return fits;
+}
+
+static yd_bitmap *decode_cut_short(const yd_jpeg2000 *picture, int discarded) {
+    enum { MOST_MIB = 2048, MOST_SECONDS = 60 };
+    start_of_picture start = {picture, discarded, (size_t)picture->width * (size_t)picture->height};
+    yd_confinement confinement = {
+        .task = decode_in_child,
+        .context = &start,
+        .result_bytes = bitmap_bytes(start.most_pixels),
+        .memory_bytes = MOST_MIB * YD_MIB,
+        .seconds = MOST_SECONDS,
+    };
+    yd_error ignored;
+    yd_bitmap *shared = yd_confine(&confinement, &ignored);
+    if (!shared) {
+        return nullptr;
+    }
+    yd_bitmap *bitmap = yd_bitmap_crop(shared, 0, 0, shared->width, shared->height);
+    yd_confined_release(&confinement, shared);
+    return bitmap;
+}
+
 /* At the coarsest level that has `side` pixels, or as near to that as the bytes reach. */
 static yd_bitmap *decode_levels(const yd_jpeg2000 *picture, int side) {
     int discarded = levels_to_spare(picture, side);
@@ -73,7 +113,7 @@ static yd_bitmap *decode_levels(const yd_jpeg2000 *picture, int side) {
     while (discarded <= coarsest && !seems_to_hold(picture, discarded)) {
         discarded++;
     }
-    return discarded <= coarsest ? yd_jpeg2000_decode(picture, discarded, true) : nullptr;
+    return discarded <= coarsest ? decode_cut_short(picture, discarded) : nullptr;
 }
 
 static yd_bitmap *decode(yd_string file, int side, int max_side, bool *has_more) {

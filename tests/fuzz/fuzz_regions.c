@@ -1,6 +1,7 @@
 /* Regions: their archives, and the XML, LLSD, glTF and JPEG 2000 in those. */
 #include "fuzz/fuzz.h"
 
+#include "base/confine.h"
 #include "base/packing.h"
 #include "base/tree.h"
 #include "region/jpeg2000.h"
@@ -112,6 +113,15 @@ static void sow_jpeg2000(void) {
         seed_bytes(jpeg2000_of(bitmap, kinds[i]));
     }
     free(bitmap);
+}
+
+/* The linker puts this in place of yd_confine. A child would be slow to start, and may crash. */
+// NOLINTNEXTLINE(readability-redundant-parentheses): C requires them
+typeof(yd_confine) start_no_child __asm__("__wrap_yd_confine");
+
+void *start_no_child(const yd_confinement *, yd_error *error) {
+    yd_error_set(error, "not tried");
+    return nullptr;
 }
 
 /* OpenJPEG takes seconds over a large picture, and then none of our own code would be tried. */
