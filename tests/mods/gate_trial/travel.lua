@@ -33,6 +33,22 @@ local function fill(gate, rights, ups, out, name)
     end
 end
 
+local held = {}
+
+-- The engine removes a ball from a mapblock that is not active, and a gate holds only one.
+local function keep_active(near, far)
+    while #held > 0 do
+        minetest.forceload_free_block(table.remove(held), true)
+    end
+    for _, gate in ipairs({near, far}) do
+        for corner = 0, 3 do
+            local pos = vector.offset(gate.base, corner % 2 * 14 - 7, 3, corner < 2 and -7 or 7)
+            assert(minetest.forceload_block(pos, true))
+            table.insert(held, pos)
+        end
+    end
+end
+
 local function throw(gate, out, speed, name)
     local ball = minetest.add_entity(beside(gate, -1.5, 3, out), name or "gate_trial:ball")
     ball:set_velocity(direction(gate, 0, 0, -speed))
@@ -46,6 +62,7 @@ function checks.travel_keeps_offset_heading_and_speed()
     end
     for pair = 0, 15 do
         local near, far = nears[pair % 4], fars[math.floor(pair / 4)]
+        keep_active(near, far)
         trial.open(near, far)
         local ball = minetest.add_entity(beside(near, -1.5, 3, 0.45), "gate_trial:ball")
         ball:set_velocity(direction(near, 0.1, 0.2, -3))
@@ -66,6 +83,7 @@ end
 
 function checks.only_going_into_an_open_front_is_travel()
     local near, far = trial.gate(1), trial.gate(2)
+    keep_active(near, far)
     assert(yonder_gate.dial(near.base, far.address))
     walk(near, 0, {1, 0, -1})
     assert(is_at(near, trial.player))
@@ -101,6 +119,7 @@ end
 
 function checks.the_called_end_throws_back_unless_travel_is_two_way()
     local near, far = trial.gate(3), trial.gate(0)
+    keep_active(near, far)
     trial.open(near, far)
     walk(far, 1, {1, 0})
     same(trial.player:get_pos(), beside(far, 1, 0.5, 1.85))
