@@ -46,7 +46,10 @@ static yd_mod *find_mod(const yd_mods *mods, const char *name) {
 
 static void remove_mod(yd_mods *mods, yd_mod *mod) {
     destroy_mod(mod);
-    YD_REMOVE(*mods, (size_t)(mod - mods->items));
+    mods->count--;
+    for (; mod != &mods->items[mods->count]; mod++) {
+        mod[0] = mod[1];
+    }
 }
 
 /* Appends to a list in words, unless it is there. */

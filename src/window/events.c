@@ -21,17 +21,17 @@ bool yd_is_quit(const SDL_Event *event) {
            (yd_is_press_of(event, SDLK_q) && event->key.keysym.mod & KMOD_CTRL);
 }
 
-int yd_rows_moved_by(const SDL_Event *event, int row_count) {
+int yd_rows_moved_by(const SDL_Event *event, int total) {
     if (event->type == SDL_MOUSEWHEEL) {
         return -event->wheel.y;
     }
     SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
     return (key == SDLK_DOWN) - (key == SDLK_UP) +
            PAGE_ROWS * ((key == SDLK_PAGEDOWN) - (key == SDLK_PAGEUP)) +
-           row_count * ((key == SDLK_END) - (key == SDLK_HOME));
+           total * ((key == SDLK_END) - (key == SDLK_HOME));
 }
 
-int yd_first_row_shown(int first_row, int focus, int rows_shown, int row_count) {
-    int near_focus = yd_clamp(first_row, focus - rows_shown + 1, focus);
-    return yd_clamp(near_focus, 0, yd_max(row_count - rows_shown, 0));
+int yd_first_row_shown(int first_row, int focus, int count, int total) {
+    int near_focus = yd_clamp(first_row, focus - count + 1, focus);
+    return yd_clamp(near_focus, 0, yd_max(total - count, 0));
 }

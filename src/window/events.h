@@ -10,9 +10,10 @@ bool yd_is_click(const SDL_Event *event); /* the left button going down */
 bool yd_is_quit(const SDL_Event *event);  /* Ctrl+Q, or the window's own button */
 
 /* How far down a list a key or the wheel moves the focus. */
-int yd_rows_moved_by(const SDL_Event *event, int row_count);
+int yd_rows_moved_by(const SDL_Event *event, int total);
 
-/* Scrolls a list from `first_row`, by as little as keeps the focus in sight and the list full. */
-int yd_first_row_shown(int first_row, int focus, int rows_shown, int row_count);
+/* Scrolls a list from `first_row`, by as little as keeps the focus in sight and the list full.
+ * `count` rows are shown, of `total`. */
+int yd_first_row_shown(int first_row, int focus, int count, int total);
 
 #endif

@@ -51,6 +51,7 @@ void *redisCommandArgv(redisContext *, int, const char **, const size_t *) {
     return part.length > 0 ? read_reply(part, 0) : nullptr;
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): `reply` is the typed one
 void freeReplyObject(void *object) {
     redisReply *reply = object;
     if (reply) {
@@ -124,14 +125,16 @@ static yd_string field_of(const PGresult *row, int column) {
     return fields.failed ? (yd_string){} : field;
 }
 
-char *PQgetvalue(const PGresult *row, int, int column) {
-    return (char *)field_of(row, column).text;
+char *PQgetvalue(const PGresult *res, int, int field_num) {
+    return (char *)field_of(res, field_num).text;
 }
-int PQgetlength(const PGresult *row, int, int column) { return (int)field_of(row, column).length; }
+int PQgetlength(const PGresult *res, int, int field_num) {
+    return (int)field_of(res, field_num).length;
+}
 char *PQerrorMessage(const PGconn *connection) { return (char *)connection->refusal; }
 PQconninfoOption *PQconninfoParse(const char *, char **) { return YD_NEW(PQconninfoOption, 1); }
 void PQconninfoFree(PQconninfoOption *options) { free(options); }
-void PQfreemem(void *memory) { free(memory); }
+void PQfreemem(void *ptr) { free(ptr); }
 void PQclear(PGresult *result) { free(result); }
 void PQfinish(PGconn *connection) { free(connection); }
 int PQsocket(const PGconn *) { return -1; }
