@@ -14,12 +14,13 @@ struct yd_batch_record {
     size_t end; /* in the batch's values */
 };
 
-/* A record that is updated where it lies changes a quarter fewer pages than one that is replaced.
- */
+/* A record that is updated in place changes a quarter fewer pages than one that is replaced. */
+static const char put_text[] = "INSERT INTO records (key, checksum, value) VALUES (?1, ?2, ?3) "
+                               "ON CONFLICT (key) DO UPDATE SET checksum = ?2, value = ?3";
+
 const char *const yd_cache_statement_texts[YD_CACHE_STATEMENTS] = {
     [YD_CACHE_GET] = "SELECT checksum, value FROM records WHERE key = ?",
-    [YD_CACHE_PUT] = ("INSERT INTO records (key, checksum, value) VALUES (?1, ?2, ?3) "
-                      "ON CONFLICT (key) DO UPDATE SET checksum = ?2, value = ?3"),
+    [YD_CACHE_PUT] = put_text,
     [YD_CACHE_REMOVE] = "DELETE FROM records WHERE key = ?",
     [YD_CACHE_LIST] = "SELECT key FROM records WHERE key BETWEEN ? AND ?",
     [YD_CACHE_CHECKSUMS] = "SELECT checksum FROM records WHERE key BETWEEN ? AND ?",
