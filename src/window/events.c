@@ -31,7 +31,7 @@ int yd_rows_moved_by(const SDL_Event *event, int total) {
            total * ((key == SDLK_END) - (key == SDLK_HOME));
 }
 
-int yd_first_row_shown(int first_row, int focus, int count, int total) {
-    int near_focus = yd_clamp(first_row, focus - count + 1, focus);
-    return yd_clamp(near_focus, 0, yd_max(total - count, 0));
+int yd_first_row_shown(int first_row, int focus, int shown, int total) {
+    int near_focus = yd_clamp(first_row, focus - shown + 1, focus);
+    return yd_clamp(near_focus, 0, yd_max(total - shown, 0));
 }

@@ -13,7 +13,7 @@ bool yd_is_quit(const SDL_Event *event);  /* Ctrl+Q, or the window's own button 
 int yd_rows_moved_by(const SDL_Event *event, int total);
 
 /* Scrolls a list from `first_row`, by as little as keeps the focus in sight and the list full.
- * `count` rows are shown, of `total`. */
-int yd_first_row_shown(int first_row, int focus, int count, int total);
+ * There is room for `shown` rows, of `total`. */
+int yd_first_row_shown(int first_row, int focus, int shown, int total);
 
 #endif
