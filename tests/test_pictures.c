@@ -33,7 +33,8 @@ TEST(no_seam_opens_between_any_levels_while_loading) {
             (yd_pose){{chance(100) - 50, 66 + chance(10), chance(100) - 50}, chance(360), -89};
         for (bool complete = false; !complete;) {
             complete = step(&set);
-            assert_int_equal(examine(draw(&set, (yd_frame_desc){.hours = 12})).sky_pixels, 0);
+            yd_frame_desc desc = {.hours = 12, .as_on_a_gpu = move % 2 == 1};
+            assert_int_equal(examine(draw(&set, desc)).sky_pixels, 0);
             for (size_t i = 0; i < set.view.draws[YD_SOLID_QUADS].count; i++) {
                 levels_seen |= (int)set.view.draws[YD_SOLID_QUADS].items[i].cell_nodes;
             }

@@ -263,9 +263,11 @@ TEST(nothing_behind_the_far_gate_shows) {
         behind_far_gate = AIR;
         for (size_t i = 0; i < YD_COUNT(walkers); i++) {
             stance walker = walkers[i];
-            yd_image through = finish(&blocked, going_in(walker), unshadowed);
-            yd_image behind = finish_directly(&blocked, coming_out(walker), unshadowed);
-            yd_image clear = finish_directly(&shared, coming_out(walker), unshadowed);
+            yd_frame_desc desc = unshadowed;
+            desc.as_on_a_gpu = i != kind; /* which clips in its own way */
+            yd_image through = finish(&blocked, going_in(walker), desc);
+            yd_image behind = finish_directly(&blocked, coming_out(walker), desc);
+            yd_image clear = finish_directly(&shared, coming_out(walker), desc);
             assert_in_range(mismatch(walker, &through, clear, false), 0, MATCHING);
             assert_in_range(mismatch(walker, &through, behind, false), UNLIKE, 1000);
             yd_image_destroy(&through);

@@ -25,12 +25,16 @@ typedef uint64_t yd_u64x2 __attribute__((vector_size(16), aligned(1), may_alias)
 enum { YD_LANES = 8, YD_CACHE_LINE = 64 };
 typedef float yd_f32x8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int32_t yd_i32x8 __attribute__((vector_size(32), aligned(4), may_alias));
+typedef uint64_t yd_u64x4 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef uint32_t yd_u32x8 __attribute__((vector_size(32), aligned(4), may_alias));
 
 /* Macros, since a function's ABI for so wide a vector depends on the instruction set. */
 #define YD_MAGNITUDES(lanes) ((yd_f32x8)((yd_i32x8)(lanes) & INT32_MAX))
 #define YD_SELECT(mask, chosen, other)                                                             \
     ((typeof(other))(((mask) & (yd_i32x8)(chosen)) | (~(mask) & (yd_i32x8)(other))))
+#define YD_LESSER(a, b) YD_SELECT((a) < (b), a, b)
+#define YD_GREATER(a, b) YD_SELECT((a) > (b), a, b)
+#define YD_EVERY_LANE(value) ((value) - _Generic(value, float: (yd_f32x8){}, int32_t: (yd_i32x8){}))
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are numbered from the low end");
 
@@ -94,6 +98,21 @@ YD_INLINE bool yd_any_lane(const yd_i32x8 *mask) {
     return yd_top_bits(halves[0] | halves[1]) != 0;
 }
 
+YD_INLINE float yd_least_lane(const yd_f32x8 *lanes) {
+    yd_f32x8 least = *lanes;
+    yd_f32x8 other = __builtin_shufflevector(least, least, 4, 5, 6, 7, 0, 1, 2, 3);
+    least = YD_LESSER(other, least);
+    other = __builtin_shufflevector(least, least, 2, 3, 0, 1, 6, 7, 4, 5);
+    least = YD_LESSER(other, least);
+    other = __builtin_shufflevector(least, least, 1, 0, 3, 2, 5, 4, 7, 6);
+    return YD_LESSER(other, least)[0];
+}
+
+YD_INLINE float yd_greatest_lane(const yd_f32x8 *lanes) {
+    yd_f32x8 negated = -*lanes;
+    return -yd_least_lane(&negated);
+}
+
 /* Bit i is set where lane i is not zero. */
 YD_INLINE uint8_t yd_lanes_in_use(const yd_u32x8 *lanes) {
     yd_i32x8 unused = *lanes == 0;
@@ -138,6 +157,25 @@ YD_INLINE void yd_interleave(const yd_u32x8 columns[4], yd_u32x8 lines[4]) {
         fours[1] = __builtin_shufflevector(two[0], two[1], 2, 3, 10, 11, 6, 7, 14, 15);
         lines[i] = __builtin_shufflevector(fours[0], fours[1], 0, 1, 2, 3, 8, 9, 10, 11);
         lines[i + 2] = __builtin_shufflevector(fours[0], fours[1], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+}
+
+/* And back. */
+YD_INLINE void yd_deinterleave(const yd_i32x8 lines[4], yd_i32x8 columns[4]) {
+    yd_i32x8 pairs[2][2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        yd_i32x8 first = __builtin_shufflevector(lines[i], lines[i + 2], 0, 1, 2, 3, 8, 9, 10, 11);
+        yd_i32x8 second =
+            __builtin_shufflevector(lines[i], lines[i + 2], 4, 5, 6, 7, 12, 13, 14, 15);
+        pairs[0][i] = __builtin_shufflevector(first, second, 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[1][i] = __builtin_shufflevector(first, second, 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const yd_i32x8 *two = pairs[i];
+        columns[2 * i] = __builtin_shufflevector(two[0], two[1], 0, 1, 8, 9, 4, 5, 12, 13);
+        columns[2 * i + 1] = __builtin_shufflevector(two[0], two[1], 2, 3, 10, 11, 6, 7, 14, 15);
     }
 }
 

@@ -15,8 +15,7 @@ typedef struct yd_depth_pyramid {
     GLuint texture, framebuffer;
 } yd_depth_pyramid;
 
-/* Makes it from the depths of the solids and the tiler's hits, and leaves it bound for
- * pyramid.glsl. */
+/* Makes it from the depths of the solids, and leaves it bound for pyramid.glsl. */
 void yd_depth_pyramid_build(yd_depth_pyramid *pyramid, const yd_targets *targets,
                             yd_programs *programs);
 

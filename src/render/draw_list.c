@@ -115,14 +115,12 @@ static void run_in_batches(yd_draw_list *list, GLuint buffer) {
     GLsync earlier = nullptr;
     size_t unflushed = 0;
     for (size_t i = 0; i < list->commands.count; i++) {
-        yd_range kept = {(uint32_t)commands[i].base_vertex / YD_CORNER_NUMBERS,
-                         (uint32_t)yd_draw_command_quads(&commands[i])};
-        if (kept.count == 0 ||
-            (list->tiler && yd_tiler_take(list->tiler, &list->draws.items[i], kept))) {
+        size_t quads = yd_draw_command_quads(&commands[i]);
+        if (quads == 0) {
             continue;
         }
         run_command(&commands[i]);
-        unflushed += kept.count;
+        unflushed += quads;
         if (unflushed >= QUADS_PER_FLUSH) {
             earlier = flush_after(earlier);
             unflushed = 0;
@@ -142,9 +140,6 @@ void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *q
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, nullptr,
                                     (GLsizei)list->draws.count, 0);
     }
-    if (list->tiler) {
-        yd_tiler_draw(list->tiler);
-    }
 }
 
 void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws) {
@@ -154,4 +149,24 @@ void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws) {
 
 void yd_draw_list_draw(yd_draw_list *list, const yd_quad_buffer *pool) {
     yd_draw_list_run(list, list->command_buffer, pool);
+}
+
+static bool same_section(const yd_draw *a, const yd_draw *b) {
+    return a->origin[0] == b->origin[0] && a->origin[1] == b->origin[1] &&
+           a->origin[2] == b->origin[2];
+}
+
+yd_draw_counts yd_draw_list_count(const yd_draw_list *list, const size_t *quads_of_draws) {
+    const yd_draw *draws = list->draws.items;
+    yd_draw_counts counts = {};
+    size_t quads_before_section = 0;
+    for (size_t i = 0; i < list->draws.count; i++) {
+        counts.quads += quads_of_draws[i];
+        counts.draws += quads_of_draws[i] > 0;
+        if (i + 1 == list->draws.count || !same_section(&draws[i], &draws[i + 1])) {
+            counts.sections_occluded += counts.quads == quads_before_section;
+            quads_before_section = counts.quads;
+        }
+    }
+    return counts;
 }

@@ -2,7 +2,8 @@
 #ifndef YD_DRAW_LIST_H
 #define YD_DRAW_LIST_H
 
-#include "render/tiler.h"
+#include "render/quad_buffer.h"
+#include "view/view.h"
 
 /* The layout is GL's: DrawElementsIndirectCommand. */
 typedef struct yd_draw_command {
@@ -21,7 +22,6 @@ typedef struct yd_draw_list {
     GLuint command_buffer; /* for yd_draw_list_load */
     GLuint indices, vertex_array;
     bool in_batches;
-    yd_tiler *tiler; /* borrowed; null unless it is to draw what it can, which needs batches */
 } yd_draw_list;
 
 yd_draw_list yd_draw_list_create(void);
@@ -33,12 +33,18 @@ void yd_draw_list_set(yd_draw_list *list, const yd_draws *draws);
  * draw nothing yet, and each has room for all of its quads, end to end in kept.glsl's list. */
 void yd_draw_list_write_commands(yd_draw_list *list, GLuint buffer, bool to_be_filled);
 
-/* Runs the commands in `buffer` with the program and the framebuffer that are bound. What
- * the tiler takes shows only after yd_tiler_finish, and it leaves its own program in use. */
+/* Runs the commands in `buffer` with the program and the framebuffer that are bound. */
 void yd_draw_list_run(yd_draw_list *list, GLuint buffer, const yd_quad_buffer *quads);
 
 /* The same three steps, for draws that are not culled. */
 void yd_draw_list_load(yd_draw_list *list, const yd_draws *draws);
 void yd_draw_list_draw(yd_draw_list *list, const yd_quad_buffer *pool);
+
+typedef struct yd_draw_counts {
+    size_t quads, draws, sections_occluded;
+} yd_draw_counts;
+
+/* From how many quads culling has left of each draw. */
+yd_draw_counts yd_draw_list_count(const yd_draw_list *list, const size_t *quads_of_draws);
 
 #endif

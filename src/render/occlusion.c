@@ -35,9 +35,9 @@ void yd_occlusion_destroy(yd_occlusion *occlusion) {
     }
 }
 
-void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count) {
-    if (quad_count > occlusion->kept_room) {
-        occlusion->kept_room = quad_count + quad_count / 2;
+void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list) {
+    if (list->quad_count > occlusion->kept_room) {
+        occlusion->kept_room = list->quad_count + list->quad_count / 2;
         yd_table_texture_fill(&occlusion->kept, GL_R32I, nullptr,
                               occlusion->kept_room * sizeof(GLint));
     }
@@ -92,31 +92,14 @@ void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_li
     yd_draw_list_run(list, occlusion->command_buffers[phase], pool);
 }
 
-static bool same_section(const yd_draw *a, const yd_draw *b) {
-    return a->origin[0] == b->origin[0] && a->origin[1] == b->origin[1] &&
-           a->origin[2] == b->origin[2];
-}
-
-yd_draw_counts yd_occlusion_count(const yd_occlusion *occlusion, const yd_draw_list *list) {
-    size_t count = list->draws.count;
-    yd_draw_command *commands = YD_NEW(yd_draw_command, YD_PHASES * count + 1);
+void yd_occlusion_count(const yd_occlusion *occlusion, size_t count, size_t *quads_of_draws) {
+    yd_draw_command *commands = YD_NEW(yd_draw_command, count);
     for (size_t phase = 0; phase < YD_PHASES; phase++) {
         glGetNamedBufferSubData(occlusion->command_buffers[phase], 0,
-                                (GLsizeiptr)(count * sizeof *commands), commands + phase * count);
-    }
-    yd_draw_counts counts = {};
-    size_t quads_before_section = 0;
-    for (size_t i = 0; i < count; i++) {
-        for (size_t phase = 0; phase < YD_PHASES; phase++) {
-            size_t quads = yd_draw_command_quads(&commands[phase * count + i]);
-            counts.quads += quads;
-            counts.draws += quads > 0;
-        }
-        if (i + 1 == count || !same_section(&list->draws.items[i], &list->draws.items[i + 1])) {
-            counts.sections_occluded += counts.quads == quads_before_section;
-            quads_before_section = counts.quads;
+                                (GLsizeiptr)(count * sizeof *commands), commands);
+        for (size_t i = 0; i < count; i++) {
+            quads_of_draws[i] += yd_draw_command_quads(&commands[i]);
         }
     }
     free(commands);
-    return counts;
 }

@@ -7,7 +7,7 @@
  *
  * The last frame only decides the order, so nothing is ever missing or late. In a forest most quads
  * are hidden by the next tree, which no test of whole sections would find. Each view has its own,
- * and so its own memory of the last frame. */
+ * and so its own memory of the last frame. A tiler has no use for this: see tiler.h. */
 #ifndef YD_OCCLUSION_H
 #define YD_OCCLUSION_H
 
@@ -24,8 +24,8 @@ typedef struct yd_occlusion yd_occlusion;
 yd_occlusion *yd_occlusion_create(yd_programs *programs);
 void yd_occlusion_destroy(yd_occlusion *occlusion);
 
-/* Once a frame, when the list has been set. It makes room for `quad_count`. */
-void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list, size_t quad_count);
+/* Once a frame, when the list has been set. */
+void yd_occlusion_prepare(yd_occlusion *occlusion, yd_draw_list *list);
 
 /* Between the phases: takes in the depths that have been drawn so far. */
 void yd_occlusion_reduce_depths(yd_occlusion *occlusion, const yd_targets *targets);
@@ -36,11 +36,7 @@ void yd_occlusion_cull(yd_occlusion *occlusion, yd_phase phase, const yd_draw_li
 void yd_occlusion_draw(const yd_occlusion *occlusion, yd_phase phase, yd_draw_list *list,
                        const yd_quad_buffer *pool);
 
-typedef struct yd_draw_counts {
-    size_t quads, draws, sections_occluded;
-} yd_draw_counts;
-
-/* Reads back what the last frame drew. */
-yd_draw_counts yd_occlusion_count(const yd_occlusion *occlusion, const yd_draw_list *list);
+/* Adds how many quads the last frame drew of each of its `count` draws. */
+void yd_occlusion_count(const yd_occlusion *occlusion, size_t count, size_t *quads_of_draws);
 
 #endif

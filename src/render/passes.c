@@ -44,43 +44,31 @@ static void draw_phase(yd_shot *shot, yd_phase phase) {
     glDepthFunc(GL_GREATER);
 }
 
-static void begin_tiling(const yd_shot *shot) {
-    if (shot->lists[YD_SOLID_QUADS].tiler) {
-        yd_tiler_begin(shot->tiler, &shot->studio->pool, shot->culling);
-    }
-}
-
-static void finish_tiling(const yd_shot *shot) {
-    if (shot->lists[YD_SOLID_QUADS].tiler) {
-        glDepthFunc(GL_GEQUAL); /* as in draw_phase */
-        yd_tiler_finish(shot->tiler);
-        glDepthFunc(GL_GREATER);
-    }
-}
-
 /* Facets come after the quads that were seen last, which hide many of their costly pixels, and
  * before the test of the rest, which they hide in turn. */
 static void draw_solids(yd_shot *shot) {
     const yd_targets *targets = &shot->targets;
+    bool culls_in_phases = shot->culling && !shot->tiling;
     begin_surfaces(shot, &targets->solid);
-    begin_tiling(shot);
+    if (shot->tiling) {
+        yd_tiler_finish(shot->tiler, &targets->solid);
+    }
     if (!shot->is_replay) {
         yd_horizon_pass_cover(shot->horizons, &shot->studio->programs);
     }
-    if (shot->culling) {
+    if (culls_in_phases) {
         draw_phase(shot, YD_RECALL);
-    } else {
+    } else if (!shot->tiling) {
         draw_stream(shot, YD_SOLID_QUADS, true);
     }
     yd_ring_pass_draw(shot->studio->rings, &shot->gates, &shot->studio->programs, YD_RING_PROGRAM);
     draw_stream(shot, YD_ONE_SIDED_STREAM, true);
     draw_stream(shot, YD_TWO_SIDED_STREAM, false);
-    if (shot->culling) {
+    if (culls_in_phases) {
         yd_stopwatch_lap(&shot->studio->stopwatch, "cull");
         yd_occlusion_reduce_depths(shot->occlusion, targets);
         draw_phase(shot, YD_RETEST);
     }
-    finish_tiling(shot);
     yd_box_pass_draw(shot->boxes, &shot->studio->programs);
     if (shot->studio->turf) {
         yd_turf_pass_draw_ground(shot->studio->turf);
@@ -201,6 +189,9 @@ static const struct {
 };
 
 void yd_passes_draw(yd_shot *shot) {
+    if (shot->tiling && !shot->studio->stopwatch.times) { /* timed passes must not overlap */
+        yd_tiler_start(shot->tiler);
+    }
     yd_air_bind(&shot->studio->air, shot->hidden_nodes);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);

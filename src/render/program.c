@@ -16,7 +16,6 @@ extern const char yd_ring_vert[], yd_ring_frag[], yd_small_ring_frag[], yd_horiz
 extern const char yd_levels_frag[], yd_overdraw_frag[];
 extern const char yd_recall_comp[], yd_kept_vert[], yd_retest_comp[], yd_finer_vert[],
     yd_gather_frag[];
-extern const char yd_bin_comp[], yd_tile_comp[], yd_tiled_vert[], yd_tiled_frag[];
 
 typedef struct stages {
     const char *label, *vertex, *fragment, *compute;
@@ -38,9 +37,6 @@ static const stages stages_of[] = {
     [YD_HOLLOW_PROGRAM] = {"hollows", yd_cover_vert, yd_hollow_frag, nullptr},
     [YD_RECALL_PROGRAM] = {"recall", nullptr, nullptr, yd_recall_comp},
     [YD_RETEST_PROGRAM] = {"retest", nullptr, nullptr, yd_retest_comp},
-    [YD_BIN_PROGRAM] = {"bin", nullptr, nullptr, yd_bin_comp},
-    [YD_TILE_PROGRAM] = {"tile", nullptr, nullptr, yd_tile_comp},
-    [YD_TILED_PROGRAM] = {"tiled", yd_tiled_vert, yd_tiled_frag, nullptr},
     [YD_GATHER_PROGRAM] = {"gather", yd_finer_vert, yd_gather_frag, nullptr},
     [YD_FARTHEST_PROGRAM] = {"farthest", yd_finer_vert, yd_farthest_frag, nullptr},
     [YD_SHADE_PROGRAM] = {"shade", yd_screen_vert, yd_shade_frag, nullptr},

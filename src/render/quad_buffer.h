@@ -10,6 +10,7 @@
 typedef struct yd_quad_buffer {
     GLuint buffer, texture;
     size_t capacity;
+    const yd_unit *units; /* with a software driver, the buffer itself; otherwise null */
 } yd_quad_buffer;
 
 /* The most that the driver can hold in one. */

@@ -75,7 +75,6 @@ static double usual_bytes(double far_nodes) {
 }
 
 void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene, double far_nodes) {
-    enum { LOADED_FOR_EACH_LISTED = 7 };
     if (scene->desc.turf) { /* it has no quads */
         return;
     }
@@ -83,8 +82,6 @@ void yd_renderer_warm_up(yd_renderer *renderer, const yd_scene *scene, double fa
         (size_t)fmin(usual_bytes(far_nodes), (double)scene->desc.budget_bytes) / sizeof(yd_unit);
     renderer->shot->is_rehearsal = renderer->is_warming_up = true;
     yd_quad_buffer_reserve(&renderer->studio.pool, units);
-    yd_occlusion_prepare(renderer->shot->occlusion, &renderer->shot->lists[YD_SOLID_QUADS],
-                         units / LOADED_FOR_EACH_LISTED);
 }
 
 /* A moving eye needs more than a still one. If the pool must grow for that, now is the time. */

@@ -20,12 +20,7 @@
 #define YD_UNIT_GATE 18 /* its glyphs, or its far side */
 #define YD_UNIT_CHOICES 19
 #define YD_UNIT_CLOUDS 20
-#define YD_UNIT_RUNS 21
-#define YD_UNIT_HEADS 22
-#define YD_UNIT_LINKS 23
-#define YD_UNIT_HITS 24
-#define YD_UNIT_TEAMS 25
-#define YD_UNIT_KEPT 26
+#define YD_UNIT_KEPT 21
 
 /* The uniform block, and storage buffers */
 #define YD_BINDING_FRAME 0
@@ -33,10 +28,6 @@
 #define YD_BINDING_COMMANDS 1
 #define YD_BINDING_KEPT 2
 #define YD_BINDING_MARKS 3
-#define YD_BINDING_TALLY 4
-#define YD_BINDING_HEADS 5
-#define YD_BINDING_LINKS 6
-#define YD_BINDING_HITS 7
 
 #define YD_LOCATION_PLACEMENT 0 /* the attribute of a draw, and a uniform of the canvas */
 #define YD_LOCATION_CLIP 1
@@ -47,8 +38,6 @@
 #define YD_LOCATION_MOUTH 0
 #define YD_LOCATION_FINER_LEVEL 0
 #define YD_LOCATION_PYRAMID 0
-#define YD_LOCATION_GROUP_COUNT 0
-#define YD_LOCATION_ARE_KEPT 1
 #define YD_LOCATION_SEA_COLOUR 0
 #define YD_LOCATION_SEA_CORNERS 1
 #define YD_LOCATION_WHOLE_ORIGIN 0
@@ -87,16 +76,9 @@
 #define YD_MARKED_BLOCK 256
 #define YD_DRAWS_PER_GROUP 4
 
-/* See tiles.glsl. */
-#define YD_TILE_WIDTH 8
-#define YD_TILE_HEIGHT 4
-#define YD_TILE_TEAM 8
-#define YD_RUN_QUADS 64
-#define YD_MOST_RUNS 4096
-#define YD_SHELVES 16
-#define YD_CARD_GROUPS 16
-#define YD_SHELF_LINKS 16384
-#define YD_TALLY_STEP 16
+/* A cut is moved this far along its ray, or its edge would show through the ground as dark specks.
+ */
+#define YD_CUT_DEPTH_PIXELS 1.0F
 
 #define YD_NOISE_WIDTH 256
 #define YD_MOUTH_SIDES 12 /* see mouth.vert */
@@ -169,7 +151,6 @@ YD_UNIFORM_BLOCK(yd_frame_block) {
     float daylight;     /* 0 at night, and 1 by day */
     float exposure;     /* a factor on all light that falls on a surface */
     float seconds;
-    int tiles_across; /* 0 unless the tiler draws: see tiler.h */
 };
 
 #endif

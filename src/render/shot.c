@@ -11,10 +11,10 @@ yd_shot *yd_shot_create(yd_studio *studio) {
         .studio = studio,
         .shadow_maps = yd_shadow_maps_create(),
         .occlusion = yd_occlusion_create(&studio->programs),
+        .tiler = yd_tiler_create(),
         .boxes = yd_box_pass_create(),
         .horizons = yd_horizon_pass_create(),
     };
-    shot->tiler = yd_tiler_create(&studio->programs, &shot->frame);
     glCreateBuffers(1, &shot->uniforms);
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         shot->lists[stream] = yd_draw_list_create();
@@ -60,11 +60,9 @@ static void choose_how_to_draw_quads(yd_shot *shot, const yd_view *view,
                                      const yd_frame_desc *desc) {
     yd_draw_list *solids = &shot->lists[YD_SOLID_QUADS];
     solids->in_batches = yd_current_driver().is_software && !desc->as_on_a_gpu;
-    bool may_tile = solids->in_batches && view->draws[YD_SOLID_QUADS].count > 0 &&
-                    desc->inspection != YD_INSPECT_OVERDRAW &&
-                    desc->inspection != YD_INSPECT_CULLING;
-    shot->frame.tiles_across = may_tile ? yd_tiles_across(&shot->frame) : 0;
-    solids->tiler = shot->frame.tiles_across > 0 ? shot->tiler : nullptr;
+    shot->tiling = solids->in_batches && view->draws[YD_SOLID_QUADS].count > 0 &&
+                   desc->inspection != YD_INSPECT_OVERDRAW &&
+                   desc->inspection != YD_INSPECT_CULLING && shot->frame.perspective > 0;
 }
 
 static void describe_frame(yd_shot *shot, const yd_view *view, const yd_scene *scene,
@@ -105,9 +103,13 @@ static void list_draws(yd_shot *shot, const yd_view *view, const yd_frame_desc *
         desc->occlusion && draws[YD_SOLID_QUADS].count > 0 && shot->frame.perspective > 0;
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         yd_draw_list *list = &shot->lists[stream];
-        if (stream == YD_SOLID_QUADS && shot->culling) {
+        if (stream == YD_SOLID_QUADS && shot->tiling) {
             yd_draw_list_set(list, &draws[stream]);
-            yd_occlusion_prepare(shot->occlusion, list, list->quad_count);
+            yd_tiler_set(shot->tiler, &shot->frame, &list->draws, &shot->studio->pool,
+                         shot->culling);
+        } else if (stream == YD_SOLID_QUADS && shot->culling) {
+            yd_draw_list_set(list, &draws[stream]);
+            yd_occlusion_prepare(shot->occlusion, list);
         } else {
             yd_draw_list_load(list, &draws[stream]);
         }
@@ -143,11 +145,24 @@ bool yd_shot_prepare(yd_shot *shot, const yd_view *view, const yd_scene *scene,
     return true;
 }
 
+static yd_draw_counts count_unculled(const yd_shot *shot) {
+    const yd_draw_list *list = &shot->lists[YD_SOLID_QUADS];
+    size_t *quads_of_draws = YD_NEW(size_t, list->draws.count);
+    if (shot->tiling) {
+        yd_tiler_count(shot->tiler, quads_of_draws);
+    } else {
+        yd_occlusion_count(shot->occlusion, list->draws.count, quads_of_draws);
+    }
+    yd_draw_counts counts = yd_draw_list_count(list, quads_of_draws);
+    free(quads_of_draws);
+    return counts;
+}
+
 yd_draw_counts yd_shot_counts(const yd_shot *shot) {
     yd_draw_counts counts =
         shot->studio->turf ? yd_turf_pass_counts(shot->studio->turf) : (yd_draw_counts){};
     if (shot->culling) {
-        counts = yd_occlusion_count(shot->occlusion, &shot->lists[YD_SOLID_QUADS]);
+        counts = count_unculled(shot);
     }
     for (int stream = 0; stream < YD_STREAMS; stream++) {
         if (stream != YD_SOLID_QUADS || !shot->culling) {

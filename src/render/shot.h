@@ -6,6 +6,7 @@
 #include "render/shadow_maps.h"
 #include "render/studio.h"
 #include "render/targets.h"
+#include "render/tiler.h"
 
 typedef struct yd_shot {
     yd_frame_block frame;
@@ -30,7 +31,7 @@ typedef struct yd_shot {
     int pane_count;
     yd_gate_draws gates;
     float hidden_nodes[YD_SECTORS]; /* see yd_frontier_haze */
-    bool clipped, culling, submerged, has_liquid;
+    bool clipped, culling, tiling, submerged, has_liquid;
     bool is_replay; /* its passes draw what they last drew, for another eye, and cull nothing */
 } yd_shot;
 

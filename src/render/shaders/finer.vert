@@ -3,10 +3,8 @@
 layout(location = YD_LOCATION_FINER_LEVEL) uniform ivec4 finer_level;
 
 flat out ivec4 finer; // see finer.glsl
-flat out int across;
 
 void main() {
     finer = finer_level;
-    across = tiles_across;
     gl_Position = vec4(4.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0, 0.0, 1.0);
 }

@@ -48,6 +48,28 @@ footprint footprint_of_box(vec3 lowest, vec3 highest, lens eye) {
     return footprint_between(low, high, nearest, eye);
 }
 
+// A quad as a box with no thickness, in perspective. All of it has grown as its farthest corner does.
+struct plate {
+    vec3 lowest, highest;
+    bvec3 across; // which axis it faces along
+    float plane;  // where it is on that axis
+};
+
+plate plate_of(uvec4 quad, vec4 placement, float pixel_per_node) {
+    vec3 lowest = end_of(quad, uvec3(0u), placement);
+    vec3 highest = end_of(quad, uvec3(1u), placement);
+    bvec3 across = equal(uvec3(side_of(quad) >> 1), uvec3(0u, 1u, 2u));
+    float distance = length(max(abs(lowest), abs(highest)));
+    float plane = across.x ? lowest.x : across.y ? lowest.y : lowest.z;
+    vec3 growth = mix(vec3(overlap(pixel_per_node * distance, plane / distance)), vec3(0.0), across);
+    return plate(lowest - growth, highest + growth, across, plane);
+}
+
+// Along the run axis and the stack axis.
+vec2 on_face(vec3 point, bvec3 across) {
+    return vec2(across.x ? point.z : point.x, across.y ? point.z : point.y);
+}
+
 footprint footprint_of(uvec4 quad, vec4 placement, lens eye) {
     plate face = plate_of(quad, placement, eye.pixel_per_node);
     vec2 extent = on_face(face.highest - face.lowest, face.across);

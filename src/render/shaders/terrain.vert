@@ -38,7 +38,7 @@ void main() {
     vec3 way = mix(ahead.xyz, position / (distance + 1e-6), perspective);
     float pixel = pixel_nodes.x * distance + pixel_nodes.y;
     position += outward * overlap(pixel, dot(way, across));
-    position += way * (is_cut(quad) ? CUT_DEPTH_PIXELS * pixel : 0.0);
+    position += way * (is_cut(quad) ? YD_CUT_DEPTH_PIXELS * pixel : 0.0);
     clip(position);
     gl_Position = to_clip * vec4(position, 1.0);
 }
