@@ -96,9 +96,11 @@ static double correlate(const frame *heard, const float *file, size_t count, dou
     return both / sqrt(powers[0] * powers[1]);
 }
 
-/* A sound that swells is noticed a little after its start, so earlier starts are tried too. */
+/* A sound that swells is noticed a little after its start, so earlier starts are tried too.
+ * So are later ones, since the far end of a gate may be heard before the near one. */
 double likeness(size_t from, const char *path) {
     constexpr size_t COMPARED = 3 * TENTH;
+    constexpr size_t LATE = 2 * TENTH;
     SF_INFO info = {};
     SNDFILE *file = sf_open(path, SFM_READ, &info);
     assert_true(file && info.channels == 1);
@@ -107,9 +109,9 @@ double likeness(size_t from, const char *path) {
     sf_close(file);
 
     size_t early = from < TENTH ? from : TENTH;
-    frame *heard = read_frames(from - early, early + COMPARED);
+    frame *heard = read_frames(from - early, early + LATE + COMPARED);
     double best = 0;
-    for (size_t start = 0; start <= early; start++) {
+    for (size_t start = 0; start <= early + LATE; start++) {
         best = fmax(
             best, correlate(heard + start, samples, COMPARED, (double)info.samplerate / EAR_RATE));
     }
