@@ -77,7 +77,7 @@ test_hundreds_of_worlds_scroll() {
     mkdir -p home/.minetest/worlds/w{100..599}
     tee home/.minetest/worlds/w{100..599}/world.mt <<<'gameid = yard' >/dev/null
     touch -d yesterday home/.minetest/worlds/*/world.mt
-    start_picker
+    SDL_MOUSE_DOUBLE_CLICK_TIME=60000 start_picker # a slow frame may come between two clicks
     xdotool key End Prior Return
     expect_failed w589/
     xdotool key Home mousemove 100 $FIRST_ROW_Y sleep 0.5 click 5 click --repeat 2 1
