@@ -172,6 +172,16 @@ test_a_new_world_gets_the_users_settings_and_a_horizon() {
     is_tidy
 }
 
+test_the_first_view_is_complete_only_with_its_horizon() {
+    make_world
+    cp -r "$PROJECT/tests/orchard" home/.minetest/games
+    sed -i 's/^gameid = .*/gameid = orchard/' "$world/world.mt"
+    printf '%s\n' mg_name=v7 fixed_map_seed=3 max_block_{generate,send}_distance=2 \
+        >home/.minetest/minetest.conf
+    "$YONDER" play "$world" --size 64x64 --plain --quality low --far 2000 --frames 1 --stats stats
+    expect_json stats '.far_extent > 1500'
+}
+
 # In a world that has the mod already.
 test_nobody_else_gets_in_and_a_crash_is_explained() {
     make_world

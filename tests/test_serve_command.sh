@@ -57,7 +57,7 @@ test_a_full_disk_and_a_kill_are_survived() {
 
     mv world/yonder mended
     "$YONDER" serve world --once --cache fresh
-    diff -r --exclude changes --exclude following mended world/yonder
+    diff -r --exclude changes --exclude following --exclude preparing mended world/yonder
 }
 
 test_a_signal_stops_it_cleanly() {

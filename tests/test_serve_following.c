@@ -57,6 +57,7 @@ TEST(it_waits_for_a_new_world) {
     set_box(world, AT(-9, -4, 5), AT(9, -4, 5), AIR, 0);
     save_world(world);
     WAIT_UNTIL(shows(AT(9, -4, 5), YD_FILLER_NAME) && has_ground(AT(-1, -1, -1), 9));
+    WAIT_UNTIL(!yd_path_exists(site_path(world, "preparing")));
 }
 
 TEST(a_second_service_is_refused) {

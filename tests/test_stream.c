@@ -428,6 +428,28 @@ TEST(a_new_revision_drops_the_prediction_and_none_only_hides_it) {
     yd_horizon_close(horizon);
 }
 
+static bool waits_after(visit *client, const char *grant) {
+    tell(client, yd_string_of(grant));
+    for (int round = 0; round < 20; round++) {
+        exchange_once(client, false);
+    }
+    return client->exchange.awaited > 0;
+}
+
+TEST(a_server_that_is_preparing_is_awaited_but_not_for_ever) {
+    yd_horizon *horizon = yd_horizon_open(nullptr, &error);
+    visit *client = begin_predicted_visit(horizon, "prepared");
+    settle(client);
+    assert_true(waits_after(client, "grant 0 64 1 preparing\n"));
+    assert_false(waits_after(client, "grant 512 64 1 0123456789abcdef\n"));
+    assert_true(waits_after(client, "grant 512 64 1 0123456789abcdef preparing\n"));
+    assert_true(foresees(client, UNGENERATED));
+    client->exchange.now_s += 121;
+    settle(client);
+    end_visit(client);
+    yd_horizon_close(horizon);
+}
+
 static void overwrite_all_in(const char *folder) {
     yd_paths paths = yd_list_folder(folder);
     assert_true(paths.count > 0);
@@ -509,6 +531,7 @@ int main(void) {
         cmocka_unit_test(an_altered_stream_stores_only_sound_sections),
         cmocka_unit_test(a_prediction_comes_after_what_is_real_and_only_where_that_is_not),
         cmocka_unit_test(a_new_revision_drops_the_prediction_and_none_only_hides_it),
+        cmocka_unit_test(a_server_that_is_preparing_is_awaited_but_not_for_ever),
         cmocka_unit_test(a_prediction_comes_whatever_is_wrong_with_the_cache),
         cmocka_unit_test(a_damaged_record_of_a_prediction_is_found_before_it_is_drawn),
         cmocka_unit_test(records_past_a_limit_are_refused),

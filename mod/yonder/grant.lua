@@ -15,17 +15,21 @@ local settings = import("settings")
 ---@field settings? Settings nil while they cannot be read
 ---@field prepared? Prepared a new table whenever that file has changed
 ---@field followed boolean whether `serve` is running
+---@field preparing boolean whether `serve` has yet to finish the horizon, or to offer a prediction
 ---@field goanna boolean whether Goanna's replies are both wanted and prepared
 ---@field revision? string of the prediction, in 16 hex digits; nil unless one is on offer
 ---@field unpredictable? string why `serve` cannot predict this world
 ---@field near integer how far the engine sends mapblocks, in nodes
-local grant = {obstacle = "missing", followed = false, goanna = false, near = 0}
+local grant = {obstacle = "missing", followed = false, preparing = false, goanna = false, near = 0}
 
 local REVIEW_EVERY_US = 1e6
+local PREPARING_REVIEW_EVERY_US = 0.2e6
+local LONGEST_SERVE_START_US = 30e6
 
 local listeners = {}
 local privileged = {} ---@type table<string, boolean> by player, since the last review
 local next_review_us = math.huge
+local serve_due_us -- `yonder play` starts it after the server
 
 -- What the settings come to: {fingerprint, settings, names, written, trouble}.
 local wishes = {}
@@ -74,14 +78,31 @@ local function find_obstacle(state)
     end
 end
 
+---@return boolean
+local function awaits_serve(followed, now_us)
+    serve_due_us = followed and 0 or serve_due_us or now_us + LONGEST_SERVE_START_US
+    return now_us < serve_due_us and minetest.is_singleplayer()
+end
+
+---@param obstacle? Obstacle
+local function is_preparing(obstacle, has_serve, is_unfinished)
+    if obstacle then
+        return has_serve and (obstacle == "missing" or obstacle == "behind")
+    end
+    return has_serve and is_unfinished
+end
+
 local function review()
-    next_review_us = minetest.get_us_time() + REVIEW_EVERY_US
+    local now_us = minetest.get_us_time()
     review_wishes()
     local followed = prepared.is_followed()
+    local has_serve = awaits_serve(followed, now_us) or followed
+    local is_unfinished = not followed or prepared.is_under_way()
     schedule.pause()
     local revision, unpredictable
     if followed and wishes.settings and wishes.settings.predict then
         revision, unpredictable = prepared.prediction(rules.stamp)
+        is_unfinished = is_unfinished or not (revision or unpredictable)
     end
     local state = prepared.read()
 
@@ -91,6 +112,8 @@ local function review()
     grant.goanna = not grant.obstacle and wishes.settings.goanna and state.goanna
     grant.revision, grant.unpredictable = not grant.obstacle and revision or nil, unpredictable
     grant.near = 16 * (tonumber(minetest.settings:get("max_block_send_distance") or "") or 12)
+    grant.preparing = is_preparing(grant.obstacle, has_serve, is_unfinished)
+    next_review_us = now_us + (grant.preparing and PREPARING_REVIEW_EVERY_US or REVIEW_EVERY_US)
     privileged = {}
     for _, listener in ipairs(listeners) do
         listener()

@@ -1,4 +1,5 @@
--- What `serve` says of itself and its files, in `prepared`, `prediction` and `following`.
+-- What `serve` says of itself and its files, in `prepared`, `preparing`, `prediction` and
+-- `following`.
 local import = ...
 local files = import("files")
 local schedule = import("schedule")
@@ -84,6 +85,12 @@ end
 function prepared.is_followed()
     local time_s = tonumber(files.read("following") or "")
     return time_s ~= nil and math.abs(os.time() - time_s) <= FOLLOWING_COUNTS_S
+end
+
+---It counts only while `serve` is running.
+---@return boolean
+function prepared.is_under_way()
+    return files.exists("preparing")
 end
 
 return prepared

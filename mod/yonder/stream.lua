@@ -174,7 +174,9 @@ end
 
 local function describe_grant(far)
     local revision = far > 0 and grant.revision and " " .. grant.revision or ""
-    return ("grant %d %d %d%s\n"):format(far, grant.near, grant.followed and 1 or 0, revision)
+    local is_preparing = grant.preparing and (far > 0 or grant.obstacle)
+    return ("grant %d %d %d%s%s\n"):format(far, grant.near, grant.followed and 1 or 0, revision,
+                                           is_preparing and " preparing" or "")
 end
 
 ---@return string[]? parts

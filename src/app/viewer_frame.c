@@ -27,9 +27,14 @@ static void apply_quality(yd_viewer *viewer) {
     }
 }
 
-bool yd_viewer_is_loading(const yd_viewer *viewer) {
+static void note_fetching(yd_viewer *viewer) {
     bool is_fetching = viewer->options->command != YD_RENDER && viewer->visit.far.awaited > 0;
-    return viewer->view.waiting_in_view > 0 || viewer->awaiting_server || is_fetching;
+    viewer->fetched_s =
+        is_fetching || viewer->awaiting_server ? INFINITY : fmin(viewer->fetched_s, yd_now_s());
+}
+
+bool yd_viewer_is_loading(const yd_viewer *viewer) {
+    return viewer->view.waiting_in_view > 0 || viewer->followed_s < viewer->fetched_s;
 }
 
 /* An order is repeated in each frame until it is filled, so it is logged only then. */
@@ -51,6 +56,7 @@ static bool update(yd_viewer *viewer, yd_error *error) {
         return false;
     }
     log_deliveries(viewer);
+    note_fetching(viewer);
     if (viewer->complete_s == 0 && !yd_viewer_is_loading(viewer)) {
         viewer->complete_s = yd_now_s() - viewer->options->started_s;
     }

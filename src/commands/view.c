@@ -187,7 +187,7 @@ static bool run_frame(yd_flight *state, double elapsed_s, yd_error *error) {
     double start_s = yd_now_s();
     steer(state, elapsed_s);
     yd_hear(&state->hearing, viewer, &state->controls.settings);
-    const yd_changes *changes = yd_follower_apply(state->follower, viewer->scene);
+    const yd_changes *changes = yd_follower_apply(state->follower, viewer);
     viewer->earlier_ms = 1000 * (yd_now_s() - start_s);
 
     bool counted = viewer->complete_s > 0;
@@ -242,6 +242,7 @@ static bool take_off(yd_flight *state, yd_error *error) {
         return false;
     }
     state->viewer.view.settings.moving = true;
+    state->viewer.fetched_s = state->viewer.session ? INFINITY : 0;
     yd_path_smooth(&state->viewer.path, options->smooth_s);
     state->window =
         yd_window_create("Yonder", options->camera.width, options->camera.height, error);

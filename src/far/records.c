@@ -38,8 +38,13 @@ static void read_grant(yd_records *records, yd_reader *fields) {
     records->far_nodes = yd_read_integer(fields, 0, YD_MAX_GRANTED_NODES);
     records->near_nodes = yd_read_integer(fields, 0, INT32_MAX);
     records->followed = yd_read_integer(fields, 0, 1);
-    yd_string revision = yd_read_until(fields, ' ');
-    records->revision = revision.length == REVISION_DIGITS ? yd_key_of_text(revision) : 0;
+    yd_string word = yd_read_until(fields, ' ');
+    records->revision = 0;
+    if (word.length == REVISION_DIGITS) {
+        records->revision = yd_key_of_text(word);
+        word = yd_read_until(fields, ' ');
+    }
+    records->preparing = yd_string_is(word, "preparing");
 }
 
 static void read_base(yd_gate_site *site, yd_reader *fields) {

@@ -32,7 +32,7 @@ typedef struct yd_records {
     yd_record_kind kind; /* of the record that those belong to */
 
     int far_nodes, near_nodes;
-    bool followed;
+    bool followed, preparing;
     uint64_t revision; /* stands for the grant's, and is 0 if it has none */
     yd_key parent;
     unsigned kept;                 /* a bit for each child that the client holds */

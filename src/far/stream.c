@@ -15,6 +15,7 @@ enum {
 };
 
 constexpr double PATIENCE_S = 20; /* with a server that says nothing at all */
+constexpr double LONGEST_PREPARING_S = 120;
 
 typedef struct family {
     bool asked, answered, current;
@@ -31,6 +32,8 @@ typedef struct stream {
     yd_table families; /* by their parent's packed key */
     int unanswered;
     double heard_s;
+    bool is_preparing; /* the server is, and that is still waited for */
+    double prepared_due_s;
     yd_wishes wishes;
     yd_table due; /* the parents that are needed, and have not yet been answered at all */
     yd_foresight foresight;
@@ -40,6 +43,7 @@ static void *create(yd_exchange *exchange) {
     stream *self = YD_NEW(stream, 1);
     self->exchange = self->foresight.exchange = exchange;
     self->heard_s = exchange->now_s;
+    self->prepared_due_s = exchange->now_s + LONGEST_PREPARING_S;
     yd_write_format(&self->speech, "hello\n");
     return self;
 }
@@ -150,6 +154,7 @@ static bool take_grant(stream *self, yd_error *error) {
                                        .near_nodes = record->near_nodes,
                                        .is_quick = record->far_nodes > 0,
                                        .fresh_levels = record->followed ? YD_BLOCK_LEVEL + 1 : 0};
+    self->is_preparing = record->preparing && self->exchange->now_s <= self->prepared_due_s;
     doubt_all(self);
     yd_foresight_revise(&self->foresight, record->revision);
     return ok;
@@ -289,10 +294,18 @@ static bool ask_for_more(stream *self, yd_error *error) {
     return ok;
 }
 
+static bool awaits_grant(stream *self) {
+    if (self->is_preparing && self->exchange->now_s > self->prepared_due_s) {
+        yd_log("the server is still preparing its far terrain; going on with what it has");
+        self->is_preparing = false;
+    }
+    return self->exchange->grant.given ? self->is_preparing : !has_given_up(self);
+}
+
 static bool step(void *state, yd_error *error) {
     stream *self = state;
     yd_exchange *exchange = self->exchange;
-    exchange->awaited = !exchange->grant.given && !self->broken && !has_given_up(self);
+    exchange->awaited = !self->broken && awaits_grant(self);
     if (self->token.count > 0) {
         yd_write_format(&self->speech, "got %.*s\n", YD_SHOWN(yd_string_of_bytes(&self->token)));
         self->token.count = 0;

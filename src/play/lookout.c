@@ -77,8 +77,11 @@ bool yd_lookout_step(yd_lookout *lookout, const yd_game *game, yd_outbox *outbox
     if (dialect != lookout->dialect && !tune_in(lookout, dialect, game, outbox, error)) {
         return false;
     }
-    return !lookout->fetcher ||
-           yd_fetcher_trade(lookout->fetcher, &lookout->outlook, outbox, &lookout->state, error);
+    if (!lookout->fetcher) {
+        lookout->state.awaited = lookout->choice != YD_NO_HORIZON; /* the server's offer */
+        return true;
+    }
+    return yd_fetcher_trade(lookout->fetcher, &lookout->outlook, outbox, &lookout->state, error);
 }
 
 void yd_lookout_hear(yd_lookout *lookout, yd_reader fields) {

@@ -12,6 +12,7 @@
 #include "serve/site_files.h"
 
 #include <time.h>
+#include <unistd.h>
 
 enum { CLUSTERS_A_THREAD = 3, SLOW_BATCH = 4 }; /* an edit may have to wait for a batch */
 
@@ -27,6 +28,7 @@ typedef struct follower {
     uint64_t rules_stamp;
     yd_error complaint; /* the last, so that it is not repeated */
     double retries_s, pause_s;
+    bool is_preparing; /* as the mod was last told */
 
     /* Of the present edition */
     yd_map_reader *reader;
@@ -221,10 +223,30 @@ static bool take_turn(follower *state, yd_error *error) {
     return true;
 }
 
+static bool tell_if_preparing(follower *state, bool is_preparing, yd_error *error) {
+    const char *path = state->service->site->preparing;
+    if (is_preparing == state->is_preparing) {
+        return true;
+    }
+    state->is_preparing = is_preparing;
+    if (is_preparing) {
+        return yd_write_bytes_to_file(path, "", 0, error);
+    }
+    unlink(path);
+    return true;
+}
+
+static bool is_in_first_sweep(const yd_service *service) {
+    return service->sweep && yd_sweep_how_far(service->sweep).is_first;
+}
+
 bool yd_service_follow(yd_service *service, const atomic_bool *stop, yd_error *error) {
-    yd_heartbeat *heartbeat = yd_heartbeat_start(service->site->following, error);
-    yd_thread_yield_to_frames();
     follower state = {.service = service};
+    /* In this order, or the mod could take a horizon that is not begun for a whole one. */
+    yd_heartbeat *heartbeat = tell_if_preparing(&state, true, error)
+                                  ? yd_heartbeat_start(service->site->following, error)
+                                  : nullptr;
+    yd_thread_yield_to_frames();
     yd_forecaster *forecaster =
         heartbeat
             ? yd_forecaster_start(service->world.folder, service->site, service->threads, error)
@@ -232,12 +254,14 @@ bool yd_service_follow(yd_service *service, const atomic_bool *stop, yd_error *e
     bool ok = forecaster != nullptr;
     while (ok && !*stop) {
         ok = yd_site_check(service->site, error) && yd_heartbeat_check(heartbeat, error) &&
-             yd_forecaster_check(forecaster, error) && take_turn(&state, error);
+             yd_forecaster_check(forecaster, error) && take_turn(&state, error) &&
+             tell_if_preparing(&state, is_in_first_sweep(service), error);
         if (!is_busy(&state)) {
             nanosleep(&(struct timespec){.tv_nsec = (long)(POLL_PERIOD_S * 1e9)}, nullptr);
         }
     }
     yd_heartbeat_stop(heartbeat);
+    unlink(service->site->preparing);
     yd_forecaster_stop(forecaster);
     ok = ok && (!service->edition || yd_edition_seal(service->edition, false, error));
     end_edition(&state);

@@ -64,6 +64,7 @@ yd_site *yd_site_open(const char *world_folder, yd_error *error) {
         .prepared = yd_format("%s/prepared", folder),
         .changes = yd_format("%s/changes", folder),
         .following = yd_format("%s/following", folder),
+        .preparing = yd_format("%s/preparing", folder),
         .prediction = yd_format("%s/prediction", folder),
         .requests = yd_format("%s/requests", folder),
         .replies = yd_format("%s/replies", folder),
@@ -87,9 +88,9 @@ void yd_site_close(yd_site *site) {
     if (site->lock_file >= 0) {
         close(site->lock_file);
     }
-    char *paths[] = {site->folder,     site->rules,    site->edits,   site->horizon,
-                     site->goanna,     site->prepared, site->changes, site->following,
-                     site->prediction, site->requests, site->replies};
+    char *paths[] = {site->folder,    site->rules,      site->edits,    site->horizon,
+                     site->goanna,    site->prepared,   site->changes,  site->following,
+                     site->preparing, site->prediction, site->requests, site->replies};
     for (size_t i = 0; i < YD_COUNT(paths); i++) {
         free(paths[i]);
     }

@@ -9,7 +9,7 @@
 typedef struct yd_site {
     char *folder;
     char *rules, *edits, *horizon, *goanna, *prepared, *changes, *following;
-    char *prediction, *requests, *replies;
+    char *preparing, *prediction, *requests, *replies;
     int lock_file;
 } yd_site;
 

@@ -9,8 +9,9 @@ constexpr double PAUSE_PER_SECOND_OF_WORK = 4; /* a busy server's world never st
 
 struct yd_follower {
     yd_source *source;
-    yd_crew crew; /* its lock guards `changes` */
+    yd_crew crew; /* its lock guards the next two */
     yd_changes changes;
+    double looked_s;
     yd_changes applied; /* the main thread's own */
 };
 
@@ -18,12 +19,12 @@ static bool keep_going(void *listener, size_t, size_t) {
     return !((yd_follower *)listener)->crew.stopping;
 }
 
-static void publish(yd_follower *follower, const yd_changes *changes) {
-    if (changes->keys.count == 0 && !changes->unlisted) {
-        return;
+static void publish(yd_follower *follower, const yd_changes *changes, double looked_s) {
+    if (changes->keys.count > 0 || changes->unlisted) {
+        yd_terrain_forget(yd_source_terrain(follower->source), changes);
     }
-    yd_terrain_forget(yd_source_terrain(follower->source), changes);
     yd_crew_lock(&follower->crew);
+    follower->looked_s = looked_s;
     follower->changes.unlisted |= changes->unlisted;
     for (size_t i = 0; i < changes->keys.count; i++) {
         YD_PUSH(follower->changes.keys, changes->keys.items[i]);
@@ -56,7 +57,7 @@ static void *follow(void *argument) {
             yd_log("%s; showing the world as it was", error.message);
         }
         failing = !ok;
-        publish(follower, &changes);
+        publish(follower, &changes, start_s);
         free(changes.keys.items);
     }
     return nullptr;
@@ -83,14 +84,15 @@ void yd_follower_destroy(yd_follower *follower) {
     free(follower);
 }
 
-const yd_changes *yd_follower_apply(yd_follower *follower, yd_scene *scene) {
+const yd_changes *yd_follower_apply(yd_follower *follower, yd_viewer *viewer) {
     yd_changes *changes = &follower->applied;
     yd_changes spare = {.keys = changes->keys};
     spare.keys.count = 0;
     yd_crew_lock(&follower->crew);
     *changes = follower->changes;
     follower->changes = spare;
+    viewer->followed_s = follower->looked_s;
     yd_crew_unlock(&follower->crew);
-    yd_scene_follow(scene, changes);
+    yd_scene_follow(viewer->scene, changes);
     return changes;
 }

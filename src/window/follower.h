@@ -2,8 +2,7 @@
 #ifndef YD_FOLLOWER_H
 #define YD_FOLLOWER_H
 
-#include "sources/source.h"
-#include "view/scene.h"
+#include "app/viewer.h"
 
 typedef struct yd_follower yd_follower;
 
@@ -11,7 +10,7 @@ typedef struct yd_follower yd_follower;
 [[nodiscard]] yd_follower *yd_follower_create(yd_source *source, yd_error *error);
 void yd_follower_destroy(yd_follower *follower);
 
-/* Tells the scene what has changed since the last call, and lends that until the next. */
-const yd_changes *yd_follower_apply(yd_follower *follower, yd_scene *scene);
+/* Tells the viewer what has changed since the last call, and lends that until the next. */
+const yd_changes *yd_follower_apply(yd_follower *follower, yd_viewer *viewer);
 
 #endif

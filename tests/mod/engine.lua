@@ -27,6 +27,7 @@ local function new_api(self)
     function api.get_modpath() return os.getenv("PROJECT") .. "/mod/yonder" end
     function api.after(_, job) table.insert(self.callbacks.on_mods_loaded, job) end
     function api.log(_, text) self.logged = text end
+    function api.is_singleplayer() return false end
     function api.check_player_privs() return false end
     function api.compress(bytes) return bytes end
     function api.sha1(text) return ("%016x"):format(#text):rep(3):sub(1, 40) end

@@ -94,7 +94,7 @@ describe("a prediction", function()
             ask("predict 1 0 0 0\npredict 2 0 0 0\n")
             withdraw()
             server:review()
-            assert.matches("^grant 8192 192 %d\nunpredicted 1 0 0 0\nunpredicted 2 0 0 0\n$",
+            assert.matches("^grant 8192 192 %d[ %l]*\nunpredicted 1 0 0 0\nunpredicted 2 0 0 0\n$",
                            client.hear())
         end)
     end
