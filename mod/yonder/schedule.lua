@@ -11,7 +11,8 @@ local schedule = {}
 
 -- No turn starts after the budget is spent. What is left of 2 ms is for the last one to end in:
 -- in bench/crowd, one in a hundred runs over by 0.7 ms.
-local BUDGET_US = 1000
+-- A single player's ticks hold up nobody else, and that player is waiting for the horizon.
+local BUDGET_US = minetest.is_singleplayer() and 20000 or 1000
 local TURN_US = 200 -- unless no other worker is waiting
 local MAX_WORKERS = 2 ^ 20 -- each is in a ring only once, so this is never reached
 local REMEMBERED_TICKS = 4096
