@@ -80,6 +80,9 @@ void yd_viewer_close(yd_viewer *viewer);
 /* True unless the last frame had all that is in view. */
 bool yd_viewer_is_loading(const yd_viewer *viewer);
 
+/* Takes in what a frame would of the loader's work, and orders more, without drawing. */
+[[nodiscard]] bool yd_viewer_load(yd_viewer *viewer, yd_error *error);
+
 /* Loads, without drawing, until nothing is waiting: in view, or for a moving camera, all around. */
 [[nodiscard]] bool yd_viewer_complete(yd_viewer *viewer, yd_error *error);
 

@@ -63,14 +63,19 @@ static bool update(yd_viewer *viewer, yd_error *error) {
     return true;
 }
 
-bool yd_viewer_complete(yd_viewer *viewer, yd_error *error) {
+bool yd_viewer_load(yd_viewer *viewer, yd_error *error) {
     yd_inspection_swap_cameras(viewer);
     bool ok = update(viewer, error);
+    yd_inspection_swap_cameras(viewer);
+    return ok;
+}
+
+bool yd_viewer_complete(yd_viewer *viewer, yd_error *error) {
+    bool ok = yd_viewer_load(viewer, error);
     while (ok && viewer->view.waiting_around > 0) {
         yd_scene_wait(viewer->scene);
-        ok = update(viewer, error);
+        ok = yd_viewer_load(viewer, error);
     }
-    yd_inspection_swap_cameras(viewer);
     return ok;
 }
 

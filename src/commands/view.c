@@ -6,10 +6,14 @@
 #include "commands/commands.h"
 #include "luanti/texture_pack.h"
 #include "luanti/world.h"
+#include "render/driver.h"
 #include "window/flight.h"
 
 constexpr double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the camera */
 constexpr int MAP_PAUSE_MS = 15;
+constexpr int LOADING_PAUSE_MS = 15;
+constexpr double LOADING_PER_SECOND_OF_FRAMES = 4;
+constexpr double LONGEST_LOADING_S = 0.5; /* between two frames */
 
 /* Settings */
 
@@ -209,6 +213,28 @@ static bool run_frame(yd_flight *state, double elapsed_s, yd_error *error) {
     return apply_settings(state, error);
 }
 
+static bool is_only_waiting(const yd_flight *state) {
+    const yd_controls *controls = &state->controls;
+    return state->viewer.complete_s == 0 && !controls->quit && !controls->map.open &&
+           !memchr(controls->down, true, sizeof controls->down);
+}
+
+/* Without a GPU, frames take every core from the threads and the programs that bring the first
+ * view. So they are few until it has come, unless the user does something. */
+static bool load_between_frames(yd_flight *state, yd_error *error) {
+    if (!is_only_waiting(state) || !yd_current_driver().is_software) {
+        return true;
+    }
+    double frame_s = state->viewer.last_frame_ms / 1000;
+    double until_s = yd_now_s() + fmin(LOADING_PER_SECOND_OF_FRAMES * frame_s, LONGEST_LOADING_S);
+    bool ok = true;
+    while (ok && is_only_waiting(state) && yd_now_s() < until_s &&
+           !SDL_WaitEventTimeout(nullptr, LOADING_PAUSE_MS)) {
+        ok = yd_viewer_load(&state->viewer, error);
+    }
+    return ok;
+}
+
 static bool fly(yd_flight *state, yd_error *error) {
     int frames = state->viewer.options->frames;
     double last_s = yd_now_s();
@@ -220,6 +246,7 @@ static bool fly(yd_flight *state, yd_error *error) {
         if (state->viewer.keep_timings) {
             YD_PUSH(state->viewer.window_ms, 1000 * (yd_now_s() - now_s));
         }
+        ok = ok && load_between_frames(state, error);
     }
     yd_flight_stop_recording(state);
     return ok;
