@@ -130,12 +130,32 @@ static void cut_out(const masking *job, const yd_area *area) {
     }
 }
 
+static bool needs_masking(const masking *job) {
+    yd_material stand_in = YD_FILLER;
+    for (int index = 0; index < job->section->palette_size; index++) {
+        const yd_cell *cell = &job->section->palette[index];
+        yd_cell shown = without_hidden_names(job, *cell, &stand_in);
+        if (!yd_cell_equal(cell, &shown)) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < job->rules->areas.count; i++) {
+        if (find_cells(job->key, &job->rules->areas.items[i], &(yd_area){})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const yd_section *yd_mask_predicted(const yd_serve_rules *rules, const yd_names *names, yd_key key,
                                     const yd_section *section, yd_draft *draft) {
     if (!section) {
         return nullptr;
     }
     masking job = {rules, names, key, section, draft};
+    if (!needs_masking(&job)) {
+        return yd_section_retain(section);
+    }
     copy_without_hidden_names(&job);
     for (size_t i = 0; i < rules->areas.count; i++) {
         cut_out(&job, &rules->areas.items[i]);
