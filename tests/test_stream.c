@@ -247,6 +247,23 @@ TEST(what_the_outlook_needs_comes_coarse_first_and_in_view_first) {
     yd_horizon_close(horizon);
 }
 
+TEST(what_is_behind_is_awaited_apart) {
+    for (int way = -1; way <= 1; way += 2) {
+        yd_horizon *horizon = yd_horizon_open(nullptr, &error);
+        visit *client = begin_visit(horizon, 1000);
+        yd_exchange *exchange = &client->exchange;
+        exchange->outlook.eye[YD_X] = 300;
+        exchange->outlook.ahead[YD_X] = way;
+        do {
+            exchange_once(client, false);
+        } while (exchange->awaited > exchange->awaited_out_of_view);
+        assert_int_equal(holds(client, (yd_key){}), way < 0);
+        assert_int_equal(exchange->awaited == 0, way < 0);
+        end_visit(client);
+        yd_horizon_close(horizon);
+    }
+}
+
 TEST(nothing_that_is_held_comes_again) {
     yd_horizon *horizon = yd_horizon_open(nullptr, &error);
     visit *client = begin_visit(horizon, INFINITY);
@@ -524,6 +541,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_come_back_as_bytes),
         cmocka_unit_test(what_the_outlook_needs_comes_coarse_first_and_in_view_first),
+        cmocka_unit_test(what_is_behind_is_awaited_apart),
         cmocka_unit_test(nothing_that_is_held_comes_again),
         cmocka_unit_test(what_another_client_has_stored_is_split_further),
         cmocka_unit_test(finer_levels_go_when_nothing_is_left_to_split),

@@ -46,7 +46,7 @@ typedef struct yd_viewer {
     yd_session_state visit;
     double earlier_ms; /* what the caller has already spent on the next frame */
 
-    double fetched_s;  /* when the server was seen to have sent all; infinite while it has not */
+    double fetched_s;  /* when the server was seen to have sent all in view; else infinite */
     double followed_s; /* the scene knows of all that was stored before this */
     double complete_s; /* 0 until the view first is */
     double last_frame_ms;

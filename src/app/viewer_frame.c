@@ -28,7 +28,9 @@ static void apply_quality(yd_viewer *viewer) {
 }
 
 static void note_fetching(yd_viewer *viewer) {
-    bool is_fetching = viewer->options->command != YD_RENDER && viewer->visit.far.awaited > 0;
+    const yd_far_state *far = &viewer->visit.far;
+    bool is_fetching =
+        viewer->options->command != YD_RENDER && far->awaited > far->awaited_out_of_view;
     viewer->fetched_s =
         is_fetching || viewer->awaiting_server ? INFINITY : fmin(viewer->fetched_s, yd_now_s());
 }

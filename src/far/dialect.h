@@ -39,6 +39,7 @@ typedef struct yd_exchange {
     yd_grant grant;
     yd_links links; /* the far gates that the player may look out of */
     size_t awaited; /* how many things the outlook still needs, whether asked for yet or not */
+    size_t awaited_out_of_view; /* of those; 0 if the dialect does not tell them apart */
 } yd_exchange;
 
 /* For each request that a dialect sends: for cells of that level, within that place. */

@@ -77,6 +77,7 @@ static void report(yd_fetcher *fetcher, yd_exchange *exchange) {
     exchange->outgoing.count = 0;
     fetcher->state.grant = exchange->grant;
     fetcher->state.awaited = exchange->awaited;
+    fetcher->state.awaited_out_of_view = exchange->awaited_out_of_view;
     yd_crew_unlock(&fetcher->crew);
 }
 

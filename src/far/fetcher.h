@@ -18,8 +18,8 @@ typedef struct yd_fetcher_desc {
 
 typedef struct yd_far_state {
     yd_grant grant;
-    size_t awaited;          /* see yd_exchange */
-    uint64_t bytes_received; /* in the server's messages on the channel */
+    size_t awaited, awaited_out_of_view; /* see yd_exchange */
+    uint64_t bytes_received;             /* in the server's messages on the channel */
 } yd_far_state;
 
 /* Asks to join the channel. */

@@ -128,7 +128,9 @@ static bool holds_any_child(const yd_foresight *self, yd_key parent) {
 
 static void wish_for(yd_foresight *self, yd_key parent, const family *known) {
     yd_exchange *exchange = self->exchange;
-    exchange->awaited += known->refused_until_s == 0;
+    if (known->refused_until_s == 0) {
+        yd_family_await(exchange, parent);
+    }
     if (!known->asked && known->refused_until_s <= exchange->now_s) {
         yd_wishes_add(&self->wishes, exchange, parent);
     }

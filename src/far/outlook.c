@@ -43,7 +43,7 @@ bool yd_outlook_splits(const yd_outlook *outlook, yd_key key, double granted_nod
 }
 
 /* By the ball around it, and a cone. */
-static bool is_in_view(const yd_outlook *outlook, yd_key key) {
+bool yd_outlook_sees(const yd_outlook *outlook, yd_key key) {
     double half = yd_key_width_nodes(key) / 2.0;
     double squared = 0;
     double along = 0;
@@ -60,6 +60,6 @@ static bool is_in_view(const yd_outlook *outlook, yd_key key) {
 
 double yd_outlook_urgency(const yd_outlook *outlook, yd_key key) {
     double width = yd_key_width_nodes(key);
-    double weight = is_in_view(outlook, key) ? IN_VIEW_WEIGHT : 1;
+    double weight = yd_outlook_sees(outlook, key) ? IN_VIEW_WEIGHT : 1;
     return weight * width / (yd_outlook_distance(outlook, key) + width);
 }

@@ -26,6 +26,9 @@ double yd_outlook_distance(const yd_outlook *outlook, yd_key key);
 /* True if the section's children would be drawn in its place, or soon may be. */
 bool yd_outlook_splits(const yd_outlook *outlook, yd_key key, double granted_nodes);
 
+/* False only if none of the section is in view. */
+bool yd_outlook_sees(const yd_outlook *outlook, yd_key key);
+
 /* Greater for what should come sooner: coarse first, then near to far, and in view first. */
 double yd_outlook_urgency(const yd_outlook *outlook, yd_key key);
 

@@ -228,7 +228,9 @@ static void survey(stream *self, yd_key parent, int coarsest) {
     family whole = {.answered = true, .current = true, .worth_splitting = 0xFF};
     const family *known = parent.level > coarsest ? &whole : family_of(self, parent);
     if (!known->current && known->refused_until_s <= exchange->now_s) {
-        exchange->awaited += known->refused_until_s == 0;
+        if (known->refused_until_s == 0) {
+            yd_family_await(exchange, parent);
+        }
         if (!known->asked) {
             yd_wishes_add(&self->wishes, exchange, parent);
         }
@@ -306,6 +308,7 @@ static bool step(void *state, yd_error *error) {
     stream *self = state;
     yd_exchange *exchange = self->exchange;
     exchange->awaited = !self->broken && awaits_grant(self);
+    exchange->awaited_out_of_view = 0;
     if (self->token.count > 0) {
         yd_write_format(&self->speech, "got %.*s\n", YD_SHOWN(yd_string_of_bytes(&self->token)));
         self->token.count = 0;

@@ -34,6 +34,12 @@ bool yd_family_is_needed(const yd_exchange *exchange, yd_key parent) {
            urgency_beyond_gates(exchange, parent) > 0;
 }
 
+void yd_family_await(yd_exchange *exchange, yd_key parent) {
+    exchange->awaited++;
+    exchange->awaited_out_of_view +=
+        !yd_outlook_sees(&exchange->outlook, parent) && urgency_beyond_gates(exchange, parent) == 0;
+}
+
 void yd_wishes_add(yd_wishes *wishes, const yd_exchange *exchange, yd_key parent) {
     double own = yd_outlook_urgency(&exchange->outlook, parent);
     YD_PUSH(*wishes, (yd_wish){parent, fmax(own, urgency_beyond_gates(exchange, parent))});

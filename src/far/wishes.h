@@ -24,6 +24,9 @@ int yd_coarsest_level(const yd_grant *grant);
  * player, or in front of a far gate. */
 bool yd_family_is_needed(const yd_exchange *exchange, yd_key parent);
 
+/* Counts a family that is needed in the exchange. */
+void yd_family_await(yd_exchange *exchange, yd_key parent);
+
 void yd_wishes_add(yd_wishes *wishes, const yd_exchange *exchange, yd_key parent);
 void yd_wishes_sort(yd_wishes *wishes); /* the most urgent first */
 
