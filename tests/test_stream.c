@@ -445,8 +445,8 @@ TEST(a_new_revision_drops_the_prediction_and_none_only_hides_it) {
     yd_horizon_close(horizon);
 }
 
-static bool waits_after(visit *client, const char *grant) {
-    tell(client, yd_string_of(grant));
+static bool waits_after(visit *client, const char *news) {
+    tell(client, yd_string_of(news));
     for (int round = 0; round < 20; round++) {
         exchange_once(client, false);
     }
@@ -463,6 +463,24 @@ TEST(a_server_that_is_preparing_is_awaited_but_not_for_ever) {
     assert_true(foresees(client, UNGENERATED));
     client->exchange.now_s += 121;
     settle(client);
+    end_visit(client);
+    yd_horizon_close(horizon);
+}
+
+TEST(a_server_that_is_preparing_is_asked_for_less) {
+    yd_horizon *horizon = yd_horizon_open(nullptr, &error);
+    visit *client = begin_predicted_visit(horizon, "spared");
+    exchange_once(client, true);
+    assert_true(waits_after(client, "grant 512 64 1 0123456789abcdef preparing\n"));
+    assert_true(holds(client, GENERATED) && client->predictions.count == 0);
+
+    size_t asked = client->wants.count;
+    assert_true(waits_after(client, "changed 3 0 0 0\n") && client->wants.count == asked);
+    client->exchange.now_s += 4;
+    assert_true(waits_after(client, "") && client->wants.count == asked + 1);
+
+    assert_false(waits_after(client, "grant 512 64 1 0123456789abcdef\n"));
+    assert_true(foresees(client, UNGENERATED));
     end_visit(client);
     yd_horizon_close(horizon);
 }
@@ -550,6 +568,7 @@ int main(void) {
         cmocka_unit_test(a_prediction_comes_after_what_is_real_and_only_where_that_is_not),
         cmocka_unit_test(a_new_revision_drops_the_prediction_and_none_only_hides_it),
         cmocka_unit_test(a_server_that_is_preparing_is_awaited_but_not_for_ever),
+        cmocka_unit_test(a_server_that_is_preparing_is_asked_for_less),
         cmocka_unit_test(a_prediction_comes_whatever_is_wrong_with_the_cache),
         cmocka_unit_test(a_damaged_record_of_a_prediction_is_found_before_it_is_drawn),
         cmocka_unit_test(records_past_a_limit_are_refused),

@@ -230,7 +230,8 @@ static bool load_between_frames(yd_flight *state, yd_error *error) {
     bool ok = true;
     while (ok && is_only_waiting(state) && yd_now_s() < until_s &&
            !SDL_WaitEventTimeout(nullptr, LOADING_PAUSE_MS)) {
-        ok = yd_viewer_load(&state->viewer, error);
+        /* What a server sends while it is preparing is soon replaced. */
+        ok = state->viewer.visit.far.grant.is_preparing || yd_viewer_load(&state->viewer, error);
     }
     return ok;
 }

@@ -14,6 +14,7 @@ typedef struct yd_grant {
     double far_nodes;  /* 0 is nothing */
     double near_nodes; /* within this the engine sends mapblocks */
     bool is_quick;     /* it brings every node sooner than the engine would */
+    bool is_preparing; /* the server has more to come, which is still waited for */
     int fresh_levels;  /* as in yd_precedence */
 } yd_grant;
 

@@ -9,6 +9,7 @@
 enum {
     MAX_UNANSWERED = 96,
     LEAST_ASKED = 16, /* each message costs the mod a file */
+    COSTLY_LEVEL = 3, /* the children of this and finer parents have every tree */
 };
 
 typedef struct family {
@@ -131,7 +132,9 @@ static void wish_for(yd_foresight *self, yd_key parent, const family *known) {
     if (known->refused_until_s == 0) {
         yd_family_await(exchange, parent);
     }
-    if (!known->asked && known->refused_until_s <= exchange->now_s) {
+    /* Until the server has been through its map, any place may yet turn out to be generated. */
+    bool is_premature = exchange->grant.is_preparing && parent.level <= COSTLY_LEVEL;
+    if (!known->asked && !is_premature && known->refused_until_s <= exchange->now_s) {
         yd_wishes_add(&self->wishes, exchange, parent);
     }
 }

@@ -16,11 +16,12 @@ enum {
 
 constexpr double PATIENCE_S = 20; /* with a server that says nothing at all */
 constexpr double LONGEST_PREPARING_S = 120;
+constexpr double PREPARING_REST_S = 3; /* meanwhile the coarse families change twice a second */
 
 typedef struct family {
     bool asked, answered, current;
     uint8_t worth_splitting; /* a bit for each child */
-    double refused_until_s;
+    double refused_until_s, rests_until_s;
 } family;
 
 typedef struct stream {
@@ -32,7 +33,6 @@ typedef struct stream {
     yd_table families; /* by their parent's packed key */
     int unanswered;
     double heard_s;
-    bool is_preparing; /* the server is, and that is still waited for */
     double prepared_due_s;
     yd_wishes wishes;
     yd_table due; /* the parents that are needed, and have not yet been answered at all */
@@ -124,7 +124,9 @@ static bool take_child(stream *self, int octant, const yd_section **section, yd_
 /* What is no longer asked about would go stale unnoticed, so it is removed. */
 static bool take_family(stream *self, yd_error *error) {
     family *answered = take_answer(self, self->records.parent);
-    *answered = (family){.answered = true, .current = true};
+    *answered = (family){.answered = true,
+                         .current = true,
+                         .rests_until_s = self->exchange->now_s + PREPARING_REST_S};
     yd_foresight_take_real(&self->foresight, self->records.parent);
     bool ok = true;
     for (int octant = 0; ok && octant < YD_OCTANTS; octant++) {
@@ -154,7 +156,8 @@ static bool take_grant(stream *self, yd_error *error) {
                                        .near_nodes = record->near_nodes,
                                        .is_quick = record->far_nodes > 0,
                                        .fresh_levels = record->followed ? YD_BLOCK_LEVEL + 1 : 0};
-    self->is_preparing = record->preparing && self->exchange->now_s <= self->prepared_due_s;
+    self->exchange->grant.is_preparing =
+        record->preparing && self->exchange->now_s <= self->prepared_due_s;
     doubt_all(self);
     yd_foresight_revise(&self->foresight, record->revision);
     return ok;
@@ -231,7 +234,8 @@ static void survey(stream *self, yd_key parent, int coarsest) {
         if (known->refused_until_s == 0) {
             yd_family_await(exchange, parent);
         }
-        if (!known->asked) {
+        bool rests = exchange->grant.is_preparing && exchange->now_s < known->rests_until_s;
+        if (!known->asked && !rests) {
             yd_wishes_add(&self->wishes, exchange, parent);
         }
     }
@@ -296,12 +300,13 @@ static bool ask_for_more(stream *self, yd_error *error) {
     return ok;
 }
 
-static bool awaits_grant(stream *self) {
-    if (self->is_preparing && self->exchange->now_s > self->prepared_due_s) {
+static bool awaits_grant(const stream *self) {
+    yd_grant *grant = &self->exchange->grant;
+    if (grant->is_preparing && self->exchange->now_s > self->prepared_due_s) {
         yd_log("the server is still preparing its far terrain; going on with what it has");
-        self->is_preparing = false;
+        grant->is_preparing = false;
     }
-    return self->exchange->grant.given ? self->is_preparing : !has_given_up(self);
+    return grant->given ? grant->is_preparing : !has_given_up(self);
 }
 
 static bool step(void *state, yd_error *error) {
