@@ -87,3 +87,26 @@ bool yd_jobs_run(const yd_jobs *jobs, yd_error *error) {
     }
     return !shared.failed;
 }
+
+static void *run_side_job(void *argument) {
+    yd_side_job *job = argument;
+    job->ok = job->run(job->context, &job->error);
+    return nullptr;
+}
+
+void yd_side_job_start(yd_side_job *job) {
+    job->has_thread = pthread_create(&job->thread, nullptr, run_side_job, job) == 0;
+    if (!job->has_thread) {
+        run_side_job(job);
+    }
+}
+
+bool yd_side_job_finish(yd_side_job *job, bool ok, yd_error *error) {
+    if (job->has_thread) {
+        pthread_join(job->thread, nullptr);
+    }
+    if (ok && !job->ok) {
+        *error = job->error;
+    }
+    return ok && job->ok;
+}

@@ -44,4 +44,20 @@ typedef struct yd_jobs {
  * are started, and `error` is that of the first to fail. */
 [[nodiscard]] bool yd_jobs_run(const yd_jobs *jobs, yd_error *error);
 
+/* One job that is done while the caller does another. Set only the first two fields. */
+typedef struct yd_side_job {
+    bool (*run)(void *context, yd_error *error);
+    void *context;
+    bool has_thread, ok;
+    pthread_t thread;
+    yd_error error;
+} yd_side_job;
+
+/* If a thread cannot be had, this does it. */
+void yd_side_job_start(yd_side_job *job);
+
+/* Waits for it. `ok` is how the caller's own job went, and if both failed, that one's error stays.
+ */
+[[nodiscard]] bool yd_side_job_finish(yd_side_job *job, bool ok, yd_error *error);
+
 #endif
