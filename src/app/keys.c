@@ -1,9 +1,8 @@
 #include "app/keys.h"
 
+#include "app/sdl.h"
 #include "base/writer.h"
 
-#include <SDL_events.h>
-#include <SDL_keyboard.h>
 #include <strings.h>
 
 enum { HELP_COLUMN = 28 };
@@ -127,13 +126,15 @@ static const char *name_of(yd_input input) {
             return own_names[i].name;
         }
     }
-    return SDL_GetScancodeName((SDL_Scancode)input);
+    return yd_sdl()->SDL_GetScancodeName((SDL_Scancode)input);
 }
 
 /* Good until the next call. */
 static const char *caption_of(yd_input input) {
     bool is_key = input > 0 && input < YD_MOUSE;
-    const char *caption = is_key ? SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)input)) : "";
+    const char *caption =
+        is_key ? yd_sdl()->SDL_GetKeyName(yd_sdl()->SDL_GetKeyFromScancode((SDL_Scancode)input))
+               : "";
     return caption[0] ? caption : name_of(input);
 }
 
@@ -144,7 +145,7 @@ static bool parse_input(const char *name, yd_input *input) {
             return true;
         }
     }
-    *input = (yd_input)SDL_GetScancodeFromName(name);
+    *input = (yd_input)yd_sdl()->SDL_GetScancodeFromName(name);
     return *input != SDL_SCANCODE_UNKNOWN && *input != SDL_SCANCODE_ESCAPE;
 }
 
@@ -179,7 +180,7 @@ char *yd_binding_caption(const yd_binding *binding) { return describe(binding, c
 /* Help */
 
 static void add_line(yd_bytes *help, const char *keys, const char *meaning) {
-    int padding = HELP_COLUMN - (int)SDL_utf8strlen(keys);
+    int padding = HELP_COLUMN - (int)yd_sdl()->SDL_utf8strlen(keys);
     char *line = yd_format("%s%*s  %s\n", keys, padding > 0 ? padding : 0, "", meaning);
     yd_write_text(help, yd_string_of(line));
     free(line);

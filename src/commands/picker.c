@@ -1,5 +1,6 @@
 #include "commands/picker.h"
 
+#include "app/sdl.h"
 #include "app/settings_file.h"
 #include "base/numbers.h"
 #include "base/writer.h"
@@ -287,8 +288,8 @@ static void handle(yd_picker *picker, const SDL_Event *event) {
 static bool take_events(yd_picker *picker, const yd_window *window) {
     SDL_Event event;
     bool any = false;
-    SDL_PumpEvents();
-    while (SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0 &&
+    yd_sdl()->SDL_PumpEvents();
+    while (yd_sdl()->SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0 &&
            !(any && event.type == SDL_MOUSEBUTTONDOWN) && yd_window_next_event(window, &event)) {
         handle(picker, &event);
         any = true;
@@ -312,7 +313,7 @@ static void run(yd_picker *picker, yd_window *window, const yd_settings *setting
         }
         frames_owed = yd_max(frames_owed - 1, 0);
         if (frames_owed == 0) {
-            SDL_WaitEventTimeout(nullptr, is_waiting ? POLL_INTERVAL_MS : -1);
+            yd_sdl()->SDL_WaitEventTimeout(nullptr, is_waiting ? POLL_INTERVAL_MS : -1);
         }
         frames_owed = take_events(picker, window) ? FRAMES_TO_SETTLE : frames_owed;
     }
@@ -325,8 +326,8 @@ bool yd_run_picker(yd_error *error) {
     settings.values[YD_SET_FULL_SCREEN] = false;
     double scale = yd_settings_get(&settings, YD_SET_INTERFACE_SCALE);
     SDL_Rect screen = {.w = WIDTH_POINTS, .h = HEIGHT_POINTS};
-    SDL_GetDisplayUsableBounds(0, &screen);
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    yd_sdl()->SDL_GetDisplayUsableBounds(0, &screen);
+    yd_sdl()->SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     yd_window *window = yd_window_create("Yonder", yd_min((int)(scale * WIDTH_POINTS), screen.w),
                                          yd_min((int)(scale * HEIGHT_POINTS), screen.h), error);
     if (!window) {

@@ -1,5 +1,6 @@
 #include "app/inspecting.h"
 #include "app/launch.h"
+#include "app/sdl.h"
 #include "app/settings_file.h"
 #include "app/viewer_stats.h"
 #include "base/numbers.h"
@@ -114,7 +115,8 @@ static void steer(yd_flight *state, double elapsed_s) {
     yd_viewer *viewer = &state->viewer;
     yd_camera *camera = &viewer->view.settings.camera;
     double step_s = fmin(elapsed_s, LONGEST_STEP_S);
-    SDL_PumpEvents(); /* this and the mouse talk to the display, so not under the game's lock */
+    /* This and the mouse talk to the display, so not under the game's lock. */
+    yd_sdl()->SDL_PumpEvents();
     yd_window_size(state->window, &camera->width, &camera->height);
     if (viewer->session) {
         yd_play(&state->playing, &state->controls, step_s, viewer, state->window);
@@ -199,7 +201,7 @@ static bool run_frame(yd_flight *state, double elapsed_s, yd_error *error) {
         state->overlay.instruments_shown ? YD_ALWAYS_TIME_PASSES : YD_SAMPLE_PASSES;
     viewer->keep_timings = counted && viewer->options->stats_path;
     if (is_behind_map(state)) {
-        SDL_WaitEventTimeout(nullptr, MAP_PAUSE_MS);
+        yd_sdl()->SDL_WaitEventTimeout(nullptr, MAP_PAUSE_MS);
     } else if (!yd_viewer_draw(viewer, error)) {
         return false;
     }
@@ -284,6 +286,9 @@ static bool take_off(yd_flight *state, yd_error *error) {
 }
 
 bool yd_run_view(const yd_options *options, yd_error *error) {
+    if (!yd_sdl_load(error)) {
+        return false;
+    }
     yd_flight state = {.options = *options, .flying = yd_flying_create()};
     bool ok = take_off(&state, error) && fly(&state, error);
     ok = ok && (!state.viewer.session || yd_session_leave(state.viewer.session, error));

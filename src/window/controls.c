@@ -1,5 +1,6 @@
 #include "window/controls.h"
 
+#include "app/sdl.h"
 #include "base/numbers.h"
 #include "window/events.h"
 
@@ -53,12 +54,12 @@ bool yd_controls_handle_first(yd_controls *controls, const SDL_Event *event, boo
 }
 
 bool yd_controls_handle_last(yd_controls *controls, const SDL_Event *event) {
-    bool taken = SDL_GetRelativeMouseMode();
+    bool taken = yd_sdl()->SDL_GetRelativeMouseMode();
     double degrees = DEGREES_PER_COUNT * yd_settings_get(&controls->settings, YD_SET_MOUSE_SPEED);
     if (yd_is_press_of(event, SDLK_ESCAPE)) {
-        SDL_SetRelativeMouseMode(SDL_FALSE);
+        yd_sdl()->SDL_SetRelativeMouseMode(SDL_FALSE);
     } else if (event->type == SDL_MOUSEBUTTONDOWN && !taken) {
-        SDL_SetRelativeMouseMode(SDL_TRUE);
+        yd_sdl()->SDL_SetRelativeMouseMode(SDL_TRUE);
     } else if (event->type == SDL_MOUSEMOTION && taken) {
         controls->turned[0] += event->motion.xrel * degrees;
         controls->turned[1] -= event->motion.yrel * degrees;
@@ -72,13 +73,13 @@ bool yd_controls_handle_last(yd_controls *controls, const SDL_Event *event) {
 
 void yd_controls_lend_mouse(yd_controls *controls, bool form_is_open) {
     bool wanted = form_is_open || controls->panel.open || controls->map.open;
-    if (wanted && SDL_GetRelativeMouseMode()) {
+    if (wanted && yd_sdl()->SDL_GetRelativeMouseMode()) {
         controls->mouse_borrowed = true;
         memset(&controls->down[YD_MOUSE], 0, YD_INPUT_COUNT - YD_MOUSE);
-        SDL_SetRelativeMouseMode(SDL_FALSE);
+        yd_sdl()->SDL_SetRelativeMouseMode(SDL_FALSE);
     } else if (!wanted && controls->mouse_borrowed) {
         controls->mouse_borrowed = false;
-        SDL_SetRelativeMouseMode(SDL_TRUE);
+        yd_sdl()->SDL_SetRelativeMouseMode(SDL_TRUE);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "window/form_panel.h"
 
+#include "app/sdl.h"
 #include "base/numbers.h"
 #include "luanti/markup.h"
 #include "window/events.h"
@@ -121,7 +122,7 @@ void yd_form_panel_handle(yd_form_panel *panel, const SDL_Event *event, yd_game 
 static char *shown_value(const yd_widget *widget) {
     char *text = yd_plain_text(yd_string_of_bytes(&widget->value));
     if (widget->kind == YD_SECRET_FIELD) {
-        size_t characters = SDL_utf8strlen(text);
+        size_t characters = yd_sdl()->SDL_utf8strlen(text);
         memset(text, '*', characters);
         text[characters] = '\0';
     }

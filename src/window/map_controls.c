@@ -1,9 +1,8 @@
 #include "window/map_controls.h"
 
+#include "app/sdl.h"
 #include "map/tile.h"
 #include "window/events.h"
-
-#include <SDL_mouse.h>
 
 constexpr double COARSEST_SCALE = 128;
 constexpr double DRAG_POINTS = 4; /* less is a click */
@@ -94,8 +93,9 @@ static void handle_on_map(yd_map_controls *controls, const SDL_Event *event) {
 static bool is_over_minimap(const yd_map_controls *controls) {
     yd_rect place = controls->minimap.place;
     double radius = place.width / 2;
-    return !SDL_GetRelativeMouseMode() && hypot(controls->pointer[0] - place.x - radius,
-                                                controls->pointer[1] - place.y - radius) < radius;
+    return !yd_sdl()->SDL_GetRelativeMouseMode() &&
+           hypot(controls->pointer[0] - place.x - radius, controls->pointer[1] - place.y - radius) <
+               radius;
 }
 
 /* At the middle of that point, since its corner may be where four nodes meet. */

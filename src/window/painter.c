@@ -1,10 +1,9 @@
 #include "window/painter.h"
 
+#include "app/sdl.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/table.h"
-
-#include <SDL_ttf.h>
 
 enum { FONT_POINTS = 14, SCALES = 4, WIDEST_PIXELS = 4096 };
 enum { NEW_LINES_PER_FRAME = 64 }; /* the rest wait, however much a server asks for */
@@ -21,7 +20,8 @@ struct yd_painter {
 static bool open_fonts(yd_painter *painter, yd_error *error) {
     for (size_t kind = 0; kind < YD_COUNT(font_paths); kind++) {
         for (int scale = 0; scale < SCALES; scale++) {
-            painter->fonts[kind][scale] = TTF_OpenFont(font_paths[kind], FONT_POINTS * (scale + 1));
+            painter->fonts[kind][scale] =
+                yd_sdl()->TTF_OpenFont(font_paths[kind], FONT_POINTS * (scale + 1));
             if (!painter->fonts[kind][scale]) {
                 return yd_fail(error,
                                "%s: cannot load the font; on Debian, install fonts-dejavu-core",
@@ -35,7 +35,7 @@ static bool open_fonts(yd_painter *painter, yd_error *error) {
 yd_painter *yd_painter_create(yd_error *error) {
     yd_painter *painter = YD_NEW(yd_painter, 1);
     painter->density = 1;
-    TTF_Init();
+    yd_sdl()->TTF_Init();
     painter->canvas = open_fonts(painter, error) ? yd_canvas_create(error) : nullptr;
     if (!painter->canvas) {
         yd_painter_destroy(painter);
@@ -50,16 +50,16 @@ void yd_painter_destroy(yd_painter *painter) {
     }
     yd_canvas_destroy(painter->canvas);
     for (size_t i = 0; i < YD_COUNT(font_paths) * SCALES; i++) {
-        TTF_CloseFont(painter->fonts[i / SCALES][i % SCALES]);
+        yd_sdl()->TTF_CloseFont(painter->fonts[i / SCALES][i % SCALES]);
     }
-    TTF_Quit();
+    yd_sdl()->TTF_Quit();
     free(painter);
 }
 
 void yd_painter_set_density(yd_painter *painter, float density) {
     for (size_t i = 0; density != painter->density && i < YD_COUNT(font_paths) * SCALES; i++) {
         float size = density * FONT_POINTS * (float)(i % SCALES + 1);
-        TTF_SetFontSize(painter->fonts[i / SCALES][i % SCALES], (int)lroundf(size));
+        yd_sdl()->TTF_SetFontSize(painter->fonts[i / SCALES][i % SCALES], (int)lroundf(size));
     }
     painter->density = density;
 }
@@ -140,7 +140,7 @@ static const yd_sprite *sprite_of(yd_painter *painter, yd_string line, const yd_
     TTF_Font *font = font_of(painter, style);
     float wanted = style->wrap_points * painter->density;
     Uint32 wrap = wanted >= 1 ? (Uint32)fminf(wanted, WIDEST_PIXELS) : WIDEST_PIXELS;
-    uint64_t shape = (uint64_t)wrap << 32 | (uint64_t)TTF_FontHeight(font);
+    uint64_t shape = (uint64_t)wrap << 32 | (uint64_t)yd_sdl()->TTF_FontHeight(font);
     uint64_t key = (yd_key_of_text(line) ^ yd_scatter((uintptr_t)font ^ yd_scatter(shape))) | 1;
     const yd_sprite *sprite = yd_canvas_find(painter->canvas, key);
     if (sprite || line.length == 0 || painter->new_lines++ >= NEW_LINES_PER_FRAME) {
@@ -148,19 +148,19 @@ static const yd_sprite *sprite_of(yd_painter *painter, yd_string line, const yd_
     }
     char *text = yd_must(strndup(line.text, line.length));
     SDL_Surface *drawn =
-        TTF_RenderUTF8_Blended_Wrapped(font, text, (SDL_Color){255, 255, 255, 255}, wrap);
+        yd_sdl()->TTF_RenderUTF8_Blended_Wrapped(font, text, (SDL_Color){255, 255, 255, 255}, wrap);
     if (drawn) {
         sprite =
             yd_canvas_add(painter->canvas, key, drawn->pixels, drawn->w, drawn->h, drawn->pitch);
     }
-    SDL_FreeSurface(drawn);
+    yd_sdl()->SDL_FreeSurface(drawn);
     free(text);
     return sprite;
 }
 
 static float height_of(const yd_painter *painter, const yd_sprite *line,
                        const yd_text_style *style) {
-    int pixels = line ? line->height : TTF_FontHeight(font_of(painter, style));
+    int pixels = line ? line->height : yd_sdl()->TTF_FontHeight(font_of(painter, style));
     return (float)pixels / painter->density;
 }
 

@@ -1,5 +1,6 @@
 #include "window/typing.h"
 
+#include "app/sdl.h"
 #include "base/writer.h"
 #include "window/events.h"
 
@@ -36,9 +37,9 @@ void yd_type_into(yd_bytes *text, const SDL_Event *event, size_t limit_bytes, bo
     } else if (yd_is_press_of(event, SDLK_BACKSPACE)) {
         erase_character(text);
     } else if (yd_is_press_of(event, SDLK_v) && event->key.keysym.mod & KMOD_CTRL) {
-        char *pasted = SDL_GetClipboardText();
+        char *pasted = yd_sdl()->SDL_GetClipboardText();
         append(text, pasted, limit_bytes, many_lines);
-        SDL_free(pasted);
+        yd_sdl()->SDL_free(pasted);
     }
 }
 

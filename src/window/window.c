@@ -1,9 +1,9 @@
 #include "window/window.h"
 
+#include "app/sdl.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 
-#include <SDL.h>
 #include <unistd.h>
 
 struct yd_window {
@@ -16,39 +16,48 @@ struct yd_window {
 };
 
 static bool start_video(void) {
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* Ctrl-C must work while we index */
-    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
+    yd_sdl()->SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* Ctrl-C must work while we index */
+    yd_sdl()->SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    if (yd_sdl()->SDL_Init(SDL_INIT_VIDEO) != 0) {
         return false;
     }
-    const char *driver = SDL_GetCurrentVideoDriver(); /* these two would show nobody anything */
+    /* These two would show nobody anything. */
+    const char *driver = yd_sdl()->SDL_GetCurrentVideoDriver();
     return strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0;
 }
 
 bool yd_window_has_display(void) {
     /* Asked first because SDL's search for a display makes Wayland's library complain. */
     bool named = getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
-    bool found = named && start_video();
+    if (!named) {
+        return false;
+    }
+    yd_error error;
+    if (!yd_sdl_load(&error)) {
+        yd_log("%s", error.message);
+        return false;
+    }
+    bool found = start_video();
     if (!found) { /* otherwise stay: an X server may restart when its last client leaves */
-        SDL_Quit();
+        yd_sdl()->SDL_Quit();
     }
     return found;
 }
 
 static bool open_window(yd_window *window, const char *title, int width, int height) {
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 5);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-    SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
-    SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
-    SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
-    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    window->window =
-        SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
-                         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    window->context = window->window ? SDL_GL_CreateContext(window->window) : nullptr;
+    yd_sdl()->SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
+    yd_sdl()->SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 5);
+    yd_sdl()->SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    yd_sdl()->SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    yd_sdl()->SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+    yd_sdl()->SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+    yd_sdl()->SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    window->window = yd_sdl()->SDL_CreateWindow(
+        title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    window->context = window->window ? yd_sdl()->SDL_GL_CreateContext(window->window) : nullptr;
     if (window->context) {
-        SDL_GL_SetSwapInterval(window->vsync);
+        yd_sdl()->SDL_GL_SetSwapInterval(window->vsync);
     }
     return window->context != nullptr;
 }
@@ -56,7 +65,7 @@ static bool open_window(yd_window *window, const char *title, int width, int hei
 static bool set_up(yd_window *window, const char *title, int width, int height, yd_error *error) {
     if (!start_video() || !open_window(window, title, width, height)) {
         return yd_fail(error, "cannot open an OpenGL 4.5 window: %s; yonder render needs none",
-                       SDL_GetError());
+                       yd_sdl()->SDL_GetError());
     }
     window->painter = yd_painter_create(error);
     return window->painter != nullptr;
@@ -77,18 +86,18 @@ void yd_window_destroy(yd_window *window) {
         return;
     }
     yd_painter_destroy(window->painter);
-    SDL_GL_DeleteContext(window->context);
-    SDL_DestroyWindow(window->window);
-    SDL_Quit();
+    yd_sdl()->SDL_GL_DeleteContext(window->context);
+    yd_sdl()->SDL_DestroyWindow(window->window);
+    yd_sdl()->SDL_Quit();
     free(window);
 }
 
 void yd_window_hide(yd_window *window, bool hidden) {
-    (hidden ? SDL_HideWindow : SDL_ShowWindow)(window->window);
+    (hidden ? yd_sdl()->SDL_HideWindow : yd_sdl()->SDL_ShowWindow)(window->window);
 }
 
 void yd_window_size(const yd_window *window, int *width, int *height) {
-    SDL_GL_GetDrawableSize(window->window, width, height);
+    yd_sdl()->SDL_GL_GetDrawableSize(window->window, width, height);
     *width = yd_max(*width, 1);
     *height = yd_max(*height, 1);
 }
@@ -97,8 +106,8 @@ void yd_window_size(const yd_window *window, int *width, int *height) {
 static float density_of(const yd_window *window) {
     int pixels = 0;
     int units = 0;
-    SDL_GL_GetDrawableSize(window->window, &pixels, nullptr);
-    SDL_GetWindowSize(window->window, &units, nullptr);
+    yd_sdl()->SDL_GL_GetDrawableSize(window->window, &pixels, nullptr);
+    yd_sdl()->SDL_GetWindowSize(window->window, &units, nullptr);
     return window->interface_scale * (float)yd_max(pixels, 1) / (float)yd_max(units, 1);
 }
 
@@ -107,10 +116,11 @@ void yd_window_apply(yd_window *window, const yd_settings *settings) {
     bool full_screen = yd_settings_get(settings, YD_SET_FULL_SCREEN) != 0;
     double cap = yd_settings_get(settings, YD_SET_FRAME_CAP);
     if (vsync != window->vsync) {
-        SDL_GL_SetSwapInterval(vsync);
+        yd_sdl()->SDL_GL_SetSwapInterval(vsync);
     }
     if (full_screen != window->full_screen) {
-        SDL_SetWindowFullscreen(window->window, full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+        yd_sdl()->SDL_SetWindowFullscreen(window->window,
+                                          full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
     }
     window->vsync = vsync;
     window->full_screen = full_screen;
@@ -122,13 +132,13 @@ void yd_window_apply(yd_window *window, const yd_settings *settings) {
 yd_rect yd_window_area(const yd_window *window) {
     int width = 0;
     int height = 0;
-    SDL_GetWindowSize(window->window, &width, &height);
+    yd_sdl()->SDL_GetWindowSize(window->window, &width, &height);
     return (yd_rect){0, 0, (float)width / window->interface_scale,
                      (float)height / window->interface_scale};
 }
 
 bool yd_window_next_event(const yd_window *window, SDL_Event *event) {
-    if (SDL_PeepEvents(event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) <= 0) {
+    if (yd_sdl()->SDL_PeepEvents(event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) <= 0) {
         return false;
     }
     if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
@@ -157,6 +167,6 @@ void yd_window_present(yd_window *window) {
     int height = 0;
     yd_window_size(window, &width, &height);
     yd_painter_finish(window->painter, width, height);
-    SDL_GL_SwapWindow(window->window);
+    yd_sdl()->SDL_GL_SwapWindow(window->window);
     wait_for_frame_cap(window);
 }
