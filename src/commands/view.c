@@ -231,7 +231,7 @@ static bool load_between_frames(yd_flight *state, yd_error *error) {
     double until_s = yd_now_s() + fmin(LOADING_PER_SECOND_OF_FRAMES * frame_s, LONGEST_LOADING_S);
     bool ok = true;
     while (ok && is_only_waiting(state) && yd_now_s() < until_s &&
-           !SDL_WaitEventTimeout(nullptr, LOADING_PAUSE_MS)) {
+           !yd_sdl()->SDL_WaitEventTimeout(nullptr, LOADING_PAUSE_MS)) {
         /* What a server sends while it is preparing is soon replaced. */
         ok = state->viewer.visit.far.grant.is_preparing || yd_viewer_load(&state->viewer, error);
     }

@@ -15,8 +15,8 @@ struct yd_tiler {
     /* Of this frame */
     YD_ARRAY(yd_strip) strips;
     uint32_t *quads_of_draws; /* for each strip in turn */
-    pthread_t foreman;
-    bool has_foreman;
+    yd_side_job casting;
+    bool has_started;
 };
 
 yd_tiler *yd_tiler_create(void) { return YD_NEW(yd_tiler, 1); }
@@ -75,16 +75,19 @@ static bool draw_strip(void *strips, int, size_t number, yd_error *) {
     return true;
 }
 
-static void *draw_strips(void *argument) {
+static bool draw_strips(void *argument, yd_error *error) {
     yd_tiler *tiler = argument;
     yd_jobs jobs = {tiler->strips.count, yd_thread_count(0), draw_strip,
                     .context = tiler->strips.items};
-    [[maybe_unused]] bool done = yd_jobs_run(&jobs, &(yd_error){}); /* none can fail */
-    return nullptr;
+    return yd_jobs_run(&jobs, error);
 }
 
 void yd_tiler_start(yd_tiler *tiler) {
-    tiler->has_foreman = pthread_create(&tiler->foreman, nullptr, draw_strips, tiler) == 0;
+    if (!tiler->has_started) {
+        tiler->has_started = true;
+        tiler->casting = (yd_side_job){.run = draw_strips, .context = tiler};
+        yd_side_job_start(&tiler->casting);
+    }
 }
 
 static void copy_strip(const yd_strip *strip, const yd_target *target) {
@@ -100,12 +103,9 @@ static void copy_strip(const yd_strip *strip, const yd_target *target) {
 
 void yd_tiler_finish(yd_tiler *tiler, const yd_target *target) {
     glFlush(); /* so that the driver's threads have something to do as well */
-    if (tiler->has_foreman) {
-        pthread_join(tiler->foreman, nullptr);
-        tiler->has_foreman = false;
-    } else {
-        draw_strips(tiler);
-    }
+    yd_tiler_start(tiler);
+    (void)yd_side_job_finish(&tiler->casting, true, &(yd_error){}); /* no strip can fail */
+    tiler->has_started = false;
     for (size_t i = 0; i < tiler->strips.count; i++) {
         copy_strip(&tiler->strips.items[i], target);
     }

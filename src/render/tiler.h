@@ -28,7 +28,7 @@ void yd_tiler_set(yd_tiler *tiler, const yd_frame_block *frame, const yd_draws *
 /* Sets its threads to work, if there is something else to be done before it is needed. */
 void yd_tiler_start(yd_tiler *tiler);
 
-/* Waits for the work or does it, and leaves a cleared target as the program for quads would. */
+/* Starts them if need be, waits, and leaves a cleared target as the program for quads would. */
 void yd_tiler_finish(yd_tiler *tiler, const yd_target *target);
 
 /* Adds how many quads of each draw it cast rays at. One that is in two strips counts twice. */
