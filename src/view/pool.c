@@ -27,14 +27,24 @@ yd_range yd_pool_take(yd_pool *pool, uint32_t count) {
     return (yd_range){pool->top - count, count};
 }
 
+static size_t count_gaps_before(const yd_pool *pool, uint32_t place) {
+    size_t low = 0;
+    for (size_t high = pool->gaps.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (pool->gaps.items[middle].first < place) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 void yd_pool_give_back(yd_pool *pool, yd_range range) {
     if (range.count == 0) {
         return;
     }
-    size_t at = 0;
-    while (at < pool->gaps.count && pool->gaps.items[at].first < range.first) {
-        at++;
-    }
+    size_t at = count_gaps_before(pool, range.first);
     if (at < pool->gaps.count && pool->gaps.items[at].first == end_of(range)) {
         range.count += pool->gaps.items[at].count;
         YD_REMOVE(pool->gaps, at);
