@@ -82,6 +82,33 @@ TEST(past_the_budget_detail_gives_way_and_coverage_does_not) {
     close_studio(&set);
 }
 
+TEST(the_loader_fills_the_most_urgent_order_first) {
+    enum { ORDERS = 100 };
+    studio set = open_hills(256 * YD_MIB);
+    yd_error error = {};
+    yd_loader *loader =
+        yd_loader_create(set.scene->desc.terrain, set.scene->desc.skins, 1, false, &error);
+    assert_non_null(loader);
+    yd_orders orders = {};
+    seed_chance(7);
+    for (int i = 0; i < ORDERS; i++) {
+        YD_PUSH(orders, (yd_order){.key = {{i, 50, 0}, 0}, .urgency = (float)chance(ORDERS)});
+    }
+    yd_loader_set_orders(loader, &orders);
+    yd_loader_wait(loader);
+    int count = 0;
+    float last_urgency = INFINITY;
+    for (yd_delivery delivery; yd_loader_take(loader, &delivery); count++) {
+        assert_true(delivery.order.urgency <= last_urgency);
+        last_urgency = delivery.order.urgency;
+        free(delivery.units);
+    }
+    assert_int_equal(count, ORDERS);
+    free(orders.items);
+    yd_loader_destroy(loader);
+    close_studio(&set);
+}
+
 static test_node plain_ground(int, int y, int, uint8_t *light) {
     *light = y >= 0 ? YD_SUNLIGHT : 0;
     return y >= 0 ? AIR : GRASS;
@@ -162,6 +189,7 @@ int main(void) {
         cmocka_unit_test(no_seam_opens_between_any_levels_while_loading),
         cmocka_unit_test(occlusion_culls_much_and_changes_no_pixel_even_after_a_jump),
         cmocka_unit_test(past_the_budget_detail_gives_way_and_coverage_does_not),
+        cmocka_unit_test(the_loader_fills_the_most_urgent_order_first),
         cmocka_unit_test(an_edit_replaces_the_old_mesh_without_a_gap),
         cmocka_unit_test(a_world_with_no_light_is_drawn_in_daylight),
         cmocka_unit_test(no_darkness_hangs_under_an_island_and_lamps_shine_at_night),

@@ -13,7 +13,7 @@ struct yd_loader {
 
     yd_crew crew; /* its lock guards the rest */
     pthread_cond_t work_done;
-    yd_orders orders; /* the most urgent last */
+    yd_orders orders; /* a binary heap, the most urgent first */
     yd_table started; /* orders from when they are started until they are taken */
     YD_ARRAY(yd_delivery) deliveries;
     size_t next_delivery, waiting_bytes;
@@ -82,6 +82,28 @@ static bool fulfil(const yd_loader *loader, worker *self, yd_delivery *delivery)
     return ok;
 }
 
+/* A frame may give thousands of orders, of which only a few are started before the next replaces
+ * them. So they are not sorted, but kept as a heap. */
+static void sink(yd_orders *heap, size_t at) {
+    yd_order *items = heap->items;
+    yd_order sinking = items[at];
+    for (size_t child = 2 * at + 1; child < heap->count; at = child, child = 2 * at + 1) {
+        child += child + 1 < heap->count && items[child + 1].urgency > items[child].urgency;
+        if (items[child].urgency <= sinking.urgency) {
+            break;
+        }
+        items[at] = items[child];
+    }
+    items[at] = sinking;
+}
+
+static yd_order take_most_urgent(yd_orders *heap) {
+    yd_order order = heap->items[0];
+    heap->items[0] = heap->items[--heap->count];
+    sink(heap, 0);
+    return order;
+}
+
 static bool can_start(const yd_loader *loader) {
     return loader->orders.count > 0 && loader->waiting_bytes < MAX_WAITING_BYTES &&
            !loader->crew.failed;
@@ -89,7 +111,7 @@ static bool can_start(const yd_loader *loader) {
 
 /* Called with the lock held, and lets go of it while it works. */
 static void work_on_next_order(yd_loader *loader, worker *self) {
-    yd_delivery delivery = {.order = loader->orders.items[--loader->orders.count]};
+    yd_delivery delivery = {.order = take_most_urgent(&loader->orders)};
     if (yd_table_get(&loader->started, identity_of(&delivery.order))) {
         return; /* two views asked for it */
     }
@@ -161,14 +183,7 @@ void yd_loader_destroy(yd_loader *loader) {
     free(loader);
 }
 
-static int compare_urgency(const void *left, const void *right) {
-    return YD_COMPARE(((const yd_order *)left)->urgency, ((const yd_order *)right)->urgency);
-}
-
 void yd_loader_set_orders(yd_loader *loader, yd_orders *orders) {
-    if (orders->count > 0) {
-        qsort(orders->items, orders->count, sizeof *orders->items, compare_urgency);
-    }
     yd_crew_lock(&loader->crew);
     yd_orders replaced = loader->orders;
     loader->orders = *orders;
@@ -177,6 +192,9 @@ void yd_loader_set_orders(yd_loader *loader, yd_orders *orders) {
         if (!yd_table_get(&loader->started, identity_of(&orders->items[i]))) {
             loader->orders.items[loader->orders.count++] = orders->items[i];
         }
+    }
+    for (size_t i = loader->orders.count / 2; i-- > 0;) {
+        sink(&loader->orders, i);
     }
     bool wake = can_start(loader);
     yd_crew_unlock(&loader->crew);
