@@ -62,7 +62,7 @@ static void follow_scene(yonder_view *view) {
         const yd_upload *upload = &scene->uploads.items[i];
         const yd_tile_mesh *owner = owner_of(scene, upload);
         if (owner && !yd_table_has(&view->meshes, key_of(upload->range))) {
-            create_mesh(view, upload, owner->mesh.first[YD_GROUPS]);
+            create_mesh(view, upload, owner->mesh->first[YD_GROUPS]);
         }
     }
 }

@@ -28,9 +28,8 @@ float yd_camera_parallel_reach(const yd_camera *camera) {
     return (float)fmax(4096, 2 * longer_side);
 }
 
-float yd_camera_apparent_distance(const yd_camera *camera, float distance) {
-    double pixel_nodes = camera->parallel_nodes / camera->height;
-    return pixel_nodes > 0 ? (float)(pixel_nodes * yd_camera_focal_pixels(camera)) : distance;
+float yd_camera_parallel_distance(const yd_camera *camera) {
+    return (float)(camera->parallel_nodes / camera->height * yd_camera_focal_pixels(camera));
 }
 
 void yd_camera_source(const yd_camera *camera, vec3 source) {

@@ -48,8 +48,13 @@ double yd_camera_split_nodes(const yd_camera *camera, double pixels);
 /* With parallel rays: how far in front of the eye, and behind it, anything is drawn. */
 float yd_camera_parallel_reach(const yd_camera *camera);
 
+/* With parallel rays: the distance from which things would look as large as they all do. */
+float yd_camera_parallel_distance(const yd_camera *camera);
+
 /* The distance from which something would look as large as it does from `distance`. */
-float yd_camera_apparent_distance(const yd_camera *camera, float distance);
+static inline float yd_camera_apparent_distance(const yd_camera *camera, float distance) {
+    return camera->parallel_nodes > 0 ? yd_camera_parallel_distance(camera) : distance;
+}
 
 /* Where the rays come from, relative to the eye: for parallel ones, from very far behind it. */
 void yd_camera_source(const yd_camera *camera, vec3 source);

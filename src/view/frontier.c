@@ -1,5 +1,6 @@
 #include "view/frontier.h"
 
+#include "base/numbers.h"
 #include "base/simd.h"
 #include "view/sods.h"
 
@@ -14,8 +15,8 @@ typedef struct rays {
 
 bool yd_frontier_looks_into(const yd_view *view, const yd_tile *tile) {
     yd_bounds bounds = yd_bounds_of_section(tile->key, view->settings.camera.pose.eye);
-    float reach = fminf(WIDTHS_AWAY * (float)yd_key_width_nodes(tile->key),
-                        yd_view_split_distance(view, tile->key));
+    float reach = glm_min(WIDTHS_AWAY * (float)yd_key_width_nodes(tile->key),
+                          yd_view_split_distance(view, tile->key));
     return tile->key.level > FINEST_LEVEL && yd_bounds_distance(&bounds) < reach;
 }
 
@@ -31,50 +32,44 @@ static rays make_rays(void) {
     return made;
 }
 
-/* Unlike fminf and fmaxf, these become vector instructions. */
-YD_INLINE float lesser(float a, float b) { return a < b ? a : b; }
-YD_INLINE float greater(float a, float b) { return a > b ? a : b; }
-
-YD_VECTORISED static void cross(yd_view *restrict view, const rays *restrict all,
-                                yd_bounds bounds) {
-    for (int sector = 0; sector < YD_SECTORS; sector++) {
-        float west = bounds.corners[0][YD_X] * all->nodes_per_step[0][sector];
-        float east = bounds.corners[1][YD_X] * all->nodes_per_step[0][sector];
-        float south = bounds.corners[0][YD_Z] * all->nodes_per_step[1][sector];
-        float north = bounds.corners[1][YD_Z] * all->nodes_per_step[1][sector];
-        float enter = greater(greater(lesser(west, east), lesser(south, north)), 0);
-        float leave = lesser(greater(west, east), greater(south, north));
-        bool hits = enter <= leave;
-        view->terrain_begins[sector] =
-            lesser(view->terrain_begins[sector], hits ? enter : INFINITY);
-        view->terrain_ends[sector] = greater(view->terrain_ends[sector], hits ? leave : 0);
+YD_VECTORISED static void cross(yd_view *view, const rays *all, const yd_bounds *bounds) {
+    for (int sector = 0; sector < YD_SECTORS; sector += YD_LANES) {
+        yd_f32x8 across = *(const yd_f32x8 *)&all->nodes_per_step[0][sector];
+        yd_f32x8 along = *(const yd_f32x8 *)&all->nodes_per_step[1][sector];
+        yd_f32x8 west = bounds->corners[0][YD_X] * across;
+        yd_f32x8 east = bounds->corners[1][YD_X] * across;
+        yd_f32x8 south = bounds->corners[0][YD_Z] * along;
+        yd_f32x8 north = bounds->corners[1][YD_Z] * along;
+        yd_f32x8 enter = YD_GREATER(YD_LESSER(west, east), YD_LESSER(south, north));
+        yd_f32x8 leave = YD_LESSER(YD_GREATER(west, east), YD_GREATER(south, north));
+        enter = YD_GREATER(enter, (yd_f32x8){});
+        yd_i32x8 hits = enter <= leave;
+        yd_f32x8 *begins = (yd_f32x8 *)&view->terrain_begins[sector];
+        yd_f32x8 *ends = (yd_f32x8 *)&view->terrain_ends[sector];
+        *begins = YD_SELECT(hits & (enter <= *begins), enter, *begins);
+        *ends = YD_SELECT(hits & (leave >= *ends), leave, *ends);
     }
 }
 
-/* The view's walk has not touched these: see yd_tile. */
+/* The view's walk has not touched these. */
 static void prefetch_surfaces(const yd_tile *parent) {
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        if (parent->children[octant]) {
-            const yd_mesh *mesh = &parent->children[octant]->meshes[0].mesh;
-            __builtin_prefetch(&mesh->surface_quads);
-            __builtin_prefetch(&mesh->surface_bounds.high[YD_Z]);
-        }
+    for (uint32_t left = parent->ready_children; left;) {
+        const yd_mesh *mesh = parent->children[yd_take_bit(&left)].best->mesh;
+        __builtin_prefetch(&mesh->surface_quads);
+        __builtin_prefetch(&mesh->surface_bounds.high[YD_Z]);
     }
 }
 
 static void visit(yd_view *view, const rays *all, const yd_tile *tile) {
-    if (!tile || !yd_tile_is_ready(tile)) {
-        return;
-    }
-    const yd_mesh *mesh = &tile->best->mesh;
     if (tile->split && yd_frontier_looks_into(view, tile)) {
         prefetch_surfaces(tile);
-        for (int octant = 0; octant < YD_OCTANTS; octant++) {
-            visit(view, all, tile->children[octant]);
+        for (uint32_t left = tile->ready_children; left;) {
+            visit(view, all, &tile->children[yd_take_bit(&left)]);
         }
-    } else if (mesh->surface_quads > 0) {
+    } else if (tile->best->mesh->surface_quads > 0) {
         const double *eye = view->settings.camera.pose.eye;
-        cross(view, all, yd_bounds_of_quads(tile->key, &mesh->surface_bounds, eye));
+        yd_bounds bounds = yd_bounds_of_quads(tile->key, &tile->best->mesh->surface_bounds, eye);
+        cross(view, all, &bounds);
     }
 }
 
@@ -85,11 +80,14 @@ void yd_frontier_measure(yd_view *view, const yd_scene *scene) {
     }
     rays all = make_rays();
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        visit(view, &all, scene->roots[octant]);
+        if (yd_tile_is_ready(&scene->roots[octant])) {
+            visit(view, &all, &scene->roots[octant]);
+        }
     }
     const double *eye = view->settings.camera.pose.eye;
     for (size_t i = 0; i < view->sods.count; i++) {
-        cross(view, &all, yd_sod_draw_bounds(&view->sods.items[i], scene->desc.turf, eye));
+        yd_bounds bounds = yd_sod_draw_bounds(&view->sods.items[i], scene->desc.turf, eye);
+        cross(view, &all, &bounds);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "view/scene.h"
 
+#include "base/numbers.h"
+
 #include <float.h>
 
 enum {
@@ -16,14 +18,10 @@ typedef struct lent_cells {
 
 /* Tiles */
 
-static yd_tile *add_tile(yd_scene *scene, const yd_tile *parent, yd_key key) {
-    yd_tile *tile = YD_NEW(yd_tile, 1);
-    tile->key = key;
-    tile->parent = parent;
-    tile->revision = scene->revision;
+static void add_tile(yd_scene *scene, yd_tile *tile, yd_tile *parent, yd_key key) {
+    *tile = (yd_tile){.key = key, .parent = parent, .revision = scene->revision};
     yd_table_put(&scene->tiles, yd_key_pack(key), tile);
     scene->bytes += sizeof *tile;
-    return tile;
 }
 
 static void drop_mesh(yd_scene *scene, yd_tile_mesh *mesh) {
@@ -35,25 +33,33 @@ static void drop_mesh(yd_scene *scene, yd_tile_mesh *mesh) {
         YD_PUSH(scene->dropped, mesh->range);
     }
     scene->bytes -= mesh->bytes;
+    free(mesh->mesh);
     free(mesh->panes);
     *mesh = (yd_tile_mesh){};
 }
 
-static void remove_tile(yd_scene *scene, yd_tile **link) {
-    yd_tile *tile = *link;
-    if (!tile) {
-        return;
+static void remove_tile(yd_scene *scene, yd_tile *tile);
+
+/* `kept` has a bit for each octant. */
+static void keep_children(yd_scene *scene, yd_tile *tile, uint8_t kept) {
+    for (uint32_t left = tile->present_children & ~kept; left;) {
+        remove_tile(scene, &tile->children[yd_take_bit(&left)]);
     }
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        remove_tile(scene, &tile->children[octant]);
+    tile->present_children &= kept;
+    tile->ready_children &= kept;
+    if (!tile->present_children) {
+        free(tile->children);
+        tile->children = nullptr;
     }
+}
+
+static void remove_tile(yd_scene *scene, yd_tile *tile) {
+    keep_children(scene, tile, 0);
     for (size_t kind = 0; kind < YD_COUNT(tile->meshes); kind++) {
         drop_mesh(scene, &tile->meshes[kind]);
     }
     yd_table_remove(&scene->tiles, yd_key_pack(tile->key));
     scene->bytes -= sizeof *tile;
-    free(tile);
-    *link = nullptr;
 }
 
 yd_tile *yd_scene_find(const yd_scene *scene, yd_key key) {
@@ -62,21 +68,22 @@ yd_tile *yd_scene_find(const yd_scene *scene, yd_key key) {
 
 void yd_scene_open(yd_scene *scene, yd_tile *tile) {
     tile->used_frame = scene->frame;
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        if (!(tile->summary.children >> octant & 1)) {
-            remove_tile(scene, &tile->children[octant]);
-        } else if (!tile->children[octant]) {
-            tile->children[octant] = add_tile(scene, tile, yd_key_child(tile->key, octant));
-        }
+    if (tile->present_children == tile->summary.children) {
+        return;
     }
+    keep_children(scene, tile, tile->summary.children);
+    for (uint32_t left = tile->summary.children & ~tile->present_children; left;) {
+        int octant = yd_take_bit(&left);
+        tile->children = tile->children ? tile->children : YD_NEW(yd_tile, YD_OCTANTS);
+        add_tile(scene, &tile->children[octant], tile, yd_key_child(tile->key, octant));
+    }
+    tile->present_children = tile->summary.children;
 }
-
-uint64_t yd_scene_begin_selection(yd_scene *scene) { return ++scene->selections; }
 
 /* Orders and deliveries */
 
-void yd_scene_order(yd_scene *scene, const yd_tile *tile, unsigned kind, float urgency) {
-    YD_PUSH(scene->orders, (yd_order){tile->key, kind, scene->revision, urgency});
+void yd_scene_order(yd_scene *scene, yd_key key, unsigned kind, float urgency) {
+    YD_PUSH(scene->orders, (yd_order){key, kind, scene->revision, urgency});
 }
 
 yd_loan yd_scene_cells(yd_scene *scene, yd_key key) {
@@ -129,7 +136,8 @@ static bool is_all_dark(const yd_mesh *mesh) {
 }
 
 static size_t bytes_of(const yd_mesh *mesh) {
-    return yd_mesh_unit_count(mesh) * sizeof(yd_unit) + yd_mesh_pane_count(mesh) * sizeof(yd_pane);
+    return sizeof *mesh + yd_mesh_unit_count(mesh) * sizeof(yd_unit) +
+           yd_mesh_pane_count(mesh) * sizeof(yd_pane);
 }
 
 static void accept_mesh(yd_scene *scene, const yd_delivery *delivery) {
@@ -144,15 +152,19 @@ static void accept_mesh(yd_scene *scene, const yd_delivery *delivery) {
     *mesh = (yd_tile_mesh){
         .ready = true,
         .is_all_dark = is_all_dark(&delivery->mesh),
-        .kind = delivery->order.kind,
+        .kind = (uint8_t)delivery->order.kind,
         .revision = delivery->order.revision,
         .bytes = (uint32_t)bytes_of(&delivery->mesh),
         .range = yd_pool_take(&scene->pool, yd_mesh_unit_count(&delivery->mesh)),
-        .mesh = delivery->mesh,
+        .mesh = YD_NEW(yd_mesh, 1),
         .build_ms = delivery->build_ms,
         .panes = delivery->panes,
     };
+    *mesh->mesh = delivery->mesh;
     tile->summary = delivery->summary;
+    if (tile->parent) {
+        tile->parent->ready_children |= (uint8_t)(1 << yd_key_octant(tile->key));
+    }
     scene->bytes += mesh->bytes;
     YD_PUSH(scene->uploads, (yd_upload){mesh->range, delivery->units, tile->key});
 }
@@ -194,18 +206,17 @@ static void close_unused(yd_scene *scene, yd_tile *tile, uint64_t frame) {
     if (wanted == tile->best && yd_tile_is_current(tile, wanted) && !has_guest) {
         drop_mesh(scene, &tile->meshes[wanted == &tile->meshes[0]]);
     }
-    for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        if (tile->used_frame < frame) {
-            remove_tile(scene, &tile->children[octant]);
-        } else if (tile->children[octant]) {
-            close_unused(scene, tile->children[octant], frame);
-        }
+    if (tile->used_frame < frame) {
+        keep_children(scene, tile, 0);
+    }
+    for (uint32_t left = tile->ready_children; left;) {
+        close_unused(scene, &tile->children[yd_take_bit(&left)], frame);
     }
 }
 
 static void close_older_than(yd_scene *scene, uint64_t age) {
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        close_unused(scene, scene->roots[octant], scene->frame - age);
+        close_unused(scene, &scene->roots[octant], scene->frame - age);
     }
 }
 
@@ -289,7 +300,7 @@ yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error) {
     scene->loader = loader;
     scene->frame = 1; /* so that a tile's 0 means never */
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        scene->roots[octant] = add_tile(scene, nullptr, yd_key_root(octant));
+        add_tile(scene, &scene->roots[octant], nullptr, yd_key_root(octant));
     }
     return scene;
 }

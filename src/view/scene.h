@@ -16,44 +16,51 @@
 typedef struct yd_tile_mesh {
     bool ready;
     bool is_all_dark;  /* it has no solid quads but dark cuts */
-    unsigned kind;     /* see mesh/input.h */
+    uint8_t kind;      /* see mesh/input.h */
     uint32_t revision; /* of the scene when this was ordered */
-    uint32_t bytes;    /* of its units and panes */
-    yd_range range;    /* in the pool */
-    yd_mesh mesh;
+    uint32_t bytes;    /* of its units and all that it points to */
     float build_ms;
+    yd_range range; /* in the pool */
+    yd_mesh *mesh;
     yd_pane *panes;
 } yd_tile_mesh;
 
 /* A section's place in the tree. A tile keeps its mesh for as long as it has children, so there is
  * always something to draw in their place.
  *
- * A frame's drawing leaves no tile in the processor's caches, so a walk mostly waits for them. Of
- * most tiles it needs only what lies from `key` to the first mesh's `range`: keep that short. */
+ * A frame's drawing leaves no tile in the processor's caches, and the next visits thousands. So
+ * tiles are small, siblings lie together, and their parent knows which are worth reading. */
 typedef struct yd_tile {
-    struct yd_tile *children[YD_OCTANTS];
-    uint64_t used_frame;  /* the last in which a view needed its children */
-    uint64_t split_frame; /* the last in which a view drew them in its place */
-
     yd_key key;
-    const struct yd_tile *parent; /* null for a root */
-    uint32_t revision;            /* of the scene when its terrain last changed */
-    yd_summary summary;           /* once a mesh has arrived */
+    struct yd_tile *parent;   /* null for a root */
+    struct yd_tile *children; /* by octant; null while it has none */
+    uint8_t present_children; /* a bit for each of those that is in the tree */
+    uint8_t ready_children;   /* and for each that has a mesh */
+    yd_summary summary;       /* once a mesh has arrived */
+    uint32_t revision;        /* of the scene when its terrain last changed */
+    uint64_t used_frame;      /* the last in which a view needed its children */
+    uint64_t split_frame;     /* the last in which a view drew them in its place */
 
-    /* What the view that is being updated chose; out of date unless `selection` is that view's. */
+    /* What the view that is being updated chose, if it came this far down. */
+    const yd_tile_mesh *best; /* the one that is wanted, or what must do for now */
+    uint8_t wanted;           /* the kind of mesh */
     bool split;               /* its children are drawn in its place */
     bool shades_view;         /* it is in view, or its shadow or one of its shapes may be */
-    const yd_tile_mesh *best; /* the one that is wanted, or what must do for now */
-    uint64_t selection;
-    unsigned wanted; /* the kind of mesh */
 
     /* The other views of a frame are guests of the first. They share one kind of mesh, or three
      * views could take turns for ever at the two places. */
-    unsigned guest_kind;
+    uint8_t guest_kind;
     uint64_t guest_frame; /* the last in which any wanted one */
 
     yd_tile_mesh meshes[2]; /* of two kinds, so that crossing back costs nothing */
 } yd_tile;
+
+/* All but its second mesh, which few have. */
+static inline void yd_tile_prefetch(const yd_tile *tile) {
+    __builtin_prefetch(tile);
+    __builtin_prefetch(&tile->best);
+    __builtin_prefetch(&tile->meshes[0].mesh);
+}
 
 static inline bool yd_tile_is_ready(const yd_tile *tile) {
     return tile->meshes[0].ready || tile->meshes[1].ready;
@@ -97,7 +104,7 @@ typedef struct yd_scene {
     yd_scene_desc desc;
     uint64_t frame;
     size_t bytes;
-    yd_tile *roots[YD_OCTANTS];
+    yd_tile roots[YD_OCTANTS];
     yd_pool pool;
     YD_ARRAY(yd_upload) uploads; /* of this frame */
     YD_ARRAY(yd_range) dropped;  /* likewise: what the pool has taken back */
@@ -105,10 +112,9 @@ typedef struct yd_scene {
 
     yd_loader *loader;
     yd_orders orders;
-    yd_table tiles;      /* by packed key */
-    yd_table cells;      /* the few sections that views have asked for, likewise */
-    uint32_t revision;   /* goes up with every change to the terrain */
-    uint64_t selections; /* how many have been made */
+    yd_table tiles;    /* by packed key */
+    yd_table cells;    /* the few sections that views have asked for, likewise */
+    uint32_t revision; /* goes up with every change to the terrain */
 } yd_scene;
 
 [[nodiscard]] yd_scene *yd_scene_create(const yd_scene_desc *desc, yd_error *error);
@@ -130,16 +136,13 @@ void yd_scene_follow(yd_scene *scene, const yd_changes *changes); /* whichever t
 
 /* For views */
 
-/* A number that no tile's `selection` has yet. */
-uint64_t yd_scene_begin_selection(yd_scene *scene);
-
 yd_tile *yd_scene_find(const yd_scene *scene, yd_key key); /* null if it is not in the tree */
 
 /* Gives the tile the children that its summary names, and keeps them for this frame. */
 void yd_scene_open(yd_scene *scene, yd_tile *tile);
 
 /* Asks, for this frame only, for a mesh. */
-void yd_scene_order(yd_scene *scene, const yd_tile *tile, unsigned kind, float urgency);
+void yd_scene_order(yd_scene *scene, yd_key key, unsigned kind, float urgency);
 
 typedef struct yd_loan {
     const yd_section *section;

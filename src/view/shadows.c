@@ -88,13 +88,13 @@ static bool may_shade(search *hunt, yd_bounds bounds) {
 }
 
 static void find_casters(search *hunt, const yd_tile *tile) {
-    if (!tile || !yd_tile_is_ready(tile) || (hunt->for_view_alone && !tile->shades_view) ||
+    if (!yd_tile_is_ready(tile) || (hunt->for_view_alone && !tile->shades_view) ||
         !may_shade(hunt, yd_bounds_of_section(tile->key, hunt->cascade->centre))) {
         return;
     }
     if (tile->split && (float)yd_key_cell_nodes(tile->key) > hunt->cell_nodes) {
-        for (int octant = 0; octant < YD_OCTANTS; octant++) {
-            find_casters(hunt, tile->children[octant]);
+        for (uint32_t left = tile->ready_children; left;) {
+            find_casters(hunt, &tile->children[yd_take_bit(&left)]);
         }
     } else if (tile->best->range.count > 0) {
         uint64_t version = (uint64_t)tile->best->revision << 8 | tile->best->kind;
@@ -148,7 +148,7 @@ static void list_casters(yd_shadows *shadows, const yd_view *view, const yd_scen
     yd_cascade_matrix(hunt.cascade, hunt.cascade->centre, hunt.matrix);
     shadows->casters.count = shadows->next.contents = 0;
     for (int octant = 0; octant < YD_OCTANTS; octant++) {
-        find_casters(&hunt, scene->roots[octant]);
+        find_casters(&hunt, &scene->roots[octant]);
     }
     find_sods(&hunt, scene->desc.turf, &shadows->sods);
     find_gates(&hunt, shadows->texels, &shadows->gates);
@@ -156,12 +156,14 @@ static void list_casters(yd_shadows *shadows, const yd_view *view, const yd_scen
 
 static size_t add_caster(yd_shadow_step *step, const yd_tile *tile) {
     const yd_cascade *cascade = &step->cascade;
-    size_t count = yd_draws_add_facets(&step->facets, tile, cascade->centre, YD_SLANTED_FACETS);
+    yd_placed_mesh placed;
+    yd_place_mesh(&placed, tile, cascade->centre);
+    size_t count = yd_draws_add_facets(&step->facets, &placed, YD_SLANTED_FACETS);
     for (int side = 0; side < YD_SIDES; side++) {
         if ((float)yd_side_sign(side) * cascade->to_sun[yd_side_axis(side)] < 0) {
             int group = yd_group_of(side, YD_SURFACE);
-            count += yd_draws_add_quads(&step->quads, tile, cascade->centre, group, group);
-            count += yd_draws_add_facets(&step->facets, tile, cascade->centre, side);
+            count += yd_draws_add_quads(&step->quads, &placed, group, group);
+            count += yd_draws_add_facets(&step->facets, &placed, side);
         }
     }
     return count;

@@ -7,9 +7,9 @@ enum { COMPASS_POINTS = 8 };
 
 static void count_mesh(yd_level_survey *level, const yd_tile_mesh *drawn) {
     level->sections++;
-    level->faces += drawn->mesh.faces;
-    level->quads += drawn->mesh.surface_quads;
-    level->partial_quads += drawn->mesh.partial_quads;
+    level->faces += drawn->mesh->faces;
+    level->quads += drawn->mesh->surface_quads;
+    level->partial_quads += drawn->mesh->partial_quads;
     level->build_ms += drawn->build_ms;
 }
 

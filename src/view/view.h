@@ -47,7 +47,7 @@ typedef enum yd_shelter {
 /* A tile that stands for its part of the world, whether or not it is in view. */
 typedef struct yd_choice {
     const yd_tile *tile;
-    bool in_view;
+    bool in_view, shades_view;
 } yd_choice;
 
 /* Quads, or facets, that are next to each other in the pool. Facets are counted in fours of units.
@@ -139,7 +139,7 @@ static inline float yd_view_distance(const yd_view *view, const yd_bounds *bound
 
 /* Within this, the section's cells would appear too large. */
 static inline float yd_view_split_distance(const yd_view *view, yd_key key) {
-    return fminf(view->split_nodes * (float)yd_key_cell_nodes(key), view->far_nodes);
+    return glm_min(view->split_nodes * (float)yd_key_cell_nodes(key), view->far_nodes);
 }
 
 /* The planes that enclose all that it can see, from the eye. */
