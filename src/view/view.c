@@ -17,6 +17,11 @@ static const float interior_nodes_in[] = {
 constexpr float LOOK_AHEAD = 0.1F;      /* straight ahead, children load from this much farther */
 constexpr float CLOSE_UP_SHARE = 0.25F; /* of split_nodes */
 
+/* A predicted tile this coarse can miss a crag that its children have, so they should be there in
+ * time even when the loader is behind. They are few, since each level needs half as many a second
+ * as the one below, and so they go before the finer ones that are late. */
+enum { FINEST_SKYLINE_LEVEL = 4 };
+
 enum { SPARE_PLANE = GLM_NEAR }; /* with reversed depth, that one is behind the eye */
 
 typedef struct selection {
@@ -41,7 +46,7 @@ typedef struct sighting {
     uint8_t kind;
 } sighting;
 
-typedef enum need { NEEDED_IN_VIEW, NEEDED_AROUND, NEEDED_SOON } need;
+typedef enum need { NEEDED_IN_VIEW, NEEDED_AROUND, NEEDED_SOON, NEEDED_ON_SKYLINE } need;
 
 static uint8_t kind_for(const selection *walk, yd_key key, float distance) {
     const yd_view *view = walk->view;
@@ -84,13 +89,14 @@ static need need_of(const sighting *seen) { return seen->in_view ? NEEDED_IN_VIE
 
 /* The larger a tile's cells appear, the sooner it comes: so coarse first, then near to far. */
 static void order(selection *walk, const sighting *seen, need how) {
-    static const float weights[] = {[NEEDED_IN_VIEW] = 16, [NEEDED_AROUND] = 3, [NEEDED_SOON] = 1};
+    static const float weights[] = {
+        [NEEDED_IN_VIEW] = 16, [NEEDED_AROUND] = 3, [NEEDED_SOON] = 1, [NEEDED_ON_SKYLINE] = 24};
     float width = (float)yd_key_width_nodes(seen->tile->key);
     bool is_for_later = walk->view->settings.role != YD_MAIN_VIEW && how != NEEDED_IN_VIEW;
     yd_scene_order(walk->scene, seen->tile->key, seen->kind,
                    weights[is_for_later ? NEEDED_SOON : how] * width / (seen->distance + width));
     walk->view->waiting_in_view += how == NEEDED_IN_VIEW;
-    walk->view->waiting_around += how != NEEDED_SOON;
+    walk->view->waiting_around += how == NEEDED_IN_VIEW || how == NEEDED_AROUND;
 }
 
 /* The kind that is wanted, unless that is missing or another is more up to date. */
@@ -148,7 +154,8 @@ static bool should_split(selection *walk, const sighting *seen, const yd_tile_me
     float reach = yd_view_split_distance(walk->view, tile->key);
     if (seen->distance >= reach) {
         if (walk->look_ahead && is_coming_within(walk->view, seen, reach)) {
-            gather_children(walk, seen, NEEDED_SOON);
+            bool is_skyline = seen->in_view && tile->key.level >= FINEST_SKYLINE_LEVEL;
+            gather_children(walk, seen, is_skyline ? NEEDED_ON_SKYLINE : NEEDED_SOON);
         }
         return false;
     }
