@@ -249,6 +249,31 @@ TEST(digging_shows_at_every_level_and_a_newer_block_wins) {
     yd_source_close(source);
 }
 
+static bool stops_short(yd_source *source) {
+    yd_changes changes = {};
+    yd_pyramid_desc desc = {.threads = 1, .changes = &changes, .in_steps = true};
+    assert_ok(yd_source_refresh(source, &desc, &error), error);
+    free(changes.keys.items);
+    return changes.stopped_short;
+}
+
+TEST(a_step_says_whether_it_has_caught_up) {
+    yd_store *store = open_store("yard");
+    yd_source *source = open_yard("stepped");
+    assert_false(stops_short(source));
+    yd_block_batch batch = {};
+    for (int i = 0; i < 3000; i++) {
+        yd_block_position position = {{100 + i % 16, i / 256, i / 16 % 16}};
+        yd_block_batch_add(&batch, position, false, yd_string_of("unreadable"));
+    }
+    assert_ok(yd_store_put(store, 1, &batch, &error), error);
+    assert_true(stops_short(source));
+    assert_false(stops_short(source));
+    free(batch.bytes.items);
+    yd_source_close(source);
+    yd_store_close(store);
+}
+
 int main(void) {
     setenv("XDG_DATA_HOME", scratch_path("data"), 1);
     const struct CMUnitTest tests[] = {
@@ -257,6 +282,7 @@ int main(void) {
         cmocka_unit_test(a_bad_record_is_passed_over_but_a_bad_page_is_not),
         cmocka_unit_test(two_writers_that_are_killed_leave_it_whole),
         cmocka_unit_test(digging_shows_at_every_level_and_a_newer_block_wins),
+        cmocka_unit_test(a_step_says_whether_it_has_caught_up),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

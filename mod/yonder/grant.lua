@@ -1,5 +1,5 @@
--- Who may be sent far terrain, and how far. Once a second it looks again at the settings, at what
--- `serve` has prepared, and at privileges.
+-- Who may be sent far terrain, and how far. At least once a second it looks again at the
+-- settings, at what `serve` has prepared, and at privileges.
 local import = ...
 local hidden = import("hidden")
 local prepared = import("prepared")

@@ -127,7 +127,7 @@ static bool draw(yd_viewer *viewer, bool still, yd_error *error) {
 bool yd_viewer_draw(yd_viewer *viewer, yd_error *error) { return draw(viewer, false, error); }
 
 bool yd_viewer_draw_still(yd_viewer *viewer, yd_error *error) {
-    /* Occlusion culling pays only from the second frame on. */
+    /* On a GPU, occlusion culling pays only from the second frame on. */
     return yd_inspection_check_part(viewer, error) && yd_viewer_complete(viewer, error) &&
            (!yd_inspection_shows_occlusion(viewer) || draw(viewer, true, error)) &&
            draw(viewer, true, error);

@@ -14,7 +14,8 @@ constexpr double LONGEST_STEP_S = 0.25; /* so that a stall does not fling the ca
 constexpr int MAP_PAUSE_MS = 15;
 constexpr int LOADING_PAUSE_MS = 15;
 constexpr double LOADING_PER_SECOND_OF_FRAMES = 4;
-constexpr double LONGEST_LOADING_S = 0.5; /* between two frames */
+constexpr double LONGEST_LOADING_S = 0.5;   /* between two frames */
+constexpr double LONGEST_FIRST_VIEW_S = 30; /* a server may never send the rest */
 
 /* Settings */
 
@@ -217,7 +218,10 @@ static bool run_frame(yd_flight *state, double elapsed_s, yd_error *error) {
 
 static bool is_only_waiting(const yd_flight *state) {
     const yd_controls *controls = &state->controls;
-    return state->viewer.complete_s == 0 && !controls->quit && !controls->map.open &&
+    const yd_options *options = state->viewer.options;
+    bool is_coming = state->viewer.complete_s == 0 && !options->replay_path &&
+                     yd_now_s() < options->started_s + LONGEST_FIRST_VIEW_S;
+    return is_coming && !controls->quit && !controls->map.open &&
            !memchr(controls->down, true, sizeof controls->down);
 }
 

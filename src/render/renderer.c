@@ -128,6 +128,9 @@ static void show_in_window(const yd_targets *targets) {
 
 bool yd_renderer_draw(yd_renderer *renderer, yd_error *error) {
     yd_stopwatch *stopwatch = &renderer->studio.stopwatch;
+    if (renderer->studio.pool.units) {
+        glFinish(); /* so that a tiler sees what has been uploaded */
+    }
     yd_stopwatch_start(stopwatch, renderer->pass_times);
     yd_stopwatch_lap(stopwatch, "paints");
     yd_paint_store_bind(&renderer->studio.paints, renderer->skins, renderer->seconds);

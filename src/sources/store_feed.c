@@ -6,7 +6,7 @@ typedef struct store_feed {
     yd_store *store;
     pthread_mutex_t mutex; /* guards the store */
     yd_names *names;
-    bool in_steps;
+    bool in_steps, stopped_short;
     yd_cluster *clusters[YD_MAX_THREADS];
 } store_feed;
 
@@ -29,7 +29,8 @@ static bool choose_stamp(void *context, uint64_t stored, uint64_t *stamp, yd_err
     uint64_t serial = 0;
     bool ok = yd_store_serial(feed->store, &serial, error);
     uint64_t next = stored / 2 + BLOCKS_PER_STEP;
-    *stamp = stamp_of(feed->in_steps && stored != 0 && next < serial ? next : serial);
+    feed->stopped_short = feed->in_steps && stored != 0 && next < serial;
+    *stamp = stamp_of(feed->stopped_short ? next : serial);
     return ok;
 }
 
@@ -97,6 +98,9 @@ bool yd_store_feed_update(yd_store *store, yd_cache *layer, yd_names *names,
                     .choose_stamp = choose_stamp,
                     .list_between = list_between};
     bool ok = yd_pyramid_update(layer, names, &feed, desc, error);
+    if (desc->changes) {
+        desc->changes->stopped_short = state.stopped_short;
+    }
     for (int i = 0; i < desc->threads; i++) {
         yd_cluster_destroy(state.clusters[i], counts);
     }

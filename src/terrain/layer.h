@@ -10,6 +10,7 @@
 typedef struct yd_changes {
     yd_keys keys;  /* of the sections that were written or removed */
     bool unlisted; /* another process has written to the layer too, so anything may have changed */
+    bool stopped_short; /* an update in steps has more to do */
 } yd_changes;
 
 /* What one thread needs to read and write layers. */

@@ -24,7 +24,7 @@ static void publish(yd_follower *follower, const yd_changes *changes, double loo
         yd_terrain_forget(yd_source_terrain(follower->source), changes);
     }
     yd_crew_lock(&follower->crew);
-    follower->looked_s = looked_s;
+    follower->looked_s = changes->stopped_short ? follower->looked_s : looked_s;
     follower->changes.unlisted |= changes->unlisted;
     for (size_t i = 0; i < changes->keys.count; i++) {
         YD_PUSH(follower->changes.keys, changes->keys.items[i]);
