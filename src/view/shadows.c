@@ -17,7 +17,7 @@ constexpr float DUE_SUN_RADIANS = 0.002F; /* for the first, and twice as much fo
 /* A frame draws this many casters, and as many more as the cascade is overdue. On llvmpipe they
  * take about 3 ms. Only one that is missing, or left far behind by a jump, may hold a frame up: in
  * a fast flight the rest would do so each time that they had waited for a larger one. */
-enum { CASTERS_PER_FRAME = 12000, MOST_HASTE = 4, MOST_URGENCY = 64 };
+enum { CASTERS_PER_FRAME = 12000, MOST_HASTE = 2, MOST_URGENCY = 64 };
 
 /* Cascades */
 
