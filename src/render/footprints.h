@@ -16,17 +16,18 @@ typedef struct yd_footprint {
 } yd_footprint;
 
 /* A part of a frame in perspective. */
-typedef struct yd_lens {
+typedef struct yd_projection {
     /* To a pixel's x and y, each times its distance ahead, and to that distance. */
     float to_screen[3][3];
     float margin_pixels; /* for rounding */
     yd_span pixels;
-} yd_lens;
+} yd_projection;
 
-yd_lens yd_lens_of(const yd_frame_block *frame, yd_span pixels);
+yd_projection yd_projection_of(const yd_frame_block *frame, yd_span pixels);
 
 /* Takes in the footprint of any quad within the bounds. False if it is empty. */
-bool yd_footprint_of_bounds(const yd_lens *lens, const yd_bounds *bounds, yd_footprint *footprint);
+bool yd_footprint_of_bounds(const yd_projection *projection, const yd_bounds *bounds,
+                            yd_footprint *footprint);
 
 enum { YD_BATCH_QUADS = 64 };
 enum { YD_CAST_WIDTH = 8, YD_CAST_HEIGHT = 4 }; /* the pixels of a tile */
@@ -42,7 +43,7 @@ typedef struct yd_footprints {
 } yd_footprints;
 
 /* For up to a batch of the draw's quads. */
-void yd_footprints_find(yd_footprints *found, const yd_lens *lens, const yd_draw *draw,
+void yd_footprints_find(yd_footprints *found, const yd_projection *projection, const yd_draw *draw,
                         const yd_unit *quads, int count);
 
 static inline yd_footprint yd_footprint_at(const yd_footprints *found, int i) {

@@ -31,7 +31,7 @@ typedef struct rays {
 
 typedef struct caster {
     yd_strip *strip;
-    yd_lens lens;
+    yd_projection projection;
     rays rays[3];
     float longest_ray;
     float scales[2]; /* of depth: for a surface, and for a cut */
@@ -76,7 +76,7 @@ static caster begin(yd_strip *strip) {
     const yd_span *pixels = &strip->pixels;
     caster cast = {
         .strip = strip,
-        .lens = yd_lens_of(strip->frame, *pixels),
+        .projection = yd_projection_of(strip->frame, *pixels),
         .scales = {YD_NEAR_NODES,
                    YD_NEAR_NODES / (1 + YD_CUT_DEPTH_PIXELS * strip->frame->pixel_nodes[0])},
         .last_start = yd_in_whole_tiles(pixels->last[0] + 1) - YD_CAST_WIDTH,
@@ -296,7 +296,7 @@ static float reach_of(const yd_draw *draw) {
 static uint32_t cast_draw(const caster *cast, const yd_draw *draw) {
     yd_strip *strip = cast->strip;
     yd_footprint whole;
-    if (!yd_footprint_of_bounds(&cast->lens, &draw->bounds, &whole) ||
+    if (!yd_footprint_of_bounds(&cast->projection, &draw->bounds, &whole) ||
         (strip->culling && !may_show(cast, &whole))) {
         return 0;
     }
@@ -305,7 +305,7 @@ static uint32_t cast_draw(const caster *cast, const yd_draw *draw) {
     int count = 0;
     for (uint32_t done = 0; done < draw->quads.count; done += YD_BATCH_QUADS) {
         quads.units = &strip->pool[draw->quads.first + done];
-        yd_footprints_find(&quads.places, &cast->lens, draw, quads.units,
+        yd_footprints_find(&quads.places, &cast->projection, draw, quads.units,
                            yd_min((int)(draw->quads.count - done), YD_BATCH_QUADS));
         count += cast_small(cast, &quads, quads.places.covering & quads.places.small);
         count += cast_large(cast, &quads, quads.places.covering & ~quads.places.small);
