@@ -15,20 +15,16 @@ static char *cache_path(const char *chosen_folder, const char *kind, const char 
     return path;
 }
 
-/* Closes the layer if it has other classes. */
-static bool vet_layer(yd_source *source, yd_error *error) {
+/* Leaves the source with no layer if that cache has other classes. */
+static bool try_cache(yd_source *source, const char *path, yd_error *error) {
     bool agrees = false;
-    bool ok = yd_compare_classes(source->layer, source->assets, &agrees, error);
+    source->layer = yd_cache_open(path, error);
+    bool ok = source->layer && yd_compare_classes(source->layer, source->assets, &agrees, error);
     if (!ok || !agrees) {
         yd_cache_close(source->layer);
         source->layer = nullptr;
     }
     return ok;
-}
-
-static bool try_cache(yd_source *source, const char *path, yd_error *error) {
-    source->layer = yd_cache_open(path, error);
-    return source->layer && vet_layer(source, error);
 }
 
 static bool suits_plain(const char *path) {
@@ -42,9 +38,10 @@ static bool suits_plain(const char *path) {
 /* If neither will do, one is made afresh, though never that which --plain can use. */
 bool yd_source_choose_cache(yd_source *source, yd_error *error) {
     char *const *paths = source->cache_paths;
-    bool ok = source->layer ? vet_layer(source, error) : try_cache(source, paths[0], error);
-    if (!ok || (!source->layer && !try_cache(source, paths[1], error))) {
-        return false;
+    for (size_t i = 0; !source->layer && i < YD_COUNT(source->cache_paths); i++) {
+        if (!try_cache(source, paths[i], error)) {
+            return false;
+        }
     }
     if (!source->layer) {
         const char *path = suits_plain(paths[1]) ? paths[0] : paths[1];
@@ -58,10 +55,8 @@ bool yd_source_open_world_cache(yd_source *source, const yd_source_desc *desc, y
     const char *name = yd_map_name(source->map);
     source->cache_paths[0] = cache_path(desc->cache_folder, "world", name, error);
     source->cache_paths[1] = cache_path(desc->cache_folder, "world2", name, error);
-    if (source->cache_paths[0] && source->cache_paths[1]) {
-        source->layer = yd_cache_open(source->cache_paths[0], error);
-    }
-    return source->layer != nullptr;
+    return source->cache_paths[0] && source->cache_paths[1] &&
+           yd_source_choose_cache(source, error);
 }
 
 /* Another store may have had the same folder before, and a copy has the same identity. */

@@ -53,39 +53,21 @@ static bool find_world(yd_source *source, const yd_source_desc *desc, bool *is_n
            yd_fail(error, "%s; `view`, `render` and `map` can also --predict it", cause.message);
 }
 
-typedef struct opening {
-    yd_source *source;
-    const yd_source_desc *desc;
-} opening;
-
-static bool open_world_cache(void *context, yd_error *error) {
-    const opening *job = context;
-    return yd_source_open_world_cache(job->source, job->desc, error);
-}
-
 static bool open_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     bool is_new = false;
     if (!find_world(source, desc, &is_new, error) || !load_colours(source, error) ||
         !open_pack(source, desc, error)) {
         return false;
     }
-    if (is_new) {
-        yd_source_ask_about_world(source, desc, true);
-        return true;
-    }
-    /* One goes through all of the cache's keys, and the other through all of the game's files. */
-    yd_side_job caching = {.run = open_world_cache, .context = &(opening){source, desc}};
-    yd_side_job_start(&caching);
-    yd_source_ask_about_world(source, desc, desc->predicts);
-    return yd_side_job_finish(&caching, true, error) && yd_source_choose_cache(source, error);
+    yd_source_ask_about_world(source, desc, desc->predicts || is_new);
+    return is_new || yd_source_open_world_cache(source, desc, error);
 }
 
 static bool open_plain_world(yd_source *source, const yd_source_desc *desc, yd_error *error) {
     bool is_new = false;
     return find_world(source, desc, &is_new, error) &&
            (!is_new || yd_fail(error, "%s: there is no map yet; play in it first", desc->path)) &&
-           load_colours(source, error) && yd_source_open_world_cache(source, desc, error) &&
-           yd_source_choose_cache(source, error);
+           load_colours(source, error) && yd_source_open_world_cache(source, desc, error);
 }
 
 /* The mapblocks are worth seeing without it. */

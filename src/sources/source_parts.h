@@ -39,14 +39,13 @@ void yd_source_destroy_terrain(yd_source *source); /* and closes the layer */
 
 /* source_cache.c */
 
-/* Each names the cache of a world or store that is open, and opens the layer. For a world, that is
- * the first of two, and yd_source_choose_cache must follow. */
+/* Each names the cache of a world or store that is open, and opens the layer. */
 [[nodiscard]] bool yd_source_open_world_cache(yd_source *source, const yd_source_desc *desc,
                                               yd_error *error);
 [[nodiscard]] bool yd_source_open_store_cache(yd_source *source, const yd_source_desc *desc,
                                               yd_error *error);
 
-/* For a world with its first cache open, or none: opens whichever has the assets' classes. */
+/* For a world with no layer open: opens whichever of its two caches has the assets' classes. */
 [[nodiscard]] bool yd_source_choose_cache(yd_source *source, yd_error *error);
 
 /* source_game.c */
