@@ -101,12 +101,12 @@ void yd_side_job_start(yd_side_job *job) {
     }
 }
 
-bool yd_side_job_finish(yd_side_job *job, bool ok, yd_error *error) {
+bool yd_side_job_finish(yd_side_job *job, yd_error *error) {
     if (job->has_thread) {
         pthread_join(job->thread, nullptr);
     }
-    if (ok && !job->ok) {
+    if (!job->ok) {
         *error = job->error;
     }
-    return ok && job->ok;
+    return job->ok;
 }

@@ -56,8 +56,7 @@ typedef struct yd_side_job {
 /* If a thread cannot be had, this does it. */
 void yd_side_job_start(yd_side_job *job);
 
-/* Waits for it. `ok` is how the caller's own job went, and if both failed, that one's error stays.
- */
-[[nodiscard]] bool yd_side_job_finish(yd_side_job *job, bool ok, yd_error *error);
+/* Waits for it, and fails if it did. */
+[[nodiscard]] bool yd_side_job_finish(yd_side_job *job, yd_error *error);
 
 #endif

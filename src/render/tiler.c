@@ -104,7 +104,7 @@ static void copy_strip(const yd_strip *strip, const yd_target *target) {
 void yd_tiler_finish(yd_tiler *tiler, const yd_target *target) {
     glFlush(); /* so that the driver's threads have something to do as well */
     yd_tiler_start(tiler);
-    (void)yd_side_job_finish(&tiler->casting, true, &(yd_error){}); /* no strip can fail */
+    (void)yd_side_job_finish(&tiler->casting, &(yd_error){}); /* no strip can fail */
     tiler->has_started = false;
     for (size_t i = 0; i < tiler->strips.count; i++) {
         copy_strip(&tiler->strips.items[i], target);
